@@ -1,0 +1,42 @@
+project('chaffer', 'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+gnome = import('gnome')
+
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wconversion', '-Wno-sign-conversion', '-Wshadow', '-Wformat=2', '-Wvla', '-Wundef',
+    '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wwrite-strings', '-Wpointer-arith',
+    '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+    # A fused multiply-add rounds differently, and a result must not depend on the processor.
+    '-ffp-contract=off',
+  ),
+  '-DCHF_VERSION="@0@"'.format(meson.project_version()),
+  '-DCHF_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  '-DGETTEXT_PACKAGE="chaffer"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  language: 'c',
+)
+
+engine_deps = [
+  dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system'),
+  dependency('sqlite3', version: '>= 3.40', include_type: 'system'),
+  dependency('libcurl', version: '>= 7.88', include_type: 'system'),
+  dependency('gsl', include_type: 'system'),
+  dependency('pangocairo', include_type: 'system'),
+  dependency('gdk-pixbuf-2.0', include_type: 'system'),
+  cc.find_library('m'),
+]
+
+subdir('src')
+
+if get_option('tests')
+  subdir('tests/unit')
+endif

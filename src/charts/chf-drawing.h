@@ -1,0 +1,31 @@
+/* A plot laid out at one size: the one drawing behind the screen and every file format. */
+#pragma once
+
+#include "charts/chf-plot.h"
+
+#include <cairo.h>
+
+typedef struct {
+    double width, height; /* in the units of the cairo context */
+    double font_size;     /* likewise; lines, marks and gaps scale with it */
+    gboolean dark;        /* for a dark background; the drawing paints no background itself */
+} ChfCanvas;
+
+typedef struct {
+    guint series;
+    guint32 id;  /* of the point, or 0 where the mark has none */
+    double x, y; /* where to put a highlight, on the canvas */
+    char *text;  /* the values, in words; the caller frees it */
+} ChfHit;
+
+typedef struct ChfDrawing ChfDrawing;
+
+/* Keeps a reference to `plot`. A drawing may be made on one thread and then used on another. */
+ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas);
+void chf_drawing_free(ChfDrawing *drawing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDrawing, chf_drawing_free)
+
+void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr);
+
+/* Finds the mark nearest to a place on the canvas; FALSE if none is near. */
+gboolean chf_drawing_hit(const ChfDrawing *drawing, double x, double y, ChfHit *hit);
