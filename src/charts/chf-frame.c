@@ -1,0 +1,106 @@
+#include "charts/chf-frame.h"
+
+static inline void include(ChfExtent *extent, double value) {
+    extent->low = MIN(extent->low, value);
+    extent->high = MAX(extent->high, value);
+}
+
+static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *x, ChfExtent *y) {
+    for (gsize i = 0; i < series->n; i++) {
+        if (!chf_frame_has_value(frame, series, i))
+            continue;
+        include(x, series->x[i]);
+        include(y, series->y[i]);
+        if (series->mark == CHF_MARK_HISTOGRAM)
+            include(x, series->x[i + 1]);
+        if (chf_frame_has_interval(frame, series, i)) {
+            include(y, series->high[i]);
+            if (chf_axis_accepts(&frame->plot->y, series->low[i]))
+                include(y, series->low[i]);
+        }
+    }
+}
+
+/* Guides are always in view, even where that moves an end that the axis fixes. */
+static void include_vertical(double at, ChfAxis *axis, ChfExtent *x) {
+    if (!chf_axis_accepts(axis, at))
+        return;
+    x->pad_low |= at <= x->low;
+    x->pad_high |= at >= x->high;
+    include(x, at);
+    if (at < axis->low)
+        axis->low = NAN;
+    if (at > axis->high)
+        axis->high = NAN;
+}
+
+/* With the same range on both axes, y = x runs from corner to corner. */
+static void include_other(const ChfAxis *axis, ChfExtent *extent, ChfExtent other) {
+    if (chf_axis_accepts(axis, other.low))
+        include(extent, other.low);
+    if (chf_axis_accepts(axis, other.high))
+        include(extent, other.high);
+}
+
+ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
+    ChfFrame frame = {.plot = plot, .em = canvas->font_size, .dark = canvas->dark};
+    ChfExtent x = CHF_EXTENT_EMPTY;
+    ChfExtent y = CHF_EXTENT_EMPTY;
+    for (guint i = 0; i < plot->series->len; i++) {
+        const ChfSeries *series = chf_frame_series(&frame, i);
+        include_series(&frame, series, &x, &y);
+        frame.points += series->mark == CHF_MARK_POINTS ? series->n : 0;
+        frame.histograms += series->mark == CHF_MARK_HISTOGRAM && series->n > 0;
+    }
+    frame.has_data = x.low <= x.high;
+
+    gboolean has_baseline = frame.histograms > 0 && !plot->y.logarithmic;
+    if (has_baseline)
+        include(&y, 0);
+    x.pad_low = x.pad_high = frame.points > 0;
+    y.pad_low = !has_baseline || y.low < 0;
+    y.pad_high = TRUE;
+
+    ChfAxis x_axis = plot->x;
+    for (guint i = 0; i < plot->guides->len; i++) {
+        const ChfGuide *guide = &g_array_index(plot->guides, ChfGuide, i);
+        if (guide->kind == CHF_GUIDE_VERTICAL) {
+            include_vertical(guide->at, &x_axis, &x);
+        } else {
+            include_other(&plot->x, &x, y);
+            include_other(&plot->y, &y, x);
+        }
+    }
+    frame.x = chf_scale_fit(&x_axis, x);
+    frame.y = chf_scale_fit(&plot->y, y);
+    return frame;
+}
+
+void chf_frame_place(ChfFrame *frame, ChfBox area) {
+    /* A canvas too small for its labels must still not turn the axes round. */
+    area.right = fmax(area.right, area.left + frame->em);
+    area.bottom = fmax(area.bottom, area.top + frame->em);
+    frame->area = area;
+    chf_scale_place(&frame->x, area.left, area.right);
+    chf_scale_place(&frame->y, area.bottom, area.top);
+}
+
+gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
+    const ChfPlot *plot = frame->plot;
+    return chf_axis_accepts(&plot->x, series->x[i]) && chf_axis_accepts(&plot->y, series->y[i]) &&
+           (series->mark != CHF_MARK_HISTOGRAM || chf_axis_accepts(&plot->x, series->x[i + 1]));
+}
+
+gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, gsize i) {
+    return series->mark == CHF_MARK_LINE && series->low != NULL && series->high != NULL &&
+           chf_frame_has_value(frame, series, i) && isfinite(series->low[i]) &&
+           chf_axis_accepts(&frame->plot->y, series->high[i]);
+}
+
+gboolean chf_frame_has_series(const ChfFrame *frame, const ChfSeries *series) {
+    for (gsize i = 0; i < series->n; i++) {
+        if (chf_frame_has_value(frame, series, i))
+            return TRUE;
+    }
+    return FALSE;
+}

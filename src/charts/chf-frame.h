@@ -1,0 +1,45 @@
+/* Where a plot's data lies on the canvas: what every part of a drawing shares. */
+#pragma once
+
+#include "charts/chf-drawing.h"
+#include "charts/chf-scale.h"
+
+typedef struct {
+    double left, top, right, bottom;
+} ChfBox;
+
+typedef struct {
+    const ChfPlot *plot;
+    double em; /* the font size, in which all other lengths are given */
+    gboolean dark;
+    gboolean has_data;
+    gsize points;     /* in all series of CHF_MARK_POINTS */
+    guint histograms; /* that have bins */
+    ChfScale x, y;
+    ChfBox area;
+} ChfFrame;
+
+/* Fits the scales to the plot, which must outlive the frame. */
+ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas);
+void chf_frame_place(ChfFrame *frame, ChfBox area);
+
+/* Whether value `i` is there to be drawn, in view or not. */
+gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i);
+gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, gsize i);
+gboolean chf_frame_has_series(const ChfFrame *frame, const ChfSeries *series);
+
+static inline gboolean chf_frame_shows(const ChfFrame *frame, double x, double y) {
+    return chf_scale_contains(&frame->x, x) && chf_scale_contains(&frame->y, y);
+}
+
+static inline const ChfSeries *chf_frame_series(const ChfFrame *frame, guint index) {
+    return g_ptr_array_index(frame->plot->series, index);
+}
+
+static inline double chf_box_width(const ChfBox *box) {
+    return box->right - box->left;
+}
+
+static inline double chf_box_height(const ChfBox *box) {
+    return box->bottom - box->top;
+}

@@ -1,0 +1,16 @@
+/* Numbers as a figure prints them, the same in every locale. The caller frees the strings. */
+#pragma once
+
+#include <glib.h>
+
+/* The power of ten of the first digit of `value`; 0 for 0. */
+int chf_number_magnitude(double value);
+
+/* Whether numbers of about this size read better as multiples of a power of ten. */
+gboolean chf_number_is_extreme(double value, gboolean percent);
+
+/* Prints down to the digit worth 10^`last_digit`, as a multiple of 10^`exponent`. */
+char *chf_number_format(double value, int last_digit, int exponent, gboolean percent);
+
+/* A value on its own: five digits, or as many as tell it from others within `span`. */
+char *chf_number_describe(double value, double span, gboolean percent);

@@ -1,0 +1,65 @@
+#include "charts/chf-plot.h"
+
+#include <math.h>
+
+static void series_free(gpointer data) {
+    ChfSeries *series = data;
+    g_free(series->label);
+    g_free(series->x);
+    g_free(series->y);
+    g_free(series->low);
+    g_free(series->high);
+    g_free(series->ids);
+    g_free(series);
+}
+
+static void guide_clear(gpointer data) {
+    ChfGuide *guide = data;
+    g_free(guide->label);
+}
+
+static void plot_clear(gpointer data) {
+    ChfPlot *plot = data;
+    g_free(plot->title);
+    g_free(plot->note);
+    g_free(plot->legend_title);
+    g_free(plot->x.label);
+    g_free(plot->y.label);
+    g_ptr_array_unref(plot->series);
+    g_array_unref(plot->guides);
+}
+
+ChfPlot *chf_plot_new(void) {
+    ChfPlot *plot = g_atomic_rc_box_new0(ChfPlot);
+    plot->x = plot->y = (ChfAxis){.low = NAN, .high = NAN};
+    plot->series = g_ptr_array_new_with_free_func(series_free);
+    plot->guides = g_array_new(FALSE, FALSE, sizeof(ChfGuide));
+    g_array_set_clear_func(plot->guides, guide_clear);
+    return plot;
+}
+
+ChfPlot *chf_plot_ref(ChfPlot *plot) {
+    return g_atomic_rc_box_acquire(plot);
+}
+
+void chf_plot_unref(ChfPlot *plot) {
+    g_atomic_rc_box_release_full(plot, plot_clear);
+}
+
+ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, gsize n) {
+    ChfSeries *series = g_new(ChfSeries, 1);
+    *series = (ChfSeries){
+        .label = g_strdup(label),
+        .mark = mark,
+        .n = n,
+        .x = g_new0(double, mark == CHF_MARK_HISTOGRAM ? n + 1 : n),
+        .y = g_new0(double, n),
+    };
+    g_ptr_array_add(plot->series, series);
+    return series;
+}
+
+void chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label) {
+    ChfGuide guide = {.kind = kind, .at = at, .label = g_strdup(label)};
+    g_array_append_val(plot->guides, guide);
+}
