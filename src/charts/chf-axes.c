@@ -1,0 +1,212 @@
+#include "charts/chf-axes.h"
+
+#include "charts/chf-palette.h"
+#include "charts/chf-pixels.h"
+#include "charts/chf-ticks.h"
+
+/* In font sizes. */
+#define TICK_FONT 0.9
+#define TICK_LENGTH 0.35
+#define TICK_ROOM 0.55
+#define LABEL_GAP 0.3
+#define RULE_WIDTH 0.065
+#define X_PITCH 3.6
+#define Y_PITCH 2.0
+
+#define MOST_TICKS 11
+
+static void clear_ticks(ChfRuler *ruler) {
+    g_clear_pointer(&ruler->ticks, g_array_unref);
+    g_clear_pointer(&ruler->tick_labels, g_array_unref);
+}
+
+/* No ticks if `most` is 0. */
+static void set_ticks(ChfRuler *ruler, const ChfScale *scale, int most, double em) {
+    clear_ticks(ruler);
+    ruler->ticks =
+        most > 0 ? chf_ticks_new(scale, most) : g_array_new(FALSE, FALSE, sizeof(ChfTick));
+    ruler->tick_labels = chf_text_array_new();
+    for (guint i = 0; i < ruler->ticks->len; i++) {
+        const char *label = g_array_index(ruler->ticks, ChfTick, i).label;
+        if (label == NULL)
+            break;
+        ChfText text = chf_text_make(label, (ChfTextStyle){.size = TICK_FONT * em});
+        g_array_append_val(ruler->tick_labels, text);
+    }
+}
+
+static ChfText *tick_label(const ChfRuler *ruler, guint i) {
+    return &g_array_index(ruler->tick_labels, ChfText, i);
+}
+
+static double tick_place(const ChfRuler *ruler, const ChfScale *scale, guint i) {
+    return chf_scale_map(scale, g_array_index(ruler->ticks, ChfTick, i).value);
+}
+
+/* Without data, only a range that the plot fixes means anything. */
+static int tick_budget(const ChfFrame *frame, const ChfAxis *axis, double length, double pitch) {
+    if (!frame->has_data && (isnan(axis->low) || isnan(axis->high)))
+        return 0;
+    return (int)CLAMP(length / (pitch * frame->em) + 1, 3, MOST_TICKS);
+}
+
+/* These two place the labels along their axis and return FALSE if any of them collide. */
+static gboolean place_y_labels(const ChfRuler *ruler, const ChfFrame *frame) {
+    gboolean apart = TRUE;
+    for (guint i = 0; i < ruler->tick_labels->len; i++) {
+        ChfText *text = tick_label(ruler, i);
+        text->y = tick_place(ruler, &frame->y, i) - text->height / 2;
+        apart &= i == 0 || text->y + text->height <= tick_label(ruler, i - 1)->y;
+    }
+    return apart;
+}
+
+static gboolean place_x_labels(const ChfRuler *ruler, const ChfFrame *frame) {
+    double free_from = -INFINITY;
+    gboolean apart = TRUE;
+    for (guint i = 0; i < ruler->tick_labels->len; i++) {
+        ChfText *text = tick_label(ruler, i);
+        text->x = tick_place(ruler, &frame->x, i) - text->width / 2;
+        text->y = frame->area.bottom + TICK_ROOM * frame->em;
+        apart &= text->x >= free_from;
+        free_from = text->x + text->width + 0.6 * frame->em;
+    }
+    return apart;
+}
+
+/* Narrows the data area until the outer labels lie within `room`. */
+static void make_room_for_x_labels(const ChfRuler *ruler, ChfFrame *frame, const ChfBox *room) {
+    guint count = ruler->tick_labels->len;
+    for (int pass = 0; pass < 4 && count > 0; pass++) {
+        ChfBox area = frame->area;
+        double left = tick_place(ruler, &frame->x, 0) - tick_label(ruler, 0)->width / 2;
+        double right =
+            tick_place(ruler, &frame->x, count - 1) + tick_label(ruler, count - 1)->width / 2;
+        area.left += fmax(0, room->left - left);
+        area.right -= fmax(0, right - room->right);
+        chf_frame_place(frame, area);
+    }
+}
+
+/* Tries ever fewer ticks. Where not even two fit, one is better than two on top of each other. */
+static void fit_y_ticks(ChfRuler *ruler, const ChfFrame *frame) {
+    const ChfAxis *axis = &frame->plot->y;
+    int most =
+        axis->label == NULL ? 0 : tick_budget(frame, axis, chf_box_height(&frame->area), Y_PITCH);
+    do {
+        set_ticks(ruler, &frame->y, most, frame->em);
+        if (place_y_labels(ruler, frame))
+            return;
+    } while (--most >= 2);
+    g_array_set_size(ruler->tick_labels, 1);
+}
+
+static void fit_x_ticks(ChfRuler *ruler, ChfFrame *frame, ChfBox area, const ChfBox *room) {
+    int most = tick_budget(frame, &frame->plot->x, chf_box_width(&area), X_PITCH);
+    do {
+        set_ticks(ruler, &frame->x, most, frame->em);
+        chf_frame_place(frame, area);
+        make_room_for_x_labels(ruler, frame, room);
+        if (place_x_labels(ruler, frame))
+            return;
+    } while (--most >= 2);
+    g_array_set_size(ruler->tick_labels, 1);
+}
+
+static ChfText make_label(const ChfAxis *axis, double length, double em) {
+    ChfTextStyle style = {
+        .size = em, .centred = TRUE, .max_width = fmax(length, em), .max_lines = 2};
+    return chf_text_make(axis->label, style);
+}
+
+static double depth_of_label(const ChfRuler *ruler, double em) {
+    return ruler->label.string == NULL ? 0 : ruler->label.height + LABEL_GAP * em;
+}
+
+static double depth_of_y_ticks(const ChfRuler *ruler, double em) {
+    double depth = 0;
+    for (guint i = 0; i < ruler->tick_labels->len; i++)
+        depth = fmax(depth, tick_label(ruler, i)->width + TICK_ROOM * em);
+    return depth;
+}
+
+ChfAxes chf_axes_make(ChfFrame *frame, ChfBox room) {
+    double em = frame->em;
+    double tick_height = TICK_FONT * CHF_LINE_HEIGHT * em;
+    ChfAxes axes = {
+        .x.label = make_label(&frame->plot->x, chf_box_width(&room), em),
+        .y.label = make_label(&frame->plot->y, chf_box_height(&room), em),
+    };
+
+    ChfBox area = room;
+    area.top += tick_height / 2;
+    area.bottom -= TICK_ROOM * em + tick_height + depth_of_label(&axes.x, em);
+    chf_frame_place(frame, area);
+    fit_y_ticks(&axes.y, frame);
+    area.left += depth_of_label(&axes.y, em) + depth_of_y_ticks(&axes.y, em);
+    fit_x_ticks(&axes.x, frame, area, &room);
+
+    area = frame->area;
+    for (guint i = 0; i < axes.y.tick_labels->len; i++)
+        tick_label(&axes.y, i)->x = area.left - TICK_ROOM * em - tick_label(&axes.y, i)->width;
+    ChfText *x = &axes.x.label;
+    ChfText *y = &axes.y.label;
+    x->x = fmin((area.left + area.right - x->width) / 2, room.right - x->width);
+    x->y = room.bottom - x->height;
+    y->x = room.left;
+    y->y = fmax((area.top + area.bottom + y->width) / 2, room.top + y->width);
+    return axes;
+}
+
+static void ruler_clear(ChfRuler *ruler) {
+    clear_ticks(ruler);
+    chf_text_clear(&ruler->label);
+}
+
+void chf_axes_clear(ChfAxes *axes) {
+    ruler_clear(&axes->x);
+    ruler_clear(&axes->y);
+}
+
+static double tick_length(const ChfRuler *ruler, guint i, double em) {
+    return TICK_LENGTH * em * (i < ruler->tick_labels->len ? 1 : 0.55);
+}
+
+static void paint_grid(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) {
+    const ChfBox *area = &frame->area;
+    double width = RULE_WIDTH * frame->em;
+    chf_palette_use_ink(cr, CHF_INK_GRID, frame->dark);
+    for (guint i = 0; i < axes->x.tick_labels->len; i++)
+        chf_pixels_rule(cr, tick_place(&axes->x, &frame->x, i), area->top, 0, chf_box_height(area),
+                        width);
+    for (guint i = 0; i < axes->y.tick_labels->len; i++)
+        chf_pixels_rule(cr, area->left, tick_place(&axes->y, &frame->y, i), chf_box_width(area), 0,
+                        width);
+}
+
+void chf_axes_paint(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) {
+    const ChfBox *area = &frame->area;
+    double width = RULE_WIDTH * frame->em;
+    if (frame->has_data)
+        paint_grid(axes, frame, cr);
+
+    chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
+    chf_pixels_rule(cr, area->left, area->bottom, chf_box_width(area), 0, width);
+    if (frame->plot->y.label != NULL)
+        chf_pixels_rule(cr, area->left, area->top, 0, chf_box_height(area), width);
+    for (guint i = 0; i < axes->x.ticks->len; i++) {
+        double length = tick_length(&axes->x, i, frame->em);
+        chf_pixels_rule(cr, tick_place(&axes->x, &frame->x, i), area->bottom, 0, length, width);
+    }
+    for (guint i = 0; i < axes->y.ticks->len; i++) {
+        double length = tick_length(&axes->y, i, frame->em);
+        chf_pixels_rule(cr, area->left - length, tick_place(&axes->y, &frame->y, i), length, 0,
+                        width);
+    }
+
+    chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
+    chf_text_array_paint(axes->x.tick_labels, cr);
+    chf_text_array_paint(axes->y.tick_labels, cr);
+    chf_text_paint(&axes->x.label, cr);
+    chf_text_paint_upwards(&axes->y.label, cr);
+}

@@ -1,0 +1,20 @@
+/* The two axes: their labels, ticks and grid. */
+#pragma once
+
+#include "charts/chf-frame.h"
+#include "charts/chf-text.h"
+
+typedef struct {
+    GArray *ticks;       /* ChfTick */
+    GArray *tick_labels; /* ChfText, one for each of the first ticks */
+    ChfText label;
+} ChfRuler;
+
+typedef struct {
+    ChfRuler x, y;
+} ChfAxes;
+
+/* Fills `room` with the axes and places the frame's data area between them. */
+ChfAxes chf_axes_make(ChfFrame *frame, ChfBox room);
+void chf_axes_clear(ChfAxes *axes);
+void chf_axes_paint(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr);

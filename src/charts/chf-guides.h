@@ -1,0 +1,13 @@
+/* Reference lines. Their labels stand above the data area, where they neither hide marks nor are
+ * hidden by them. */
+#pragma once
+
+#include "charts/chf-frame.h"
+
+/* Returns a ChfText for each guide, taking a row for it from the top of `room`. */
+GArray *chf_guides_make_labels(const ChfFrame *frame, ChfBox *room);
+
+/* Moves each label over its line, once the frame is placed. */
+void chf_guides_place_labels(GArray *labels, const ChfFrame *frame, const ChfBox *room);
+
+void chf_guides_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr);

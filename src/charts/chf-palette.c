@@ -1,0 +1,92 @@
+#include "charts/chf-palette.h"
+
+#include <math.h>
+
+/* Okabe and Ito's colours for colour-blind readers, without the yellow that white paper swallows.
+ * On a dark background their blue is too dim and their black invisible. */
+static const guint32 on_light[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
+                                   0xe69f00, 0x56b4e9, 0x000000};
+static const guint32 on_dark[] = {0x3d94e0, 0xf0701e, 0x14b88a, 0xdb8fba,
+                                  0xf0c442, 0xa0dcfa, 0xf2f2f2};
+
+/* Viridis, by van der Walt and Smith, at nine even steps. */
+static const guint32 ramp[] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
+                               0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
+
+static ChfColour unpack(guint32 rgb) {
+    return (ChfColour){(rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0, (rgb & 0xff) / 255.0};
+}
+
+static ChfColour ramp_at(double fraction) {
+    guint last = G_N_ELEMENTS(ramp) - 1;
+    guint below = MIN((guint)(fraction * last), last - 1);
+    double weight = fraction * last - below;
+    ChfColour from = unpack(ramp[below]);
+    ChfColour to = unpack(ramp[below + 1]);
+    return (ChfColour){from.red + weight * (to.red - from.red),
+                       from.green + weight * (to.green - from.green),
+                       from.blue + weight * (to.blue - from.blue)};
+}
+
+void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark) {
+    static const double greys[][2] = {[CHF_INK_TEXT] = {0.1, 0.93},
+                                      [CHF_INK_QUIET] = {0.33, 0.72},
+                                      [CHF_INK_GRID] = {0.91, 0.25}};
+    double grey = greys[ink][dark ? 1 : 0];
+    cairo_set_source_rgb(cr, grey, grey, grey);
+}
+
+gboolean chf_palette_is_ramp(guint series_count) {
+    return series_count > G_N_ELEMENTS(on_light);
+}
+
+ChfColour chf_palette_colour(guint series, guint series_count, gboolean dark) {
+    if (!chf_palette_is_ramp(series_count))
+        return unpack(dark ? on_dark[series] : on_light[series]);
+
+    /* Each background loses the end of the ramp that is nearest to it. */
+    double fraction = (double)series / (series_count - 1);
+    return ramp_at(dark ? 0.36 + 0.64 * fraction : 0.86 * fraction);
+}
+
+void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width) {
+    static const struct {
+        int count;
+        double lengths[6];
+    } patterns[] = {
+        {0, {0}},
+        {2, {4, 1.6}},
+        {2, {1.1, 1.2}},
+        {4, {4.5, 1.2, 1.1, 1.2}},
+        {2, {8, 1.8}},
+        {2, {2.3, 2.3}},
+        {6, {4, 1.1, 1, 1.1, 1, 1.1}},
+    };
+    guint pattern = series % G_N_ELEMENTS(patterns);
+    double lengths[G_N_ELEMENTS(patterns[0].lengths)];
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++)
+        lengths[i] = patterns[pattern].lengths[i] * line_width;
+    cairo_set_line_width(cr, line_width);
+    cairo_set_dash(cr, lengths, patterns[pattern].count, 0);
+}
+
+void chf_palette_trace_marker(cairo_t *cr, guint series, double x, double y, double radius) {
+    /* Corners alternate between two distances from the centre, which makes stars of some. */
+    static const struct {
+        int corners;
+        double turn, outer, inner;
+    } shapes[] = {
+        {0, 0, 1, 1},         {3, 0, 1.45, 1.45}, {4, 0.125, 1.25, 1.25}, {4, 0, 1.3, 1.3},
+        {3, 0.5, 1.45, 1.45}, {10, 0, 1.5, 0.7},  {8, 0.125, 1.65, 0.62},
+    };
+    guint shape = series % G_N_ELEMENTS(shapes);
+    cairo_new_sub_path(cr);
+    if (shapes[shape].corners == 0)
+        cairo_arc(cr, x, y, radius, 0, 2 * G_PI);
+    for (int i = 0; i < shapes[shape].corners; i++) {
+        double angle = 2 * G_PI * (shapes[shape].turn + (double)i / shapes[shape].corners);
+        double reach = radius * (i % 2 == 0 ? shapes[shape].outer : shapes[shape].inner);
+        cairo_line_to(cr, x + reach * sin(angle), y - reach * cos(angle));
+    }
+    cairo_close_path(cr);
+}

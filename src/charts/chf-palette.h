@@ -1,0 +1,23 @@
+/* The colours of a chart, and the look that tells each series from the others. */
+#pragma once
+
+#include <cairo.h>
+#include <glib.h>
+
+typedef struct {
+    double red, green, blue;
+} ChfColour;
+
+typedef enum { CHF_INK_TEXT, CHF_INK_QUIET, CHF_INK_GRID } ChfInk;
+
+void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark);
+
+/* Whether so many series get ordered shades instead of distinct colours. */
+gboolean chf_palette_is_ramp(guint series_count);
+ChfColour chf_palette_colour(guint series, guint series_count, gboolean dark);
+
+/* Sets the line's width and the series' dashes. */
+void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width);
+
+/* Adds the series' marker to the path. All markers cover about the area of a disc of `radius`. */
+void chf_palette_trace_marker(cairo_t *cr, guint series, double x, double y, double radius);

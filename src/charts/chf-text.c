@@ -1,0 +1,145 @@
+#include "charts/chf-text.h"
+
+#include <pango/pangocairo.h>
+
+/* Text is laid out unhinted at this one size and then scaled, so that it measures and wraps the
+ * same on every thread, screen and file format. */
+#define LAYOUT_SIZE (32 * PANGO_SCALE)
+#define BASELINE 0.97
+
+static PangoContext *context_of_thread(void) {
+    static GPrivate key = G_PRIVATE_INIT(g_object_unref);
+    PangoContext *context = g_private_get(&key);
+    if (context != NULL)
+        return context;
+
+    /* The default font map would carry the desktop's settings. */
+    g_autoptr(PangoFontMap) fonts = pango_cairo_font_map_new();
+    context = pango_font_map_create_context(fonts);
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    pango_cairo_context_set_font_options(context, options);
+    cairo_font_options_destroy(options);
+    pango_context_set_round_glyph_positions(context, FALSE);
+    g_private_set(&key, context);
+    return context;
+}
+
+static PangoLayout *layout_new(const char *string, const ChfTextStyle *style) {
+    PangoFontDescription *font =
+        pango_font_description_from_string(style->bold ? "Sans Bold" : "Sans");
+    pango_font_description_set_absolute_size(font, LAYOUT_SIZE);
+    PangoLayout *layout = pango_layout_new(context_of_thread());
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
+
+    /* A ligature would come out of a PDF as one odd character, and a hyphen added to a model's
+     * name would make it another name. */
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_font_features_new("liga=0"));
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    pango_layout_set_attributes(layout, attributes);
+
+    if (style->max_width > 0) {
+        pango_layout_set_width(layout, (int)(style->max_width / style->size * LAYOUT_SIZE) + 1);
+        pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    }
+    pango_layout_set_text(layout, string, -1);
+    return layout;
+}
+
+static int width_of_line(PangoLayout *layout, int line) {
+    PangoRectangle extents;
+    pango_layout_line_get_extents(pango_layout_get_line_readonly(layout, line), NULL, &extents);
+    return extents.width;
+}
+
+static gboolean fits(const char *string, const ChfTextStyle *style) {
+    g_autoptr(PangoLayout) layout = layout_new(string, style);
+    return pango_layout_get_line_count(layout) <= MAX(style->max_lines, 1);
+}
+
+static char *cut(const char *string, glong kept, gboolean middle) {
+    glong length = g_utf8_strlen(string, -1);
+    glong tail_length = middle ? kept / 2 : 0;
+    g_autofree char *head = g_utf8_substring(string, 0, kept - tail_length);
+    return g_strconcat(head, "…", g_utf8_offset_to_pointer(string, length - tail_length), NULL);
+}
+
+/* Pango can ellipsize too, but does not tell what is left to read. */
+static char *shorten(const char *string, const ChfTextStyle *style) {
+    glong enough = 0;
+    glong too_many = g_utf8_strlen(string, -1);
+    while (too_many - enough > 1) {
+        glong kept = (enough + too_many) / 2;
+        g_autofree char *attempt = cut(string, kept, style->cut_middle);
+        if (fits(attempt, style))
+            enough = kept;
+        else
+            too_many = kept;
+    }
+    return cut(string, enough, style->cut_middle);
+}
+
+ChfText chf_text_make(const char *string, ChfTextStyle style) {
+    ChfText text = {.style = style};
+    if (string == NULL || *string == '\0')
+        return text;
+
+    g_autofree char *valid = g_utf8_make_valid(string, -1);
+    text.shortened = style.max_width > 0 && !fits(valid, &style);
+    text.string = text.shortened ? shorten(valid, &style) : g_steal_pointer(&valid);
+
+    g_autoptr(PangoLayout) layout = layout_new(text.string, &style);
+    int lines = pango_layout_get_line_count(layout);
+    for (int line = 0; line < lines; line++)
+        text.width = MAX(text.width, width_of_line(layout, line) * style.size / LAYOUT_SIZE);
+    text.height = lines * CHF_LINE_HEIGHT * style.size;
+    return text;
+}
+
+void chf_text_clear(ChfText *text) {
+    g_clear_pointer(&text->string, g_free);
+}
+
+static void paint_turned(const ChfText *text, cairo_t *cr, double angle) {
+    if (text->string == NULL)
+        return;
+
+    g_autoptr(PangoLayout) layout = layout_new(text->string, &text->style);
+    double em = pango_units_to_double(LAYOUT_SIZE);
+    double scale = text->style.size / em;
+    cairo_save(cr);
+    cairo_translate(cr, text->x, text->y);
+    cairo_rotate(cr, angle);
+    cairo_scale(cr, scale, scale);
+    for (int line = 0; line < pango_layout_get_line_count(layout); line++) {
+        double spare = text->width / scale - pango_units_to_double(width_of_line(layout, line));
+        cairo_move_to(cr, text->style.centred ? spare / 2 : 0,
+                      (line * CHF_LINE_HEIGHT + BASELINE) * em);
+        pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(layout, line));
+    }
+    cairo_restore(cr);
+    cairo_new_path(cr);
+}
+
+void chf_text_paint(const ChfText *text, cairo_t *cr) {
+    paint_turned(text, cr, 0);
+}
+
+void chf_text_paint_upwards(const ChfText *text, cairo_t *cr) {
+    paint_turned(text, cr, -G_PI_2);
+}
+
+GArray *chf_text_array_new(void) {
+    GArray *texts = g_array_new(FALSE, FALSE, sizeof(ChfText));
+    g_array_set_clear_func(texts, (GDestroyNotify)chf_text_clear);
+    return texts;
+}
+
+void chf_text_array_paint(const GArray *texts, cairo_t *cr) {
+    for (guint i = 0; i < texts->len; i++)
+        chf_text_paint(&g_array_index(texts, ChfText, i), cr);
+}
