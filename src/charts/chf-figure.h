@@ -8,6 +8,12 @@ typedef struct {
     double dpi;
 } ChfFigureSize;
 
+/* Below the least size, 8 pt labels leave no room for the data. */
+#define CHF_FIGURE_LEAST_MM 40
+#define CHF_FIGURE_MOST_MM 1000
+#define CHF_FIGURE_LEAST_DPI 50
+#define CHF_FIGURE_MOST_DPI 2400
+
 #define CHF_FIGURE_SIZE_DEFAULT ((ChfFigureSize){.width_mm = 160, .height_mm = 110, .dpi = 300})
 
 /* Refuses an unknown extension or a size past the limits, before any work is done. */
