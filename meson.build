@@ -35,7 +35,10 @@ engine_deps = [
   cc.find_library('m'),
 ]
 
+subdir('data')
 subdir('src')
+
+executable('chaffer-cli', cli_sources, dependencies: engine, install: true)
 
 if get_option('tests')
   subdir('tests/unit')

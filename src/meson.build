@@ -1,8 +1,13 @@
 engine_sources = []
-subdir('charts')
+foreach layer : ['core', 'llm', 'games', 'store', 'run', 'analysis', 'charts']
+  subdir(layer)
+endforeach
 
 engine = declare_dependency(
-  link_with: static_library('chaffer', engine_sources, dependencies: engine_deps),
+  link_with: static_library('chaffer', engine_sources, data_resource, dependencies: engine_deps),
   include_directories: '.',
   dependencies: engine_deps,
 )
+
+subdir('cli')
+subdir('app')

@@ -13,6 +13,8 @@ engine_sources += files(
   'chf-palette.c',
   'chf-pixels.c',
   'chf-plot.c',
+  'chf-prior-plot.c',
+  'chf-recipe.c',
   'chf-scale.c',
   'chf-text.c',
   'chf-ticks.c',

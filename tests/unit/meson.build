@@ -1,4 +1,5 @@
 unit_tests = [
+  'charts',
 ]
 
 foreach name : unit_tests

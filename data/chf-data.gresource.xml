@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/chaffer/Chaffer/data">
+    <file>schema.sql</file>
+    <file>example/1-cattle.json</file>
+    <file>example/2-naming.json</file>
+    <file>presets/1-cattle.json</file>
+    <file>presets/2-cattle-independent.json</file>
+    <file>presets/3-cattle-models.json</file>
+    <file>presets/4-naming.json</file>
+    <file>presets/5-naming-models.json</file>
+    <file>prompts/en/bargaining.json</file>
+    <file>prompts/en/common.json</file>
+    <file>prompts/en/naming.json</file>
+  </gresource>
+</gresources>

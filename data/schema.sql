@@ -1,0 +1,60 @@
+-- Format 1. Each game's runs_<game> table is made from its column descriptors when first needed.
+
+CREATE TABLE experiments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    draft TEXT,   -- JSON: edits in the window that have not been run
+    design TEXT,  -- JSON: what was last run, with every default resolved
+    prompts TEXT, -- JSON
+    game TEXT,
+    rules_version INTEGER,
+    replications INTEGER,
+    started_at TEXT
+);
+
+CREATE TABLE conditions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    experiment INTEGER NOT NULL REFERENCES experiments,
+    identity TEXT NOT NULL, -- JSON: the varied values, with sorted keys
+    label TEXT NOT NULL,
+    settings TEXT NOT NULL, -- JSON: all that its runs depend on
+    finished INTEGER NOT NULL DEFAULT 0,
+    invalid INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (experiment, identity)
+);
+
+CREATE TABLE calls (
+    id INTEGER PRIMARY KEY,
+    condition INTEGER NOT NULL REFERENCES conditions,
+    replication INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    purpose TEXT NOT NULL,
+    sample INTEGER NOT NULL,
+    attempt INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    reason TEXT,
+    seed INTEGER NOT NULL,
+    model TEXT NOT NULL,
+    requested_model TEXT NOT NULL,
+    returned_model TEXT,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    cost_usd REAL,
+    latency_ms REAL,
+    returned_at TEXT,
+    request_hash TEXT NOT NULL,
+    reply TEXT,
+    request TEXT NOT NULL,
+    response TEXT
+);
+
+-- A position is answered once, though sending it may fail any number of times.
+CREATE UNIQUE INDEX calls_by_position
+    ON calls (condition, replication, step, agent, purpose, sample, attempt)
+    WHERE status <> 'transport-error';
+
+CREATE INDEX calls_by_run ON calls (condition, replication, status, cost_usd);
+
+-- The window's list of models, as JSON, in one row.
+CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

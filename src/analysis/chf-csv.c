@@ -1,0 +1,60 @@
+#include "analysis/chf-csv.h"
+
+#include "core/chf-number.h"
+
+#define BUFFER_BYTES (256 << 10)
+
+void chf_csv_number(GString *row, double value) {
+    if (isfinite(value)) {
+        chf_number_append(row, value);
+    }
+    g_string_append_c(row, ',');
+}
+
+void chf_csv_text(GString *row, const char *text) {
+    if (text != NULL && *text != '\0') {
+        gboolean quoted = strpbrk(text, ",\"\r\n") != NULL;
+        if (quoted) {
+            g_string_append_c(row, '"');
+        }
+        if (strchr("=+-@\t\r", *text) != NULL) {
+            g_string_append_c(row, '\'');
+        }
+        for (const char *p = text; *p != '\0'; p++) {
+            if (*p == '"') {
+                g_string_append_c(row, '"');
+            }
+            g_string_append_c(row, *p);
+        }
+        if (quoted) {
+            g_string_append_c(row, '"');
+        }
+    }
+    g_string_append_c(row, ',');
+}
+
+void chf_csv_values(GString *row, const ChfColumn *columns, const ChfValue *values) {
+    for (guint i = 0; columns[i].key != NULL; i++) {
+        if (columns[i].type == CHF_COLUMN_TEXT) {
+            chf_csv_text(row, values[i].text);
+        } else {
+            chf_csv_number(row, values[i].number);
+        }
+    }
+}
+
+void chf_csv_end_row(ChfCsv *csv) {
+    csv->buffer->str[csv->buffer->len - 1] = '\r';
+    g_string_append_c(csv->buffer, '\n');
+    if (csv->buffer->len > BUFFER_BYTES) {
+        chf_csv_flush(csv);
+    }
+}
+
+void chf_csv_flush(ChfCsv *csv) {
+    if (csv->error == NULL) {
+        g_output_stream_write_all(csv->stream, csv->buffer->str, csv->buffer->len, NULL, NULL,
+                                  &csv->error);
+    }
+    g_string_truncate(csv->buffer, 0);
+}

@@ -1,0 +1,21 @@
+/* Writes CSV as in RFC 4180. No text cell can run as a formula in a spreadsheet. */
+#pragma once
+
+#include "core/chf-outcome.h"
+
+#include <gio/gio.h>
+
+typedef struct {
+    GString *buffer;
+    GOutputStream *stream;
+    GError *error; /* the first failure to write */
+} ChfCsv;
+
+/* Each appends a cell and its comma. A NAN or NULL gives an empty cell. */
+void chf_csv_number(GString *row, double value);
+void chf_csv_text(GString *row, const char *text);
+void chf_csv_values(GString *row, const ChfColumn *columns, const ChfValue *values);
+
+/* Ends the row at the end of the buffer, which is written out now and then. */
+void chf_csv_end_row(ChfCsv *csv);
+void chf_csv_flush(ChfCsv *csv);

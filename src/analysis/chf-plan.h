@@ -1,0 +1,18 @@
+/* What running a design would take, and what it might show. */
+#pragma once
+
+#include "analysis/chf-results.h"
+
+#include <gio/gio.h>
+
+typedef struct {
+    gint64 runs;
+    double calls;             /* a rough count, without re-asks */
+    double low_usd, high_usd; /* for short and for long calls; NAN where a price is unknown */
+} ChfPlan;
+
+ChfPlan chf_plan_estimate(const ChfDesign *design);
+
+/* The main chart's data from a fraction of a second's play, with scripts standing in for models.
+ * Of many conditions it takes an even spread. */
+ChfResults *chf_plan_preview(const ChfDesign *design, GCancellable *cancellable, GError **error);

@@ -1,0 +1,118 @@
+#include "analysis/chf-stats.h"
+
+#include <glib/gi18n.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define UPPER_TAIL 0.025
+
+/* A spread this far below the estimate is rounding error, not variance. */
+#define NEGLIGIBLE 1e-12
+
+static ChfEstimate undefined(gint64 n, const char *note) {
+    return (ChfEstimate){n, NAN, NAN, NAN, note};
+}
+
+void chf_moments_merge(ChfMoments *self, const ChfMoments *other) {
+    if (other->n == 0) {
+        return;
+    }
+    double dx = other->mean_x - self->mean_x;
+    double dy = other->mean_y - self->mean_y;
+    double share = (double)other->n / (double)(self->n + other->n);
+    double weight = (double)self->n * share;
+    self->xx += other->xx + dx * dx * weight;
+    self->xy += other->xy + dx * dy * weight;
+    self->yy += other->yy + dy * dy * weight;
+    self->mean_x += dx * share;
+    self->mean_y += dy * share;
+    self->n += other->n;
+}
+
+/* With no spread the interval would claim certainty, so there is none. */
+static ChfEstimate with_t_interval(gint64 n, double estimate, double squared_deviations) {
+    double deviation = n > 1 ? sqrt(fmax(0, squared_deviations) / (double)(n - 1)) : 0;
+    if (deviation <= NEGLIGIBLE * fabs(estimate)) {
+        return (ChfEstimate){n, estimate, NAN, NAN, n > 1 ? N_("no variance") : N_("only one run")};
+    }
+    double margin = gsl_cdf_tdist_Qinv(UPPER_TAIL, (double)(n - 1)) * deviation / sqrt((double)n);
+    return (ChfEstimate){n, estimate, estimate - margin, estimate + margin};
+}
+
+ChfEstimate chf_estimate_mean(const ChfMoments *moments) {
+    return moments->n > 0 ? with_t_interval(moments->n, moments->mean_x, moments->xx)
+                          : undefined(0, N_("no runs to estimate from"));
+}
+
+ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
+    if (n == 0) {
+        return undefined(0, N_("no runs to estimate from"));
+    }
+    double z = gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
+    double share = (double)successes / (double)n;
+    double centre = ((double)successes + z * z / 2) / ((double)n + z * z);
+    double margin = z * sqrt((double)n * share * (1 - share) + z * z / 4) / ((double)n + z * z);
+    return (ChfEstimate){n, share, successes == 0 ? 0 : centre - margin,
+                         successes == n ? 1 : centre + margin};
+}
+
+ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
+    if (m->mean_y == 0) {
+        return undefined(m->n,
+                         m->n > 0 ? N_("its denominator is zero") : N_("no runs to estimate from"));
+    }
+    double ratio = m->mean_x / m->mean_y;
+    double residuals = m->xx - 2 * ratio * m->xy + ratio * ratio * m->yy;
+    residuals = residuals > NEGLIGIBLE * m->xx ? residuals : 0;
+    return with_t_interval(m->n, ratio, residuals / (m->mean_y * m->mean_y));
+}
+
+static int compare_times(const void *a, const void *b) {
+    double difference = ((const ChfDuration *)a)->time - ((const ChfDuration *)b)->time;
+    return (difference > 0) - (difference < 0);
+}
+
+static void note_crossing(double *first_time, double surviving, double time) {
+    /* A product that is one half exactly can round to just above it. */
+    if (isnan(*first_time) && surviving <= 0.5 + 1e-10) {
+        *first_time = time;
+    }
+}
+
+ChfEstimate chf_estimate_median_time(ChfDuration *durations, gsize n) {
+    if (n == 0) {
+        return undefined(0, N_("no runs to estimate from"));
+    }
+    qsort(durations, n, sizeof *durations, compare_times);
+    double z = gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
+    ChfEstimate median = undefined((gint64)n, NULL);
+    double surviving = 1;
+    double greenwood = 0;
+    for (gsize i = 0; i < n;) {
+        double time = durations[i].time;
+        double at_risk = (double)(n - i);
+        double ended = 0;
+        do {
+            ended += !durations[i++].censored;
+        } while (i < n && durations[i].time == time);
+        if (ended == 0) {
+            continue;
+        }
+        surviving *= 1 - ended / at_risk;
+        note_crossing(&median.estimate, surviving, time);
+        if (surviving == 0) {
+            /* The band is undefined here, so it bounds nothing from above. */
+            note_crossing(&median.low, 0, time);
+            break;
+        }
+        greenwood += ended / (at_risk * (at_risk - ended));
+        double spread = exp(z * sqrt(greenwood) / -log(surviving));
+        note_crossing(&median.low, pow(surviving, spread), time);
+        note_crossing(&median.high, pow(surviving, 1 / spread), time);
+    }
+    median.note = isnan(median.estimate) ? N_("most runs were cut off first")
+                  : isnan(median.high)   ? N_("too few runs ended to give an upper limit")
+                                         : NULL;
+    return median;
+}

@@ -1,0 +1,273 @@
+#include "analysis/chf-tables.h"
+
+#include "analysis/chf-csv.h"
+#include "analysis/chf-results.h"
+#include "core/chf-error.h"
+#include "core/chf-series.h"
+#include "run/chf-replay.h"
+#include "store/chf-journal.h"
+#include "store/chf-tally.h"
+
+#include <glib/gi18n.h>
+
+const ChfChoice chf_tables[] = {
+    [CHF_TABLE_SUMMARY] = {"summary", N_("Summary")}, [CHF_TABLE_RUNS] = {"runs", N_("Runs")},
+    [CHF_TABLE_MOVES] = {"moves", N_("Moves")},       [CHF_TABLE_SERIES] = {"series", N_("Series")},
+    [CHF_TABLE_CALLS] = {"calls", N_("Model calls")}, {NULL},
+};
+
+gboolean chf_table_exists(ChfTable table, const ChfGame *game) {
+    return table != CHF_TABLE_SERIES || game->series_columns != NULL;
+}
+
+typedef struct {
+    ChfProject *project;
+    const ChfExperiment *experiment;
+    const ChfGame *game;
+    ChfCsv csv;
+    ChfResults *results;
+    ChfTally *tallies;
+
+    /* Of the condition being written. */
+    guint cell;
+    const ChfCondition *condition;
+    GString *lead; /* the cells that begin each of its rows */
+    const char *played_by;
+    ChfReplayer *replayer;
+    gint64 replication;
+} Export;
+
+static GString *begin_row(Export *self) {
+    return g_string_append_len(self->csv.buffer, self->lead->str, (gssize)self->lead->len);
+}
+
+static void end_row(Export *self) {
+    chf_csv_text(self->csv.buffer, self->played_by);
+    chf_csv_end_row(&self->csv);
+}
+
+static gboolean check_written(Export *self, GError **error) {
+    if (self->csv.error != NULL) {
+        g_propagate_error(error, g_error_copy(self->csv.error));
+    }
+    return self->csv.error == NULL;
+}
+
+static gboolean write_run(const ChfOutcome *outcome, gpointer data, GError **error) {
+    Export *self = data;
+    GString *row = begin_row(self);
+    chf_csv_number(row, (double)outcome->replication);
+    chf_csv_text(row, self->game->ends[outcome->end].key);
+    chf_csv_values(row, self->game->columns, outcome->values);
+    end_row(self);
+    return check_written(self, error);
+}
+
+static void write_move(const ChfMove *move, gpointer data) {
+    Export *self = data;
+    GString *row = begin_row(self);
+    chf_csv_number(row, (double)self->replication);
+    chf_csv_number(row, (double)move->step);
+    chf_csv_text(row, move->agent);
+    chf_csv_text(row, move->action);
+    chf_csv_text(row, move->message);
+    chf_csv_text(row, move->thought);
+    chf_csv_values(row, self->game->move_columns, move->values);
+    end_row(self);
+}
+
+static gboolean write_moves(const ChfOutcome *outcome, gpointer data, GError **error) {
+    Export *self = data;
+    self->replication = outcome->replication;
+    return chf_replayer_moves(self->replayer, outcome, &(ChfMoveSink){write_move, self}, error) &&
+           check_written(self, error);
+}
+
+static gboolean write_series(const ChfOutcome *outcome, gpointer data, GError **error) {
+    Export *self = data;
+    guint n_columns = chf_columns_count(self->game->series_columns);
+    for (gsize sample = 0; sample < chf_series_length(outcome->series, n_columns); sample++) {
+        GString *row = begin_row(self);
+        chf_csv_number(row, (double)outcome->replication);
+        for (int column = CHF_SERIES_STEP; column < (int)n_columns; column++) {
+            chf_csv_number(row, chf_series_at(outcome->series, n_columns, sample, column));
+        }
+        end_row(self);
+    }
+    return check_written(self, error);
+}
+
+static gboolean write_call(ChfCall *taken, gpointer data, GError **error) {
+    Export *self = data;
+    g_autoptr(ChfCall) call = taken;
+    GString *row = begin_row(self);
+    chf_csv_number(row, (double)call->replication);
+    chf_csv_number(row, (double)call->step);
+    chf_csv_text(row, call->agent);
+    chf_csv_text(row, call->purpose);
+    chf_csv_number(row, (double)call->sample);
+    chf_csv_number(row, (double)call->attempt);
+    chf_csv_number(row, (double)call->seed);
+    chf_csv_text(row, call->requested_model);
+    chf_csv_text(row, call->returned_model);
+    chf_csv_number(row, call->input_tokens);
+    chf_csv_number(row, call->output_tokens);
+    chf_csv_number(row, call->cost_usd);
+    chf_csv_number(row, call->latency_ms);
+    chf_csv_text(row, call->returned_at);
+    chf_csv_text(row, chf_statuses[call->status].key);
+    chf_csv_text(row, call->reason);
+    chf_csv_text(row, call->reply != NULL ? call->reply : call->response);
+    end_row(self);
+    return check_written(self, error);
+}
+
+static void write_summary(Export *self) {
+    const ChfCell *cell = &self->results->cells[self->cell];
+    for (guint i = 0; i < self->results->n_metrics; i++) {
+        ChfEstimate estimate = chf_results_estimate(self->results, self->cell, i);
+        GString *row = begin_row(self);
+        chf_csv_text(row, self->game->metrics[i].key);
+        chf_csv_number(row, (double)estimate.n);
+        chf_csv_number(row, estimate.estimate);
+        chf_csv_number(row, estimate.low);
+        chf_csv_number(row, estimate.high);
+        chf_csv_text(row, estimate.note);
+        chf_csv_number(row, (double)cell->metrics[i].censored);
+        chf_csv_number(row, (double)cell->invalid);
+        for (int status = 0; status < CHF_N_STATUSES; status++) {
+            chf_csv_number(row, (double)self->tallies[self->cell].calls[status]);
+        }
+        end_row(self);
+    }
+}
+
+static gboolean write_condition(Export *self, ChfTable table, GError **error) {
+    static const struct {
+        guint64 parts;
+        ChfOutcomeFunc write;
+    } from_runs[] = {
+        [CHF_TABLE_RUNS] = {CHF_READ_COLUMNS, write_run},
+        [CHF_TABLE_MOVES] = {CHF_READ_ALL, write_moves},
+        [CHF_TABLE_SERIES] = {CHF_READ_SERIES, write_series},
+    };
+    if (table == CHF_TABLE_SUMMARY) {
+        write_summary(self);
+        return TRUE;
+    }
+    if (table == CHF_TABLE_CALLS) {
+        return chf_journal_read(self->project, self->condition, CHF_ALL_REPLICATIONS, write_call,
+                                self, error);
+    }
+    g_autoptr(ChfReplayer) replayer = self->replayer =
+        table == CHF_TABLE_MOVES
+            ? chf_replayer_new(self->project, self->experiment, self->condition)
+            : NULL;
+    return chf_runs_read(self->project, self->condition, CHF_ALL_REPLICATIONS,
+                         from_runs[table].parts, from_runs[table].write, self, error);
+}
+
+static void enter_condition(Export *self, guint cell) {
+    const ChfDesign *design = self->experiment->design;
+    self->cell = cell;
+    self->condition = design->conditions->pdata[cell];
+    self->played_by = chf_condition_played_by(self->condition)->key;
+    chf_csv_text(g_string_truncate(self->lead, 0), self->condition->label);
+    for (guint i = 0; i < design->factors->len; i++) {
+        JsonNode *level =
+            json_object_get_member(self->condition->varied, design->factors->pdata[i]);
+        g_autofree char *text = chf_json_display(level);
+        if (JSON_NODE_HOLDS_NULL(level) || !isnan(chf_json_as_number(level))) {
+            chf_csv_number(self->lead, chf_json_as_number(level));
+        } else {
+            chf_csv_text(self->lead, text);
+        }
+    }
+}
+
+static void write_header(Export *self, ChfTable table) {
+    const struct {
+        const char *shared;
+        const ChfColumn *own;
+    } headers[] = {
+        [CHF_TABLE_SUMMARY] = {"metric,n,estimate,low,high,note,censored,invalid,"},
+        [CHF_TABLE_RUNS] = {"replication,end,", self->game->columns},
+        [CHF_TABLE_MOVES] = {"replication,step,agent,action,message,thought,",
+                             self->game->move_columns},
+        [CHF_TABLE_SERIES] = {"replication,step,", self->game->series_columns},
+        [CHF_TABLE_CALLS] = {"replication,step,agent,purpose,sample,attempt,seed,requested_model,"
+                             "returned_model,input_tokens,output_tokens,cost_usd,latency_ms,"
+                             "returned_at,status,reason,reply,"},
+    };
+    GString *row = self->csv.buffer;
+    GPtrArray *factors = self->experiment->design->factors;
+    chf_csv_text(row, "condition");
+    for (guint i = 0; i < factors->len; i++) {
+        chf_csv_text(row, factors->pdata[i]);
+    }
+    g_string_append(row, headers[table].shared);
+    for (guint i = 0; i < chf_columns_count(headers[table].own); i++) {
+        chf_csv_text(row, headers[table].own[i].key);
+    }
+    for (int status = 0; table == CHF_TABLE_SUMMARY && status < CHF_N_STATUSES; status++) {
+        g_autofree char *name = g_strconcat("calls_", chf_statuses[status].key, NULL);
+        chf_csv_text(row, g_strdelimit(name, "-", '_'));
+    }
+    chf_csv_text(row, "played_by");
+    chf_csv_end_row(&self->csv);
+}
+
+gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
+                         ChfTableOptions options, GOutputStream *stream, GError **error) {
+    ChfDesign *design = experiment->design;
+    g_return_val_if_fail(chf_table_exists(options.table, design->game), FALSE);
+    g_autoptr(ChfResults) results = chf_results_new(design, CHF_WANT_SUMMARY);
+    g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, error);
+    if (tallies == NULL ||
+        (options.table == CHF_TABLE_SUMMARY && !chf_results_update(results, project, error))) {
+        return FALSE;
+    }
+    g_autoptr(GString) buffer = g_string_new(options.byte_order_mark ? "\xef\xbb\xbf" : "");
+    g_autoptr(GString) lead = g_string_new(NULL);
+    Export self = {project, experiment, design->game, {buffer, stream},
+                   results, tallies,    .lead = lead};
+
+    write_header(&self, options.table);
+    gboolean written = TRUE;
+    for (guint cell = 0; written && cell < design->conditions->len; cell++) {
+        enter_condition(&self, cell);
+        written = write_condition(&self, options.table, error);
+    }
+    if (written) {
+        chf_csv_flush(&self.csv);
+        written = check_written(&self, error);
+    }
+    g_clear_error(&self.csv.error);
+    return written;
+}
+
+gboolean chf_table_save(ChfProject *project, const ChfExperiment *experiment,
+                        ChfTableOptions options, const char *path, GError **error) {
+    if (!chf_project_check_output(project, path, error)) {
+        return FALSE;
+    }
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GError) failure = NULL;
+    gboolean existed = g_file_query_exists(file, NULL);
+    g_autoptr(GFileOutputStream) stream = g_file_replace(file, NULL, FALSE, 0, NULL, &failure);
+    if (stream == NULL) {
+        return chf_refuse(error, "%s", failure->message);
+    }
+    if (chf_table_write(project, experiment, options, G_OUTPUT_STREAM(stream), error) &&
+        g_output_stream_close(G_OUTPUT_STREAM(stream), NULL, error)) {
+        return TRUE;
+    }
+    /* A cancelled close keeps the old contents. */
+    g_autoptr(GCancellable) abandon = g_cancellable_new();
+    g_cancellable_cancel(abandon);
+    g_output_stream_close(G_OUTPUT_STREAM(stream), abandon, NULL);
+    if (!existed) {
+        g_file_delete(file, NULL, NULL);
+    }
+    return FALSE;
+}

@@ -1,0 +1,165 @@
+#include "analysis/chf-transcript.h"
+
+#include "core/chf-error.h"
+#include "core/chf-number.h"
+#include "run/chf-replay.h"
+#include "store/chf-journal.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    ChfTranscript *transcript;
+    ChfReplayer *replayer;
+    GHashTable *agents;
+    guint next_call;
+} Loader;
+
+static const char *keep(ChfTranscript *self, const char *text) {
+    return text != NULL ? g_string_chunk_insert(self->texts, text) : NULL;
+}
+
+static const char *keep_agent(Loader *loader, const char *label) {
+    char *kept = g_string_chunk_insert_const(loader->transcript->texts, label);
+    if (g_hash_table_add(loader->agents, kept)) {
+        g_ptr_array_add(loader->transcript->agents, kept);
+    }
+    return kept;
+}
+
+static const ChfCall *next_call(const Loader *loader) {
+    GPtrArray *calls = loader->transcript->calls;
+    return loader->next_call < calls->len ? calls->pdata[loader->next_call] : NULL;
+}
+
+static void add_turn(Loader *loader, ChfTurn turn) {
+    turn.first_call = loader->next_call;
+    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL &&
+                                     call->step == turn.step &&
+                                     g_str_equal(call->agent, turn.agent);) {
+        loader->next_call++;
+        turn.n_calls++;
+    }
+    g_array_append_val(loader->transcript->turns, turn);
+}
+
+static void add_failed_turns_before(Loader *loader, gint64 step) {
+    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL && call->step < step;) {
+        add_turn(loader, (ChfTurn){.step = call->step, .agent = keep_agent(loader, call->agent)});
+    }
+}
+
+static void add_move(const ChfMove *move, gpointer data) {
+    Loader *loader = data;
+    ChfTranscript *self = loader->transcript;
+    if (move->step > CHF_TRANSCRIPT_MAX_STEPS) {
+        self->shortened = TRUE;
+        return;
+    }
+    add_failed_turns_before(loader, move->step);
+    g_autofree char *sentence = self->condition->game->narrate(move);
+    add_turn(loader, (ChfTurn){
+                         .step = move->step,
+                         .agent = keep_agent(loader, move->agent),
+                         .audience = keep_agent(loader, move->audience),
+                         .sentence = keep(self, sentence),
+                         .message = keep(self, move->message),
+                         .thought = keep(self, move->thought),
+                     });
+}
+
+static gboolean add_run(const ChfOutcome *outcome, gpointer data, GError **error) {
+    Loader *loader = data;
+    ChfTranscript *self = loader->transcript;
+    for (guint i = 0; self->condition->game->columns[i].key != NULL; i++) {
+        self->values[i] =
+            (ChfValue){outcome->values[i].number, keep(self, outcome->values[i].text)};
+    }
+    self->outcome = (ChfOutcome){outcome->replication, outcome->end, self->values};
+    ChfMoveSink sink = {add_move, loader, .last_step = CHF_TRANSCRIPT_MAX_STEPS + 1};
+    return chf_replayer_moves(loader->replayer, outcome, &sink, error);
+}
+
+/* "crowd#2" comes before "crowd#10". */
+static int compare_labels(gconstpointer a, gconstpointer b) {
+    const char *one = *(const char *const *)a;
+    const char *other = *(const char *const *)b;
+    gsize stem = strcspn(one, "#");
+    gboolean same_group = strncmp(one, other, stem + 1) == 0;
+    int by_length = same_group ? (int)strlen(one) - (int)strlen(other) : 0;
+    return by_length != 0 ? by_length : strcmp(one, other);
+}
+
+ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
+                                   const ChfCondition *condition, gint64 replication,
+                                   GError **error) {
+    g_autoptr(ChfTranscript) self = g_atomic_rc_box_new0(ChfTranscript);
+    self->experiment = chf_experiment_ref(experiment);
+    self->condition = condition;
+    self->turns = g_array_new(FALSE, FALSE, sizeof(ChfTurn));
+    self->agents = g_ptr_array_new();
+    self->texts = g_string_chunk_new(4096);
+    self->calls = chf_journal_of_run(project, condition, replication, error);
+
+    g_autoptr(ChfReplayer) replayer = chf_replayer_new(project, experiment, condition);
+    g_autoptr(GHashTable) agents = g_hash_table_new(NULL, NULL);
+    Loader loader = {self, replayer, agents};
+    if (self->calls == NULL ||
+        !chf_runs_read(project, condition, (ChfRange){replication, replication}, CHF_READ_ALL,
+                       add_run, &loader, error)) {
+        return NULL;
+    }
+    if (self->outcome.values == NULL) {
+        chf_refuse(error, _("that run has not finished"));
+        return NULL;
+    }
+    add_failed_turns_before(&loader, CHF_TRANSCRIPT_MAX_STEPS + 1);
+    g_ptr_array_sort(self->agents, compare_labels);
+    return g_steal_pointer(&self);
+}
+
+static void clear_transcript(gpointer data) {
+    ChfTranscript *self = data;
+    g_clear_pointer(&self->calls, g_ptr_array_unref);
+    g_array_unref(self->turns);
+    g_ptr_array_unref(self->agents);
+    g_string_chunk_free(self->texts);
+    chf_experiment_unref(self->experiment);
+}
+
+ChfTranscript *chf_transcript_ref(ChfTranscript *self) {
+    return g_atomic_rc_box_acquire(self);
+}
+
+void chf_transcript_unref(ChfTranscript *self) {
+    g_atomic_rc_box_release_full(self, clear_transcript);
+}
+
+gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer) {
+    return viewer == NULL || g_str_equal(viewer, turn->agent);
+}
+
+gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer) {
+    return chf_turn_shows_secrets_to(turn, viewer) || g_strcmp0(viewer, turn->audience) == 0;
+}
+
+char *chf_transcript_facts(const ChfTranscript *self, const char *viewer) {
+    const ChfGame *game = self->condition->game;
+    GString *facts = g_string_new(NULL);
+    for (int i = 0; game->columns[i].key != NULL; i++) {
+        ChfValue value = self->values[i];
+        gboolean known =
+            viewer == NULL ||
+            (game->knows != NULL && game->knows(self->condition, &self->outcome, viewer, i));
+        if (known && game->columns[i].label != NULL &&
+            (value.text != NULL || !isnan(value.number))) {
+            g_autofree char *text =
+                value.text != NULL ? g_strdup(value.text) : chf_number_brief(value.number);
+            /* No-break spaces keep a label with its value. */
+            g_autoptr(GString) fact = g_string_new(NULL);
+            g_string_printf(fact, _("%s: %s"), _(game->columns[i].label), text);
+            g_string_replace(fact, " ", "\u00a0", 0);
+            g_string_append(g_string_append(facts, facts->len > 0 ? "\u00a0· " : ""), fact->str);
+        }
+    }
+    return g_string_free(facts, FALSE);
+}

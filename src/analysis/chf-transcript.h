@@ -1,0 +1,43 @@
+/* One finished run, made ready to be read. */
+#pragma once
+
+#include "llm/chf-call.h"
+#include "store/chf-experiment.h"
+
+#define CHF_TRANSCRIPT_MAX_STEPS 100000
+
+/* One agent's turn. Its text belongs to the transcript. */
+typedef struct {
+    gint64 step;
+    const char *agent;
+    const char *audience; /* NULL where no move was played, as is `sentence` */
+    const char *sentence;
+    const char *message, *thought;
+    guint first_call, n_calls; /* its stretch of the transcript's `calls` */
+} ChfTurn;
+
+typedef struct {
+    ChfExperiment *experiment;
+    const ChfCondition *condition;
+    ChfOutcome outcome; /* without its blobs */
+    GArray *turns;      /* ChfTurn */
+    GPtrArray *calls;   /* ChfCall */
+    GPtrArray *agents;  /* the labels of those who took part, sorted */
+    gboolean shortened; /* it had more than CHF_TRANSCRIPT_MAX_STEPS */
+
+    ChfValue values[CHF_MAX_COLUMNS];
+    GStringChunk *texts;
+} ChfTranscript;
+
+ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
+                                   const ChfCondition *condition, gint64 replication,
+                                   GError **error);
+ChfTranscript *chf_transcript_ref(ChfTranscript *transcript);
+void chf_transcript_unref(ChfTranscript *transcript);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfTranscript, chf_transcript_unref)
+
+/* In these three, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
+gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer);
+gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer);
+/* The run's values that the viewer knew, in words. */
+char *chf_transcript_facts(const ChfTranscript *transcript, const char *viewer);

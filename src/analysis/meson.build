@@ -1,0 +1,9 @@
+engine_sources += files(
+  'chf-csv.c',
+  'chf-curve.c',
+  'chf-plan.c',
+  'chf-results.c',
+  'chf-stats.c',
+  'chf-tables.c',
+  'chf-transcript.c',
+)

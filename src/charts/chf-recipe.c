@@ -1,0 +1,193 @@
+#include "charts/chf-recipe.h"
+
+#include "core/chf-error.h"
+
+#include <glib/gi18n.h>
+
+/* One absurd price must not squeeze every other deal into a single bar. */
+#define LOWEST_SHARE (-2.0)
+#define HIGHEST_SHARE 3.0
+
+int chf_recipe_find(const ChfGame *game, const char *key, GError **error) {
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (int i = 0; game->charts[i].key != NULL; i++) {
+        if (g_str_equal(game->charts[i].key, key)) {
+            return i;
+        }
+        g_string_append_printf(keys, "%s%s", i > 0 ? ", " : "", game->charts[i].key);
+    }
+    chf_refuse(error, _("there is no chart called “%s”; this game has %s"), key, keys->str);
+    return -1;
+}
+
+static const ChfChartData *data_of(const ChfResults *results, guint cell, guint chart) {
+    return &results->cells[cell].charts[chart];
+}
+
+static ChfSeries *add_series(ChfPlot *plot, const ChfResults *results, guint cell, ChfMark mark,
+                             gsize n) {
+    const ChfCondition *condition = results->design->conditions->pdata[cell];
+    g_autoptr(GString) label = g_string_new(NULL);
+    CHF_JSON_FOREACH(condition->varied, factor, level) {
+        g_autofree char *text = chf_json_display(level);
+        g_string_append_printf(label, "%s%s", label->len > 0 ? ", " : "",
+                               *text ? text : _("(none)"));
+    }
+    return chf_plot_add_series(plot, mark, label->len > 0 ? label->str : NULL, n);
+}
+
+/* Bars are centred on round shares, so an exactly even split stands on its line, not beside it. */
+static void add_histograms(ChfPlot *plot, const ChfResults *results, guint chart, GString *note) {
+    guint n_cells = results->design->conditions->len;
+    double low = 0;
+    double high = 1;
+    gsize total = 0;
+    gsize beyond = 0;
+    for (guint cell = 0; cell < n_cells; cell++) {
+        const GArray *values = data_of(results, cell, chart)->x;
+        for (guint i = 0; i < values->len; i++, total++) {
+            double value = g_array_index(values, double, i);
+            low = MIN(low, MAX(value, LOWEST_SHARE));
+            high = MAX(high, MIN(value, HIGHEST_SHARE));
+            beyond += value < LOWEST_SHARE || value > HIGHEST_SHARE;
+        }
+    }
+    double per_unit = high - low > 3 ? 4 : high - low > 1.5 ? 10 : total / n_cells < 2000 ? 20 : 40;
+    double first = floor(low * per_unit + 0.5);
+    gsize n_bins = (gsize)(floor(high * per_unit + 0.5) - first) + 1;
+    for (guint cell = 0; cell < n_cells; cell++) {
+        const GArray *values = data_of(results, cell, chart)->x;
+        ChfSeries *series =
+            add_series(plot, results, cell, CHF_MARK_HISTOGRAM, values->len ? n_bins : 0);
+        for (gsize bin = 0; series->n > 0 && bin <= n_bins; bin++) {
+            series->x[bin] = (first + (double)bin - 0.5) / per_unit;
+        }
+        g_autofree gsize *counts = g_new0(gsize, n_bins);
+        for (guint i = 0; i < values->len; i++) {
+            double value = CLAMP(g_array_index(values, double, i), low, high);
+            counts[(gsize)(floor(value * per_unit + 0.5) - first)]++;
+        }
+        for (gsize bin = 0; bin < series->n; bin++) {
+            series->y[bin] = (double)counts[bin] / values->len;
+        }
+    }
+    plot->x.low = (first - 0.5) / per_unit;
+    plot->x.high = (first + (double)n_bins - 0.5) / per_unit;
+    plot->x.percent = plot->y.percent = TRUE;
+    plot->y.low = 0;
+    if (beyond > 0) {
+        g_string_append_c(note, ' ');
+        g_string_append_printf(
+            note,
+            ngettext("An outermost bar includes %lu value that lies beyond it.",
+                     "The outermost bars include %lu values that lie beyond them.", beyond),
+            (gulong)beyond);
+    }
+}
+
+static void add_scatter(ChfPlot *plot, const ChfResults *results, guint cell, guint chart) {
+    const ChfChartData *data = data_of(results, cell, chart);
+    ChfSeries *series = add_series(plot, results, cell, CHF_MARK_POINTS, data->x->len);
+    if (series->n > 0) {
+        memcpy(series->x, data->x->data, series->n * sizeof(double));
+        memcpy(series->y, data->y->data, series->n * sizeof(double));
+        series->ids = g_memdup2(data->replications->data, series->n * sizeof(guint32));
+    }
+}
+
+static void add_curve(ChfPlot *plot, const ChfResults *results, guint cell, guint chart) {
+    g_autoptr(GArray) points = chf_curve_points(&data_of(results, cell, chart)->curve);
+    ChfSeries *series = add_series(plot, results, cell, CHF_MARK_LINE, points->len);
+    series->low = g_new(double, series->n);
+    series->high = g_new(double, series->n);
+    for (guint i = 0; i < points->len; i++) {
+        const ChfCurvePoint *point = &g_array_index(points, ChfCurvePoint, i);
+        /* Where all the runs agree, the band closes on the line. */
+        gboolean agree = isnan(point->mean.low) && point->mean.n > 1;
+        series->x[i] = point->step;
+        series->y[i] = point->mean.estimate;
+        series->low[i] = agree ? point->mean.estimate : point->mean.low;
+        series->high[i] = agree ? point->mean.estimate : point->mean.high;
+    }
+}
+
+/* How many runs, or plotted values of runs, stand behind a condition's series. */
+static gint64 count_plotted(const ChfResults *results, guint cell, guint chart) {
+    return results->design->game->charts[chart].kind == CHF_CHART_CURVE
+               ? results->cells[cell].runs - results->cells[cell].invalid
+               : data_of(results, cell, chart)->x->len;
+}
+
+static GString *describe_sample(const ChfResults *results, guint chart) {
+    GPtrArray *conditions = results->design->conditions;
+    const ChfChoice *played_by = chf_condition_played_by(conditions->pdata[0]);
+    gboolean alike = TRUE;
+    gint64 fewest = G_MAXINT64;
+    gint64 most = 0;
+    gint64 invalid = 0;
+    for (guint cell = 0; cell < conditions->len; cell++) {
+        alike &= chf_condition_played_by(conditions->pdata[cell]) == played_by;
+        fewest = MIN(fewest, count_plotted(results, cell, chart));
+        most = MAX(most, count_plotted(results, cell, chart));
+        invalid += results->cells[cell].invalid;
+    }
+    GString *note = g_string_new(NULL);
+    const char *players = alike ? _(played_by->label) : _("Language models and scripted agents");
+    if (fewest < most) {
+        g_string_printf(note, _("%s; n = %ld to %ld per condition."), players, (long)fewest,
+                        (long)most);
+    } else {
+        g_string_printf(note,
+                        conditions->len > 1 ? _("%s; n = %ld per condition.") : _("%s; n = %ld."),
+                        players, (long)most);
+    }
+    if (invalid > 0) {
+        g_string_append_printf(g_string_append_c(note, ' '),
+                               ngettext("%ld invalid run is left out.",
+                                        "%ld invalid runs are left out.", (gulong)invalid),
+                               (long)invalid);
+    }
+    return g_string_append(g_string_append_c(note, ' '),
+                           _(results->design->game->charts[chart].note));
+}
+
+static char *name_factors(const ChfDesign *design) {
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < design->factors->len; i++) {
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                               chf_factor_short_name(design->factors->pdata[i]));
+    }
+    return g_strdelimit(g_string_free(names, FALSE), "._", ' ');
+}
+
+ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
+    const ChfDesign *design = results->design;
+    const ChfChartRecipe *recipe = &design->game->charts[chart];
+    ChfPlot *plot = chf_plot_new();
+    GString *note = describe_sample(results, chart);
+    if (recipe->kind == CHF_CHART_HISTOGRAM) {
+        add_histograms(plot, results, chart, note);
+    } else {
+        for (guint cell = 0; cell < design->conditions->len; cell++) {
+            (recipe->kind == CHF_CHART_SCATTER ? add_scatter : add_curve)(plot, results, cell,
+                                                                          chart);
+        }
+    }
+    if (recipe->kind == CHF_CHART_CURVE) {
+        plot->x.logarithmic = TRUE;
+        plot->y.low = 0;
+        plot->y.high = recipe->share ? 1 : NAN;
+        plot->y.percent = recipe->share;
+    }
+    if (recipe->guide != NULL) {
+        chf_plot_add_guide(
+            plot, recipe->kind == CHF_CHART_SCATTER ? CHF_GUIDE_DIAGONAL : CHF_GUIDE_VERTICAL,
+            recipe->guide_at, _(recipe->guide));
+    }
+    plot->title = g_strdup(_(recipe->title));
+    plot->x.label = g_strdup(_(recipe->x_label));
+    plot->y.label = g_strdup(_(recipe->y_label));
+    plot->legend_title = design->factors->len > 0 ? name_factors(design) : NULL;
+    plot->note = g_string_free(note, FALSE);
+    return plot;
+}

@@ -1,0 +1,126 @@
+/* The commands that only read a project. */
+#include "analysis/chf-tables.h"
+#include "charts/chf-figure.h"
+#include "charts/chf-recipe.h"
+#include "cli/chf-cli.h"
+#include "core/chf-error.h"
+#include "run/chf-replay.h"
+
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static ChfExperiment *open_experiment(char **operands, ChfProject **project, GError **error) {
+    *project = chf_project_open(operands[0], error);
+    return *project != NULL && chf_project_hold_still(*project, error)
+               ? chf_experiment_load_by_name(*project, operands[1], error)
+               : NULL;
+}
+
+static gboolean refuse_table(const char *name, const ChfGame *game, GError **error) {
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (int table = 0; chf_tables[table].key != NULL; table++) {
+        if (chf_table_exists(table, game)) {
+            g_string_append_printf(keys, "%s%s", table > 0 ? ", " : "", chf_tables[table].key);
+        }
+    }
+    return chf_refuse(error, _("there is no table called “%s”; this game has %s"), name, keys->str);
+}
+
+gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error) {
+    g_autofree char *output = NULL;
+    gboolean excel = FALSE;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         N_("Where to write (default: standard output)"), N_("FILE")},
+        {"excel", 0, 0, G_OPTION_ARG_NONE, &excel, N_("Add the byte-order mark that Excel needs")},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
+    g_autoptr(ChfProject) project = NULL;
+    g_autoptr(ChfExperiment) experiment =
+        operands ? open_experiment(operands, &project, error) : NULL;
+    if (experiment == NULL) {
+        return FALSE;
+    }
+    int table = chf_choices_find(chf_tables, operands[2]);
+    if (table < 0 || !chf_table_exists(table, experiment->design->game)) {
+        return refuse_table(operands[2], experiment->design->game, error);
+    }
+    ChfTableOptions how = {table, excel};
+    if (output != NULL) {
+        return chf_table_save(project, experiment, how, output, error);
+    }
+    /* Dying of a closed pipe, as after `| head`, would leave the log beside the project. */
+    signal(SIGPIPE, SIG_IGN);
+    g_autoptr(GOutputStream) stream = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+    g_autoptr(GError) failure = NULL;
+    if (!chf_table_write(project, experiment, how, stream, &failure) &&
+        !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error) {
+    g_autofree char *output = NULL;
+    ChfFigureSize size = CHF_FIGURE_SIZE_DEFAULT;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("A .png, .pdf or .svg file"),
+         N_("FILE")},
+        {"width-mm", 0, 0, G_OPTION_ARG_DOUBLE, &size.width_mm, N_("Width (default: 160)"), "W"},
+        {"height-mm", 0, 0, G_OPTION_ARG_DOUBLE, &size.height_mm, N_("Height (default: 110)"), "H"},
+        {"dpi", 0, 0, G_OPTION_ARG_DOUBLE, &size.dpi, N_("A PNG’s resolution (default: 300)"), "D"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
+    if (operands == NULL) {
+        return FALSE;
+    }
+    if (output == NULL) {
+        return chf_refuse(error, _("name the figure’s file with -o"));
+    }
+    g_autoptr(ChfProject) project = NULL;
+    g_autoptr(ChfExperiment) experiment =
+        chf_figure_check(output, &size, error) ? open_experiment(operands, &project, error) : NULL;
+    int chart = experiment != NULL && chf_project_check_output(project, output, error)
+                    ? chf_recipe_find(experiment->design->game, operands[2], error)
+                    : -1;
+    if (chart < 0) {
+        return FALSE;
+    }
+    g_autoptr(ChfResults) results = chf_results_new(experiment->design, 1U << chart);
+    if (!chf_results_update(results, project, error)) {
+        return FALSE;
+    }
+    g_autoptr(ChfPlot) plot = chf_recipe_plot(results, chart);
+    return chf_figure_save(plot, output, &size, error);
+}
+
+static gboolean verify_experiment(ChfProject *project, const ChfListing *listing, GError **error) {
+    g_autoptr(ChfExperiment) experiment = chf_experiment_load(project, listing->id, error);
+    gint64 n_runs = 0;
+    if (experiment == NULL || !chf_verify(chf_project_path(project), experiment, &n_runs, error)) {
+        g_prefix_error(error, "%s: ", listing->name);
+        return FALSE;
+    }
+    printf(ngettext("%s: %ld run replays exactly as stored\n",
+                    "%s: %ld runs replay exactly as stored\n", (gulong)n_runs),
+           listing->name, (long)n_runs);
+    return TRUE;
+}
+
+gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error) {
+    g_auto(GStrv) operands = chf_command_parse(command, NULL, arguments, error);
+    g_autoptr(ChfProject) project = operands != NULL ? chf_project_open(operands[0], error) : NULL;
+    g_autoptr(GPtrArray) listings = project != NULL ? chf_experiments_list(project, error) : NULL;
+    gboolean sound = listings != NULL;
+    for (guint i = 0; sound && i < listings->len; i++) {
+        const ChfListing *listing = listings->pdata[i];
+        sound = !listing->launched || verify_experiment(project, listing, error);
+    }
+    return sound;
+}

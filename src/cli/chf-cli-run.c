@@ -1,0 +1,189 @@
+#include "cli/chf-cli.h"
+#include "core/chf-error.h"
+#include "llm/chf-keys.h"
+#include "run/chf-runner.h"
+#include "store/chf-tally.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define MAX_JOBS 1024
+#define POLL_MICROSECONDS 100000
+
+typedef struct {
+    const char *path;
+    GHashTable *variables; /* from --key-env */
+    ChfRunOptions options;
+} Request;
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number) {
+    interrupted = 1;
+}
+
+static void pause_on_signals(void) {
+    /* Reset once used, so that a second Ctrl+C ends the program at once. */
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static void print_progress(ChfProject *project, const ChfExperiment *experiment, gboolean last) {
+    const ChfDesign *design = experiment->design;
+    g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, NULL);
+    if (tallies != NULL) {
+        g_autofree char *text = chf_tally_describe(&tallies[design->conditions->len],
+                                                   design->replications * design->conditions->len);
+        gboolean in_place = isatty(STDERR_FILENO);
+        fprintf(stderr, "%s%s: %s%s", in_place ? "\r\033[K" : "", design->name, text,
+                last || !in_place ? "\n" : "");
+    }
+}
+
+static gboolean run_experiment(ChfProject *project, ChfExperiment *experiment, Request *request,
+                               GError **error) {
+    g_autoptr(GHashTable) keys = request->options.keys =
+        chf_keys_find(experiment->design, request->variables, error);
+    ChfRunner *runner =
+        keys != NULL ? chf_runner_start(project, experiment, &request->options, error) : NULL;
+    if (runner == NULL) {
+        return FALSE;
+    }
+    int polls_per_report = isatty(STDERR_FILENO) ? 5 : 100;
+    for (int polls = 1; !chf_runner_wait(runner, POLL_MICROSECONDS); polls++) {
+        if (interrupted) {
+            chf_runner_pause(runner);
+        }
+        if (polls % polls_per_report == 0) {
+            print_progress(project, experiment, FALSE);
+        }
+    }
+    gboolean finished = chf_runner_finish(runner, error);
+    print_progress(project, experiment, TRUE);
+    return finished;
+}
+
+static gboolean check_key_names(GHashTable *variables, GPtrArray *designs, GError **error) {
+    g_autoptr(GList) models = g_hash_table_get_keys(variables);
+    for (GList *model = models; model != NULL; model = model->next) {
+        gboolean known = FALSE;
+        for (guint i = 0; i < designs->len; i++) {
+            known |= json_object_has_member(
+                json_object_get_object_member(((ChfDesign *)designs->pdata[i])->json, "models"),
+                model->data);
+        }
+        if (!known && designs->len > 0) {
+            return chf_refuse(error, _("--key-env: there is no model called “%s”"),
+                              (char *)model->data);
+        }
+    }
+    return TRUE;
+}
+
+/* All that can be refused is refused before anything is created or sent. */
+static gboolean check_keys(GHashTable *variables, GPtrArray *designs, GError **error) {
+    for (guint i = 0; i < designs->len; i++) {
+        g_autoptr(GHashTable) keys = chf_keys_find(designs->pdata[i], variables, error);
+        if (keys == NULL) {
+            return FALSE;
+        }
+    }
+    return check_key_names(variables, designs, error);
+}
+
+static gboolean run_design(Request *request, const char *design_path, GError **error) {
+    g_autoptr(JsonObject) json = chf_design_read_file(design_path, error);
+    g_autoptr(ChfDesign) design = json != NULL ? chf_design_new(json, error) : NULL;
+    if (design == NULL) {
+        g_prefix_error(error, "%s: ", design_path);
+        return FALSE;
+    }
+    g_autoptr(GPtrArray) designs = g_ptr_array_new();
+    g_ptr_array_add(designs, design);
+    if (!check_keys(request->variables, designs, error)) {
+        return FALSE;
+    }
+    g_autoptr(ChfProject) project = chf_project_open_or_create(request->path, error);
+    g_autoptr(ChfExperiment) experiment =
+        project != NULL ? chf_experiment_launch(project, design, error) : NULL;
+    return experiment != NULL && run_experiment(project, experiment, request, error);
+}
+
+static GPtrArray *load_unfinished(ChfProject *project, GError **error) {
+    g_autoptr(GPtrArray) listings = chf_experiments_list(project, error);
+    g_autoptr(GPtrArray) unfinished =
+        g_ptr_array_new_with_free_func((GDestroyNotify)chf_experiment_unref);
+    for (guint i = 0; listings != NULL && i < listings->len; i++) {
+        const ChfListing *listing = listings->pdata[i];
+        if (!listing->launched) {
+            fprintf(stderr, _("%s: a draft that was never started, and is left as it is\n"),
+                    listing->name);
+        } else if (listing->finished < listing->planned) {
+            ChfExperiment *experiment = chf_experiment_load(project, listing->id, error);
+            if (experiment == NULL) {
+                return NULL;
+            }
+            g_ptr_array_add(unfinished, experiment);
+        }
+    }
+    return listings != NULL ? g_steal_pointer(&unfinished) : NULL;
+}
+
+static gboolean resume_all(Request *request, GError **error) {
+    g_autoptr(ChfProject) project = chf_project_open(request->path, error);
+    g_autoptr(GPtrArray) unfinished = project != NULL ? load_unfinished(project, error) : NULL;
+    if (unfinished == NULL) {
+        return FALSE;
+    }
+    g_autoptr(GPtrArray) designs = g_ptr_array_new();
+    for (guint i = 0; i < unfinished->len; i++) {
+        g_ptr_array_add(designs, ((ChfExperiment *)unfinished->pdata[i])->design);
+    }
+    if (unfinished->len == 0) {
+        fprintf(stderr, "%s\n", _("Nothing is unfinished."));
+    }
+    gboolean going = check_keys(request->variables, designs, error);
+    for (guint i = 0; going && i < unfinished->len; i++) {
+        going = run_experiment(project, unfinished->pdata[i], request, error);
+    }
+    return going;
+}
+
+gboolean chf_command_run(const ChfCommand *command, char **arguments, GError **error) {
+    int jobs = (int)g_get_num_processors();
+    g_auto(GStrv) key_options = NULL;
+    g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
+    Request request = {.variables = variables};
+    const GOptionEntry options[] = {
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs, N_("Threads to play on (default: one per core)"),
+         "N"},
+        {"key-env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &key_options,
+         N_("Send a model the key in an environment variable"), N_("MODEL=VARIABLE")},
+        {"accept-new-model", 0, 0, G_OPTION_ARG_NONE, &request.options.accept_new_model,
+         N_("Go on though a server now names another model")},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
+    if (operands == NULL) {
+        return FALSE;
+    }
+    if (jobs < 1 || jobs > MAX_JOBS) {
+        return chf_refuse(error, _("--jobs must be from 1 to %d"), MAX_JOBS);
+    }
+    for (char **option = key_options; option != NULL && *option != NULL; option++) {
+        char *equals = strrchr(*option, '=');
+        if (equals == NULL) {
+            return chf_refuse(error, _("--key-env takes MODEL=VARIABLE"));
+        }
+        *equals = '\0';
+        g_hash_table_insert(variables, *option, equals + 1);
+    }
+    request.path = operands[0];
+    request.options.jobs = (guint)jobs;
+    pause_on_signals();
+    return operands[1] != NULL ? run_design(&request, operands[1], error)
+                               : resume_all(&request, error);
+}

@@ -1,0 +1,21 @@
+/* The commands of chaffer-cli. Each gets the arguments from its own name on. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct ChfCommand ChfCommand;
+
+struct ChfCommand {
+    const char *name, *usage, *summary;
+    int least_operands, most_operands;
+    gboolean (*run)(const ChfCommand *command, char **arguments, GError **error);
+};
+
+/* Reads the options. Returns the operands, or NULL with CHF_ERROR_INPUT. */
+GStrv chf_command_parse(const ChfCommand *command, const GOptionEntry *options, char **arguments,
+                        GError **error);
+
+gboolean chf_command_run(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error);

@@ -1,0 +1,102 @@
+#include "cli/chf-cli.h"
+#include "core/chf-error.h"
+#include "core/chf-locale.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+enum { EXIT_FINISHED, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_PAUSED };
+
+static const ChfCommand commands[] = {
+    {"run", N_("PROJECT [DESIGN.json]"), N_("Run, resume or extend experiments"), 1, 2,
+     chf_command_run},
+    {"export", N_("PROJECT EXPERIMENT TABLE"),
+     N_("Write the summary, runs, moves, series or calls table as CSV"), 3, 3, chf_command_export},
+    {"figure", N_("PROJECT EXPERIMENT CHART -o FILE"), N_("Draw a chart as PNG, PDF or SVG"), 3, 3,
+     chf_command_figure},
+    {"verify", N_("PROJECT"), N_("Replay every run offline and compare it with what is stored"), 1,
+     1, chf_command_verify},
+};
+
+static char *describe_usage(void) {
+    GString *usage = g_string_new(_("Usage:"));
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_string_append_printf(usage, "\n  chaffer-cli %s %s\n      %s", commands[i].name,
+                               _(commands[i].usage), _(commands[i].summary));
+    }
+    g_string_append_printf(usage, "\n\n%s",
+                           _("“chaffer-cli COMMAND --help” lists a command’s options."));
+    return g_string_free(usage, FALSE);
+}
+
+GStrv chf_command_parse(const ChfCommand *command, const GOptionEntry *options, char **arguments,
+                        GError **error) {
+    g_auto(GStrv) operands = NULL;
+    const GOptionEntry remaining[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, command->usage},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *program = g_strconcat("chaffer-cli ", command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, _(command->summary));
+    g_option_context_add_main_entries(context, remaining, GETTEXT_PACKAGE);
+    if (options != NULL) {
+        g_option_context_add_main_entries(context, options, GETTEXT_PACKAGE);
+    }
+    g_auto(GStrv) unparsed = g_strdupv(arguments);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse_strv(context, &unparsed, &failure)) {
+        chf_refuse(error, "%s", failure->message);
+        return NULL;
+    }
+    int count = operands != NULL ? (int)g_strv_length(operands) : 0;
+    if (count < command->least_operands || count > command->most_operands) {
+        chf_refuse(error, _("usage: %s %s"), program, _(command->usage));
+        return NULL;
+    }
+    return g_steal_pointer(&operands);
+}
+
+static gboolean dispatch(char **arguments, GError **error) {
+    const char *name = arguments[0];
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_strcmp0(name, commands[i].name) == 0) {
+            return commands[i].run(&commands[i], arguments, error);
+        }
+    }
+    g_autofree char *usage = describe_usage();
+    if (name == NULL) {
+        return chf_refuse(error, "%s\n%s", _("no command was given"), usage);
+    }
+    if (g_str_equal(name, "--version")) {
+        puts("chaffer-cli " CHF_VERSION);
+    } else if (g_str_equal(name, "--help") || g_str_equal(name, "-h")) {
+        puts(usage);
+    } else {
+        return chf_refuse(error, _("unknown command “%s”\n%s"), name, usage);
+    }
+    return TRUE;
+}
+
+int main(int argc, char **argv) {
+    chf_locale_init();
+    g_autoptr(GError) error = NULL;
+    if (dispatch(argv + 1, &error)) {
+        return EXIT_FINISHED;
+    }
+    int code = error->domain == CHF_ERROR ? error->code : -1;
+    gboolean paused = code == CHF_ERROR_PAUSED || code == CHF_ERROR_NEW_MODEL;
+    const char *advice = code == CHF_ERROR_FROZEN ? _("Give the design a new name to run it.")
+                         : code == CHF_ERROR_NEW_MODEL
+                             ? _("To go on with it, add --accept-new-model.")
+                         : paused ? _("Nothing is lost: run the same command to resume.")
+                                  : NULL;
+    fprintf(stderr, paused ? _("chaffer-cli: paused: %s\n") : "chaffer-cli: %s\n", error->message);
+    if (advice != NULL) {
+        fprintf(stderr, "%s\n", advice);
+    }
+    return paused                                                ? EXIT_PAUSED
+           : code == CHF_ERROR_INPUT || code == CHF_ERROR_FROZEN ? EXIT_BAD_INPUT
+                                                                 : EXIT_FAILED;
+}

@@ -1,0 +1,245 @@
+#include "core/chf-condition.h"
+
+#include "core/chf-error.h"
+#include "core/chf-model.h"
+#include "core/chf-number.h"
+#include "core/chf-settings.h"
+
+#include <glib/gi18n.h>
+
+const char *chf_factor_short_name(const char *factor) {
+    gboolean prefixed = g_str_has_prefix(factor, "rules.") || g_str_has_prefix(factor, "agents.");
+    return prefixed ? strchr(factor, '.') + 1 : factor;
+}
+
+static char *make_label(JsonObject *varied) {
+    GString *label = g_string_new(json_object_get_size(varied) == 0 ? "all" : NULL);
+    CHF_JSON_FOREACH(varied, factor, level) {
+        g_autofree char *text = chf_json_display(level);
+        g_string_append_printf(label, "%s%s=%s", label->len > 0 ? ", " : "",
+                               chf_factor_short_name(factor), text);
+    }
+    return g_string_free(label, FALSE);
+}
+
+static gpointer read_params(const ChfParam *params, gsize size, JsonObject *values) {
+    gpointer target = g_malloc0(size);
+    if (params != NULL) {
+        chf_params_read(params, values, target);
+    }
+    return target;
+}
+
+static gboolean attach_model(ChfCondition *self, ChfGroup *group, GError **error) {
+    const char *key = ((const ChfLlmAgent *)group->params)->model;
+    JsonObject *models = json_object_get_object_member(self->settings, "models");
+    if (!json_object_has_member(models, key)) {
+        g_autofree char *path = g_strconcat("agents.", group->name, ".model", NULL);
+        return *key == '\0' ? chf_refuse_key(error, path, _("choose a model for this group"))
+                            : chf_refuse_key(error, path, _("there is no model called “%s”"), key);
+    }
+    group->model =
+        read_params(chf_model_params, sizeof(ChfModel), json_object_get_object_member(models, key));
+    group->model->key = key;
+    self->has_models |= group->count > 0;
+    return TRUE;
+}
+
+static gboolean read_groups(ChfCondition *self, GError **error) {
+    const ChfGame *game = self->game;
+    JsonObject *agents = json_object_get_object_member(self->settings, "agents");
+    g_autoptr(GList) names = g_list_sort(json_object_get_members(agents), (GCompareFunc)strcmp);
+    self->groups = g_new0(ChfGroup, json_object_get_size(agents));
+    for (GList *name = names; name != NULL; name = name->next) {
+        JsonObject *values = json_object_get_object_member(agents, name->data);
+        ChfGroup *group = &self->groups[self->n_groups++];
+        group->name = name->data;
+        group->kind = chf_game_find_kind(game, json_object_get_string_member(values, "kind"));
+        if (game->roles != NULL) {
+            group->role =
+                chf_choices_find(game->roles, json_object_get_string_member(values, "role"));
+        }
+        chf_params_read(chf_count_params, values, group);
+        group->params = read_params(group->kind->params, group->kind->params_size, values);
+        group->group_params = read_params(game->group_params, game->group_params_size, values);
+        group->first_agent = self->n_agents;
+        self->n_agents += (guint)group->count;
+        if (group->kind == &chf_llm_kind && !attach_model(self, group, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean check_population(const ChfCondition *self, GError **error) {
+    const ChfChoice *roles = self->game->roles;
+    for (int role = 0; roles != NULL && roles[role].key != NULL; role++) {
+        if (chf_condition_role_size(self, role) == 0) {
+            return chf_refuse_key(error, "agents", _("no agent has the role “%s”"),
+                                  roles[role].key);
+        }
+    }
+    return (self->n_agents >= 2 && self->n_agents <= CHF_MAX_AGENTS) ||
+           chf_refuse_key(error, "agents", _("the counts must add up to between 2 and 200,000"));
+}
+
+static gboolean uses_model(const ChfCondition *self, const char *key, gint64 least_count) {
+    for (const ChfGroup *group = self->groups; group < self->groups + self->n_groups; group++) {
+        if (group->model != NULL && group->count >= least_count &&
+            g_str_equal(group->model->key, key)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* What does not bear on this condition must be free to change when the experiment is extended. */
+static void drop_unrelated(ChfCondition *self) {
+    json_object_remove_member(self->settings, "name");
+    json_object_remove_member(self->settings, "replications");
+    json_object_remove_member(self->settings, "vary");
+    JsonObject *models = json_object_get_object_member(self->settings, "models");
+    g_autoptr(GList) keys = json_object_get_members(models);
+    for (GList *key = keys; key != NULL; key = key->next) {
+        if (!uses_model(self, key->data, 0)) {
+            json_object_remove_member(models, key->data);
+        }
+    }
+}
+
+ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError **error) {
+    JsonObject *resolved = chf_settings_resolve(settings, error);
+    if (resolved == NULL) {
+        return NULL;
+    }
+    g_autoptr(ChfCondition) self = g_new0(ChfCondition, 1);
+    self->settings = resolved;
+    self->game = chf_settings_game(resolved);
+    self->varied = chf_json_copy_object(varied);
+    self->identity = chf_json_object_text(varied, CHF_JSON_CANONICAL);
+    self->label = make_label(varied);
+
+    ChfStream seed = (guint64)chf_json_as_number(chf_json_at(resolved, "seed"));
+    self->streams.scenario = chf_stream_named(seed, "scenario");
+    self->streams.agents = chf_stream_named(chf_stream_named(seed, "agents"), self->identity);
+
+    self->rules = read_params(self->game->rules, self->game->rules_size,
+                              json_object_get_object_member(resolved, "rules"));
+    chf_params_read(chf_bad_reply_params, json_object_get_object_member(resolved, "on_bad_reply"),
+                    self);
+    if (!read_groups(self, error) || !check_population(self, error) ||
+        !self->game->check(self, error)) {
+        return NULL;
+    }
+    drop_unrelated(self);
+    return g_steal_pointer(&self);
+}
+
+void chf_condition_free(ChfCondition *self) {
+    for (guint i = 0; i < self->n_groups; i++) {
+        g_free(self->groups[i].params);
+        g_free(self->groups[i].group_params);
+        g_free(self->groups[i].model);
+    }
+    g_free(self->groups);
+    g_free(self->rules);
+    g_free(self->label);
+    g_free(self->identity);
+    json_object_unref(self->varied);
+    json_object_unref(self->settings);
+    g_free(self);
+}
+
+const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent) {
+    const ChfGroup *group = self->groups;
+    while (agent >= group->first_agent + group->count) {
+        group++;
+    }
+    return group;
+}
+
+guint chf_condition_role_size(const ChfCondition *self, int role) {
+    guint size = 0;
+    for (guint i = 0; i < self->n_groups; i++) {
+        size += self->groups[i].role == role ? (guint)self->groups[i].count : 0;
+    }
+    return size;
+}
+
+const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
+    static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
+    static const ChfChoice models = {"llm", N_("Language models")};
+    static const ChfChoice both = {"mixed", N_("Language models and scripted agents")};
+    for (guint i = 0; self->has_models && i < self->n_groups; i++) {
+        if (self->groups[i].model == NULL && self->groups[i].count > 0) {
+            return &both;
+        }
+    }
+    return self->has_models ? &models : &scripts;
+}
+
+const char *chf_condition_agent_label(const ChfCondition *self, guint agent, GString *label) {
+    const ChfGroup *group = chf_condition_group_of(self, agent);
+    g_string_assign(label, group->name);
+    if (group->count > 1) {
+        g_string_append_c(label, '#');
+        chf_number_append(label, agent - group->first_agent + 1);
+    }
+    return label->str;
+}
+
+const char *chf_idle_without_models(const ChfCondition *self, const ChfGroup *group) {
+    return self->has_models ? NULL : N_("it concerns only language models, and none plays");
+}
+
+const char *chf_idle_when_alone_in_role(const ChfCondition *self, const ChfGroup *group) {
+    gboolean alone =
+        self->game->roles != NULL && chf_condition_role_size(self, group->role) == group->count;
+    return alone ? N_("each run draws one agent per role, and no other group has this role") : NULL;
+}
+
+const char *chf_condition_why_idle(const ChfCondition *self, const char *path) {
+    g_auto(GStrv) parts = g_strsplit(path, ".", 3);
+    if (g_str_has_prefix(path, "models.") && !uses_model(self, parts[1], 1)) {
+        return N_("no agent uses this model");
+    }
+    const ChfParam *param = chf_settings_find_param(self->settings, path);
+    if (param == NULL) {
+        return NULL;
+    }
+    const ChfGroup *owner = NULL;
+    for (guint i = 0; i < self->n_groups && g_str_equal(parts[0], "agents"); i++) {
+        owner = g_str_equal(self->groups[i].name, parts[1]) ? &self->groups[i] : owner;
+    }
+    if (owner != NULL && owner->count == 0 && param != chf_count_params) {
+        return N_("the group has no agents");
+    }
+    return param->why_idle != NULL ? param->why_idle(self, owner) : NULL;
+}
+
+/* Looks for a member of `one` that `other` lacks or has otherwise. */
+static char *find_change(JsonObject *settings, JsonObject *one, JsonObject *other,
+                         const char *parent) {
+    CHF_JSON_FOREACH(one, key, value) {
+        g_autofree char *path = chf_path_join(parent, key);
+        const ChfParam *param = chf_settings_find_param(settings, path);
+        JsonNode *other_value = json_object_get_member(other, key);
+        if (param == NULL && chf_json_as_object(value) && chf_json_as_object(other_value)) {
+            char *inner = find_change(settings, json_node_get_object(value),
+                                      json_node_get_object(other_value), path);
+            if (inner != NULL) {
+                return inner;
+            }
+        } else if ((param == NULL || !(param->flags & CHF_PARAM_UNFROZEN)) &&
+                   !chf_json_equal(value, other_value)) {
+            return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
+}
+
+char *chf_condition_find_change(const ChfCondition *before, const ChfCondition *after) {
+    char *path = find_change(after->settings, after->settings, before->settings, "");
+    return path != NULL ? path
+                        : find_change(before->settings, before->settings, after->settings, "");
+}

@@ -1,0 +1,68 @@
+/* One cell of a design, ready to play. It never changes, so threads share it. */
+#pragma once
+
+#include "core/chf-game.h"
+
+typedef enum { CHF_ON_FAILURE_INVALID, CHF_ON_FAILURE_SKIP, CHF_ON_FAILURE_REPEAT } ChfOnFailure;
+
+struct ChfGroup {
+    const char *name;
+    const ChfAgentKind *kind;
+    int role; /* a place in the game's `roles` */
+    gint64 count;
+    guint first_agent;
+    gpointer params;       /* the kind's */
+    gpointer group_params; /* the game's */
+    ChfModel *model;       /* NULL for scripted kinds */
+};
+
+struct ChfCondition {
+    const ChfGame *game;
+    JsonObject *varied;   /* each factor's level */
+    char *identity;       /* `varied` as canonical JSON */
+    char *label;          /* "seller.exponent=0.2, opener=buyer" */
+    JsonObject *settings; /* a resolved design with no name, replications or factors */
+    gint64 id;            /* in the project file; 0 until it is stored */
+
+    gpointer rules;
+    ChfGroup *groups; /* by name, so that their order in a file changes nothing */
+    guint n_groups;
+    guint n_agents;
+    gboolean has_models;
+    gint64 reasks;
+    int on_failure; /* ChfOnFailure */
+    ChfRunStreams streams;
+};
+
+/* Copies both objects. */
+ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError **error);
+void chf_condition_free(ChfCondition *condition);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfCondition, chf_condition_free)
+
+static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
+                                                  gint64 replication) {
+    return (ChfRunStreams){chf_stream_branch(condition->streams.scenario, replication),
+                           chf_stream_branch(condition->streams.agents, replication)};
+}
+
+const ChfGroup *chf_condition_group_of(const ChfCondition *condition, guint agent);
+guint chf_condition_role_size(const ChfCondition *condition, int role);
+
+/* Whether scripts, models or both play: the key for tables, and a label for people. */
+const ChfChoice *chf_condition_played_by(const ChfCondition *condition);
+
+/* Sets `label` to the agent's group, plus "#n" in a group of several, and returns its text. */
+const char *chf_condition_agent_label(const ChfCondition *condition, guint agent, GString *label);
+
+/* Why the setting at a dotted path can have no effect here, untranslated; NULL if it can. */
+const char *chf_condition_why_idle(const ChfCondition *condition, const char *path);
+
+/* The path of a setting of the treatment in which the two differ, or NULL. */
+char *chf_condition_find_change(const ChfCondition *before, const ChfCondition *after);
+
+/* A factor's name without the leading "rules." or "agents.". */
+const char *chf_factor_short_name(const char *factor);
+
+/* For ChfParam.why_idle. */
+const char *chf_idle_without_models(const ChfCondition *condition, const ChfGroup *group);
+const char *chf_idle_when_alone_in_role(const ChfCondition *condition, const ChfGroup *group);

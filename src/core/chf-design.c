@@ -1,0 +1,168 @@
+#include "core/chf-design.h"
+
+#include "core/chf-error.h"
+#include "core/chf-factor.h"
+#include "core/chf-model.h"
+#include "core/chf-settings.h"
+#include "core/chf-sweep.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+#define MAX_FILE_BYTES (4 << 20)
+#define MAX_NAME_CHARACTERS 200
+
+static void clear_design(gpointer data) {
+    ChfDesign *self = data;
+    g_ptr_array_unref(self->conditions);
+    g_ptr_array_unref(self->factors);
+    json_object_unref(self->json);
+}
+
+static ChfDesign *design_without_conditions(JsonObject *given, GError **error) {
+    JsonObject *resolved = chf_settings_resolve(given, error);
+    if (resolved == NULL) {
+        return NULL;
+    }
+    ChfDesign *self = g_atomic_rc_box_new0(ChfDesign);
+    self->json = resolved;
+    self->game = chf_settings_game(resolved);
+    self->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
+    self->factors = g_ptr_array_new();
+    chf_params_read(chf_design_params, resolved, self);
+    CHF_JSON_FOREACH(json_object_get_object_member(resolved, "vary"), factor, levels) {
+        g_ptr_array_add(self->factors, (gpointer)factor);
+    }
+    return self;
+}
+
+static int compare_conditions(gconstpointer a, gconstpointer b, gpointer data) {
+    JsonObject *a_levels = (*(ChfCondition *const *)a)->varied;
+    JsonObject *b_levels = (*(ChfCondition *const *)b)->varied;
+    GPtrArray *factors = data;
+    int order = 0;
+    for (guint i = 0; order == 0 && i < factors->len; i++) {
+        order = chf_level_compare(json_object_get_member(a_levels, factors->pdata[i]),
+                                  json_object_get_member(b_levels, factors->pdata[i]));
+    }
+    return order;
+}
+
+ChfDesign *chf_design_new(JsonObject *given, GError **error) {
+    g_autoptr(ChfDesign) self = design_without_conditions(given, error);
+    if (self == NULL) {
+        return NULL;
+    }
+    if (self->name[strspn(self->name, " ")] == '\0' || strpbrk(self->name, "\r\n") != NULL ||
+        g_utf8_strlen(self->name, -1) > MAX_NAME_CHARACTERS) {
+        chf_refuse_key(error, "name", _("must be 1 to 200 characters on one line"));
+        return NULL;
+    }
+    if (!chf_sweep_expand(self->json, self->conditions, error)) {
+        return NULL;
+    }
+    g_ptr_array_sort_with_data(self->conditions, compare_conditions, self->factors);
+    return g_steal_pointer(&self);
+}
+
+ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError **error) {
+    g_autoptr(ChfDesign) self = design_without_conditions(stored, error);
+    if (self == NULL) {
+        g_ptr_array_unref(conditions);
+        return NULL;
+    }
+    g_ptr_array_extend_and_steal(self->conditions, conditions);
+    gboolean whole = self->conditions->len > 0;
+    for (guint i = 0; i < self->conditions->len; i++) {
+        const ChfCondition *condition = self->conditions->pdata[i];
+        whole &= condition->game == self->game;
+        for (guint factor = 0; factor < self->factors->len; factor++) {
+            whole &= json_object_has_member(condition->varied, self->factors->pdata[factor]);
+        }
+    }
+    if (!whole) {
+        chf_refuse(error, _("its conditions do not belong to its design"));
+        return NULL;
+    }
+    g_ptr_array_sort_with_data(self->conditions, compare_conditions, self->factors);
+    return g_steal_pointer(&self);
+}
+
+ChfDesign *chf_design_ref(ChfDesign *self) {
+    return g_atomic_rc_box_acquire(self);
+}
+
+void chf_design_unref(ChfDesign *self) {
+    g_atomic_rc_box_release_full(self, clear_design);
+}
+
+JsonObject *chf_design_read_file(const char *path, GError **error) {
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, &failure);
+    g_autofree char *text = g_malloc(MAX_FILE_BYTES + 1);
+    gsize length = 0;
+    if (stream == NULL || !g_input_stream_read_all(G_INPUT_STREAM(stream), text, MAX_FILE_BYTES + 1,
+                                                   &length, NULL, &failure)) {
+        chf_refuse(error, "%s", failure->message);
+        return NULL;
+    }
+    if (length > MAX_FILE_BYTES) {
+        chf_refuse(error, _("a design file can be at most 4 MiB"));
+        return NULL;
+    }
+    return chf_json_parse_object(text, (gssize)length, error);
+}
+
+GPtrArray *chf_design_models(const ChfDesign *self) {
+    GPtrArray *models = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < self->conditions->len; i++) {
+        const ChfCondition *condition = self->conditions->pdata[i];
+        for (guint j = 0; j < condition->n_groups; j++) {
+            const ChfGroup *group = &condition->groups[j];
+            if (group->model != NULL && group->count > 0 &&
+                g_hash_table_add(seen, (gpointer)group->model->key)) {
+                g_ptr_array_add(models, group->model);
+            }
+        }
+    }
+    return models;
+}
+
+static char *find_forbidden_change(const ChfDesign *before, const ChfDesign *after) {
+    if (before->game != after->game) {
+        return g_strdup_printf(_("%s has changed"), "game");
+    }
+    if (after->replications < before->replications) {
+        return g_strdup_printf(_("it has %lu replications, and this design has fewer"),
+                               (gulong)before->replications);
+    }
+    g_autoptr(GHashTable) by_identity = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < after->conditions->len; i++) {
+        ChfCondition *condition = after->conditions->pdata[i];
+        g_hash_table_insert(by_identity, condition->identity, condition);
+    }
+    for (guint i = 0; i < before->conditions->len; i++) {
+        const ChfCondition *old = before->conditions->pdata[i];
+        const ChfCondition *new = g_hash_table_lookup(by_identity, old->identity);
+        if (new == NULL) {
+            return g_strdup_printf(_("“vary” no longer gives the condition “%s”"), old->label);
+        }
+        g_autofree char *path = chf_condition_find_change(old, new);
+        if (path != NULL) {
+            return g_strdup_printf(_("%s has changed"), path);
+        }
+    }
+    return NULL;
+}
+
+gboolean chf_design_check_extends(const ChfDesign *before, const ChfDesign *after, GError **error) {
+    g_autofree char *change = find_forbidden_change(before, after);
+    if (change != NULL) {
+        g_set_error(error, CHF_ERROR, CHF_ERROR_FROZEN,
+                    _("“%s” has results, so it can only gain replications and levels, but %s"),
+                    before->name, change);
+    }
+    return change == NULL;
+}

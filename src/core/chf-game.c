@@ -1,0 +1,19 @@
+#include "core/chf-game.h"
+
+const ChfGame *chf_game_find(const char *key) {
+    for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
+        if (g_strcmp0((*game)->key, key) == 0) {
+            return *game;
+        }
+    }
+    return NULL;
+}
+
+const ChfAgentKind *chf_game_find_kind(const ChfGame *game, const char *key) {
+    for (const ChfAgentKind *const *kind = game->kinds; *kind != NULL; kind++) {
+        if (g_strcmp0((*kind)->key, key) == 0) {
+            return *kind;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,78 @@
+/* The interface between a game and everything else. */
+#pragma once
+
+#include "core/chf-outcome.h"
+#include "core/chf-question.h"
+#include "core/chf-random.h"
+
+typedef struct ChfModel ChfModel;
+
+typedef struct {
+    const char *key, *label;
+    const ChfParam *params;
+    gsize params_size;
+} ChfAgentKind;
+
+typedef enum {
+    CHF_PROGRESS_BUSY,    /* stopped only to give the thread back; advance again */
+    CHF_PROGRESS_WAITING, /* nothing can happen until a question is answered */
+    CHF_PROGRESS_ENDED,
+} ChfProgress;
+
+typedef struct {
+    const char *key, *label;
+    /* Raised whenever the same design and replies would give another result. */
+    int rules_version;
+
+    const ChfParam *rules;
+    gsize rules_size;
+    /* Ends with NULL. The first is the default, and stands in for models in a preview. */
+    const ChfAgentKind *const *kinds;
+    const ChfChoice *roles;       /* NULL in a population of equals */
+    const ChfParam *group_params; /* those that a group of any kind has, or NULL */
+    gsize group_params_size;
+    const char *default_agents; /* JSON */
+
+    const ChfChoice *ends;
+    const ChfColumn *columns;
+    const ChfColumn *move_columns;
+    const ChfColumn *series_columns; /* or NULL */
+    const ChfMetric *metrics;
+    const ChfChartRecipe *charts; /* the first is the game's main chart */
+
+    /* Refuses what the descriptors alone cannot. */
+    gboolean (*check)(const ChfCondition *condition, GError **error);
+    /* Roughly how many questions one of the group's agents gets in a run. */
+    double (*expected_questions)(const ChfCondition *condition, const ChfGroup *group);
+
+    /* A state plays one condition's runs, one after another, on one thread at a time. It never
+     * blocks, and its result must not depend on the order in which its questions are answered. */
+    gpointer (*state_new)(const ChfCondition *condition);
+    void (*state_free)(gpointer state);
+    /* `sink` is NULL unless the moves are wanted from a game that has no read_moves(). */
+    void (*start)(gpointer state, gint64 replication, const ChfMoveSink *sink);
+    /* Plays the scripted moves that are ready, for some milliseconds at most, and hands over each
+     * new ChfQuestion once. Any number may be open at a time. */
+    ChfProgress (*advance)(gpointer state, GPtrArray *questions);
+    /* Whether a reply, a value per field, is a legal move: the question alone must tell. */
+    ChfVerdict (*judge)(const ChfQuestion *question, const ChfValue *reply);
+    /* Plays a legal reply; or, given NULL, does what the condition's `on_failure` says. Any open
+     * question may be answered until advance() has reported the end. */
+    void (*answer)(gpointer state, const ChfQuestion *question, const ChfValue *reply);
+    /* The outcome borrows from the state until the next start(). */
+    void (*finish)(gpointer state, ChfOutcome *outcome);
+
+    /* Decodes stored moves; FALSE if they are damaged. NULL where moves are replayed instead. */
+    gboolean (*read_moves)(const ChfOutcome *outcome, const ChfMoveSink *sink);
+    /* A move as a translated sentence, without its message. */
+    char *(*narrate)(const ChfMove *move);
+    /* Whether an agent knew a column's value. NULL where agents know none. */
+    gboolean (*knows)(const ChfCondition *condition, const ChfOutcome *outcome, const char *agent,
+                      int column);
+} ChfGame;
+
+/* Ends with NULL. Defined in games/. */
+extern const ChfGame *const chf_games[];
+
+const ChfGame *chf_game_find(const char *key);
+const ChfAgentKind *chf_game_find_kind(const ChfGame *game, const char *key);

@@ -1,0 +1,182 @@
+#include "core/chf-param.h"
+
+#include "core/chf-distribution.h"
+#include "core/chf-error.h"
+#include "core/chf-name.h"
+#include "core/chf-number.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <string.h>
+
+char *chf_path_join(const char *path, const char *key) {
+    return *path == '\0' ? g_strdup(key) : g_strconcat(path, ".", key, NULL);
+}
+
+const ChfParam *chf_params_find(const ChfParam *params, const char *key) {
+    for (; params->key != NULL; params++) {
+        if (g_strcmp0(params->key, key) == 0) {
+            return params;
+        }
+    }
+    return NULL;
+}
+
+int chf_choices_find(const ChfChoice *choices, const char *key) {
+    for (int i = 0; choices[i].key != NULL; i++) {
+        if (g_strcmp0(choices[i].key, key) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static gboolean refuse_value(JsonNode *value, const char *expected, const char *path,
+                             GError **error) {
+    g_autofree char *text = chf_json_text(value, CHF_JSON_COMPACT);
+    g_autofree char *shown = g_utf8_make_valid(text, (gssize)MIN(strlen(text), 60));
+    /* Translators: the first is what a setting takes, such as "true or false"; then its value. */
+    return chf_refuse_key(error, path, _("must be %s, not %s"), expected, shown);
+}
+
+static gboolean check_number(const ChfParam *param, JsonNode *value, const char *path,
+                             GError **error) {
+    double number = chf_json_as_number(value);
+    gboolean whole = param->type == CHF_PARAM_INTEGER;
+    if (number >= param->min && number <= param->max && (!whole || number == floor(number))) {
+        return TRUE;
+    }
+    g_autofree char *min = chf_number_text(param->min);
+    g_autofree char *max = chf_number_text(param->max);
+    g_autofree char *expected = g_strdup_printf(
+        whole ? _("a whole number from %s to %s") : _("a number from %s to %s"), min, max);
+    return refuse_value(value, expected, path, error);
+}
+
+static gboolean check_choice(const ChfParam *param, JsonNode *value, const char *path,
+                             GError **error) {
+    if (chf_choices_find(param->choices, chf_json_as_string(value)) >= 0) {
+        return TRUE;
+    }
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (const ChfChoice *choice = param->choices; choice->key != NULL; choice++) {
+        g_string_append_printf(keys, "%s\"%s\"", keys->len > 0 ? _(" or ") : "", choice->key);
+    }
+    return refuse_value(value, keys->str, path, error);
+}
+
+static gboolean check_weights(JsonNode *value, const char *path, GError **error) {
+    JsonObject *weights = chf_json_as_object(value);
+    if (weights == NULL || json_object_get_size(weights) > CHF_WEIGHTS_MAX) {
+        return refuse_value(value, _("up to 1,000 names with weights, as in {\"a\": 2, \"b\": 1}"),
+                            path, error);
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    CHF_JSON_FOREACH(weights, text, weight) {
+        g_autofree char *name = chf_name_tidy(text);
+        if (name == NULL) {
+            return chf_refuse_key(error, path, _("a name is 1 to 60 characters on one line"));
+        }
+        if (!g_hash_table_add(seen, chf_name_fold(name))) {
+            return chf_refuse_key(error, path, _("the name “%s” is there twice"), name);
+        }
+        if (!(chf_json_as_number(weight) > 0)) {
+            return chf_refuse_key(error, path, _("the weight of “%s” must be a number above 0"),
+                                  name);
+        }
+    }
+    return TRUE;
+}
+
+gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *path, GError **error) {
+    if ((param->flags & CHF_PARAM_OPTIONAL) && JSON_NODE_HOLDS_NULL(value)) {
+        return TRUE;
+    }
+    switch (param->type) {
+    case CHF_PARAM_INTEGER:
+    case CHF_PARAM_NUMBER:
+        return check_number(param, value, path, error);
+    case CHF_PARAM_BOOLEAN:
+        return json_node_get_value_type(value) == G_TYPE_BOOLEAN ||
+               refuse_value(value, _("true or false"), path, error);
+    case CHF_PARAM_CHOICE:
+        return check_choice(param, value, path, error);
+    case CHF_PARAM_TEXT:
+    case CHF_PARAM_MODEL: {
+        const char *text = chf_json_as_string(value);
+        return (text != NULL && strlen(text) <= CHF_TEXT_MAX_BYTES) ||
+               refuse_value(value, _("text of up to 20,000 bytes, in quotes"), path, error);
+    }
+    case CHF_PARAM_DISTRIBUTION:
+        return chf_distribution_read(value, param->base, path, &(ChfDistribution){0}, error);
+    case CHF_PARAM_WEIGHTS:
+        return check_weights(value, path, error);
+    case CHF_PARAM_OBJECT:
+        return JSON_NODE_HOLDS_OBJECT(value) ||
+               refuse_value(value, _("an object, in braces"), path, error);
+    }
+    g_return_val_if_reached(FALSE);
+}
+
+gboolean chf_params_resolve(const ChfParam *params, JsonObject *given, const char *path,
+                            JsonObject *resolved, GError **error) {
+    for (const ChfParam *param = params; param->key != NULL; param++) {
+        JsonNode *value = json_object_get_member(given, param->key);
+        g_autofree char *value_path = chf_path_join(path, param->key);
+        if (value != NULL && !chf_param_check(param, value, value_path, error)) {
+            return FALSE;
+        }
+        json_object_set_member(resolved, param->key,
+                               value != NULL ? chf_json_copy(value)
+                                             : chf_json_literal(param->fallback));
+    }
+    return TRUE;
+}
+
+gboolean chf_params_check_unknown(JsonObject *given, JsonObject *resolved, const char *path,
+                                  GError **error) {
+    CHF_JSON_FOREACH(given, key, value) {
+        if (!json_object_has_member(resolved, key)) {
+            g_autoptr(GString) keys = g_string_new(NULL);
+            CHF_JSON_FOREACH(resolved, known, known_value) {
+                g_string_append_printf(keys, "%s%s", keys->len > 0 ? ", " : "", known);
+            }
+            g_autofree char *key_path = chf_path_join(path, key);
+            return chf_refuse_key(error, key_path, _("unknown key; the keys here are %s"),
+                                  keys->str);
+        }
+    }
+    return TRUE;
+}
+
+void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer target) {
+    for (const ChfParam *param = params; param->key != NULL; param++) {
+        JsonNode *value = json_object_get_member(resolved, param->key);
+        gpointer field = G_STRUCT_MEMBER_P(target, param->offset);
+        switch (param->type) {
+        case CHF_PARAM_INTEGER:
+            *(gint64 *)field = JSON_NODE_HOLDS_NULL(value) ? 0 : (gint64)chf_json_as_number(value);
+            break;
+        case CHF_PARAM_NUMBER:
+            *(double *)field = chf_json_as_number(value);
+            break;
+        case CHF_PARAM_BOOLEAN:
+            *(gboolean *)field = json_node_get_boolean(value);
+            break;
+        case CHF_PARAM_CHOICE:
+            *(int *)field = chf_choices_find(param->choices, chf_json_as_string(value));
+            break;
+        case CHF_PARAM_TEXT:
+        case CHF_PARAM_MODEL:
+            *(const char **)field = chf_json_as_string(value);
+            break;
+        case CHF_PARAM_DISTRIBUTION:
+            chf_distribution_read(value, param->base, param->key, field, NULL);
+            break;
+        case CHF_PARAM_WEIGHTS:
+        case CHF_PARAM_OBJECT:
+            *(JsonObject **)field = chf_json_as_object(value);
+            break;
+        }
+    }
+}

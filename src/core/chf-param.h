@@ -1,0 +1,69 @@
+/* A setting, described once for the form, the reader, validation and sweeps. */
+#pragma once
+
+#include "core/chf-json.h"
+
+#define CHF_TEXT_MAX_BYTES 20000
+#define CHF_WEIGHTS_MAX 1000
+
+typedef struct ChfCondition ChfCondition;
+typedef struct ChfGroup ChfGroup;
+
+/* Each comment gives the C type that the value is read into. Pointers borrow from the JSON. */
+typedef enum {
+    CHF_PARAM_INTEGER,      /* gint64; 0 for null */
+    CHF_PARAM_NUMBER,       /* double; NAN for null */
+    CHF_PARAM_BOOLEAN,      /* gboolean */
+    CHF_PARAM_CHOICE,       /* int, the place in `choices` */
+    CHF_PARAM_TEXT,         /* const char * */
+    CHF_PARAM_MODEL,        /* const char *, a key of the design's models */
+    CHF_PARAM_DISTRIBUTION, /* ChfDistribution */
+    CHF_PARAM_WEIGHTS,      /* JsonObject *, from names to positive numbers */
+    CHF_PARAM_OBJECT,       /* JsonObject * */
+} ChfParamType;
+
+typedef enum {
+    CHF_PARAM_OPTIONAL = 1 << 0, /* may be null */
+    CHF_PARAM_FOLDED = 1 << 1,   /* the form keeps it out of the way */
+    CHF_PARAM_FIXED = 1 << 2,    /* cannot be varied */
+    CHF_PARAM_UNFROZEN = 1 << 3, /* no part of the treatment: may change after there are results */
+} ChfParamFlags;
+
+/* Lists of these and of ChfParam end with an entry whose key is NULL. Labels, help and reasons are
+ * marked with N_() and translated where they are shown. */
+typedef struct {
+    const char *key, *label;
+} ChfChoice;
+
+typedef struct {
+    const char *key, *label, *help;
+    ChfParamType type;
+    ChfParamFlags flags;
+    const char *fallback; /* the default, as JSON */
+    double min, max;
+    double step; /* for the form, and for the sweep that it suggests */
+    const ChfChoice *choices;
+    const char *base; /* the key that a distribution may be a multiple of */
+    gsize offset;
+    /* Why the setting can have no effect in a condition, or NULL. `group` is its owner, if any. */
+    const char *(*why_idle)(const ChfCondition *condition, const ChfGroup *group);
+} ChfParam;
+
+const ChfParam *chf_params_find(const ChfParam *params, const char *key);
+int chf_choices_find(const ChfChoice *choices, const char *key);
+
+gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *path, GError **error);
+
+/* Copies each parameter's value from `given`, or else its default, into `resolved`. */
+gboolean chf_params_resolve(const ChfParam *params, JsonObject *given, const char *path,
+                            JsonObject *resolved, GError **error);
+
+/* Refuses a key of `given` that `resolved` lacks, listing the keys there are. */
+gboolean chf_params_check_unknown(JsonObject *given, JsonObject *resolved, const char *path,
+                                  GError **error);
+
+/* Fills a struct from values that chf_params_resolve() has passed. */
+void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer target);
+
+/* `path` may be empty. */
+char *chf_path_join(const char *path, const char *key);

@@ -1,0 +1,92 @@
+#include "core/chf-question.h"
+
+#include "core/chf-number.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+const ChfChoice chf_statuses[] = {
+    [CHF_STATUS_OK] = {"ok", N_("Valid")},
+    [CHF_STATUS_TRUNCATED] = {"truncated", N_("Truncated")},
+    [CHF_STATUS_REFUSED] = {"refused", N_("Refused")},
+    [CHF_STATUS_UNREADABLE] = {"unreadable", N_("Unreadable")},
+    [CHF_STATUS_ILLEGAL] = {"illegal", N_("Illegal")},
+    [CHF_STATUS_TRANSPORT_ERROR] = {"transport-error", N_("Transport error")},
+    {NULL},
+};
+
+static void clear_fact(gpointer data) {
+    ChfFact *fact = data;
+    g_free(fact->text);
+    g_clear_pointer(&fact->phrases, g_ptr_array_unref);
+}
+
+ChfPhrase *chf_phrase_new(const char *key) {
+    ChfPhrase *phrase = g_new(ChfPhrase, 1);
+    phrase->key = g_strdup(key);
+    phrase->facts = g_array_new(FALSE, FALSE, sizeof(ChfFact));
+    g_array_set_clear_func(phrase->facts, clear_fact);
+    return phrase;
+}
+
+void chf_phrase_free(ChfPhrase *phrase) {
+    g_array_unref(phrase->facts);
+    g_free(phrase->key);
+    g_free(phrase);
+}
+
+static void take_text(ChfPhrase *phrase, const char *name, char *text) {
+    g_array_append_vals(phrase->facts, &(ChfFact){.name = name, .text = text}, 1);
+}
+
+void chf_phrase_set_text(ChfPhrase *phrase, const char *name, const char *text) {
+    if (text != NULL && *text != '\0') {
+        take_text(phrase, name, g_strdup(text));
+    }
+}
+
+void chf_phrase_set_number(ChfPhrase *phrase, const char *name, double value) {
+    take_text(phrase, name, chf_number_text(value));
+}
+
+void chf_phrase_set_quoted(ChfPhrase *phrase, const char *name, const char *text) {
+    if (text != NULL && *text != '\0') {
+        GString *quoted = g_string_new(NULL);
+        chf_json_append_string(quoted, text);
+        take_text(phrase, name, g_string_free(quoted, FALSE));
+    }
+}
+
+const ChfFact *chf_phrase_find(const ChfPhrase *phrase, const char *name) {
+    for (guint i = 0; i < phrase->facts->len; i++) {
+        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+        if (g_str_equal(fact->name, name)) {
+            return fact;
+        }
+    }
+    return NULL;
+}
+
+ChfPhrase *chf_phrase_add(ChfPhrase *phrase, const char *name, const char *key) {
+    const ChfFact *list = chf_phrase_find(phrase, name);
+    GPtrArray *phrases = list != NULL ? list->phrases : NULL;
+    if (phrases == NULL) {
+        phrases = g_ptr_array_new_with_free_func((GDestroyNotify)chf_phrase_free);
+        g_array_append_vals(phrase->facts, &(ChfFact){.name = name, .phrases = phrases}, 1);
+    }
+    ChfPhrase *child = chf_phrase_new(key);
+    g_ptr_array_add(phrases, child);
+    return child;
+}
+
+ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, const char *view_key,
+                              const ChfField *fields) {
+    ChfQuestion question = {step, agent, purpose, chf_phrase_new(view_key), fields, NULL, NAN};
+    return g_memdup2(&question, sizeof question);
+}
+
+void chf_question_free(ChfQuestion *question) {
+    chf_phrase_free(question->view);
+    g_strfreev(question->options);
+    g_free(question);
+}

@@ -1,0 +1,292 @@
+#include "core/chf-settings.h"
+
+#include "core/chf-condition.h"
+#include "core/chf-design.h"
+#include "core/chf-error.h"
+#include "core/chf-model.h"
+#include "core/chf-name.h"
+
+#include <glib/gi18n.h>
+
+const ChfParam chf_design_params[] = {
+    {"name", N_("Name"), N_("What the experiment is called in this project"), CHF_PARAM_TEXT,
+     CHF_PARAM_FIXED | CHF_PARAM_UNFROZEN, "\"\"", .offset = offsetof(ChfDesign, name)},
+    {"replications", N_("Replications"), N_("Runs per condition"), CHF_PARAM_INTEGER,
+     CHF_PARAM_FIXED | CHF_PARAM_UNFROZEN, "30", 1, 100000000, 10,
+     .offset = offsetof(ChfDesign, replications)},
+    {"seed", N_("Seed"), N_("The same seed gives the same scenarios"), CHF_PARAM_INTEGER,
+     CHF_PARAM_FIXED, "1", 0, 0x1p53 - 1, 1, .offset = offsetof(ChfDesign, seed)},
+    {NULL},
+};
+
+static const ChfChoice failure_policies[] = {
+    [CHF_ON_FAILURE_INVALID] = {"invalid", N_("End the run as invalid")},
+    [CHF_ON_FAILURE_SKIP] = {"skip", N_("Skip the turn")},
+    [CHF_ON_FAILURE_REPEAT] = {"repeat", N_("Repeat the last move")},
+    {NULL},
+};
+
+const ChfParam chf_bad_reply_params[] = {
+    {"reasks", N_("Re-asks"), N_("How often a bad reply is asked again, with the reason"),
+     CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "2", 0, 20, 1, .offset = offsetof(ChfCondition, reasks),
+     .why_idle = chf_idle_without_models},
+    {"then", N_("After the last re-ask"), N_("What happens when no reply could be played"),
+     CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"invalid\"", .choices = failure_policies,
+     .offset = offsetof(ChfCondition, on_failure), .why_idle = chf_idle_without_models},
+    {NULL},
+};
+
+const ChfParam chf_count_params[] = {
+    {"count", N_("Count"), N_("How many agents the group has"), CHF_PARAM_INTEGER, 0, "1", 0,
+     CHF_MAX_AGENTS, 1, .offset = offsetof(ChfGroup, count),
+     .why_idle = chf_idle_when_alone_in_role},
+    {NULL},
+};
+
+#define MAX_KINDS 16
+
+typedef struct {
+    ChfChoice kinds[MAX_KINDS + 1];
+    ChfParam kind, role;
+} GroupDescriptors;
+
+static const GroupDescriptors *group_descriptors(const ChfGame *game) {
+    static GHashTable *by_game;
+    if (g_once_init_enter(&by_game)) {
+        GHashTable *table = g_hash_table_new(NULL, NULL);
+        for (const ChfGame *const *each = chf_games; *each != NULL; each++) {
+            GroupDescriptors *made = g_new0(GroupDescriptors, 1);
+            for (guint i = 0; (*each)->kinds[i] != NULL; i++) {
+                g_assert(i < MAX_KINDS);
+                made->kinds[i] = (ChfChoice){(*each)->kinds[i]->key, (*each)->kinds[i]->label};
+            }
+            made->kind = (ChfParam){"kind", N_("Kind"), N_("A model, or a scripted rule"),
+                                    CHF_PARAM_CHOICE, .choices = made->kinds};
+            made->role = (ChfParam){
+                "role",           N_("Role"),       N_("Each run draws one agent per role"),
+                CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, .choices = (*each)->roles};
+            g_hash_table_insert(table, (gpointer)*each, made);
+        }
+        g_once_init_leave(&by_game, table);
+    }
+    return g_hash_table_lookup(by_game, game);
+}
+
+const ChfParam *chf_settings_kind_param(const ChfGame *game) {
+    return &group_descriptors(game)->kind;
+}
+
+const ChfParam *chf_settings_role_param(const ChfGame *game) {
+    return game->roles != NULL ? &group_descriptors(game)->role : NULL;
+}
+
+const ChfGame *chf_settings_game(JsonObject *settings) {
+    return chf_game_find(chf_json_as_string(chf_json_at(settings, "game")));
+}
+
+gboolean chf_settings_check_name(const char *name, const char *path, GError **error) {
+    g_autofree char *tidy = chf_name_tidy(name);
+    return (tidy != NULL && strpbrk(name, ".#") == NULL) ||
+           chf_refuse_key(error, path, _("a name is 1 to 60 characters, with no “.” or “#”"));
+}
+
+/* A copy of the object at `key`, or of `fallback` where the key is left out. */
+static JsonObject *section(JsonObject *given, const char *key, const char *path,
+                           const char *fallback, GError **error) {
+    JsonNode *node = json_object_get_member(given, key);
+    if (node == NULL) {
+        return chf_json_parse_object(fallback, -1, error);
+    }
+    static const ChfParam any_object = {.type = CHF_PARAM_OBJECT};
+    return chf_param_check(&any_object, node, path, error)
+               ? chf_json_copy_object(json_node_get_object(node))
+               : NULL;
+}
+
+static JsonObject *add_object(JsonObject *parent, const char *key) {
+    JsonObject *object = json_object_new();
+    json_object_set_object_member(parent, key, object);
+    return object;
+}
+
+static gboolean resolve_section(const ChfParam *params, JsonObject *given, const char *key,
+                                JsonObject *resolved, GError **error) {
+    g_autoptr(JsonObject) values = section(given, key, key, "{}", error);
+    JsonObject *out = add_object(resolved, key);
+    return values != NULL && chf_params_resolve(params, values, key, out, error) &&
+           chf_params_check_unknown(values, out, key, error);
+}
+
+static gboolean resolve_models(JsonObject *given, JsonObject *resolved, GError **error) {
+    g_autoptr(JsonObject) models = section(given, "models", "models", "{}", error);
+    if (models == NULL) {
+        return FALSE;
+    }
+    JsonObject *out = add_object(resolved, "models");
+    CHF_JSON_FOREACH(models, key, node) {
+        g_autofree char *path = chf_path_join("models", key);
+        g_autoptr(JsonObject) values = section(models, key, path, NULL, error);
+        JsonObject *model = values != NULL && chf_settings_check_name(key, path, error)
+                                ? chf_model_resolve(key, values, error)
+                                : NULL;
+        if (model == NULL) {
+            return FALSE;
+        }
+        json_object_set_object_member(out, key, model);
+    }
+    return TRUE;
+}
+
+static gboolean resolve_choice(const ChfParam *param, JsonObject *given, const char *fallback,
+                               const char *group_path, JsonObject *out, GError **error) {
+    JsonNode *value = json_object_get_member(given, param->key);
+    json_object_set_member(out, param->key,
+                           value != NULL ? chf_json_copy(value) : chf_json_new_string(fallback));
+    g_autofree char *path = chf_path_join(group_path, param->key);
+    return chf_param_check(param, json_object_get_member(out, param->key), path, error);
+}
+
+static gboolean resolve_group(const ChfGame *game, const char *name, JsonObject *given,
+                              const char *path, JsonObject *out, GError **error) {
+    const ChfParam *role = chf_settings_role_param(game);
+    if (!chf_settings_check_name(name, path, error) ||
+        !resolve_choice(chf_settings_kind_param(game), given, game->kinds[0]->key, path, out,
+                        error) ||
+        (role != NULL && !resolve_choice(role, given, name, path, out, error))) {
+        return FALSE;
+    }
+    const ChfAgentKind *kind = chf_game_find_kind(game, json_object_get_string_member(out, "kind"));
+    return chf_params_resolve(chf_count_params, given, path, out, error) &&
+           chf_params_resolve(kind->params, given, path, out, error) &&
+           (game->group_params == NULL ||
+            chf_params_resolve(game->group_params, given, path, out, error)) &&
+           chf_params_check_unknown(given, out, path, error);
+}
+
+static gboolean resolve_agents(const ChfGame *game, JsonObject *given, JsonObject *resolved,
+                               GError **error) {
+    g_autoptr(JsonObject) groups = section(given, "agents", "agents", game->default_agents, error);
+    if (groups == NULL) {
+        return FALSE;
+    }
+    if (json_object_get_size(groups) > CHF_MAX_GROUPS) {
+        return chf_refuse_key(error, "agents", _("there can be at most 100 groups"));
+    }
+    g_autoptr(GList) models =
+        json_object_get_members(json_object_get_object_member(resolved, "models"));
+    JsonObject *agents = add_object(resolved, "agents");
+    CHF_JSON_FOREACH(groups, name, node) {
+        g_autofree char *path = chf_path_join("agents", name);
+        g_autoptr(JsonObject) values = section(groups, name, path, NULL, error);
+        JsonObject *group = add_object(agents, name);
+        if (values == NULL || !resolve_group(game, name, values, path, group, error)) {
+            return FALSE;
+        }
+        gboolean lacks_model = g_strcmp0(chf_json_as_string(chf_json_at(group, "model")), "") == 0;
+        if (lacks_model && g_list_length(models) == 1) {
+            json_object_set_string_member(group, "model", models->data);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean refuse_game(GError **error) {
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
+        g_string_append_printf(keys, "%s\"%s\"", keys->len > 0 ? _(" or ") : "", (*game)->key);
+    }
+    return chf_refuse_key(error, "game", _("must be %s"), keys->str);
+}
+
+JsonObject *chf_settings_resolve(JsonObject *given, GError **error) {
+    const ChfGame *game = chf_settings_game(given);
+    if (game == NULL) {
+        refuse_game(error);
+        return NULL;
+    }
+    g_autoptr(JsonObject) resolved = json_object_new();
+    json_object_set_string_member(resolved, "game", game->key);
+    if (!chf_params_resolve(chf_design_params, given, "", resolved, error) ||
+        !resolve_section(game->rules, given, "rules", resolved, error) ||
+        !resolve_models(given, resolved, error) || !resolve_agents(game, given, resolved, error) ||
+        !resolve_section(chf_bad_reply_params, given, "on_bad_reply", resolved, error)) {
+        return NULL;
+    }
+    if (!json_object_has_member(given, "name")) {
+        json_object_set_string_member(resolved, "name", game->key);
+    }
+    if (game->roles == NULL && chf_json_at(given, "on_bad_reply.then") == NULL) {
+        chf_json_put(resolved, "on_bad_reply.then",
+                     chf_json_new_string(failure_policies[CHF_ON_FAILURE_SKIP].key));
+    }
+    JsonObject *vary = section(given, "vary", "vary", "{}", error);
+    if (vary == NULL) {
+        return NULL;
+    }
+    json_object_set_object_member(resolved, "vary", vary);
+    return chf_params_check_unknown(given, resolved, "", error) ? g_steal_pointer(&resolved) : NULL;
+}
+
+static const ChfAgentKind *kind_of(const ChfGame *game, JsonObject *group) {
+    return chf_game_find_kind(game, chf_json_as_string(chf_json_at(group, "kind")));
+}
+
+static const ChfParam *find_group_param(const ChfGame *game, JsonObject *group, const char *key) {
+    if (g_str_equal(key, "kind")) {
+        return chf_settings_kind_param(game);
+    }
+    if (g_str_equal(key, "role")) {
+        return chf_settings_role_param(game);
+    }
+    const ChfAgentKind *kind = kind_of(game, group);
+    const ChfParam *lists[] = {chf_count_params, game->group_params,
+                               kind != NULL ? kind->params : NULL};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (lists[i] != NULL && chf_params_find(lists[i], key) != NULL) {
+            return chf_params_find(lists[i], key);
+        }
+    }
+    return NULL;
+}
+
+const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) {
+    const ChfGame *game = chf_settings_game(settings);
+    g_auto(GStrv) parts = g_strsplit(path, ".", 4);
+    guint n_parts = g_strv_length(parts);
+    if (n_parts < 2) {
+        return chf_params_find(chf_design_params, path);
+    }
+    if (g_str_equal(parts[0], "rules")) {
+        return chf_params_find(game->rules, parts[1]);
+    }
+    if (g_str_equal(parts[0], "on_bad_reply")) {
+        return chf_params_find(chf_bad_reply_params, parts[1]);
+    }
+    JsonObject *owners = chf_json_as_object(chf_json_at(settings, parts[0]));
+    JsonObject *owner = chf_json_as_object(chf_json_at(owners, parts[1]));
+    if (owner == NULL || n_parts < 3) {
+        return NULL;
+    }
+    return g_str_equal(parts[0], "models")   ? chf_params_find(chf_model_params, parts[2])
+           : g_str_equal(parts[0], "agents") ? find_group_param(game, owner, parts[2])
+                                             : NULL;
+}
+
+void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode *kind) {
+    const ChfGame *game = chf_settings_game(settings);
+    JsonObject *agents = json_object_get_object_member(settings, "agents");
+    JsonObject *values = json_object_get_object_member(agents, group);
+    const ChfAgentKind *old = kind_of(game, values);
+    json_object_set_member(values, "kind", chf_json_copy(kind));
+    const ChfAgentKind *new = kind_of(game, values);
+    if (old == NULL || new == NULL) {
+        return;
+    }
+    for (const ChfParam *param = old->params; param->key != NULL; param++) {
+        g_autoptr(JsonNode) old_default = chf_json_literal(param->fallback);
+        if (chf_params_find(new->params, param->key) == NULL ||
+            chf_json_equal(json_object_get_member(values, param->key), old_default)) {
+            json_object_remove_member(values, param->key);
+        }
+    }
+}

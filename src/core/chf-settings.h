@@ -1,0 +1,35 @@
+/* The shape of a design's JSON: which keys there are, and the descriptor behind each. */
+#pragma once
+
+#include "core/chf-game.h"
+
+#define CHF_MAX_AGENTS 200000
+#define CHF_MAX_GROUPS 100
+
+/* `name`, `seed` and `replications`. */
+extern const ChfParam chf_design_params[];
+/* The keys of `on_bad_reply`. */
+extern const ChfParam chf_bad_reply_params[];
+/* A group's `count`. */
+extern const ChfParam chf_count_params[];
+
+/* A group's `kind` and `role`, whose choices depend on the game; `role` is NULL without roles. */
+const ChfParam *chf_settings_kind_param(const ChfGame *game);
+const ChfParam *chf_settings_role_param(const ChfGame *game);
+
+/* Checks each value of a design on its own and gives a copy with every default filled in. It does
+ * not look inside `vary`, nor at how the values fit together. */
+JsonObject *chf_settings_resolve(JsonObject *given, GError **error);
+
+/* The game of resolved settings. */
+const ChfGame *chf_settings_game(JsonObject *settings);
+
+/* The descriptor of the setting that a dotted path names, or leads into; NULL if there is none. */
+const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path);
+
+/* Gives a group another kind. It keeps the values that were chosen and that the new kind has too.
+ */
+void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode *kind);
+
+/* Refuses a name that cannot be part of a dotted path. */
+gboolean chf_settings_check_name(const char *name, const char *path, GError **error);

@@ -1,0 +1,199 @@
+#include "core/chf-sweep.h"
+
+#include "core/chf-error.h"
+#include "core/chf-factor.h"
+#include "core/chf-settings.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    const char *path;
+    JsonNode *value;
+} Change;
+
+static guint count_parts(const char *path) {
+    guint parts = 1;
+    for (; *path != '\0'; path++) {
+        parts += *path == '.';
+    }
+    return parts;
+}
+
+static gboolean is_kind_path(const char *path) {
+    return g_str_has_prefix(path, "agents.") && g_str_has_suffix(path, ".kind") &&
+           count_parts(path) == 3;
+}
+
+/* A whole group is set before its kind, and its kind before its other values. */
+static int compare_changes(gconstpointer a, gconstpointer b) {
+    const char *a_path = ((const Change *)a)->path;
+    const char *b_path = ((const Change *)b)->path;
+    return (int)(2 * count_parts(a_path) - is_kind_path(a_path)) -
+           (int)(2 * count_parts(b_path) - is_kind_path(b_path));
+}
+
+static gboolean apply_change(JsonObject *settings, const Change *change, GError **error) {
+    const char *path = change->path;
+    g_autofree char *blamed = chf_path_join("vary", path);
+    const ChfParam *param = chf_settings_find_param(settings, path);
+    gboolean whole_groups = g_str_equal(path, "agents") ||
+                            (g_str_has_prefix(path, "agents.") && count_parts(path) == 2);
+    if (param == NULL && !whole_groups) {
+        return chf_refuse_key(error, blamed, _("there is no such setting to vary"));
+    }
+    if (param != NULL && (param->flags & CHF_PARAM_FIXED)) {
+        return chf_refuse_key(error, blamed, _("this setting cannot be varied"));
+    }
+    gboolean has_owner = g_str_has_prefix(path, "agents.") || g_str_has_prefix(path, "models.");
+    gboolean inside = param != NULL && count_parts(path) > (has_owner ? 3 : 2);
+    if (inside && param->type != CHF_PARAM_OBJECT && chf_json_at(settings, path) == NULL) {
+        return chf_refuse_key(error, blamed, _("“%s” has no such part to vary"), param->key);
+    }
+    if (count_parts(path) > CHF_JSON_MAX_DEPTH / 4) {
+        return chf_refuse_key(error, blamed, _("the path has too many parts"));
+    }
+    if (is_kind_path(path)) {
+        g_auto(GStrv) parts = g_strsplit(path, ".", -1);
+        chf_settings_change_kind(settings, parts[1], change->value);
+    } else {
+        chf_json_put(settings, path, chf_json_copy(change->value));
+    }
+    return TRUE;
+}
+
+static ChfCondition *make_condition(JsonObject *base, GPtrArray *factors, guint index,
+                                    GError **error) {
+    g_autoptr(JsonObject) varied = json_object_new();
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    for (guint i = 0; i < factors->len; i++) {
+        const ChfFactor *factor = factors->pdata[i];
+        const ChfLevel *level =
+            &g_array_index(factor->levels, ChfLevel, index % factor->levels->len);
+        index /= factor->levels->len;
+        json_object_set_member(varied, factor->name, chf_json_copy(level->value));
+        CHF_JSON_FOREACH(level->changes, path, value) {
+            g_array_append_vals(changes, &(Change){path, value}, 1);
+        }
+    }
+    g_array_sort(changes, compare_changes);
+
+    g_autoptr(JsonObject) settings = chf_json_copy_object(base);
+    for (guint i = 0; i < changes->len; i++) {
+        if (!apply_change(settings, &g_array_index(changes, Change, i), error)) {
+            return NULL;
+        }
+    }
+    return chf_condition_new(varied, settings, error);
+}
+
+static gboolean is_column(const ChfGame *game, const char *name) {
+    static const char *const shared[] = {"condition",
+                                         "replication",
+                                         "end",
+                                         "step",
+                                         "agent",
+                                         "action",
+                                         "message",
+                                         "thought",
+                                         "metric",
+                                         "n",
+                                         "estimate",
+                                         "low",
+                                         "high",
+                                         "note",
+                                         "invalid",
+                                         "censored",
+                                         "purpose",
+                                         "sample",
+                                         "attempt",
+                                         "seed",
+                                         "status",
+                                         "reason",
+                                         "reply",
+                                         "played_by",
+                                         "requested_model",
+                                         "returned_model",
+                                         "input_tokens",
+                                         "output_tokens",
+                                         "cost_usd",
+                                         "latency_ms",
+                                         "returned_at",
+                                         NULL};
+    const ChfColumn *tables[] = {game->columns, game->move_columns, game->series_columns};
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+        for (guint column = 0; column < chf_columns_count(tables[i]); column++) {
+            if (g_str_equal(tables[i][column].key, name)) {
+                return TRUE;
+            }
+        }
+    }
+    return g_strv_contains(shared, name) || g_str_has_prefix(name, "calls_");
+}
+
+/* Notes in `owners` which factor sets each path. */
+static gboolean claim_paths(const ChfFactor *factor, GHashTable *owners, GError **error) {
+    for (guint i = 0; i < factor->levels->len; i++) {
+        CHF_JSON_FOREACH(g_array_index(factor->levels, ChfLevel, i).changes, path, value) {
+            const ChfFactor *owner = g_hash_table_lookup(owners, path);
+            if (owner != NULL && owner != factor) {
+                g_autofree char *blamed = chf_path_join("vary", factor->name);
+                return chf_refuse_key(error, blamed, _("%s is already set by the factor “%s”"),
+                                      path, owner->name);
+            }
+            g_hash_table_insert(owners, (gpointer)path, (gpointer)factor);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean check_effects(GHashTable *owners, GPtrArray *conditions, GError **error) {
+    g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(owners), (GCompareFunc)strcmp);
+    for (GList *path = paths; path != NULL; path = path->next) {
+        const char *why = chf_condition_why_idle(conditions->pdata[0], path->data);
+        for (guint i = 1; why != NULL && i < conditions->len; i++) {
+            why = chf_condition_why_idle(conditions->pdata[i], path->data);
+        }
+        if (why != NULL) {
+            g_autofree char *blamed = chf_path_join("vary", path->data);
+            return chf_refuse_key(error, blamed, _("varying it can have no effect: %s"), _(why));
+        }
+    }
+    return TRUE;
+}
+
+gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **error) {
+    g_autoptr(GPtrArray) factors = g_ptr_array_new_with_free_func((GDestroyNotify)chf_factor_free);
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    guint n_conditions = 1;
+    CHF_JSON_FOREACH(json_object_get_object_member(design, "vary"), name, given) {
+        ChfFactor *factor = chf_factor_new(name, given, error);
+        if (factor == NULL) {
+            return FALSE;
+        }
+        g_ptr_array_add(factors, factor);
+        if (!claim_paths(factor, owners, error)) {
+            return FALSE;
+        }
+        if (!g_hash_table_contains(owners, name) &&
+            (*name == '\0' || is_column(chf_settings_game(design), name))) {
+            g_autofree char *blamed = chf_path_join("vary", name);
+            return chf_refuse_key(error, blamed,
+                                  _("a factor needs a name that no column of the tables has"));
+        }
+        n_conditions *= factor->levels->len;
+        if (n_conditions > CHF_MAX_CONDITIONS) {
+            return chf_refuse_key(error, "vary", _("there can be at most 2,000 conditions"));
+        }
+    }
+
+    g_autoptr(JsonObject) base = chf_json_copy_object(design);
+    json_object_remove_member(base, "vary");
+    for (guint i = 0; i < n_conditions; i++) {
+        ChfCondition *condition = make_condition(base, factors, i, error);
+        if (condition == NULL) {
+            return FALSE;
+        }
+        g_ptr_array_add(conditions, condition);
+    }
+    return check_effects(owners, conditions, error);
+}

@@ -1,0 +1,7 @@
+/* From a design's factors to its conditions. */
+#pragma once
+
+#include "core/chf-condition.h"
+
+/* Appends to `conditions` a ChfCondition for each combination of levels of a resolved design. */
+gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **error);

@@ -1,0 +1,118 @@
+/* The names that each agent holds, and the rule by which a meeting changes them. The functions
+ * that run at every step are inline. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+#define CHF_NO_NAME G_MAXUINT32
+
+/* A row is searched this many names at a time, so its unused places hold CHF_NO_NAME. */
+#define CHF_INVENTORY_BLOCK 16
+
+typedef struct {
+    guint32 size;
+    guint32 preferred; /* the name of its last success, else its first */
+} ChfHolder;
+
+typedef struct {
+    guint32 holders;
+    guint32 preferrers;
+} ChfNameUse;
+
+typedef struct {
+    gsize n_agents;
+    gsize stride;  /* the places in each agent's row */
+    guint32 *rows; /* one flat array keeps a meeting to two or three cache lines */
+    ChfHolder *holders;
+    ChfNameUse *uses; /* by name */
+    GArray *live; /* guint32: every name in use, and some that have died since the last census */
+    gsize n_uses; /* how many names there is room for */
+    double *n_log2_n; /* for each count of holders */
+    gint64 words, names;
+} ChfInventories;
+
+void chf_inventories_init(ChfInventories *self, gsize n_agents, gsize n_names);
+void chf_inventories_clear(ChfInventories *self);
+void chf_inventories_empty(ChfInventories *self);
+void chf_inventories_widen(ChfInventories *self);
+
+/* Gives a name to an agent who has none. */
+void chf_inventories_coin(ChfInventories *self, guint32 agent, guint32 name);
+
+/* The largest share of agents with one preferred name, and the entropy of the names held, in bits.
+ */
+void chf_inventories_census(ChfInventories *self, double *consensus, double *entropy);
+
+static inline guint32 *chf_inventories_row(const ChfInventories *self, guint32 agent) {
+    return self->rows + agent * self->stride;
+}
+
+static inline gboolean chf_inventories_holds(const ChfInventories *self, guint32 agent,
+                                             guint32 name) {
+    typedef guint32 Lanes __attribute__((vector_size(16), may_alias));
+    typedef guint64 Halves __attribute__((vector_size(16)));
+    const Lanes *block = (const Lanes *)chf_inventories_row(self, agent);
+    Lanes found = {0};
+    gint64 left = self->holders[agent].size;
+    do {
+        found |= (Lanes)((block[0] == name) | (block[1] == name) | (block[2] == name) |
+                         (block[3] == name));
+        block += 4;
+        left -= CHF_INVENTORY_BLOCK;
+    } while (left > 0);
+    return (((Halves)found)[0] | ((Halves)found)[1]) != 0;
+}
+
+/* For a name that the agent lacks. */
+static inline void chf_inventories_learn(ChfInventories *self, guint32 agent, guint32 name) {
+    ChfHolder *holder = &self->holders[agent];
+    if (G_UNLIKELY(holder->size == self->stride)) {
+        chf_inventories_widen(self);
+    } else if (G_UNLIKELY(holder->size == 0)) {
+        holder->preferred = name;
+        self->uses[name].preferrers++;
+    }
+    chf_inventories_row(self, agent)[holder->size++] = name;
+    self->uses[name].holders++;
+    self->words++;
+}
+
+/* For a name that the agent holds. */
+static inline void chf_inventories_collapse(ChfInventories *self, guint32 agent, guint32 name) {
+    ChfHolder *holder = &self->holders[agent];
+    guint32 size = holder->size;
+    if (size == 1) {
+        return;
+    }
+    guint32 *row = chf_inventories_row(self, agent);
+    ChfNameUse *uses = self->uses;
+    gint64 died = 0;
+    uses[name].holders++; /* so that the loop can drop every name alike */
+    for (guint32 i = 0; i < size; i++) {
+        died += --uses[row[i]].holders == 0;
+        row[i] = CHF_NO_NAME;
+    }
+    row[0] = name;
+    uses[holder->preferred].preferrers--;
+    uses[name].preferrers++;
+    *holder = (ChfHolder){.size = 1, .preferred = name};
+    self->names -= died;
+    self->words -= size - 1;
+}
+
+/* The minimal rule. Returns whether the listener knew the name. */
+static inline gboolean chf_inventories_meet(ChfInventories *self, guint32 speaker, guint32 listener,
+                                            guint32 name) {
+    if (!chf_inventories_holds(self, listener, name)) {
+        chf_inventories_learn(self, listener, name);
+        return FALSE;
+    }
+    chf_inventories_collapse(self, speaker, name);
+    chf_inventories_collapse(self, listener, name);
+    return TRUE;
+}
+
+static inline gboolean chf_inventories_agree(const ChfInventories *self) {
+    return self->names == 1 && self->words == (gint64)self->n_agents;
+}

@@ -1,0 +1,20 @@
+/* The names of one run. A name is a number: below the count of agents, the fresh name that the
+ * agent with that number makes up; from there on, a spelling from the design or from a model. */
+#pragma once
+
+#include "core/chf-random.h"
+
+typedef struct ChfLexicon ChfLexicon;
+
+ChfLexicon *chf_lexicon_new(guint n_agents);
+void chf_lexicon_free(ChfLexicon *lexicon);
+
+/* Forgets all but the first `keep` names. `stream` decides how fresh names are spelled. */
+void chf_lexicon_reset(ChfLexicon *lexicon, guint keep, ChfStream stream);
+guint chf_lexicon_size(const ChfLexicon *lexicon);
+
+/* The number of a valid name. Of spellings that differ only in case or form, the first is kept. */
+guint32 chf_lexicon_intern(ChfLexicon *lexicon, const char *text);
+
+/* The text lasts until the next call. */
+const char *chf_lexicon_spell(ChfLexicon *lexicon, guint32 name);

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/chf-condition.h"
+
+typedef enum { END_CONSENSUS = CHF_END_INVALID + 1, END_STEP_LIMIT } End;
+
+enum {
+    COLUMN_STEPS,
+    COLUMN_PEAK_WORDS,
+    COLUMN_PEAK_NAMES,
+    COLUMN_WINNER,
+    COLUMN_WINNER_GROUP,
+    COLUMN_SKIPPED,
+    COLUMN_REPEATED,
+    N_COLUMNS,
+};
+
+enum {
+    SERIES_CONSENSUS,
+    SERIES_NAMES,
+    SERIES_WORDS,
+    SERIES_SUCCESS_RATE,
+    SERIES_ENTROPY,
+    N_SERIES
+};
+enum { MOVE_NAME, MOVE_LISTENER, MOVE_SUCCESS, N_MOVE_COLUMNS };
+
+typedef struct {
+    JsonObject *name_prior;
+    const char *object;
+    gint64 max_steps; /* 0: scaled to the population */
+    int ask;
+} Rules;
+
+typedef struct {
+    double temperature;
+} MinimalAgent;
+
+typedef struct {
+    const char *initial_name;
+} GroupParams;
+
+gint64 chf_naming_max_steps(const ChfCondition *condition);
+
+/* chf-naming-state.c */
+gpointer chf_naming_state_new(const ChfCondition *condition);
+void chf_naming_state_free(gpointer state);
+void chf_naming_start(gpointer state, gint64 replication, const ChfMoveSink *sink);
+ChfProgress chf_naming_advance(gpointer state, GPtrArray *questions);
+void chf_naming_answer(gpointer state, const ChfQuestion *question, const ChfValue *reply);
+void chf_naming_finish(gpointer state, ChfOutcome *outcome);
+
+/* chf-naming-view.c. Takes `known`, the speaker's names, and shuffles them with `stream`. */
+ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStrv known,
+                            ChfStream stream);
+ChfVerdict chf_naming_judge(const ChfQuestion *question, const ChfValue *reply);
+char *chf_naming_narrate(const ChfMove *move);

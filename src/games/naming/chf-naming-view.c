@@ -1,0 +1,55 @@
+/* What a speaker is shown, and which of its answers are moves. */
+#include "core/chf-name.h"
+#include "games/naming/chf-naming-private.h"
+
+#include <glib/gi18n.h>
+
+static const ChfField fields[] = {{"name", CHF_FIELD_NAME}, {NULL}};
+
+ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStrv known,
+                            ChfStream stream) {
+    guint n_known = g_strv_length(known);
+    ChfQuestion *question =
+        chf_question_new(step, speaker, n_known > 0 ? "choose" : "invent", "speaker", fields);
+    chf_phrase_set_text(question->view, "object", rules->object);
+    ChfPhrase *task = chf_phrase_add(question->view, "task", question->purpose);
+    if (n_known == 0) {
+        g_strfreev(known);
+        return question;
+    }
+    /* Models favour what comes first. */
+    for (guint i = 0; i < n_known; i++) {
+        guint pick = i + chf_random_below(chf_random_at(stream, i), n_known - i);
+        char *name = known[pick];
+        known[pick] = known[i];
+        known[i] = name;
+        chf_phrase_set_quoted(chf_phrase_add(task, "names", "known-name"), "name", name);
+    }
+    question->options = known;
+    return question;
+}
+
+ChfVerdict chf_naming_judge(const ChfQuestion *question, const ChfValue *reply) {
+    if (reply[0].text == NULL) {
+        return (ChfVerdict){CHF_STATUS_UNREADABLE, "no-name"};
+    }
+    g_autofree char *said = chf_name_fold(reply[0].text);
+    gboolean allowed = question->options == NULL;
+    for (char **option = question->options; !allowed && *option != NULL; option++) {
+        g_autofree char *known = chf_name_fold(*option);
+        allowed = g_str_equal(said, known);
+    }
+    return allowed ? (ChfVerdict){CHF_STATUS_OK} : (ChfVerdict){CHF_STATUS_ILLEGAL, "unknown-name"};
+}
+
+char *chf_naming_narrate(const ChfMove *move) {
+    gboolean invents = g_str_equal(move->action, "invent");
+    gboolean known = move->values[MOVE_SUCCESS].number != 0;
+    /* Translators: a name, then the agent who hears it. */
+    return g_strdup_printf(invents
+                               ? (known ? _("Invents “%s”; %s knows it, and both keep only that")
+                                        : _("Invents “%s”; %s learns it"))
+                               : (known ? _("Says “%s”; %s knows it, and both keep only that")
+                                        : _("Says “%s”; %s learns it")),
+                           move->values[MOVE_NAME].text, move->audience);
+}

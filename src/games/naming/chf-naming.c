@@ -1,0 +1,180 @@
+#include "games/naming/chf-naming.h"
+
+#include "core/chf-error.h"
+#include "core/chf-model.h"
+#include "core/chf-name.h"
+#include "games/naming/chf-naming-private.h"
+
+#include <glib/gi18n.h>
+
+static gboolean invents(const ChfGroup *group) {
+    return group->count > 0 && *((const GroupParams *)group->group_params)->initial_name == '\0';
+}
+
+static const char *idle_name_prior(const ChfCondition *condition, const ChfGroup *owner) {
+    for (guint i = 0; i < condition->n_groups; i++) {
+        if (condition->groups[i].model == NULL && invents(&condition->groups[i])) {
+            return NULL;
+        }
+    }
+    return N_("no scripted agent has to invent a name");
+}
+
+static const char *idle_temperature(const ChfCondition *condition, const ChfGroup *group) {
+    if (!invents(group)) {
+        return N_("this group starts with a name, so it never invents one");
+    }
+    double lightest = INFINITY;
+    double heaviest = 0;
+    CHF_JSON_FOREACH(((const Rules *)condition->rules)->name_prior, name, weight) {
+        lightest = fmin(lightest, chf_json_as_number(weight));
+        heaviest = fmax(heaviest, chf_json_as_number(weight));
+    }
+    return lightest < heaviest ? NULL : N_("it needs a name prior with unequal weights");
+}
+
+static const ChfChoice askings[] = {{"speaker", N_("The speaker")}, {NULL}};
+
+static const ChfParam rules[] = {
+    {"name_prior", N_("Name prior"),
+     N_("What scripted agents draw from when they invent. With no names, each invention is new"),
+     CHF_PARAM_WEIGHTS, 0, "{}", .offset = offsetof(Rules, name_prior),
+     .why_idle = idle_name_prior},
+    {"max_steps", N_("Step limit"), N_("Left empty, it is scaled to the population"),
+     CHF_PARAM_INTEGER, CHF_PARAM_OPTIONAL, "null", 1, 1e12, 100,
+     .offset = offsetof(Rules, max_steps)},
+    {"object", N_("The thing to name"), N_("How it is described to language models"),
+     CHF_PARAM_TEXT, CHF_PARAM_FOLDED, "\"a household appliance that gives light\"",
+     .offset = offsetof(Rules, object), .why_idle = chf_idle_without_models},
+    {"ask", N_("Who is asked"), N_("A model decides as speaker; listening follows the rule"),
+     CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"speaker\"", .choices = askings,
+     .offset = offsetof(Rules, ask), .why_idle = chf_idle_without_models},
+    {NULL},
+};
+
+static const ChfParam minimal_params[] = {
+    {"temperature", N_("Temperature"),
+     N_("Below 1 it sharpens the name prior; above, it flattens it"), CHF_PARAM_NUMBER, 0, "1", 0,
+     100, 0.1, .offset = offsetof(MinimalAgent, temperature), .why_idle = idle_temperature},
+    {NULL},
+};
+
+static const ChfAgentKind minimal_kind = {"minimal", N_("Minimal script"), minimal_params,
+                                          sizeof(MinimalAgent)};
+static const ChfAgentKind *const kinds[] = {&minimal_kind, &chf_llm_kind, NULL};
+
+static const ChfParam group_params[] = {
+    {"initial_name", N_("Starting name"), N_("A name that each of them holds from the start"),
+     CHF_PARAM_TEXT, CHF_PARAM_FOLDED, "\"\"", .offset = offsetof(GroupParams, initial_name)},
+    {NULL},
+};
+
+static const ChfChoice ends[] = {
+    [CHF_END_INVALID] = {"invalid", N_("Invalid")},
+    [END_CONSENSUS] = {"consensus", N_("Consensus")},
+    [END_STEP_LIMIT] = {"step-limit", N_("Step limit")},
+    {NULL},
+};
+
+static const ChfColumn columns[] = {
+    [COLUMN_STEPS] = {"steps", N_("Steps"), CHF_COLUMN_INTEGER},
+    [COLUMN_PEAK_WORDS] = {"peak_words", N_("Peak words"), CHF_COLUMN_INTEGER},
+    [COLUMN_PEAK_NAMES] = {"peak_names", N_("Peak names"), CHF_COLUMN_INTEGER},
+    [COLUMN_WINNER] = {"winner", N_("Winning name"), CHF_COLUMN_TEXT},
+    [COLUMN_WINNER_GROUP] = {"winner_group", N_("Coined by"), CHF_COLUMN_TEXT},
+    [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER},
+    [COLUMN_REPEATED] = {"repeated", NULL, CHF_COLUMN_INTEGER},
+    {NULL},
+};
+
+static const ChfColumn move_columns[] = {
+    [MOVE_NAME] = {"name", NULL, CHF_COLUMN_TEXT},
+    [MOVE_LISTENER] = {"listener", NULL, CHF_COLUMN_TEXT},
+    [MOVE_SUCCESS] = {"success", NULL, CHF_COLUMN_INTEGER},
+    {NULL},
+};
+
+static const ChfColumn series_columns[] = {
+    [SERIES_CONSENSUS] = {"consensus", NULL, CHF_COLUMN_NUMBER},
+    [SERIES_NAMES] = {"names", NULL, CHF_COLUMN_INTEGER},
+    [SERIES_WORDS] = {"words", NULL, CHF_COLUMN_INTEGER},
+    [SERIES_SUCCESS_RATE] = {"success_rate", NULL, CHF_COLUMN_NUMBER},
+    [SERIES_ENTROPY] = {"entropy", NULL, CHF_COLUMN_NUMBER},
+    {NULL},
+};
+
+static const ChfMetric metrics[] = {
+    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS},
+    {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
+     .end = END_CONSENSUS},
+    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS},
+    {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN, COLUMN_PEAK_WORDS},
+    {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN, COLUMN_PEAK_NAMES},
+    {NULL},
+};
+
+#define CURVE_NOTE N_("Means with 95% intervals; a finished run is carried forward.")
+
+static const ChfChartRecipe charts[] = {
+    {"consensus", N_("How consensus forms"), CHF_CHART_CURVE, .y = SERIES_CONSENSUS,
+     .x_label = N_("Step"), .y_label = N_("Agents who prefer the top name"), .share = TRUE,
+     .note = CURVE_NOTE},
+    {"names", N_("Names in use"), CHF_CHART_CURVE, .y = SERIES_NAMES, .x_label = N_("Step"),
+     .y_label = N_("Distinct names"), .note = CURVE_NOTE},
+    {NULL},
+};
+
+static gboolean check(const ChfCondition *condition, GError **error) {
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        const char *initial_name = ((const GroupParams *)group->group_params)->initial_name;
+        g_autofree char *tidy = chf_name_tidy(initial_name);
+        if (*initial_name != '\0' && tidy == NULL) {
+            g_autofree char *path = g_strconcat("agents.", group->name, ".initial_name", NULL);
+            return chf_refuse_key(error, path, _("a name is 1 to 60 characters on one line"));
+        }
+    }
+    return *((const Rules *)condition->rules)->object != '\0' ||
+           chf_refuse_key(error, "rules.object", _("describe the thing that is to be named"));
+}
+
+/* Consensus takes under 3 N^1.5 steps on average, so a minimal run all but never gets this far. */
+gint64 chf_naming_max_steps(const ChfCondition *condition) {
+    gint64 given = ((const Rules *)condition->rules)->max_steps;
+    return given > 0 ? given : (gint64)ceil(50.0 * condition->n_agents * sqrt(condition->n_agents));
+}
+
+/* A fit to minimal agents, of whose steps some two thirds need an invention or a choice. */
+static double expected_questions(const ChfCondition *condition, const ChfGroup *group) {
+    double steps =
+        fmin(4 * pow(condition->n_agents, 1.38), (double)chf_naming_max_steps(condition));
+    return 0.6 * steps / condition->n_agents;
+}
+
+const ChfGame chf_naming_game = {
+    .key = "naming",
+    .label = N_("Naming game"),
+    .rules_version = 1,
+    .rules = rules,
+    .rules_size = sizeof(Rules),
+    .kinds = kinds,
+    .group_params = group_params,
+    .group_params_size = sizeof(GroupParams),
+    .default_agents = "{\"crowd\": {\"count\": 24}}",
+    .ends = ends,
+    .columns = columns,
+    .move_columns = move_columns,
+    .series_columns = series_columns,
+    .metrics = metrics,
+    .charts = charts,
+    .check = check,
+    .expected_questions = expected_questions,
+    .state_new = chf_naming_state_new,
+    .state_free = chf_naming_state_free,
+    .start = chf_naming_start,
+    .advance = chf_naming_advance,
+    .judge = chf_naming_judge,
+    .answer = chf_naming_answer,
+    .finish = chf_naming_finish,
+    .narrate = chf_naming_narrate,
+};

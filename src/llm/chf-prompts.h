@@ -1,0 +1,13 @@
+/* Prompt templates: an object of languages, each an object of templates, each a list of lines.
+ * In a line, {name} stands for the phrase's fact of that name. A line that needs a fact that the
+ * phrase lacks is left out. */
+#pragma once
+
+#include "core/chf-game.h"
+
+/* The game's own templates, which a new experiment stores. */
+JsonObject *chf_prompts_for_game(const ChfGame *game);
+
+/* Appends `phrase`, worded by the template of its key with `suffix` added. */
+void chf_prompts_render(JsonObject *templates, const ChfPhrase *phrase, const char *suffix,
+                        GString *out);

@@ -1,0 +1,14 @@
+/* From a question to the bytes that are sent. */
+#pragma once
+
+#include "llm/chf-call.h"
+
+/* Adds to the question's view what the agent's own settings tell it. Call it once per question. */
+void chf_request_personalise(const ChfCondition *condition, ChfQuestion *question);
+
+/* `reason` is why the previous attempt failed, or NULL for the first. The call borrows `condition`
+ * and `question`. */
+ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gint64 replication,
+                         const ChfQuestion *question, gint64 attempt, const char *reason);
+
+char *chf_request_hash(const char *request);

@@ -1,0 +1,28 @@
+/* The runs that an experiment still lacks, handed out oldest replication first across its
+ * conditions, so that an experiment stopped early has balanced cells. Thread-safe. */
+#pragma once
+
+#include "store/chf-experiment.h"
+#include "store/chf-runs.h"
+
+typedef struct ChfAgenda ChfAgenda;
+
+typedef struct {
+    const ChfCondition *condition;
+    ChfRange replications;
+    gboolean has_journal; /* there may be calls from an earlier start */
+    guint cell;           /* the agenda's own */
+} ChfAssignment;
+
+ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, GError **error);
+void chf_agenda_free(ChfAgenda *agenda);
+
+/* How many runs are left in the conditions with, or without, models. */
+gint64 chf_agenda_count(ChfAgenda *agenda, gboolean with_models);
+
+/* One run with models, or as many scripted runs as take some milliseconds. FALSE if none is left.
+ */
+gboolean chf_agenda_take(ChfAgenda *agenda, gboolean with_models, ChfAssignment *assignment);
+
+/* Tells how long a scripted assignment took, which sizes the next. */
+void chf_agenda_report(ChfAgenda *agenda, const ChfAssignment *assignment, gint64 microseconds);

@@ -1,0 +1,166 @@
+#include "run/chf-play.h"
+
+#include "core/chf-error.h"
+#include "llm/chf-reply.h"
+#include "llm/chf-request.h"
+
+#include <glib/gi18n.h>
+
+struct ChfPlay {
+    const ChfCondition *condition;
+    JsonObject *prompts;
+    gpointer state;
+    gint64 replication;
+    gboolean ended;
+
+    GPtrArray *journal;
+    GHashTable *answers; /* the journal's answered calls, by place */
+    GPtrArray *fresh;    /* the questions that the game has just put */
+    GHashTable *open;    /* owns the questions that are not yet answered */
+    GQueue unmatched;    /* calls not yet looked up in the journal */
+    GQueue lacking;      /* calls that it lacks */
+};
+
+ChfPlay *chf_play_new(const ChfCondition *condition, JsonObject *prompts) {
+    ChfPlay *self = g_new0(ChfPlay, 1);
+    self->condition = condition;
+    self->prompts = prompts;
+    self->state = condition->game->state_new(condition);
+    self->answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->fresh = g_ptr_array_new();
+    self->open = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)chf_question_free, NULL);
+    return self;
+}
+
+static void forget_calls(ChfPlay *self) {
+    g_queue_clear_full(&self->unmatched, (GDestroyNotify)chf_call_free);
+    g_queue_clear_full(&self->lacking, (GDestroyNotify)chf_call_free);
+    g_hash_table_remove_all(self->open);
+    g_hash_table_remove_all(self->answers);
+    g_clear_pointer(&self->journal, g_ptr_array_unref);
+}
+
+void chf_play_free(ChfPlay *self) {
+    forget_calls(self);
+    self->condition->game->state_free(self->state);
+    g_hash_table_unref(self->answers);
+    g_hash_table_unref(self->open);
+    g_ptr_array_unref(self->fresh);
+    g_free(self);
+}
+
+void chf_play_start(ChfPlay *self, gint64 replication, GPtrArray *journal,
+                    const ChfMoveSink *sink) {
+    if (self->condition->has_models) {
+        forget_calls(self);
+        self->journal = journal != NULL ? g_ptr_array_ref(journal) : NULL;
+        for (guint i = 0; journal != NULL && i < journal->len; i++) {
+            ChfCall *call = journal->pdata[i];
+            if (call->status != CHF_STATUS_TRANSPORT_ERROR) {
+                g_hash_table_insert(self->answers, chf_call_place(call), call);
+            }
+        }
+    }
+    self->replication = replication;
+    self->ended = FALSE;
+    self->condition->game->start(self->state, replication, sink);
+}
+
+gboolean chf_play_disagree(const ChfPlay *self, GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_set_error(error, CHF_ERROR, CHF_ERROR_MISMATCH,
+                _("replication %ld of “%s” does not replay as stored: %s"), (long)self->replication,
+                self->condition->label, cause);
+    return FALSE;
+}
+
+static void ask(ChfPlay *self, const ChfQuestion *question, gint64 attempt, const char *reason) {
+    g_queue_push_tail(&self->unmatched,
+                      chf_request_new(self->condition, self->prompts, self->replication, question,
+                                      attempt, reason));
+}
+
+/* A reply that was bad stays bad, even to a later release that could read it: the run went on
+ * from that verdict. */
+static gboolean settle(ChfPlay *self, const ChfQuestion *question, const ChfCall *answer,
+                       GError **error) {
+    const ChfGame *game = self->condition->game;
+    gboolean good = answer->status == CHF_STATUS_OK;
+    if (!good && answer->attempt < self->condition->reasks) {
+        ask(self, question, answer->attempt + 1, answer->reason);
+        return TRUE;
+    }
+    g_auto(ChfReply) reply = {0};
+    if (good && (answer->reply == NULL ||
+                 chf_reply_read(&reply, game, question, answer->reply).status != CHF_STATUS_OK)) {
+        return chf_play_disagree(self, error, _("the reply at step %ld is not a legal move"),
+                                 (long)answer->step);
+    }
+    game->answer(self->state, question, good ? reply.values : NULL);
+    g_hash_table_remove(self->open, question);
+    return TRUE;
+}
+
+static gboolean match_journal(ChfPlay *self, ChfProgress *progress, GError **error) {
+    while (!g_queue_is_empty(&self->unmatched)) {
+        g_autoptr(ChfCall) call = g_queue_pop_head(&self->unmatched);
+        g_autofree char *place = self->journal != NULL ? chf_call_place(call) : NULL;
+        const ChfCall *answer = place != NULL ? g_hash_table_lookup(self->answers, place) : NULL;
+        if (answer == NULL) {
+            g_queue_push_tail(&self->lacking, g_steal_pointer(&call));
+            continue;
+        }
+        if (!g_str_equal(answer->request_hash, call->request_hash)) {
+            return chf_play_disagree(self, error, _("the request at step %ld differs"),
+                                     (long)call->step);
+        }
+        if (!settle(self, call->question, answer, error)) {
+            return FALSE;
+        }
+        *progress = CHF_PROGRESS_BUSY;
+    }
+    return TRUE;
+}
+
+gboolean chf_play_advance(ChfPlay *self, ChfProgress *progress, GError **error) {
+    *progress =
+        self->ended ? CHF_PROGRESS_ENDED : self->condition->game->advance(self->state, self->fresh);
+    self->ended = *progress == CHF_PROGRESS_ENDED;
+    if (!self->condition->has_models) {
+        return TRUE;
+    }
+    for (guint i = 0; i < self->fresh->len; i++) {
+        g_hash_table_add(self->open, self->fresh->pdata[i]);
+        chf_request_personalise(self->condition, self->fresh->pdata[i]);
+        ask(self, self->fresh->pdata[i], 0, NULL);
+    }
+    g_ptr_array_set_size(self->fresh, 0);
+    return self->ended || match_journal(self, progress, error);
+}
+
+gboolean chf_play_run(ChfPlay *self, gboolean *ended, GError **error) {
+    ChfProgress progress = CHF_PROGRESS_BUSY;
+    while (progress == CHF_PROGRESS_BUSY) {
+        if (!chf_play_advance(self, &progress, error)) {
+            return FALSE;
+        }
+    }
+    *ended = self->ended;
+    return TRUE;
+}
+
+ChfCall *chf_play_take_call(ChfPlay *self) {
+    return g_queue_pop_head(&self->lacking);
+}
+
+gboolean chf_play_receive(ChfPlay *self, const ChfCall *call, GError **error) {
+    return self->ended || settle(self, call->question, call, error);
+}
+
+void chf_play_finish(ChfPlay *self, ChfOutcome *outcome) {
+    *outcome = (ChfOutcome){.replication = self->replication};
+    self->condition->game->finish(self->state, outcome);
+}

@@ -1,0 +1,315 @@
+#include "run/chf-runner.h"
+
+#include "core/chf-error.h"
+#include "run/chf-agenda.h"
+#include "run/chf-dispatcher.h"
+#include "run/chf-play.h"
+#include "store/chf-journal.h"
+
+#include <glib/gi18n.h>
+
+#define SLICE_MICROSECONDS 10000
+#define PAUSE_GRACE_SECONDS 1.5
+/* After a fault, the other calls in flight are paid for and worth waiting for. */
+#define FAULT_GRACE_SECONDS 30.0
+
+struct ChfRunner {
+    ChfExperiment *experiment;
+    ChfAgenda *agenda;
+    ChfWriter *writer;
+    ChfDispatcher *dispatcher; /* NULL without models */
+    GThreadPool *pool;
+    int stopping; /* atomic */
+
+    GMutex reader_lock;
+    ChfProject *reader;
+
+    GMutex lock; /* for what follows, and for the players' inboxes */
+    GCond stopped;
+    guint n_players;
+    gint64 runs_left;
+    GError *cause;
+};
+
+/* Plays one assignment after another. It is on the pool while it has something to do, and parked,
+ * holding no thread, while it waits for calls. */
+typedef struct {
+    ChfRunner *runner;
+    gboolean with_models;
+    ChfAssignment assignment;
+    ChfPlay *play;
+    ChfBatch *batch;    /* NULL between assignments */
+    gint64 replication; /* the one being played */
+    gint64 busy_microseconds;
+    guint calls_out;
+
+    GQueue inbox; /* returned calls; NULL for one that was given up */
+    gboolean parked;
+} Player;
+
+static void stop(ChfRunner *self, const GError *cause, double grace_seconds) {
+    g_mutex_lock(&self->lock);
+    /* A fault matters more than a pause that came first. */
+    if (self->cause == NULL || (g_error_matches(self->cause, CHF_ERROR, CHF_ERROR_PAUSED) &&
+                                !g_error_matches(cause, CHF_ERROR, CHF_ERROR_PAUSED))) {
+        g_clear_error(&self->cause);
+        self->cause = g_error_copy(cause);
+    }
+    g_atomic_int_set(&self->stopping, TRUE);
+    if (self->dispatcher != NULL) {
+        chf_dispatcher_stop(self->dispatcher, grace_seconds);
+    }
+    g_mutex_unlock(&self->lock);
+}
+
+/* Shaped as a ChfWrittenFunc, so `cause` may be NULL. */
+static void halt(const GError *cause, gpointer runner) {
+    if (cause != NULL) {
+        stop(runner, cause, FAULT_GRACE_SECONDS);
+    }
+}
+
+static gboolean is_stopping(ChfRunner *self) {
+    return g_atomic_int_get(&self->stopping);
+}
+
+static void on_call_returned(gpointer owner, ChfCall *call) {
+    Player *player = owner;
+    ChfRunner *self = player->runner;
+    g_mutex_lock(&self->lock);
+    g_queue_push_tail(&player->inbox, call);
+    if (player->parked) {
+        player->parked = FALSE;
+        g_thread_pool_push(self->pool, player, NULL);
+    }
+    g_mutex_unlock(&self->lock);
+}
+
+static void empty_inbox(Player *player) {
+    ChfRunner *self = player->runner;
+    g_mutex_lock(&self->lock);
+    GQueue inbox = player->inbox;
+    g_queue_init(&player->inbox);
+    g_mutex_unlock(&self->lock);
+
+    for (; !g_queue_is_empty(&inbox); player->calls_out--) {
+        g_autoptr(ChfCall) call = g_queue_pop_head(&inbox);
+        g_autoptr(GError) error = NULL;
+        if (call != NULL && !chf_play_receive(player->play, call, &error)) {
+            halt(error, self);
+        }
+    }
+}
+
+static gboolean take_assignment(Player *player, GError **error) {
+    ChfRunner *self = player->runner;
+    const ChfCondition *before = player->assignment.condition;
+    if (!chf_agenda_take(self->agenda, player->with_models, &player->assignment)) {
+        return FALSE;
+    }
+    const ChfCondition *condition = player->assignment.condition;
+    ChfRange range = player->assignment.replications;
+    if (condition != before) {
+        g_clear_pointer(&player->play, chf_play_free);
+        player->play = chf_play_new(condition, self->experiment->prompts);
+    }
+    g_autoptr(GPtrArray) journal = NULL;
+    if (player->assignment.has_journal) {
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
+        journal = chf_journal_of_run(self->reader, condition, range.first, error);
+        if (journal == NULL) {
+            return FALSE;
+        }
+    }
+    player->batch = chf_batch_new(condition, (guint)(range.last - range.first + 1));
+    player->replication = range.first;
+    player->busy_microseconds = 0;
+    chf_play_start(player->play, range.first, journal, NULL);
+    return TRUE;
+}
+
+static void hand_in_batch(Player *player) {
+    ChfRunner *self = player->runner;
+    g_mutex_lock(&self->lock);
+    self->runs_left -= player->batch->rows->len;
+    g_mutex_unlock(&self->lock);
+    chf_writer_put_batch(self->writer, g_steal_pointer(&player->batch), halt, self);
+}
+
+/* Plays on for one slice of time. CHF_PROGRESS_ENDED is the end of the whole assignment. */
+static gboolean play_slice(Player *player, ChfProgress *progress, GError **error) {
+    gint64 began = g_get_monotonic_time();
+    gint64 elapsed = 0;
+    *progress = CHF_PROGRESS_BUSY;
+    while (*progress == CHF_PROGRESS_BUSY && elapsed < SLICE_MICROSECONDS) {
+        if (!chf_play_advance(player->play, progress, error)) {
+            return FALSE;
+        }
+        if (*progress == CHF_PROGRESS_ENDED && player->calls_out > 0) {
+            *progress = CHF_PROGRESS_WAITING; /* they borrow from the play */
+        } else if (*progress == CHF_PROGRESS_WAITING) {
+            for (ChfCall *call = NULL; (call = chf_play_take_call(player->play)) != NULL;) {
+                player->calls_out++;
+                chf_dispatcher_send(player->runner->dispatcher, call, player);
+            }
+        } else if (*progress == CHF_PROGRESS_ENDED) {
+            ChfOutcome outcome;
+            chf_play_finish(player->play, &outcome);
+            chf_batch_add(player->batch, &outcome);
+            if (player->replication < player->assignment.replications.last) {
+                chf_play_start(player->play, ++player->replication, NULL, NULL);
+                *progress = CHF_PROGRESS_BUSY;
+            }
+        }
+        elapsed = g_get_monotonic_time() - began;
+    }
+    player->busy_microseconds += elapsed;
+    return TRUE;
+}
+
+/* Returns whether there is more to do at once. */
+static gboolean take_turn(Player *player, GError **error) {
+    ChfRunner *self = player->runner;
+    ChfProgress progress = CHF_PROGRESS_WAITING;
+    empty_inbox(player);
+    if (is_stopping(self) || (player->batch == NULL && !take_assignment(player, error)) ||
+        !play_slice(player, &progress, error)) {
+        return FALSE;
+    }
+    if (progress == CHF_PROGRESS_ENDED) {
+        if (!player->with_models) {
+            chf_agenda_report(self->agenda, &player->assignment, player->busy_microseconds);
+        }
+        hand_in_batch(player);
+    }
+    return progress != CHF_PROGRESS_WAITING;
+}
+
+static void retire(Player *player) {
+    ChfRunner *self = player->runner;
+    if (player->batch != NULL) {
+        hand_in_batch(player);
+    }
+    g_clear_pointer(&player->play, chf_play_free);
+    g_free(player);
+    g_mutex_lock(&self->lock);
+    self->n_players--;
+    g_cond_broadcast(&self->stopped);
+    g_mutex_unlock(&self->lock);
+}
+
+static void work(gpointer task, gpointer data) {
+    Player *player = task;
+    ChfRunner *self = data;
+    g_autoptr(GError) error = NULL;
+    gboolean has_more = take_turn(player, &error);
+    halt(error, self);
+    if (!has_more && player->calls_out == 0) {
+        retire(player);
+        return;
+    }
+    g_mutex_lock(&self->lock);
+    player->parked = !has_more && g_queue_is_empty(&player->inbox);
+    if (!player->parked) {
+        g_thread_pool_push(self->pool, player, NULL);
+    }
+    g_mutex_unlock(&self->lock);
+}
+
+static void add_players(ChfRunner *self, gboolean with_models, guint most) {
+    gint64 runs = chf_agenda_count(self->agenda, with_models);
+    self->runs_left += runs;
+    for (gint64 i = 0; i < MIN(runs, most); i++) {
+        Player *player = g_new0(Player, 1);
+        player->runner = self;
+        player->with_models = with_models;
+        self->n_players++;
+        g_thread_pool_push(self->pool, player, NULL);
+    }
+}
+
+static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *options,
+                        GError **error) {
+    self->reader = chf_project_open(path, error);
+    self->agenda = self->reader ? chf_agenda_new(self->reader, self->experiment, error) : NULL;
+    self->writer = self->agenda ? chf_writer_new(path, self->experiment, error) : NULL;
+    if (self->writer == NULL || chf_agenda_count(self->agenda, TRUE) == 0) {
+        return self->writer != NULL;
+    }
+    GHashTable *returned_models =
+        chf_journal_returned_models(self->reader, self->experiment, error);
+    if (returned_models == NULL) {
+        return FALSE;
+    }
+    if (options->accept_new_model) {
+        g_hash_table_remove_all(returned_models);
+    }
+    self->dispatcher =
+        chf_dispatcher_new(self->experiment->design, options->keys, returned_models, self->writer,
+                           (ChfDispatcherHooks){on_call_returned, halt, self});
+    return TRUE;
+}
+
+ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
+                            const ChfRunOptions *options, GError **error) {
+    if (!chf_experiment_check_playable(experiment, error) ||
+        !chf_project_claim(project, experiment->id, error)) {
+        return NULL;
+    }
+    guint jobs = options->jobs > 0 ? options->jobs : g_get_num_processors();
+    ChfRunner *self = g_new0(ChfRunner, 1);
+    self->experiment = chf_experiment_ref(experiment);
+    g_mutex_init(&self->lock);
+    g_mutex_init(&self->reader_lock);
+    g_cond_init(&self->stopped);
+    self->pool = g_thread_pool_new(work, self, (int)jobs, TRUE, NULL);
+    if (!prepare(self, chf_project_path(project), options, error)) {
+        chf_runner_finish(self, NULL);
+        return NULL;
+    }
+    g_mutex_lock(&self->lock);
+    add_players(self, TRUE, self->dispatcher ? chf_dispatcher_capacity(self->dispatcher) : 0);
+    add_players(self, FALSE, jobs);
+    g_mutex_unlock(&self->lock);
+    return self;
+}
+
+void chf_runner_pause(ChfRunner *self) {
+    g_autoptr(GError) cause =
+        g_error_new_literal(CHF_ERROR, CHF_ERROR_PAUSED, _("you asked for it"));
+    stop(self, cause, PAUSE_GRACE_SECONDS);
+}
+
+gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds) {
+    gint64 until = g_get_monotonic_time() + microseconds;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    while (self->n_players > 0 && g_cond_wait_until(&self->stopped, &self->lock, until)) {
+    }
+    return self->n_players == 0;
+}
+
+gboolean chf_runner_finish(ChfRunner *self, GError **error) {
+    while (!chf_runner_wait(self, G_TIME_SPAN_HOUR)) {
+    }
+    g_thread_pool_free(self->pool, FALSE, TRUE);
+    /* The writer's last callbacks may still reach the dispatcher, so it goes first. */
+    g_clear_pointer(&self->writer, chf_writer_free);
+    g_clear_pointer(&self->dispatcher, chf_dispatcher_free);
+    g_clear_pointer(&self->agenda, chf_agenda_free);
+    g_clear_pointer(&self->reader, chf_project_close);
+    chf_experiment_unref(self->experiment);
+
+    if (self->runs_left == 0 && g_error_matches(self->cause, CHF_ERROR, CHF_ERROR_PAUSED)) {
+        g_clear_error(&self->cause);
+    }
+    gboolean finished = self->cause == NULL;
+    g_assert(!finished || self->runs_left == 0);
+    if (!finished) {
+        g_propagate_error(error, self->cause);
+    }
+    g_mutex_clear(&self->lock);
+    g_mutex_clear(&self->reader_lock);
+    g_cond_clear(&self->stopped);
+    g_free(self);
+    return finished;
+}

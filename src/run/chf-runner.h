@@ -1,0 +1,27 @@
+/* Plays the runs that an experiment lacks, in the background. Its progress is in the project:
+ * watch it with chf_tallies_read(). */
+#pragma once
+
+#include "store/chf-experiment.h"
+
+typedef struct ChfRunner ChfRunner;
+
+typedef struct {
+    guint jobs;                /* 0: one for each core */
+    GHashTable *keys;          /* from chf_keys_find() */
+    gboolean accept_new_model; /* go on though a server now names another model */
+} ChfRunOptions;
+
+/* Claims the experiment through `project`, which must stay open and stays the caller's. */
+ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
+                            const ChfRunOptions *options, GError **error);
+
+/* Stops it within two seconds. Thread-safe. */
+void chf_runner_pause(ChfRunner *runner);
+
+/* Whether it has stopped within the time given. */
+gboolean chf_runner_wait(ChfRunner *runner, gint64 microseconds);
+
+/* Waits for it and frees it. Fails with what stopped it short of the end: CHF_ERROR_PAUSED and
+ * CHF_ERROR_NEW_MODEL can be resumed from. */
+gboolean chf_runner_finish(ChfRunner *runner, GError **error);

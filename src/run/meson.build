@@ -1,0 +1,7 @@
+engine_sources += files(
+  'chf-agenda.c',
+  'chf-dispatcher.c',
+  'chf-play.c',
+  'chf-replay.c',
+  'chf-runner.c',
+)

@@ -1,0 +1,24 @@
+/* Finished runs of one condition, copied out of the game's state on their way to the writer. */
+#pragma once
+
+#include "core/chf-condition.h"
+
+typedef struct {
+    gint64 replication;
+    int end;
+    guint moves_length, series_length; /* its two stretches of `blobs` */
+} ChfBatchRow;
+
+typedef struct {
+    const ChfCondition *condition;
+    guint n_columns;
+    GArray *rows;   /* ChfBatchRow */
+    GArray *values; /* ChfValue, `n_columns` for each row */
+    GByteArray *blobs;
+    GStringChunk *texts;
+} ChfBatch;
+
+ChfBatch *chf_batch_new(const ChfCondition *condition, guint expected_runs);
+void chf_batch_free(ChfBatch *batch);
+void chf_batch_add(ChfBatch *batch, const ChfOutcome *outcome);
+gsize chf_batch_bytes(const ChfBatch *batch);

@@ -1,0 +1,259 @@
+#include "store/chf-experiment.h"
+
+#include "core/chf-error.h"
+#include "llm/chf-prompts.h"
+#include "store/chf-runs-private.h"
+#include "store/chf-sql.h"
+
+#include <glib/gi18n.h>
+
+#define HAS_RESULTS                                                                                \
+    "EXISTS (SELECT 1 FROM conditions c WHERE c.experiment = e.id AND (c.finished > 0 OR EXISTS "  \
+    "(SELECT 1 FROM calls WHERE condition = c.id AND status <> 'transport-error')))"
+
+static void clear_experiment(gpointer data) {
+    ChfExperiment *self = data;
+    g_clear_pointer(&self->design, chf_design_unref);
+    g_clear_pointer(&self->prompts, json_object_unref);
+}
+
+ChfExperiment *chf_experiment_ref(ChfExperiment *self) {
+    return g_atomic_rc_box_acquire(self);
+}
+
+void chf_experiment_unref(ChfExperiment *self) {
+    g_atomic_rc_box_release_full(self, clear_experiment);
+}
+
+/* The identity's keys are sorted; a label has them as in the design. */
+static void order_as_in_design(JsonObject *varied, JsonObject *design) {
+    JsonObject *vary = chf_json_as_object(chf_json_at(design, "vary"));
+    g_autoptr(GList) factors = vary != NULL ? json_object_get_members(vary) : NULL;
+    for (GList *factor = factors; factor != NULL; factor = factor->next) {
+        JsonNode *level = json_object_dup_member(varied, factor->data);
+        if (level != NULL) {
+            json_object_remove_member(varied, factor->data);
+            json_object_set_member(varied, factor->data, level);
+        }
+    }
+}
+
+static ChfDesign *restore_design(ChfProject *project, gint64 id, JsonObject *json, GError **error) {
+    g_autoptr(GPtrArray) conditions =
+        g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error, "SELECT id, identity, settings FROM conditions WHERE experiment = ?", "i",
+        id);
+    while (chf_sql_next(row)) {
+        g_autoptr(JsonObject) varied = chf_sql_json(project, row, 1, error);
+        g_autoptr(JsonObject) settings = varied ? chf_sql_json(project, row, 2, error) : NULL;
+        if (settings == NULL) {
+            return NULL;
+        }
+        order_as_in_design(varied, json);
+        ChfCondition *condition = chf_condition_new(varied, settings, error);
+        if (condition == NULL) {
+            return NULL;
+        }
+        condition->id = sqlite3_column_int64(row, 0);
+        g_ptr_array_add(conditions, condition);
+    }
+    return chf_sql_done(project, row, error)
+               ? chf_design_restore(json, g_steal_pointer(&conditions), error)
+               : NULL;
+}
+
+static JsonObject *read_named_json(ChfProject *project, sqlite3_stmt *row, int name_column,
+                                   int json_column, GError **error) {
+    JsonObject *json = chf_sql_json(project, row, json_column, error);
+    g_autofree char *name = chf_sql_text(row, name_column);
+    if (json != NULL) {
+        json_object_set_string_member(json, "name", name);
+    }
+    return json;
+}
+
+ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error) {
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error,
+                        "SELECT name, design, prompts, rules_version FROM experiments WHERE id = ? "
+                        "AND design NOTNULL",
+                        "i", id);
+    if (!chf_sql_next(row)) {
+        if (chf_sql_done(project, row, error)) {
+            chf_refuse(error, _("the experiment is a draft that has not been run"));
+        }
+        return NULL;
+    }
+    g_autoptr(ChfExperiment) self = g_atomic_rc_box_new0(ChfExperiment);
+    g_autoptr(JsonObject) json = read_named_json(project, row, 0, 1, error);
+    self->id = id;
+    self->rules_version = sqlite3_column_int64(row, 3);
+    self->prompts = json != NULL ? chf_sql_json(project, row, 2, error) : NULL;
+    if (self->prompts == NULL) {
+        return NULL;
+    }
+    self->design = restore_design(project, id, json, error);
+    if (self->design == NULL) {
+        g_prefix_error(error, _("the stored experiment “%s” cannot be read: "),
+                       json_object_get_string_member(json, "name"));
+        return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
+static gboolean find_id(ChfProject *project, const char *name, gint64 *id, GError **error) {
+    return chf_sql_integer(project, id, error, "SELECT id FROM experiments WHERE name = ?", "t",
+                           name);
+}
+
+ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name, GError **error) {
+    gint64 id = 0;
+    if (!find_id(project, name, &id, error)) {
+        return NULL;
+    }
+    if (id != 0) {
+        return chf_experiment_load(project, id, error);
+    }
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, NULL, "SELECT group_concat('“' || name || '”', ', ') FROM experiments", "");
+    g_autofree char *names = chf_sql_next(row) ? chf_sql_text(row, 0) : NULL;
+    chf_refuse(error, _("there is no experiment called “%s”; the project has %s"), name,
+               names != NULL ? names : _("none"));
+    return NULL;
+}
+
+gboolean chf_experiment_check_playable(const ChfExperiment *self, GError **error) {
+    return self->rules_version == self->design->game->rules_version ||
+           chf_refuse(error, _("“%s” was played under rules that this version of Chaffer lacks"),
+                      self->design->name);
+}
+
+static gboolean delete_results(ChfProject *project, gint64 id, GError **error) {
+    return chf_runs_delete(project, id, error) &&
+           chf_sql_run(project, error,
+                       "DELETE FROM calls WHERE condition IN "
+                       "(SELECT id FROM conditions WHERE experiment = ?)",
+                       "i", id) &&
+           chf_sql_run(project, error, "DELETE FROM conditions WHERE experiment = ?", "i", id);
+}
+
+static gboolean start_afresh(ChfProject *project, gint64 id, const ChfGame *game, GError **error) {
+    g_autoptr(JsonObject) prompts = chf_prompts_for_game(game);
+    g_autofree char *text = chf_json_object_text(prompts, CHF_JSON_COMPACT);
+    return delete_results(project, id, error) && chf_runs_create_table(project, game, error) &&
+           chf_sql_run(project, error,
+                       "UPDATE experiments SET prompts = ?, game = ?, rules_version = ?, "
+                       "started_at = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?",
+                       "ttii", text, game->key, (gint64)game->rules_version, id);
+}
+
+static gboolean check_extension(ChfProject *project, gint64 id, const ChfDesign *design,
+                                GError **error) {
+    g_autoptr(ChfExperiment) stored = chf_experiment_load(project, id, error);
+    return stored != NULL && chf_experiment_check_playable(stored, error) &&
+           chf_design_check_extends(stored->design, design, error);
+}
+
+static gboolean store_design(ChfProject *project, gint64 id, const ChfDesign *design,
+                             GError **error) {
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const ChfCondition *condition = design->conditions->pdata[i];
+        g_autofree char *settings = chf_json_object_text(condition->settings, CHF_JSON_COMPACT);
+        if (!chf_sql_run(
+                project, error,
+                "INSERT INTO conditions (experiment, identity, label, settings) "
+                "VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET label = ?3, settings = ?4",
+                "ittt", id, condition->identity, condition->label, settings)) {
+            return FALSE;
+        }
+    }
+    g_autofree char *text = chf_json_object_text(design->json, CHF_JSON_COMPACT);
+    return chf_sql_run(
+        project, error,
+        "UPDATE experiments SET design = ?, replications = ?, draft = NULL WHERE id = ?", "tii",
+        text, design->replications, id);
+}
+
+static gboolean insert(ChfProject *project, const char *name, gint64 *id, GError **error) {
+    return chf_sql_run(project, error, "INSERT INTO experiments (name) VALUES (?)", "t", name) &&
+           find_id(project, name, id, error);
+}
+
+static gboolean launch(ChfProject *project, const ChfDesign *design, gint64 *id, GError **error) {
+    gint64 has_results = 0;
+    return find_id(project, design->name, id, error) &&
+           (*id != 0 || insert(project, design->name, id, error)) &&
+           chf_project_claim(project, *id, error) &&
+           chf_sql_integer(project, &has_results, error,
+                           "SELECT " HAS_RESULTS " FROM experiments e WHERE id = ?", "i", *id) &&
+           (has_results ? check_extension(project, *id, design, error)
+                        : start_afresh(project, *id, design->game, error)) &&
+           store_design(project, *id, design, error);
+}
+
+ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error) {
+    gint64 id = 0;
+    gboolean stored = chf_sql_begin(project, error) &&
+                      chf_sql_end(project, launch(project, design, &id, error), error);
+    return stored ? chf_experiment_load(project, id, error) : NULL;
+}
+
+static void free_listing(gpointer data) {
+    ChfListing *listing = data;
+    g_clear_pointer(&listing->json, json_object_unref);
+    g_free(listing->name);
+    g_free(listing);
+}
+
+GPtrArray *chf_experiments_list(ChfProject *project, GError **error) {
+    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(free_listing);
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error,
+        "SELECT id, name, coalesce(draft, design), design NOTNULL, " HAS_RESULTS ", "
+        "replications * (SELECT count(*) FROM conditions WHERE experiment = e.id), "
+        "(SELECT sum(finished) FROM conditions WHERE experiment = e.id) "
+        "FROM experiments e ORDER BY id",
+        "");
+    while (chf_sql_next(row)) {
+        ChfListing listing = {
+            .id = sqlite3_column_int64(row, 0),
+            .name = chf_sql_text(row, 1),
+            .json = read_named_json(project, row, 1, 2, error),
+            .launched = sqlite3_column_int(row, 3),
+            .has_results = sqlite3_column_int(row, 4),
+            .planned = sqlite3_column_int64(row, 5),
+            .finished = sqlite3_column_int64(row, 6),
+        };
+        g_ptr_array_add(listings, g_memdup2(&listing, sizeof listing));
+        if (listing.json == NULL) {
+            return NULL;
+        }
+    }
+    return chf_sql_done(project, row, error) ? g_steal_pointer(&listings) : NULL;
+}
+
+gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *name,
+                                   JsonObject *draft, GError **error) {
+    g_autofree char *text = chf_json_object_text(draft, CHF_JSON_COMPACT);
+    if (!chf_sql_begin(project, error)) {
+        return FALSE;
+    }
+    gint64 saved = *id;
+    gboolean written =
+        (saved != 0 || insert(project, name, &saved, error)) &&
+        chf_sql_run(project, error, "UPDATE experiments SET name = ?, draft = ? WHERE id = ?",
+                    "tti", name, text, saved);
+    written = chf_sql_end(project, written, error);
+    *id = written ? saved : *id;
+    return written;
+}
+
+gboolean chf_experiment_delete(ChfProject *project, gint64 id, GError **error) {
+    if (!chf_project_claim(project, id, error) || !chf_sql_begin(project, error)) {
+        return FALSE;
+    }
+    gboolean deleted = delete_results(project, id, error) &&
+                       chf_sql_run(project, error, "DELETE FROM experiments WHERE id = ?", "i", id);
+    return chf_sql_end(project, deleted, error);
+}

@@ -1,0 +1,45 @@
+/* The experiments of a project. One is a draft until it is first run, and frozen once it has
+ * results: a finished run, or a call that a model answered. */
+#pragma once
+
+#include "core/chf-design.h"
+#include "store/chf-project.h"
+
+/* An experiment as it was last run. It never changes, so threads share it. */
+typedef struct {
+    gint64 id;
+    ChfDesign *design; /* its conditions have their ids */
+    JsonObject *prompts;
+    gint64 rules_version;
+} ChfExperiment;
+
+ChfExperiment *chf_experiment_ref(ChfExperiment *experiment);
+void chf_experiment_unref(ChfExperiment *experiment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfExperiment, chf_experiment_unref)
+
+ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error);
+ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name, GError **error);
+
+/* Claims the experiment of the design's name and stores the design as what it now runs: anew, or,
+ * if it has results, as an extension of them. */
+ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error);
+
+/* Refuses an experiment whose game has since changed its rules. */
+gboolean chf_experiment_check_playable(const ChfExperiment *experiment, GError **error);
+
+typedef struct {
+    gint64 id;
+    char *name;
+    JsonObject *json; /* the draft if there is one, or else the design; under `name` */
+    gboolean launched, has_results;
+    gint64 planned, finished; /* runs */
+} ChfListing;
+
+/* ChfListing, oldest first. */
+GPtrArray *chf_experiments_list(ChfProject *project, GError **error);
+
+/* With `*id` 0 it adds an experiment and sets `*id`. A draft need not be a valid design. */
+gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *name,
+                                   JsonObject *draft, GError **error);
+
+gboolean chf_experiment_delete(ChfProject *project, gint64 id, GError **error);

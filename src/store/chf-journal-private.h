@@ -1,0 +1,8 @@
+#pragma once
+
+#include "store/chf-journal.h"
+#include "store/chf-sql.h"
+
+sqlite3_stmt *chf_journal_prepare_insert(ChfProject *project, GError **error);
+gboolean chf_journal_insert(ChfProject *project, sqlite3_stmt *insert, const ChfCall *call,
+                            GError **error);

@@ -1,0 +1,233 @@
+#include "store/chf-project.h"
+
+#include "core/chf-data.h"
+#include "core/chf-error.h"
+#include "store/chf-sql.h"
+
+#include <errno.h>
+#include <gio/gunixsocketaddress.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+
+#define BUSY_MILLISECONDS 60000
+#define SETTLE_MILLISECONDS 2000
+
+static ChfProject *connect_to(const char *path, const char *location, int flags, GError **error) {
+    g_autoptr(ChfProject) self = g_new0(ChfProject, 1);
+    self->path = g_strdup(path);
+    self->claims = g_hash_table_new_full(NULL, NULL, NULL, g_object_unref);
+    if (sqlite3_open_v2(location, &self->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+        chf_sql_fail(self, error);
+        return NULL;
+    }
+    sqlite3_busy_timeout(self->db, BUSY_MILLISECONDS);
+    /* A project may come from anyone, so its schema gets to run nothing. */
+    sqlite3_db_config(self->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(self->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(self->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    return g_steal_pointer(&self);
+}
+
+static gboolean check_format(const char *name, gint64 format, GError **error) {
+    return format <= CHF_PROJECT_FORMAT ||
+           chf_refuse(error,
+                      _("%s was made by a newer version of Chaffer (format %ld; this one reads "
+                        "format %d)"),
+                      name, (long)format, CHF_PROJECT_FORMAT);
+}
+
+/* Reads the header without the recovery or the side files that opening a database can bring. It
+ * goes through SQLite because closing a descriptor of our own would drop this program's locks. */
+static gboolean check_header(const char *path, const char *absolute, const char *name,
+                             GError **error) {
+    g_autoptr(ChfProject) probe = connect_to(path, absolute, SQLITE_OPEN_READONLY, NULL);
+    sqlite3_file *file = NULL;
+    if (probe == NULL ||
+        sqlite3_file_control(probe->db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK) {
+        return chf_refuse(error, _("%s cannot be read"), name);
+    }
+    struct {
+        char magic[60];
+        guint32 user_version, vacuum_mode, application_id;
+    } header;
+    if (file->pMethods->xRead(file, &header, sizeof header, 0) != SQLITE_OK ||
+        strncmp(header.magic, "SQLite format 3", sizeof header.magic) != 0 ||
+        GUINT32_FROM_BE(header.application_id) != CHF_PROJECT_APPLICATION_ID) {
+        return chf_refuse(error, _("%s is not a Chaffer project"), name);
+    }
+    return check_format(name, GUINT32_FROM_BE(header.user_version), error);
+}
+
+ChfProject *chf_project_open(const char *path, GError **error) {
+    g_autofree char *name = g_filename_display_name(path);
+    /* Absolute, or SQLite would take ":memory:" and "file:" for something else. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (!g_file_test(absolute, G_FILE_TEST_IS_REGULAR)) {
+        chf_refuse(error,
+                   g_file_test(absolute, G_FILE_TEST_EXISTS) ? _("%s is not a Chaffer project")
+                                                             : _("%s does not exist"),
+                   name);
+        return NULL;
+    }
+    if (!check_header(path, absolute, name, error)) {
+        return NULL;
+    }
+    g_autoptr(ChfProject) self = connect_to(path, absolute, SQLITE_OPEN_READWRITE, error);
+    gint64 format = 0;
+    gint64 n_experiments = 0;
+    g_autoptr(GError) failure = NULL;
+    if (self == NULL) {
+        return NULL;
+    }
+    if (!chf_sql_integer(self, &format, &failure, "PRAGMA user_version", "") ||
+        !check_format(name, format, &failure) ||
+        !chf_sql_integer(self, &n_experiments, &failure, "SELECT count(*) FROM experiments", "")) {
+        chf_refuse(error, "%s", failure->message);
+        return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
+static gboolean write_empty_project(const char *path, const char *location, GError **error) {
+    g_autoptr(ChfProject) self = connect_to(path, location, SQLITE_OPEN_READWRITE, error);
+    g_autofree char *schema = chf_data_text("schema.sql");
+    /* Large pages make the rows of a million runs quicker to write and to scan. */
+    g_autofree char *script = g_strdup_printf(
+        "PRAGMA page_size = 32768; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d;\n"
+        "%s COMMIT; PRAGMA journal_mode = WAL",
+        CHF_PROJECT_APPLICATION_ID, CHF_PROJECT_FORMAT, schema);
+    return self != NULL && (sqlite3_exec(self->db, script, NULL, NULL, NULL) == SQLITE_OK ||
+                            chf_sql_fail(self, error));
+}
+
+static gboolean refuse_creating(const char *path, int code, GError **error) {
+    g_autofree char *name = g_filename_display_name(path);
+    return chf_refuse(error, _("%s cannot be created: %s"), name, g_strerror(code));
+}
+
+/* Makes an empty project beside `path`, to be moved there whole, and returns its name. */
+static char *create_beside(const char *path, GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *temporary = g_strconcat(absolute, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(temporary, 0, 0666);
+    if (descriptor < 0) {
+        refuse_creating(path, errno, error);
+        return NULL;
+    }
+    g_close(descriptor, NULL);
+    if (!write_empty_project(path, temporary, error)) {
+        g_unlink(temporary);
+        return NULL;
+    }
+    return g_steal_pointer(&temporary);
+}
+
+/* A log left by an earlier file of this name would be played into the new one. */
+static void remove_stale_log(const char *path) {
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    g_autofree char *log_index = g_strconcat(path, "-shm", NULL);
+    g_unlink(log);
+    g_unlink(log_index);
+}
+
+static gboolean create(const char *path, gboolean replace, GError **error) {
+    g_autofree char *temporary = create_beside(path, error);
+    if (temporary == NULL) {
+        return FALSE;
+    }
+    /* Programs that start together take turns, so that none replaces what another has just made. */
+    g_autofree char *folder = g_path_get_dirname(path);
+    int folder_lock = g_open(folder, O_RDONLY | O_CLOEXEC, 0);
+    flock(folder_lock, LOCK_EX);
+    gboolean made = TRUE;
+    if (replace || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        remove_stale_log(path);
+        made = g_rename(temporary, path) == 0 || refuse_creating(path, errno, error);
+    }
+    close(folder_lock);
+    g_unlink(temporary);
+    return made;
+}
+
+gboolean chf_project_create(const char *path, GError **error) {
+    return create(path, TRUE, error);
+}
+
+ChfProject *chf_project_open_or_create(const char *path, GError **error) {
+    return g_file_test(path, G_FILE_TEST_EXISTS) || create(path, FALSE, error)
+               ? chf_project_open(path, error)
+               : NULL;
+}
+
+void chf_project_close(ChfProject *self) {
+    sqlite3_close(self->db);
+    g_hash_table_unref(self->claims);
+    g_free(self->path);
+    g_free(self);
+}
+
+const char *chf_project_path(const ChfProject *self) {
+    return self->path;
+}
+
+gboolean chf_project_check_output(const ChfProject *self, const char *path, GError **error) {
+    GStatBuf ours;
+    GStatBuf output;
+    return g_stat(self->path, &ours) != 0 || g_stat(path, &output) != 0 ||
+           ours.st_dev != output.st_dev || ours.st_ino != output.st_ino ||
+           chf_refuse(error, _("the output would overwrite the project itself"));
+}
+
+void chf_project_settle(ChfProject *self) {
+    sqlite3_busy_timeout(self->db, SETTLE_MILLISECONDS);
+    sqlite3_wal_checkpoint_v2(self->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(self->db, BUSY_MILLISECONDS);
+}
+
+gboolean chf_project_hold_still(ChfProject *self, GError **error) {
+    return chf_sql_run(self, error, "BEGIN", "") &&
+           chf_sql_run(self, error, "SELECT count(*) FROM experiments", "");
+}
+
+/* An abstract socket's name is a lock that leaves no file and that the kernel frees on any exit. */
+gboolean chf_project_claim(ChfProject *self, gint64 experiment, GError **error) {
+    gpointer key = GSIZE_TO_POINTER(experiment);
+    GStatBuf file = {0};
+    if (g_hash_table_contains(self->claims, key)) {
+        return TRUE;
+    }
+    g_stat(self->path, &file);
+    g_autofree char *name = g_strdup_printf("org.chaffer.Chaffer/%lx/%lx/%lx", (gulong)file.st_dev,
+                                            (gulong)file.st_ino, (gulong)experiment);
+    g_autoptr(GSocketAddress) address =
+        g_unix_socket_address_new_with_type(name, -1, G_UNIX_SOCKET_ADDRESS_ABSTRACT);
+    g_autoptr(GSocket) holder = g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, 0, error);
+    if (holder == NULL) {
+        return FALSE;
+    }
+    if (!g_socket_bind(holder, address, FALSE, NULL)) {
+        return chf_refuse(error, _("the experiment is being run by another window or program"));
+    }
+    g_hash_table_insert(self->claims, key, g_steal_pointer(&holder));
+    return TRUE;
+}
+
+JsonObject *chf_project_load_preference(ChfProject *self, const char *key, GError **error) {
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(self, error, "SELECT value FROM preferences WHERE key = ?", "t", key);
+    if (chf_sql_next(row)) {
+        return chf_sql_json(self, row, 0, error);
+    }
+    return chf_sql_done(self, row, error) ? json_object_new() : NULL;
+}
+
+gboolean chf_project_save_preference(ChfProject *self, const char *key, JsonObject *value,
+                                     GError **error) {
+    g_autofree char *text = chf_json_object_text(value, CHF_JSON_COMPACT);
+    return chf_sql_begin(self, error) &&
+           chf_sql_end(
+               self,
+               chf_sql_run(self, error, "REPLACE INTO preferences VALUES (?, ?)", "tt", key, text),
+               error);
+}

@@ -1,0 +1,40 @@
+/* A connection to a project file, for one thread at a time. Open one for each thread. */
+#pragma once
+
+#include "core/chf-json.h"
+
+#define CHF_PROJECT_APPLICATION_ID 0x43484652 /* "CHFR" */
+#define CHF_PROJECT_FORMAT 1
+
+typedef struct ChfProject ChfProject;
+
+/* A missing file, another kind of file or a newer format is CHF_ERROR_INPUT, and is not touched. */
+ChfProject *chf_project_open(const char *path, GError **error);
+
+/* Puts an empty project at `path`, whole or not at all, in place of whatever is there. */
+gboolean chf_project_create(const char *path, GError **error);
+
+ChfProject *chf_project_open_or_create(const char *path, GError **error);
+
+void chf_project_close(ChfProject *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfProject, chf_project_close)
+
+const char *chf_project_path(const ChfProject *project);
+
+/* Refuses to let an export take the place of the project itself. */
+gboolean chf_project_check_output(const ChfProject *project, const char *path, GError **error);
+
+/* Folds the write-ahead log into the file, so that a copy of the file alone is complete. */
+void chf_project_settle(ChfProject *project);
+
+/* Until the connection closes, its reads see the project as it is now, whatever a run adds. */
+gboolean chf_project_hold_still(ChfProject *project, GError **error);
+
+/* Until the connection closes, no other may claim the experiment, in this program or another on
+ * this machine. Without that, two runs would buy the same calls. */
+gboolean chf_project_claim(ChfProject *project, gint64 experiment, GError **error);
+
+/* A preference that was never saved is an empty object. */
+JsonObject *chf_project_load_preference(ChfProject *project, const char *key, GError **error);
+gboolean chf_project_save_preference(ChfProject *project, const char *key, JsonObject *value,
+                                     GError **error);

@@ -1,0 +1,173 @@
+/* A game's runs are the rows of runs_<game>, keyed so that a condition's lie together, in order. */
+#include "store/chf-runs-private.h"
+
+#include "store/chf-sql.h"
+
+#include <glib/gi18n.h>
+
+gboolean chf_runs_create_table(ChfProject *project, const ChfGame *game, GError **error) {
+    static const char *const types[] = {
+        [CHF_COLUMN_INTEGER] = "INTEGER", [CHF_COLUMN_NUMBER] = "REAL", [CHF_COLUMN_TEXT] = "TEXT"};
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql,
+                    "CREATE TABLE IF NOT EXISTS runs_%s (id INTEGER PRIMARY KEY, "
+                    "condition INTEGER AS (id >> 32), replication INTEGER AS (id & 4294967295), "
+                    "\"end\" TEXT NOT NULL",
+                    game->key);
+    for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
+        g_string_append_printf(sql, ", %s %s", column->key, types[column->type]);
+    }
+    return chf_sql_run(project, error, g_string_append(sql, ", moves BLOB, series BLOB)")->str, "");
+}
+
+gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error) {
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error,
+                        "SELECT c.id, e.game FROM conditions c JOIN experiments e "
+                        "ON e.id = c.experiment WHERE e.id = ? AND c.finished > 0",
+                        "i", experiment);
+    while (chf_sql_next(row)) {
+        gint64 condition = sqlite3_column_int64(row, 0);
+        const ChfGame *game = chf_game_find((const char *)sqlite3_column_text(row, 1));
+        if (game == NULL) {
+            return chf_sql_damaged(project, _("an experiment is of an unknown game"), error);
+        }
+        g_autofree char *sql =
+            g_strdup_printf("DELETE FROM runs_%s WHERE id BETWEEN ? AND ?", game->key);
+        if (!chf_sql_run(project, error, sql, "ii", chf_run_id(condition, 0),
+                         chf_run_id(condition, G_MAXUINT32))) {
+            return FALSE;
+        }
+    }
+    return chf_sql_done(project, row, error);
+}
+
+void chf_runs_append_columns(GString *sql, const ChfGame *game, guint64 parts) {
+    g_string_append(sql, "id, \"end\"");
+    for (guint i = 0; game->columns[i].key != NULL; i++) {
+        if (parts >> i & 1) {
+            g_string_append(g_string_append(sql, ", "), game->columns[i].key);
+        }
+    }
+    g_string_append(sql, parts & CHF_READ_MOVES ? ", moves" : "");
+    g_string_append(sql, parts & CHF_READ_SERIES ? ", series" : "");
+}
+
+static ChfBlob read_blob(sqlite3_stmt *row, int column) {
+    const guint8 *data = sqlite3_column_blob(row, column);
+    return (ChfBlob){data, sqlite3_column_bytes(row, column)};
+}
+
+static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 parts,
+                             ChfValue *values, ChfOutcome *outcome) {
+    outcome->replication = sqlite3_column_int64(row, 0) & G_MAXUINT32;
+    outcome->end = chf_choices_find(game->ends, (const char *)sqlite3_column_text(row, 1));
+    gboolean sound = outcome->end >= 0;
+    int place = 2;
+    for (guint i = 0; game->columns[i].key != NULL; i++) {
+        if ((parts >> i & 1) && game->columns[i].type == CHF_COLUMN_TEXT) {
+            values[i].text = (const char *)sqlite3_column_text(row, place++);
+            sound &= values[i].text == NULL || g_utf8_validate(values[i].text, -1, NULL);
+        } else if (parts >> i & 1) {
+            values[i].number = chf_sql_number(row, place++);
+        }
+    }
+    outcome->moves = parts & CHF_READ_MOVES ? read_blob(row, place++) : (ChfBlob){0};
+    outcome->series = parts & CHF_READ_SERIES ? read_blob(row, place) : (ChfBlob){0};
+    return sound;
+}
+
+gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRange replications,
+                       guint64 parts, ChfOutcomeFunc func, gpointer data, GError **error) {
+    const ChfGame *game = condition->game;
+    g_autoptr(GString) sql = g_string_new("SELECT ");
+    chf_runs_append_columns(sql, game, parts);
+    g_string_append_printf(sql, " FROM runs_%s WHERE id BETWEEN ? AND ? ORDER BY id", game->key);
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(project, error, sql->str, "ii",
+                                                  chf_run_id(condition->id, replications.first),
+                                                  chf_run_id(condition->id, replications.last));
+
+    ChfValue values[CHF_MAX_COLUMNS];
+    for (int i = 0; i < CHF_MAX_COLUMNS; i++) {
+        values[i] = CHF_MISSING;
+    }
+    ChfOutcome outcome = {.values = values};
+    while (chf_sql_next(row)) {
+        if (!read_outcome(row, game, parts, values, &outcome)) {
+            return chf_sql_damaged(project, _("a run cannot be read"), error);
+        }
+        if (!func(&outcome, data, error)) {
+            return FALSE;
+        }
+    }
+    return chf_sql_done(project, row, error);
+}
+
+typedef struct {
+    GArray *gaps;
+    gint64 next; /* the first replication not yet accounted for */
+} GapSearch;
+
+static void note_gap_before(GapSearch *search, gint64 replication) {
+    if (search->next < replication) {
+        g_array_append_vals(search->gaps, &(ChfRange){search->next, replication - 1}, 1);
+    }
+    search->next = replication + 1;
+}
+
+static gboolean note_finished(const ChfOutcome *outcome, gpointer search, GError **error) {
+    note_gap_before(search, outcome->replication);
+    return TRUE;
+}
+
+/* Sets `count` to the number of finished runs if they are 1 to that number, and else to 0. */
+static gboolean count_if_unbroken(ChfProject *project, const ChfCondition *condition, gint64 *count,
+                                  GError **error) {
+    g_autofree char *sql =
+        g_strdup_printf("SELECT finished FROM conditions WHERE id = ? AND finished = "
+                        "(SELECT max(id) FROM runs_%s WHERE id BETWEEN ?2 AND ?3) - ?2",
+                        condition->game->key);
+    return chf_sql_integer(project, count, error, sql, "iii", condition->id,
+                           chf_run_id(condition->id, 0), chf_run_id(condition->id, G_MAXUINT32));
+}
+
+GArray *chf_runs_missing(ChfProject *project, const ChfCondition *condition, gint64 planned,
+                         GError **error) {
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(ChfRange));
+    gint64 unbroken = 0;
+    if (!count_if_unbroken(project, condition, &unbroken, error)) {
+        return NULL;
+    }
+    GapSearch search = {gaps, unbroken + 1};
+    if (!chf_runs_read(project, condition, (ChfRange){unbroken + 1, planned}, 0, note_finished,
+                       &search, error)) {
+        return NULL;
+    }
+    note_gap_before(&search, planned + 1);
+    return g_steal_pointer(&gaps);
+}
+
+gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, const char *words,
+                         GArray *replications, GError **error) {
+    const ChfGame *game = condition->game;
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql,
+                    "SELECT id - ?1 FROM runs_%s WHERE id BETWEEN ?1 AND ?2 AND (?3 = '' "
+                    "OR CAST(id - ?1 AS TEXT) = ?3 OR instr(\"end\", replace(lower(?3), ' ', '-'))",
+                    game->key);
+    for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
+        if (column->type == CHF_COLUMN_TEXT && column->label != NULL) {
+            g_string_append_printf(sql, " OR instr(lower(%s), lower(?3))", column->key);
+        }
+    }
+    g_string_append(sql, " OR id - ?1 IN (SELECT replication FROM calls WHERE condition = ?1 >> 32 "
+                         "AND instr(lower(reply), lower(?3)))) ORDER BY id");
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error, sql->str, "iit", chf_run_id(condition->id, 0),
+                        chf_run_id(condition->id, G_MAXUINT32), words);
+    while (chf_sql_next(row)) {
+        guint32 replication = (guint32)sqlite3_column_int64(row, 0);
+        g_array_append_val(replications, replication);
+    }
+    return chf_sql_done(project, row, error);
+}

@@ -1,0 +1,39 @@
+/* Reading finished runs. */
+#pragma once
+
+#include "core/chf-condition.h"
+#include "store/chf-project.h"
+
+typedef struct {
+    gint64 first, last;
+} ChfRange;
+
+#define CHF_ALL_REPLICATIONS ((ChfRange){1, G_MAXINT32})
+
+/* What to read of each run: a bit for each of the game's columns, and these. The rest is missing.
+ */
+#define CHF_READ_MOVES ((guint64)1 << CHF_MAX_COLUMNS)
+#define CHF_READ_SERIES ((guint64)2 << CHF_MAX_COLUMNS)
+#define CHF_READ_COLUMNS (CHF_READ_MOVES - 1)
+#define CHF_READ_ALL G_MAXUINT64
+
+/* Returns FALSE, with the error set, to stop. */
+typedef gboolean (*ChfOutcomeFunc)(const ChfOutcome *outcome, gpointer data, GError **error);
+
+/* In the order of their replications. */
+gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRange replications,
+                       guint64 parts, ChfOutcomeFunc func, gpointer data, GError **error);
+
+/* The ChfRanges, in order, of the replications up to `planned` that have not finished. */
+GArray *chf_runs_missing(ChfProject *project, const ChfCondition *condition, gint64 planned,
+                         GError **error);
+
+/* Names a run within a project. */
+static inline gint64 chf_run_id(gint64 condition, gint64 replication) {
+    return condition << 32 | replication;
+}
+
+/* Appends to `replications` (guint32) those of the finished runs whose number is `words`, or whose
+ * end, text columns or model replies contain them, in any ASCII case. Empty words find all. */
+gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, const char *words,
+                         GArray *replications, GError **error);

@@ -1,0 +1,91 @@
+#include "store/chf-tally.h"
+
+#include "store/chf-sql.h"
+
+#include <glib/gi18n.h>
+
+static gboolean tally_condition(ChfProject *project, const ChfCondition *condition, ChfTally *own,
+                                ChfTally *total, GError **error) {
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error,
+        "SELECT NULL, finished, invalid, 0 FROM conditions WHERE id = ?1 UNION ALL "
+        "SELECT status, count(*), count(cost_usd), total(cost_usd) FROM calls WHERE condition = ?1 "
+        "GROUP BY status",
+        "i", condition->id);
+    while (chf_sql_next(row)) {
+        int status = chf_choices_find(chf_statuses, (const char *)sqlite3_column_text(row, 0));
+        gint64 count = sqlite3_column_int64(row, 1);
+        gint64 part = sqlite3_column_int64(row, 2);
+        ChfTally *const tallies[] = {own, total};
+        for (gsize i = 0; i < G_N_ELEMENTS(tallies); i++) {
+            if (sqlite3_column_type(row, 0) == SQLITE_NULL) {
+                tallies[i]->finished += count;
+                tallies[i]->invalid += part;
+            } else if (status >= 0) {
+                tallies[i]->calls[status] += count;
+                tallies[i]->cost_usd += sqlite3_column_double(row, 3);
+                tallies[i]->unpriced_calls +=
+                    status == CHF_STATUS_TRANSPORT_ERROR ? 0 : count - part;
+            }
+        }
+    }
+    return chf_sql_done(project, row, error);
+}
+
+ChfTally *chf_tallies_read(ChfProject *project, const ChfExperiment *experiment, GError **error) {
+    GPtrArray *conditions = experiment->design->conditions;
+    g_autofree ChfTally *tallies = g_new0(ChfTally, conditions->len + 1);
+    for (guint i = 0; i < conditions->len; i++) {
+        if (!tally_condition(project, conditions->pdata[i], &tallies[i], &tallies[conditions->len],
+                             error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&tallies);
+}
+
+gint64 chf_tally_replies(const ChfTally *tally) {
+    gint64 replies = 0;
+    for (int status = 0; status < CHF_STATUS_TRANSPORT_ERROR; status++) {
+        replies += tally->calls[status];
+    }
+    return replies;
+}
+
+char *chf_tally_describe_spend(const ChfTally *tally) {
+    if (tally->unpriced_calls > 0 && tally->unpriced_calls == chf_tally_replies(tally)) {
+        return g_strdup(_("unknown"));
+    }
+    return g_strdup_printf(tally->unpriced_calls > 0 ? _("at least $%.*f") : _("$%.*f"),
+                           tally->cost_usd > 0 && tally->cost_usd < 0.1 ? 4 : 2, tally->cost_usd);
+}
+
+char *chf_tally_describe_failures(const ChfTally *tally) {
+    GString *text = g_string_new(NULL);
+    for (int status = CHF_STATUS_OK + 1; status < CHF_N_STATUSES; status++) {
+        if (tally->calls[status] > 0) {
+            g_string_append(text, text->len > 0 ? ", " : "");
+            g_string_append_printf(text, _("%s: %'ld"), _(chf_statuses[status].label),
+                                   (long)tally->calls[status]);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *chf_tally_describe(const ChfTally *tally, gint64 planned) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, ngettext("%'ld of %'ld run", "%'ld of %'ld runs", (gulong)planned),
+                    (long)tally->finished, (long)planned);
+    if (tally->invalid > 0) {
+        g_string_append_printf(text, _(", %'ld invalid"), (long)tally->invalid);
+    }
+    if (chf_tally_replies(tally) > 0) {
+        g_string_append_printf(text, _("; %'ld of %'ld replies valid"),
+                               (long)tally->calls[CHF_STATUS_OK], (long)chf_tally_replies(tally));
+    }
+    g_autofree char *failures = chf_tally_describe_failures(tally);
+    if (*failures != '\0') {
+        g_string_append_printf(text, " (%s)", failures);
+    }
+    return g_string_free(text, FALSE);
+}

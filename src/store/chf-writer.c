@@ -1,0 +1,212 @@
+#include "store/chf-writer.h"
+
+#include "store/chf-journal-private.h"
+#include "store/chf-runs-private.h"
+
+#define MAX_QUEUED_BYTES (16 << 20)
+#define ROWS_PER_INSERT 32
+
+typedef struct {
+    ChfBatch *batch;
+    const ChfCall *call;
+    ChfWrittenFunc then;
+    gpointer data;
+} Write;
+
+struct ChfWriter {
+    GThread *thread;
+    /* The thread's own. */
+    ChfProject *project;
+    sqlite3_stmt *insert_call, *insert_run, *insert_runs, *count_runs;
+    GError *failure;
+
+    GMutex lock;
+    GCond changed;
+    GArray *queue; /* Write */
+    gsize queued_bytes;
+    gboolean closing;
+};
+
+static sqlite3_stmt *prepare_insert(ChfProject *project, const ChfGame *game, guint n_rows,
+                                    GError **error) {
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT INTO runs_%s (", game->key);
+    chf_runs_append_columns(sql, game, CHF_READ_ALL);
+    for (guint row = 0; row < n_rows; row++) {
+        g_string_append(sql, row == 0 ? ") VALUES (?, ?, ?, ?" : "), (?, ?, ?, ?");
+        for (guint column = 0; column < chf_columns_count(game->columns); column++) {
+            g_string_append(sql, ", ?");
+        }
+    }
+    return chf_sql_prepare(project, error, g_string_append_c(sql, ')')->str, "");
+}
+
+static int bind_blob(sqlite3_stmt *insert, int place, const guint8 **next, guint length) {
+    sqlite3_bind_blob(insert, place, length > 0 ? *next : NULL, (int)length, SQLITE_STATIC);
+    *next = length > 0 ? *next + length : *next;
+    return place + 1;
+}
+
+static int bind_row(sqlite3_stmt *insert, int place, const ChfBatch *batch, guint index,
+                    const guint8 **next_blob) {
+    const ChfGame *game = batch->condition->game;
+    const ChfBatchRow *row = &g_array_index(batch->rows, ChfBatchRow, index);
+    const ChfValue *values = &g_array_index(batch->values, ChfValue, index * batch->n_columns);
+    sqlite3_bind_int64(insert, place++, chf_run_id(batch->condition->id, row->replication));
+    sqlite3_bind_text(insert, place++, game->ends[row->end].key, -1, SQLITE_STATIC);
+    for (guint i = 0; i < batch->n_columns; i++, place++) {
+        if (game->columns[i].type == CHF_COLUMN_TEXT) {
+            sqlite3_bind_text(insert, place, values[i].text, -1, SQLITE_STATIC);
+        } else {
+            sqlite3_bind_double(insert, place, values[i].number); /* NAN binds NULL */
+        }
+    }
+    place = bind_blob(insert, place, next_blob, row->moves_length);
+    return bind_blob(insert, place, next_blob, row->series_length);
+}
+
+static gboolean write_batch(ChfWriter *self, const ChfBatch *batch, GError **error) {
+    const guint8 *next_blob = batch->blobs->data;
+    gint64 invalid = 0;
+    for (guint index = 0; index < batch->rows->len;) {
+        gboolean many = batch->rows->len - index >= ROWS_PER_INSERT;
+        sqlite3_stmt *insert = many ? self->insert_runs : self->insert_run;
+        int place = 1;
+        for (guint end = index + (many ? ROWS_PER_INSERT : 1); index < end; index++) {
+            place = bind_row(insert, place, batch, index, &next_blob);
+            invalid += g_array_index(batch->rows, ChfBatchRow, index).end == CHF_END_INVALID;
+        }
+        chf_sql_next(insert);
+        if (!chf_sql_done(self->project, insert, error)) {
+            return FALSE;
+        }
+    }
+    sqlite3_bind_int64(self->count_runs, 1, batch->rows->len);
+    sqlite3_bind_int64(self->count_runs, 2, invalid);
+    sqlite3_bind_int64(self->count_runs, 3, batch->condition->id);
+    chf_sql_next(self->count_runs);
+    return chf_sql_done(self->project, self->count_runs, error);
+}
+
+static void commit(ChfWriter *self, GArray *writes, GError **error) {
+    if (!chf_sql_begin(self->project, error)) {
+        return;
+    }
+    gboolean written = TRUE;
+    for (guint i = 0; written && i < writes->len; i++) {
+        const Write *write = &g_array_index(writes, Write, i);
+        written = write->batch != NULL
+                      ? write_batch(self, write->batch, error)
+                      : chf_journal_insert(self->project, self->insert_call, write->call, error);
+    }
+    chf_sql_end(self->project, written, error);
+}
+
+static GArray *take_queue(ChfWriter *self) {
+    g_mutex_lock(&self->lock);
+    while (self->queue->len == 0 && !self->closing) {
+        g_cond_wait(&self->changed, &self->lock);
+    }
+    GArray *writes = self->queue;
+    self->queue = g_array_new(FALSE, FALSE, sizeof(Write));
+    self->queued_bytes = 0;
+    g_cond_broadcast(&self->changed);
+    g_mutex_unlock(&self->lock);
+    return writes;
+}
+
+static gpointer serve(gpointer data) {
+    ChfWriter *self = data;
+    for (;;) {
+        g_autoptr(GArray) writes = take_queue(self);
+        if (writes->len == 0) {
+            return NULL;
+        }
+        if (self->failure == NULL) {
+            commit(self, writes, &self->failure);
+        }
+        for (guint i = 0; i < writes->len; i++) {
+            Write *write = &g_array_index(writes, Write, i);
+            g_clear_pointer(&write->batch, chf_batch_free);
+            write->then(self->failure, write->data);
+        }
+    }
+}
+
+static gboolean prepare(ChfWriter *self, const ChfDesign *design, GError **error) {
+    ChfProject *project = self->project;
+    /* A call was paid for and must survive a power cut. A scripted run is simply played again. */
+    g_autoptr(GPtrArray) models = chf_design_models(design);
+    if (!chf_sql_run(project, error,
+                     models->len > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL",
+                     "")) {
+        return FALSE;
+    }
+    self->insert_call = chf_journal_prepare_insert(project, error);
+    self->insert_run = self->insert_call ? prepare_insert(project, design->game, 1, error) : NULL;
+    self->insert_runs =
+        self->insert_run ? prepare_insert(project, design->game, ROWS_PER_INSERT, error) : NULL;
+    self->count_runs = self->insert_runs
+                           ? chf_sql_prepare(project, error,
+                                             "UPDATE conditions SET finished = finished + ?, "
+                                             "invalid = invalid + ? WHERE id = ?",
+                                             "")
+                           : NULL;
+    return self->count_runs != NULL;
+}
+
+ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GError **error) {
+    ChfProject *project = chf_project_open(path, error);
+    if (project == NULL) {
+        return NULL;
+    }
+    ChfWriter *self = g_new0(ChfWriter, 1);
+    self->project = project;
+    self->queue = g_array_new(FALSE, FALSE, sizeof(Write));
+    g_mutex_init(&self->lock);
+    g_cond_init(&self->changed);
+    self->thread = g_thread_new("chf-writer", serve, self);
+    if (!prepare(self, experiment->design, error)) {
+        g_clear_pointer(&self, chf_writer_free);
+    }
+    return self;
+}
+
+void chf_writer_free(ChfWriter *self) {
+    g_mutex_lock(&self->lock);
+    self->closing = TRUE;
+    g_cond_broadcast(&self->changed);
+    g_mutex_unlock(&self->lock);
+    g_thread_join(self->thread);
+
+    sqlite3_finalize(self->insert_call);
+    sqlite3_finalize(self->insert_run);
+    sqlite3_finalize(self->insert_runs);
+    sqlite3_finalize(self->count_runs);
+    chf_project_settle(self->project);
+    chf_project_close(self->project);
+    g_clear_error(&self->failure);
+    g_array_unref(self->queue);
+    g_mutex_clear(&self->lock);
+    g_cond_clear(&self->changed);
+    g_free(self);
+}
+
+static void enqueue(ChfWriter *self, Write write, gsize bytes) {
+    g_mutex_lock(&self->lock);
+    while (bytes > 0 && self->queued_bytes > MAX_QUEUED_BYTES) {
+        g_cond_wait(&self->changed, &self->lock);
+    }
+    self->queued_bytes += bytes;
+    g_array_append_val(self->queue, write);
+    g_cond_broadcast(&self->changed);
+    g_mutex_unlock(&self->lock);
+}
+
+void chf_writer_put_batch(ChfWriter *self, ChfBatch *batch, ChfWrittenFunc then, gpointer data) {
+    enqueue(self, (Write){.batch = batch, .then = then, .data = data}, chf_batch_bytes(batch));
+}
+
+void chf_writer_put_call(ChfWriter *self, const ChfCall *call, ChfWrittenFunc then, gpointer data) {
+    enqueue(self, (Write){.call = call, .then = then, .data = data}, 0);
+}

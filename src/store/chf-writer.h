@@ -1,0 +1,24 @@
+/* The one thread that writes a running experiment's calls and runs, committing them in groups. */
+#pragma once
+
+#include "llm/chf-call.h"
+#include "store/chf-batch.h"
+#include "store/chf-experiment.h"
+
+typedef struct ChfWriter ChfWriter;
+
+/* Called on the writer's thread once a write is committed, or with the error that stopped it.
+ * After one failure, every later write fails too. */
+typedef void (*ChfWrittenFunc)(const GError *failure, gpointer data);
+
+ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GError **error);
+
+/* Writes what is still queued, and leaves the file complete by itself. */
+void chf_writer_free(ChfWriter *writer);
+
+/* Takes the batch. Waits while the writer is far behind, which keeps memory flat. */
+void chf_writer_put_batch(ChfWriter *writer, ChfBatch *batch, ChfWrittenFunc then, gpointer data);
+
+/* Borrows the call until `then`. Never waits. */
+void chf_writer_put_call(ChfWriter *writer, const ChfCall *call, ChfWrittenFunc then,
+                         gpointer data);

@@ -1,0 +1,10 @@
+engine_sources += files(
+  'chf-batch.c',
+  'chf-experiment.c',
+  'chf-journal.c',
+  'chf-project.c',
+  'chf-runs.c',
+  'chf-sql.c',
+  'chf-tally.c',
+  'chf-writer.c',
+)
