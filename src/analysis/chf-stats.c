@@ -8,26 +8,33 @@
 #define UPPER_TAIL 0.025
 
 /* A spread this far below the estimate is rounding error, not variance. */
-#define NEGLIGIBLE 1e-12
+#define NEGLIGIBLE 1e-9
 
 static ChfEstimate undefined(gint64 n, const char *note) {
     return (ChfEstimate){n, NAN, NAN, NAN, note};
 }
 
 void chf_moments_merge(ChfMoments *self, const ChfMoments *other) {
-    if (other->n == 0) {
-        return;
+    if (self->n > 0 && other->n > 0) {
+        double n = (double)self->n;
+        double m = (double)other->n;
+        double dx = other->sum_x / m - self->sum_x / n;
+        double dy = other->sum_y / m - self->sum_y / n;
+        double weight = n * m / (n + m);
+        self->xx += dx * dx * weight;
+        self->xy += dx * dy * weight;
+        self->yy += dy * dy * weight;
     }
-    double dx = other->mean_x - self->mean_x;
-    double dy = other->mean_y - self->mean_y;
-    double share = (double)other->n / (double)(self->n + other->n);
-    double weight = (double)self->n * share;
-    self->xx += other->xx + dx * dx * weight;
-    self->xy += other->xy + dx * dy * weight;
-    self->yy += other->yy + dy * dy * weight;
-    self->mean_x += dx * share;
-    self->mean_y += dy * share;
+    self->xx += other->xx;
+    self->xy += other->xy;
+    self->yy += other->yy;
+    self->sum_x += other->sum_x;
+    self->sum_y += other->sum_y;
     self->n += other->n;
+}
+
+void chf_moments_add(ChfMoments *self, double x, double y) {
+    chf_moments_merge(self, &(ChfMoments){1, x, y});
 }
 
 /* With no spread the interval would claim certainty, so there is none. */
@@ -41,8 +48,9 @@ static ChfEstimate with_t_interval(gint64 n, double estimate, double squared_dev
 }
 
 ChfEstimate chf_estimate_mean(const ChfMoments *moments) {
-    return moments->n > 0 ? with_t_interval(moments->n, moments->mean_x, moments->xx)
-                          : undefined(0, N_("no runs to estimate from"));
+    return moments->n > 0
+               ? with_t_interval(moments->n, moments->sum_x / (double)moments->n, moments->xx)
+               : undefined(0, N_("no runs to estimate from"));
 }
 
 ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
@@ -58,14 +66,15 @@ ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
 }
 
 ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
-    if (m->mean_y == 0) {
+    if (m->sum_y == 0) {
         return undefined(m->n,
                          m->n > 0 ? N_("its denominator is zero") : N_("no runs to estimate from"));
     }
-    double ratio = m->mean_x / m->mean_y;
+    double ratio = m->sum_x / m->sum_y;
+    double mean_y = m->sum_y / (double)m->n;
     double residuals = m->xx - 2 * ratio * m->xy + ratio * ratio * m->yy;
     residuals = residuals > NEGLIGIBLE * m->xx ? residuals : 0;
-    return with_t_interval(m->n, ratio, residuals / (m->mean_y * m->mean_y));
+    return with_t_interval(m->n, ratio, residuals / (mean_y * mean_y));
 }
 
 static int compare_times(const void *a, const void *b) {

@@ -9,25 +9,15 @@ typedef struct {
     const char *note; /* untranslated, or NULL */
 } ChfEstimate;
 
-/* Running means and sums of squared deviations of pairs (x, y), by Welford's method. A single
+/* Running sums, and sums of squared deviations by Welford's method, of pairs (x, y). A single
  * variable leaves y at 0. */
 typedef struct {
     gint64 n;
-    double mean_x, mean_y;
+    double sum_x, sum_y;
     double xx, xy, yy;
 } ChfMoments;
 
-static inline void chf_moments_add(ChfMoments *self, double x, double y) {
-    double dx = x - self->mean_x;
-    double dy = y - self->mean_y;
-    double weight = 1 / (double)++self->n;
-    self->mean_x += dx * weight;
-    self->mean_y += dy * weight;
-    self->xx += dx * (x - self->mean_x);
-    self->xy += dx * (y - self->mean_y);
-    self->yy += dy * (y - self->mean_y);
-}
-
+void chf_moments_add(ChfMoments *self, double x, double y);
 void chf_moments_merge(ChfMoments *self, const ChfMoments *other);
 
 /* The mean of x, with Student's t interval. */
