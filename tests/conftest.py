@@ -1,0 +1,40 @@
+import pytest
+
+from support.cli import Cli
+from support.model_server import ModelServer
+
+
+@pytest.fixture
+def new_cli(tmp_path):
+    """Makes a Cli with an empty folder, as often as it is called."""
+    made = []
+
+    def make():
+        made.append(Cli(tmp_path / f"cli-{len(made)}"))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.close()
+
+
+@pytest.fixture
+def cli(new_cli):
+    return new_cli()
+
+
+@pytest.fixture
+def server():
+    started = ModelServer()
+    yield started
+    started.close()
+
+
+def pytest_unconfigure(config):
+    """Ends with the counts in one fixed form, for scripts to read."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is not None:
+        passed, failed, errors = (
+            len(reporter.stats.get(outcome, ())) for outcome in ("passed", "failed", "error")
+        )
+        reporter.write_line(f"{passed} passed, {failed + errors} failed")

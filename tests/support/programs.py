@@ -1,0 +1,33 @@
+"""Where the programs under test are, and the environment that they run in."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CHAFFER_BUILD", ROOT / ".dev" / "check")).resolve()
+
+# The sanitizers' usual 1 is one of chaffer-cli's own statuses.
+SANITIZER_STATUS = 86
+
+# Only a hung program gets this far; nothing is asserted about speed.
+PATIENCE_SECONDS = 120
+
+
+def environment(**changes):
+    """The caller's environment, with sanitizers made strict and without its language or key."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("LC_", "LANG")) and name != "OPENAI_API_KEY"
+    }
+    suppressions = Path(__file__).with_name("leaks.supp")
+    return {
+        **inherited,
+        "LC_ALL": "C.UTF-8",
+        "G_SLICE": "always-malloc",
+        "G_DEBUG": "fatal-criticals",
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
+        "LSAN_OPTIONS": f'suppressions="{suppressions}":print_suppressions=0',
+        **changes,
+    }
