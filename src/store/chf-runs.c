@@ -148,11 +148,11 @@ GArray *chf_runs_missing(ChfProject *project, const ChfCondition *condition, gin
 }
 
 gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, const char *words,
-                         GArray *replications, GError **error) {
+                         GArray *found, GError **error) {
     const ChfGame *game = condition->game;
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql,
-                    "SELECT id - ?1 FROM runs_%s WHERE id BETWEEN ?1 AND ?2 AND (?3 = '' "
+                    "SELECT id - ?1, \"end\" FROM runs_%s WHERE id BETWEEN ?1 AND ?2 AND (?3 = '' "
                     "OR CAST(id - ?1 AS TEXT) = ?3 OR instr(\"end\", replace(lower(?3), ' ', '-'))",
                     game->key);
     for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
@@ -166,8 +166,9 @@ gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, con
         chf_sql_prepare(project, error, sql->str, "iit", chf_run_id(condition->id, 0),
                         chf_run_id(condition->id, G_MAXUINT32), words);
     while (chf_sql_next(row)) {
-        guint32 replication = (guint32)sqlite3_column_int64(row, 0);
-        g_array_append_val(replications, replication);
+        int end = chf_choices_find(game->ends, (const char *)sqlite3_column_text(row, 1));
+        ChfFoundRun run = {(guint32)sqlite3_column_int64(row, 0), (guint16)MAX(end, 0)};
+        g_array_append_val(found, run);
     }
     return chf_sql_done(project, row, error);
 }
