@@ -20,7 +20,8 @@ static int escaped_unit(const char *p, const char *end) {
     return unit;
 }
 
-/* json-glib ends a string at \u0000 and garbles a lone surrogate, so these become U+FFFD. */
+/* json-glib ends a string at \u0000 and garbles a lone surrogate, so these become U+FFFD. It reads
+ * \0 and \377 as raw bytes and drops other backslashes, so an escape that JSON lacks gives NULL. */
 static const char *copy_string(GString *out, const char *p, const char *end) {
     const char *copied = p++;
     while (p < end && *p != '"') {
@@ -34,8 +35,10 @@ static const char *copy_string(GString *out, const char *p, const char *end) {
         } else if (unit == 0 || (unit & 0xf800) == 0xd800) {
             g_string_append(g_string_append_len(out, copied, p - copied), "\\ufffd");
             copied = p += 6;
+        } else if (unit > 0 || (end - p >= 2 && strchr("\"\\/bfnrt", p[1]) != NULL)) {
+            p += 2;
         } else {
-            p += MIN(2, end - p);
+            return NULL;
         }
     }
     p += p < end;
@@ -43,7 +46,7 @@ static const char *copy_string(GString *out, const char *p, const char *end) {
     return p;
 }
 
-/* json-glib reads 010 as 8 and 0x10 as 16, and lets a long integer wrap. */
+/* json-glib reads 010 as 8 and 0x10 as 16, lets a long integer wrap and makes 1e999 infinite. */
 static gboolean copy_word(GString *out, const char *word, gsize length) {
     static GRegex *valid;
     if (g_once_init_enter(&valid)) {
@@ -54,7 +57,7 @@ static gboolean copy_word(GString *out, const char *word, gsize length) {
     g_string_append_len(out, word, (gssize)length);
     const char *copy = out->str + out->len - length;
     gboolean plain = length < 18 && *copy != '0' && strspn(copy, "0123456789") == length;
-    if (!plain && !g_regex_match(valid, copy, 0, NULL)) {
+    if (!plain && (!g_regex_match(valid, copy, 0, NULL) || isinf(g_ascii_strtod(copy, NULL)))) {
         return FALSE;
     }
     if (length >= 18 && strpbrk(copy, ".eE") == NULL) {
@@ -80,7 +83,12 @@ static gboolean copy_guarded(GString *out, const char *text, const char *end, GE
         } else if (closed) {
             return refuse_at(text, p, _("there is more text after the closing brace"), error);
         } else if (*p == '"') {
+            const char *string = p;
             p = copy_string(out, p, end);
+            if (p == NULL) {
+                return refuse_at(text, string, _("a backslash in text must be written twice"),
+                                 error);
+            }
         } else if (strchr("{}[]:,", *p) != NULL) {
             depth += (*p == '{' || *p == '[') - (*p == '}' || *p == ']');
             closed = depth <= 0;
