@@ -14,9 +14,9 @@ typedef struct {
     ChfEstimate mean;
 } ChfCurvePoint;
 
-void chf_curve_init(ChfCurve *curve);
-void chf_curve_clear(ChfCurve *curve);
-void chf_curve_add(ChfCurve *curve, ChfBlob series, guint n_columns, int column);
+void chf_curve_init(ChfCurve *self);
+void chf_curve_clear(ChfCurve *self);
+void chf_curve_add(ChfCurve *self, ChfBlob series, guint n_columns, int column);
 
 /* ChfCurvePoint, from step 1 to the last step of the longest run. */
-GArray *chf_curve_points(const ChfCurve *curve);
+GArray *chf_curve_points(const ChfCurve *self);

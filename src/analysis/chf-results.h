@@ -36,13 +36,13 @@ typedef struct {
 } ChfResults;
 
 ChfResults *chf_results_new(ChfDesign *design, guint wanted);
-void chf_results_free(ChfResults *results);
+void chf_results_free(ChfResults *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfResults, chf_results_free)
 
-/* Returns FALSE, and adds nothing, unless the run is the cell's next replication. */
-gboolean chf_results_add(ChfResults *results, guint cell, const ChfOutcome *outcome);
+/* Returns FALSE, and adds nothing, unless the run is the next replication of the cell `index`. */
+gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcome);
 
 /* Adds the stored runs that are not in yet. */
-gboolean chf_results_update(ChfResults *results, ChfProject *project, GError **error);
+gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error);
 
-ChfEstimate chf_results_estimate(ChfResults *results, guint cell, guint metric);
+ChfEstimate chf_results_estimate(ChfResults *self, guint cell, guint metric);

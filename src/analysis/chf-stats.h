@@ -27,7 +27,7 @@ ChfEstimate chf_estimate_mean(const ChfMoments *moments);
 ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n);
 
 /* The sum of x over the sum of y, with a t interval from the delta method. */
-ChfEstimate chf_estimate_ratio(const ChfMoments *moments);
+ChfEstimate chf_estimate_ratio(const ChfMoments *m);
 
 typedef struct {
     double time;

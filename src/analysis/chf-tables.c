@@ -159,10 +159,11 @@ static gboolean write_condition(Export *self, ChfTable table, GError **error) {
         return chf_journal_read(self->project, self->condition, CHF_ALL_REPLICATIONS, write_call,
                                 self, error);
     }
-    g_autoptr(ChfReplayer) replayer = self->replayer =
+    g_autoptr(ChfReplayer) replayer =
         table == CHF_TABLE_MOVES
             ? chf_replayer_new(self->project, self->experiment, self->condition)
             : NULL;
+    self->replayer = replayer;
     return chf_runs_read(self->project, self->condition, CHF_ALL_REPLICATIONS,
                          from_runs[table].parts, from_runs[table].write, self, error);
 }
@@ -206,8 +207,8 @@ static void write_header(Export *self, ChfTable table) {
         chf_csv_text(row, factors->pdata[i]);
     }
     g_string_append(row, headers[table].shared);
-    for (guint i = 0; i < chf_columns_count(headers[table].own); i++) {
-        chf_csv_text(row, headers[table].own[i].key);
+    for (const ChfColumn *own = headers[table].own; own != NULL && own->key != NULL; own++) {
+        chf_csv_text(row, own->key);
     }
     for (int status = 0; table == CHF_TABLE_SUMMARY && status < CHF_N_STATUSES; status++) {
         g_autofree char *name = g_strconcat("calls_", chf_statuses[status].key, NULL);

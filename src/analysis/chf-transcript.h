@@ -32,12 +32,12 @@ typedef struct {
 ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
                                    const ChfCondition *condition, gint64 replication,
                                    GError **error);
-ChfTranscript *chf_transcript_ref(ChfTranscript *transcript);
-void chf_transcript_unref(ChfTranscript *transcript);
+ChfTranscript *chf_transcript_ref(ChfTranscript *self);
+void chf_transcript_unref(ChfTranscript *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfTranscript, chf_transcript_unref)
 
 /* In these three, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer);
 gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer);
 /* The run's values that the viewer knew, in words. */
-char *chf_transcript_facts(const ChfTranscript *transcript, const char *viewer);
+char *chf_transcript_facts(const ChfTranscript *self, const char *viewer);

@@ -35,8 +35,9 @@ static gboolean attach_model(ChfCondition *self, ChfGroup *group, GError **error
     JsonObject *models = json_object_get_object_member(self->settings, "models");
     if (!json_object_has_member(models, key)) {
         g_autofree char *path = g_strconcat("agents.", group->name, ".model", NULL);
-        return *key == '\0' ? chf_refuse_key(error, path, _("choose a model for this group"))
-                            : chf_refuse_key(error, path, _("there is no model called “%s”"), key);
+        return g_strcmp0(key, "") == 0
+                   ? chf_refuse_key(error, path, _("choose a model for this group"))
+                   : chf_refuse_key(error, path, _("there is no model called “%s”"), key);
     }
     group->model =
         read_params(chf_model_params, sizeof(ChfModel), json_object_get_object_member(models, key));

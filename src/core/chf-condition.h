@@ -36,7 +36,7 @@ struct ChfCondition {
 
 /* Copies both objects. */
 ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError **error);
-void chf_condition_free(ChfCondition *condition);
+void chf_condition_free(ChfCondition *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfCondition, chf_condition_free)
 
 static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
@@ -45,17 +45,17 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
                            chf_stream_branch(condition->streams.agents, replication)};
 }
 
-const ChfGroup *chf_condition_group_of(const ChfCondition *condition, guint agent);
-guint chf_condition_role_size(const ChfCondition *condition, int role);
+const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);
+guint chf_condition_role_size(const ChfCondition *self, int role);
 
 /* Whether scripts, models or both play: the key for tables, and a label for people. */
-const ChfChoice *chf_condition_played_by(const ChfCondition *condition);
+const ChfChoice *chf_condition_played_by(const ChfCondition *self);
 
 /* Sets `label` to the agent's group, plus "#n" in a group of several, and returns its text. */
-const char *chf_condition_agent_label(const ChfCondition *condition, guint agent, GString *label);
+const char *chf_condition_agent_label(const ChfCondition *self, guint agent, GString *label);
 
 /* Why the setting at a dotted path can have no effect here, untranslated; NULL if it can. */
-const char *chf_condition_why_idle(const ChfCondition *condition, const char *path);
+const char *chf_condition_why_idle(const ChfCondition *self, const char *path);
 
 /* The path of a setting of the treatment in which the two differ, or NULL. */
 char *chf_condition_find_change(const ChfCondition *before, const ChfCondition *after);
@@ -64,5 +64,5 @@ char *chf_condition_find_change(const ChfCondition *before, const ChfCondition *
 const char *chf_factor_short_name(const char *factor);
 
 /* For ChfParam.why_idle. */
-const char *chf_idle_without_models(const ChfCondition *condition, const ChfGroup *group);
-const char *chf_idle_when_alone_in_role(const ChfCondition *condition, const ChfGroup *group);
+const char *chf_idle_without_models(const ChfCondition *self, const ChfGroup *group);
+const char *chf_idle_when_alone_in_role(const ChfCondition *self, const ChfGroup *group);

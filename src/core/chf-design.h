@@ -18,15 +18,15 @@ ChfDesign *chf_design_new(JsonObject *given, GError **error);
 /* A design as it was stored. It takes `conditions` as they are, instead of deriving them anew. */
 ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError **error);
 
-ChfDesign *chf_design_ref(ChfDesign *design);
-void chf_design_unref(ChfDesign *design);
+ChfDesign *chf_design_ref(ChfDesign *self);
+void chf_design_unref(ChfDesign *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDesign, chf_design_unref)
 
 /* The JSON in a design file of up to 4 MiB. */
 JsonObject *chf_design_read_file(const char *path, GError **error);
 
 /* A ChfModel for each entry of `models` that some agent uses; the array borrows them. */
-GPtrArray *chf_design_models(const ChfDesign *design);
+GPtrArray *chf_design_models(const ChfDesign *self);
 
 /* Passes if `after` only adds replications and levels to `before`; else CHF_ERROR_FROZEN. */
 gboolean chf_design_check_extends(const ChfDesign *before, const ChfDesign *after, GError **error);

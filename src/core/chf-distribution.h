@@ -19,12 +19,11 @@ typedef struct {
 /* `base` is the one key that "times" may name, or NULL. */
 gboolean chf_distribution_read(JsonNode *node, const char *base, const char *path,
                                ChfDistribution *out, GError **error);
-JsonNode *chf_distribution_to_json(const ChfDistribution *distribution, const char *base);
+JsonNode *chf_distribution_to_json(const ChfDistribution *d, const char *base);
 const char *chf_distribution_kind_key(ChfDistributionKind kind);
 
 /* One uniform number makes one draw, so runs stay paired between conditions whose priors differ. */
-double chf_distribution_quantile(const ChfDistribution *distribution, double probability,
-                                 double base);
+double chf_distribution_quantile(const ChfDistribution *d, double probability, double base);
 
 /* Turns positive weights into chances proportional to weight^(1/temperature). At temperature 0 the
  * heaviest share all the chance. */

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Reads a list, a range or named levels. The paths are not checked. */
 ChfFactor *chf_factor_new(const char *name, JsonNode *given, GError **error);
-void chf_factor_free(ChfFactor *factor);
+void chf_factor_free(ChfFactor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfFactor, chf_factor_free)
 
 /* Orders levels: numbers by size, before anything else, which goes by its text. */

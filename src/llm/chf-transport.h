@@ -30,15 +30,15 @@ typedef struct {
 typedef void (*ChfExchangeFunc)(ChfExchange *exchange, gpointer data);
 
 ChfTransport *chf_transport_new(ChfExchangeFunc on_end, gpointer data);
-void chf_transport_free(ChfTransport *transport);
+void chf_transport_free(ChfTransport *self);
 
 /* `key` may be NULL. */
-ChfEndpoint *chf_transport_add_endpoint(ChfTransport *transport, const char *url, const char *key,
+ChfEndpoint *chf_transport_add_endpoint(ChfTransport *self, const char *url, const char *key,
                                         guint slots);
 
-void chf_transport_send(ChfTransport *transport, ChfExchange *exchange);
-void chf_transport_resend(ChfTransport *transport, ChfExchange *exchange, double delay_seconds);
-void chf_transport_release(ChfTransport *transport, ChfEndpoint *endpoint);
+void chf_transport_send(ChfTransport *self, ChfExchange *exchange);
+void chf_transport_resend(ChfTransport *self, ChfExchange *exchange, double delay_seconds);
+void chf_transport_release(ChfTransport *self, ChfEndpoint *endpoint);
 
 /* Cancels all that has not been sent, now and later, and all that outlasts the grace. */
-void chf_transport_stop(ChfTransport *transport, double grace_seconds);
+void chf_transport_stop(ChfTransport *self, double grace_seconds);

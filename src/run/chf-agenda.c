@@ -53,7 +53,7 @@ static ChfRange *gap_at(const Cell *cell, guint index) {
 }
 
 gint64 chf_agenda_count(ChfAgenda *self, gboolean with_models) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     gint64 count = 0;
     for (const Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
         for (guint i = cell->next_gap;
@@ -65,7 +65,7 @@ gint64 chf_agenda_count(ChfAgenda *self, gboolean with_models) {
 }
 
 gboolean chf_agenda_take(ChfAgenda *self, gboolean with_models, ChfAssignment *assignment) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     Cell *oldest = NULL;
     for (Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
         if (cell->condition->has_models == with_models && cell->next_gap < cell->gaps->len &&
@@ -92,7 +92,7 @@ gboolean chf_agenda_take(ChfAgenda *self, gboolean with_models, ChfAssignment *a
 void chf_agenda_report(ChfAgenda *self, const ChfAssignment *assignment, gint64 microseconds) {
     gint64 runs = assignment->replications.last - assignment->replications.first + 1;
     gint64 fitting = runs * ASSIGNMENT_MICROSECONDS / MAX(microseconds, 1);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->cells[assignment->cell].runs_per_assignment =
         CLAMP(fitting, 1, MIN(8 * runs, MAX_ASSIGNED_RUNS));
 }

@@ -15,14 +15,14 @@ typedef struct {
 } ChfAssignment;
 
 ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, GError **error);
-void chf_agenda_free(ChfAgenda *agenda);
+void chf_agenda_free(ChfAgenda *self);
 
 /* How many runs are left in the conditions with, or without, models. */
-gint64 chf_agenda_count(ChfAgenda *agenda, gboolean with_models);
+gint64 chf_agenda_count(ChfAgenda *self, gboolean with_models);
 
 /* One run with models, or as many scripted runs as take some milliseconds. FALSE if none is left.
  */
-gboolean chf_agenda_take(ChfAgenda *agenda, gboolean with_models, ChfAssignment *assignment);
+gboolean chf_agenda_take(ChfAgenda *self, gboolean with_models, ChfAssignment *assignment);
 
 /* Tells how long a scripted assignment took, which sizes the next. */
-void chf_agenda_report(ChfAgenda *agenda, const ChfAssignment *assignment, gint64 microseconds);
+void chf_agenda_report(ChfAgenda *self, const ChfAssignment *assignment, gint64 microseconds);

@@ -120,7 +120,7 @@ static ChfChatResult read_exchange(const ChfExchange *exchange, ChfCall *result)
 static void on_exchange_end(ChfExchange *exchange, gpointer data) {
     ChfDispatcher *self = data;
     Flight *flight = (Flight *)exchange;
-    g_autoptr(GString) response = exchange->response;
+    G_GNUC_UNUSED g_autoptr(GString) response = exchange->response;
     if (exchange->end == CHF_EXCHANGE_CANCELLED) {
         hand_back(flight, NULL);
         return;

@@ -21,13 +21,13 @@ ChfDispatcher *chf_dispatcher_new(const ChfDesign *design, GHashTable *keys,
                                   ChfDispatcherHooks hooks);
 
 /* Only once every call has been handed back. */
-void chf_dispatcher_free(ChfDispatcher *dispatcher);
+void chf_dispatcher_free(ChfDispatcher *self);
 
 /* How many calls can be in flight at once. */
-guint chf_dispatcher_capacity(const ChfDispatcher *dispatcher);
+guint chf_dispatcher_capacity(const ChfDispatcher *self);
 
 /* Takes the call. */
-void chf_dispatcher_send(ChfDispatcher *dispatcher, ChfCall *call, gpointer owner);
+void chf_dispatcher_send(ChfDispatcher *self, ChfCall *call, gpointer owner);
 
 /* Sends nothing more, and gives up the calls that are still in flight after the grace. */
-void chf_dispatcher_stop(ChfDispatcher *dispatcher, double grace_seconds);
+void chf_dispatcher_stop(ChfDispatcher *self, double grace_seconds);

@@ -8,29 +8,29 @@ typedef struct ChfPlay ChfPlay;
 
 /* `prompts` may be NULL where no model plays. */
 ChfPlay *chf_play_new(const ChfCondition *condition, JsonObject *prompts);
-void chf_play_free(ChfPlay *play);
+void chf_play_free(ChfPlay *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfPlay, chf_play_free)
 
 /* `journal` holds the run's ChfCalls so far. It and `sink` may be NULL. */
-void chf_play_start(ChfPlay *play, gint64 replication, GPtrArray *journal, const ChfMoveSink *sink);
+void chf_play_start(ChfPlay *self, gint64 replication, GPtrArray *journal, const ChfMoveSink *sink);
 
 /* Plays for some milliseconds at most. Fails with CHF_ERROR_MISMATCH where the journal holds
  * another request than the one that the run now makes. */
-gboolean chf_play_advance(ChfPlay *play, ChfProgress *progress, GError **error);
+gboolean chf_play_advance(ChfPlay *self, ChfProgress *progress, GError **error);
 
 /* Advances until the run ends or needs a call that the journal lacks. */
-gboolean chf_play_run(ChfPlay *play, gboolean *ended, GError **error);
+gboolean chf_play_run(ChfPlay *self, gboolean *ended, GError **error);
 
 /* While it is waiting: a call to be made, or NULL. It borrows from the play until the next start.
  */
-ChfCall *chf_play_take_call(ChfPlay *play);
+ChfCall *chf_play_take_call(ChfPlay *self);
 
 /* Plays the answer to a call that was taken, once it is in the journal. */
-gboolean chf_play_receive(ChfPlay *play, const ChfCall *call, GError **error);
+gboolean chf_play_receive(ChfPlay *self, const ChfCall *call, GError **error);
 
 /* Once it has ended. The outcome borrows from the play until the next start. */
-void chf_play_finish(ChfPlay *play, ChfOutcome *outcome);
+void chf_play_finish(ChfPlay *self, ChfOutcome *outcome);
 
 /* Sets CHF_ERROR_MISMATCH, naming the run, and returns FALSE. */
-gboolean chf_play_disagree(const ChfPlay *play, GError **error, const char *format, ...)
+gboolean chf_play_disagree(const ChfPlay *self, GError **error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -7,12 +7,12 @@ typedef struct ChfReplayer ChfReplayer;
 
 ChfReplayer *chf_replayer_new(ChfProject *project, const ChfExperiment *experiment,
                               const ChfCondition *condition);
-void chf_replayer_free(ChfReplayer *replayer);
+void chf_replayer_free(ChfReplayer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfReplayer, chf_replayer_free)
 
 /* Gives the moves of a run that was read with CHF_READ_ALL, from its blob or by replaying it. */
-gboolean chf_replayer_moves(ChfReplayer *replayer, const ChfOutcome *stored,
-                            const ChfMoveSink *sink, GError **error);
+gboolean chf_replayer_moves(ChfReplayer *self, const ChfOutcome *stored, const ChfMoveSink *sink,
+                            GError **error);
 
 /* Replays every run, finished or not, on all cores. Fails with CHF_ERROR_MISMATCH at the first that
  * disagrees with what is stored. Adds the finished runs to `n_verified`. */

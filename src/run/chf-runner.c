@@ -115,7 +115,7 @@ static gboolean take_assignment(Player *player, GError **error) {
     }
     g_autoptr(GPtrArray) journal = NULL;
     if (player->assignment.has_journal) {
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
         journal = chf_journal_of_run(self->reader, condition, range.first, error);
         if (journal == NULL) {
             return FALSE;
@@ -282,7 +282,7 @@ void chf_runner_pause(ChfRunner *self) {
 
 gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds) {
     gint64 until = g_get_monotonic_time() + microseconds;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     while (self->n_players > 0 && g_cond_wait_until(&self->stopped, &self->lock, until)) {
     }
     return self->n_players == 0;

@@ -17,11 +17,11 @@ ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
                             const ChfRunOptions *options, GError **error);
 
 /* Stops it within two seconds. Thread-safe. */
-void chf_runner_pause(ChfRunner *runner);
+void chf_runner_pause(ChfRunner *self);
 
 /* Whether it has stopped within the time given. */
-gboolean chf_runner_wait(ChfRunner *runner, gint64 microseconds);
+gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds);
 
 /* Waits for it and frees it. Fails with what stopped it short of the end: CHF_ERROR_PAUSED and
  * CHF_ERROR_NEW_MODEL can be resumed from. */
-gboolean chf_runner_finish(ChfRunner *runner, GError **error);
+gboolean chf_runner_finish(ChfRunner *self, GError **error);

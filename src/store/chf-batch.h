@@ -19,6 +19,6 @@ typedef struct {
 } ChfBatch;
 
 ChfBatch *chf_batch_new(const ChfCondition *condition, guint expected_runs);
-void chf_batch_free(ChfBatch *batch);
-void chf_batch_add(ChfBatch *batch, const ChfOutcome *outcome);
-gsize chf_batch_bytes(const ChfBatch *batch);
+void chf_batch_free(ChfBatch *self);
+void chf_batch_add(ChfBatch *self, const ChfOutcome *outcome);
+gsize chf_batch_bytes(const ChfBatch *self);

@@ -13,8 +13,8 @@ typedef struct {
     gint64 rules_version;
 } ChfExperiment;
 
-ChfExperiment *chf_experiment_ref(ChfExperiment *experiment);
-void chf_experiment_unref(ChfExperiment *experiment);
+ChfExperiment *chf_experiment_ref(ChfExperiment *self);
+void chf_experiment_unref(ChfExperiment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfExperiment, chf_experiment_unref)
 
 ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error);
@@ -25,7 +25,7 @@ ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name
 ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error);
 
 /* Refuses an experiment whose game has since changed its rules. */
-gboolean chf_experiment_check_playable(const ChfExperiment *experiment, GError **error);
+gboolean chf_experiment_check_playable(const ChfExperiment *self, GError **error);
 
 typedef struct {
     gint64 id;

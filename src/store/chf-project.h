@@ -16,25 +16,25 @@ gboolean chf_project_create(const char *path, GError **error);
 
 ChfProject *chf_project_open_or_create(const char *path, GError **error);
 
-void chf_project_close(ChfProject *project);
+void chf_project_close(ChfProject *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfProject, chf_project_close)
 
-const char *chf_project_path(const ChfProject *project);
+const char *chf_project_path(const ChfProject *self);
 
 /* Refuses to let an export take the place of the project itself. */
-gboolean chf_project_check_output(const ChfProject *project, const char *path, GError **error);
+gboolean chf_project_check_output(const ChfProject *self, const char *path, GError **error);
 
 /* Folds the write-ahead log into the file, so that a copy of the file alone is complete. */
-void chf_project_settle(ChfProject *project);
+void chf_project_settle(ChfProject *self);
 
 /* Until the connection closes, its reads see the project as it is now, whatever a run adds. */
-gboolean chf_project_hold_still(ChfProject *project, GError **error);
+gboolean chf_project_hold_still(ChfProject *self, GError **error);
 
 /* Until the connection closes, no other may claim the experiment, in this program or another on
  * this machine. Without that, two runs would buy the same calls. */
-gboolean chf_project_claim(ChfProject *project, gint64 experiment, GError **error);
+gboolean chf_project_claim(ChfProject *self, gint64 experiment, GError **error);
 
 /* A preference that was never saved is an empty object. */
-JsonObject *chf_project_load_preference(ChfProject *project, const char *key, GError **error);
-gboolean chf_project_save_preference(ChfProject *project, const char *key, JsonObject *value,
+JsonObject *chf_project_load_preference(ChfProject *self, const char *key, GError **error);
+gboolean chf_project_save_preference(ChfProject *self, const char *key, JsonObject *value,
                                      GError **error);

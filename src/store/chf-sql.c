@@ -24,6 +24,7 @@ static sqlite3_stmt *prepare(ChfProject *project, GError **error, const char *sq
         chf_sql_fail(project, error);
         return NULL;
     }
+    /* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it overlooks the callers' va_start(). */
     for (int i = 0; types[i] != '\0'; i++) {
         if (types[i] == 'i') {
             sqlite3_bind_int64(statement, i + 1, va_arg(values, gint64));
@@ -33,6 +34,7 @@ static sqlite3_stmt *prepare(ChfProject *project, GError **error, const char *sq
             sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1, SQLITE_TRANSIENT);
         }
     }
+    /* NOLINTEND(clang-analyzer-valist.Uninitialized) */
     return statement;
 }
 

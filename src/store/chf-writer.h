@@ -14,11 +14,10 @@ typedef void (*ChfWrittenFunc)(const GError *failure, gpointer data);
 ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GError **error);
 
 /* Writes what is still queued, and leaves the file complete by itself. */
-void chf_writer_free(ChfWriter *writer);
+void chf_writer_free(ChfWriter *self);
 
 /* Takes the batch. Waits while the writer is far behind, which keeps memory flat. */
-void chf_writer_put_batch(ChfWriter *writer, ChfBatch *batch, ChfWrittenFunc then, gpointer data);
+void chf_writer_put_batch(ChfWriter *self, ChfBatch *batch, ChfWrittenFunc then, gpointer data);
 
 /* Borrows the call until `then`. Never waits. */
-void chf_writer_put_call(ChfWriter *writer, const ChfCall *call, ChfWrittenFunc then,
-                         gpointer data);
+void chf_writer_put_call(ChfWriter *self, const ChfCall *call, ChfWrittenFunc then, gpointer data);

@@ -86,11 +86,11 @@ gboolean chf_bargaining_check(const ChfCondition *condition, GError **error);
 
 /* chf-bargaining-state.c */
 gpointer chf_bargaining_state_new(const ChfCondition *condition);
-void chf_bargaining_state_free(gpointer state);
-void chf_bargaining_start(gpointer state, gint64 replication, const ChfMoveSink *sink);
-ChfProgress chf_bargaining_advance(gpointer state, GPtrArray *questions);
-void chf_bargaining_answer(gpointer state, const ChfQuestion *question, const ChfValue *reply);
-void chf_bargaining_finish(gpointer state, ChfOutcome *outcome);
+void chf_bargaining_state_free(gpointer data);
+void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *sink);
+ChfProgress chf_bargaining_advance(gpointer data, GPtrArray *questions);
+void chf_bargaining_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply);
+void chf_bargaining_finish(gpointer data, ChfOutcome *outcome);
 
 /* chf-bargaining-view.c */
 typedef struct {

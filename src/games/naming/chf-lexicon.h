@@ -7,14 +7,14 @@
 typedef struct ChfLexicon ChfLexicon;
 
 ChfLexicon *chf_lexicon_new(guint n_agents);
-void chf_lexicon_free(ChfLexicon *lexicon);
+void chf_lexicon_free(ChfLexicon *self);
 
 /* Forgets all but the first `keep` names. `stream` decides how fresh names are spelled. */
-void chf_lexicon_reset(ChfLexicon *lexicon, guint keep, ChfStream stream);
-guint chf_lexicon_size(const ChfLexicon *lexicon);
+void chf_lexicon_reset(ChfLexicon *self, guint keep, ChfStream stream);
+guint chf_lexicon_size(const ChfLexicon *self);
 
 /* The number of a valid name. Of spellings that differ only in case or form, the first is kept. */
-guint32 chf_lexicon_intern(ChfLexicon *lexicon, const char *text);
+guint32 chf_lexicon_intern(ChfLexicon *self, const char *text);
 
 /* The text lasts until the next call. */
-const char *chf_lexicon_spell(ChfLexicon *lexicon, guint32 name);
+const char *chf_lexicon_spell(ChfLexicon *self, guint32 name);

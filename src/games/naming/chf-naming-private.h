@@ -44,11 +44,11 @@ gint64 chf_naming_max_steps(const ChfCondition *condition);
 
 /* chf-naming-state.c */
 gpointer chf_naming_state_new(const ChfCondition *condition);
-void chf_naming_state_free(gpointer state);
-void chf_naming_start(gpointer state, gint64 replication, const ChfMoveSink *sink);
-ChfProgress chf_naming_advance(gpointer state, GPtrArray *questions);
-void chf_naming_answer(gpointer state, const ChfQuestion *question, const ChfValue *reply);
-void chf_naming_finish(gpointer state, ChfOutcome *outcome);
+void chf_naming_state_free(gpointer data);
+void chf_naming_start(gpointer data, gint64 replication, const ChfMoveSink *sink);
+ChfProgress chf_naming_advance(gpointer data, GPtrArray *questions);
+void chf_naming_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply);
+void chf_naming_finish(gpointer data, ChfOutcome *outcome);
 
 /* chf-naming-view.c. Takes `known`, the speaker's names, and shuffles them with `stream`. */
 ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStrv known,
