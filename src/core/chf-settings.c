@@ -227,8 +227,10 @@ JsonObject *chf_settings_resolve(JsonObject *given, GError **error) {
     return chf_params_check_unknown(given, resolved, "", error) ? g_steal_pointer(&resolved) : NULL;
 }
 
+/* A group that a factor has set whole may leave its kind to the default. */
 static const ChfAgentKind *kind_of(const ChfGame *game, JsonObject *group) {
-    return chf_game_find_kind(game, chf_json_as_string(chf_json_at(group, "kind")));
+    JsonNode *kind = chf_json_at(group, "kind");
+    return kind != NULL ? chf_game_find_kind(game, chf_json_as_string(kind)) : game->kinds[0];
 }
 
 static const ChfParam *find_group_param(const ChfGame *game, JsonObject *group, const char *key) {
