@@ -1,0 +1,129 @@
+/* The numbers that a chart plots, from runs made up by hand. */
+#include "charts/chf-recipe.h"
+#include "chf-test-design.h"
+#include "core/chf-series.h"
+
+/* Student's t at 97.5%, with two degrees of freedom. */
+#define T_OF_THREE_RUNS 4.30265272975
+
+static int column_of(const ChfColumn *columns, const char *key) {
+    int place = 0;
+    while (!g_str_equal(columns[place].key, key)) {
+        place++;
+    }
+    return place;
+}
+
+static ChfResults *empty_results(const char *text) {
+    g_autoptr(ChfDesign) design = chf_test_design(text);
+    return chf_results_new(design, CHF_WANT_ALL);
+}
+
+static ChfPlot *plot_of(const ChfResults *results, const char *chart) {
+    return chf_recipe_plot(results, chf_recipe_find(results->design->game, chart, NULL));
+}
+
+/* Its consensus at a step is a hundredth of the step. */
+static void add_naming_run(ChfResults *results, const char *end, gint64 steps) {
+    const ChfGame *game = results->design->game;
+    g_autoptr(GByteArray) series = g_byte_array_new();
+    for (gint64 step = 0; step < steps;) {
+        double row[CHF_MAX_COLUMNS] = {0};
+        step = MIN(chf_series_next_step(step), steps);
+        row[column_of(game->series_columns, "consensus")] = (double)step / 100;
+        chf_series_append(series, step, row, chf_columns_count(game->series_columns));
+    }
+    ChfValue values[CHF_MAX_COLUMNS] = {0};
+    ChfOutcome outcome = {results->cells[0].runs + 1, chf_choices_find(game->ends, end), values,
+                          .series = {series->data, series->len}};
+    g_assert_true(chf_results_add(results, 0, &outcome));
+}
+
+static void test_curve_carries_finished_runs_forward(void) {
+    static const double ends[] = {3, 21, 91}; /* only the first is a sampled step */
+    g_autoptr(ChfResults) results = empty_results("{'game': 'naming'}");
+    add_naming_run(results, "consensus", (gint64)ends[0]);
+    add_naming_run(results, "step-limit", (gint64)ends[2]);
+    add_naming_run(results, "invalid", 200);
+    add_naming_run(results, "consensus", (gint64)ends[1]);
+
+    g_autoptr(ChfPlot) plot = plot_of(results, "consensus");
+    const ChfSeries *curve = plot->series->pdata[0];
+    g_assert_cmpfloat(curve->x[0], ==, 1);
+    g_assert_cmpfloat(curve->x[curve->n - 1], ==, ends[2]);
+    for (gsize i = 0; i < curve->n; i++) {
+        double a = fmin(curve->x[i], ends[0]) / 100;
+        double b = fmin(curve->x[i], ends[1]) / 100;
+        double c = fmin(curve->x[i], ends[2]) / 100;
+        double mean = (a + b + c) / 3;
+        double variance = (pow(a - mean, 2) + pow(b - mean, 2) + pow(c - mean, 2)) / 2;
+        double margin = T_OF_THREE_RUNS * sqrt(variance / 3);
+        g_assert_cmpfloat_with_epsilon(curve->y[i], mean, 1e-12);
+        g_assert_cmpfloat_with_epsilon(curve->low[i], mean - margin, 1e-9);
+        g_assert_cmpfloat_with_epsilon(curve->high[i], mean + margin, 1e-9);
+    }
+    g_assert_nonnull(strstr(plot->note, "Scripted agents; n = 3. 1 invalid run is left out."));
+}
+
+/* A game over a cow worth 100, whose reserves are 90 and 110. A price of NAN is no deal. */
+static gboolean add_game(ChfResults *results, guint cell, gint64 replication, double price) {
+    const ChfGame *game = results->design->game;
+    ChfValue values[CHF_MAX_COLUMNS] = {0};
+    values[column_of(game->columns, "true_value")].number = 100;
+    values[column_of(game->columns, "price")].number = price;
+    values[column_of(game->columns, "seller_share")].number = (price - 90) / 20;
+    int end = chf_choices_find(game->ends, isnan(price) ? "deadline" : "deal");
+    return chf_results_add(results, cell, &(ChfOutcome){replication, end, values});
+}
+
+static double height_at(const ChfSeries *histogram, double share) {
+    gsize bin = 0;
+    while (histogram->x[bin + 1] <= share) {
+        bin++;
+    }
+    return histogram->y[bin];
+}
+
+static void test_histogram_holds_every_deal(void) {
+    static const double prices[] = {100, 100, NAN, 80, 1e6};
+    g_autoptr(ChfResults) results = empty_results("{'game': 'bargaining'}");
+    for (guint i = 0; i < G_N_ELEMENTS(prices); i++) {
+        add_game(results, 0, i + 1, prices[i]);
+    }
+    g_autoptr(ChfPlot) plot = plot_of(results, "surplus");
+    const ChfSeries *histogram = plot->series->pdata[0];
+    g_assert_cmpfloat(height_at(histogram, 0.499), ==, 0.5);
+    g_assert_cmpfloat(height_at(histogram, 0.501), ==, 0.5);
+    g_assert_cmpfloat(height_at(histogram, -0.5), ==, 0.25);
+    g_assert_cmpfloat(histogram->y[histogram->n - 1], ==, 0.25);
+    g_assert_cmpfloat(g_array_index(plot->guides, ChfGuide, 0).at, ==, 0.5);
+    g_assert_nonnull(strstr(plot->note, "n = 4."));
+    g_assert_nonnull(strstr(plot->note, "includes 1 value that lies beyond"));
+}
+
+static void test_scatter_has_the_deals_of_the_unbroken_prefix(void) {
+    g_autoptr(ChfResults) results =
+        empty_results("{'game': 'bargaining', 'vary': {'agents.seller.exponent': [10, 2]}}");
+    g_assert_true(add_game(results, 1, 1, NAN));
+    g_assert_true(add_game(results, 1, 2, 95));
+    g_assert_false(add_game(results, 1, 4, 97));
+
+    g_autoptr(ChfPlot) plot = plot_of(results, "price-vs-value");
+    const ChfSeries *empty = plot->series->pdata[0];
+    const ChfSeries *points = plot->series->pdata[1];
+    g_assert_cmpstr(empty->label, ==, "2");
+    g_assert_cmpuint(empty->n, ==, 0);
+    g_assert_cmpstr(points->label, ==, "10");
+    g_assert_cmpuint(points->n, ==, 1);
+    g_assert_true(points->x[0] == 100 && points->y[0] == 95 && points->ids[0] == 2);
+    g_assert_cmpint(g_array_index(plot->guides, ChfGuide, 0).kind, ==, CHF_GUIDE_DIAGONAL);
+    g_assert_nonnull(strstr(plot->note, "n = 0 to 1 per condition"));
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/recipe/curve", test_curve_carries_finished_runs_forward);
+    g_test_add_func("/recipe/histogram", test_histogram_holds_every_deal);
+    g_test_add_func("/recipe/scatter", test_scatter_has_the_deals_of_the_unbroken_prefix);
+    return g_test_run();
+}

@@ -1,0 +1,101 @@
+#include "analysis/chf-transcript.h"
+#include "chf-test-design.h"
+#include "run/chf-runner.h"
+#include "store/chf-runs.h"
+
+#include <glib/gstdio.h>
+
+typedef struct {
+    char *folder, *path;
+    ChfProject *project;
+    ChfExperiment *experiment;
+    const ChfCondition *condition;
+    ChfTranscript *first;
+} Played;
+
+static void play(Played *self, gconstpointer text) {
+    g_autoptr(ChfDesign) design = chf_test_design(text);
+    self->folder = g_dir_make_tmp("chaffer-transcript-XXXXXX", NULL);
+    self->path = g_build_filename(self->folder, "study.chaffer", NULL);
+    self->project = chf_project_open_or_create(self->path, NULL);
+    self->experiment = chf_experiment_launch(self->project, design, NULL);
+    self->condition = self->experiment->design->conditions->pdata[0];
+    g_assert_true(chf_runner_finish(
+        chf_runner_start(self->project, self->experiment, &(ChfRunOptions){0}, NULL), NULL));
+    self->first = chf_transcript_load(self->project, self->experiment, self->condition, 1, NULL);
+    g_assert_nonnull(self->first);
+}
+
+static void clean_up(Played *self, gconstpointer text) {
+    chf_transcript_unref(self->first);
+    chf_experiment_unref(self->experiment);
+    chf_project_close(self->project);
+    g_assert_no_errno(g_unlink(self->path));
+    g_assert_no_errno(g_rmdir(self->folder));
+    g_free(self->path);
+    g_free(self->folder);
+}
+
+static const char cattle[] =
+    "{'game': 'bargaining', 'replications': 3, 'rules': {'true_value': 777, 'seller_reserve': 600, "
+    "'buyer_reserve': 900, 'max_messages': 2, 'information': 'buyer-unaware'}}";
+
+static void test_turns(Played *self, gconstpointer text) {
+    const ChfTurn *turns = (gpointer)self->first->turns->data;
+    g_assert_cmpuint(self->first->turns->len, ==, 2);
+    g_assert_cmpstr(turns[0].sentence, ==, "Offers 600");
+    g_assert_cmpstr(turns[1].sentence, ==, "Accepts 600");
+    g_assert_true(chf_turn_is_seen_by(&turns[0], "buyer"));
+    g_assert_false(chf_turn_shows_secrets_to(&turns[0], "buyer"));
+    g_assert_true(chf_turn_shows_secrets_to(&turns[0], "seller"));
+    g_assert_true(chf_turn_shows_secrets_to(&turns[0], NULL));
+    g_assert_null(chf_transcript_load(self->project, self->experiment, self->condition, 4, NULL));
+}
+
+static void test_facts_keep_secrets(Played *self, gconstpointer text) {
+    g_autofree char *seller = chf_transcript_facts(self->first, "seller");
+    g_assert_true(strstr(seller, "777") != NULL && strstr(seller, "900") != NULL);
+    g_autofree char *buyer = chf_transcript_facts(self->first, "buyer");
+    g_assert_nonnull(strstr(buyer, "900"));
+    g_assert_true(strstr(buyer, "777") == NULL && strstr(buyer, "Seller") == NULL);
+}
+
+static guint count_found(const Played *self, const char *words) {
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_assert_true(chf_runs_search(self->project, self->condition, words, found, NULL));
+    return found->len;
+}
+
+static void test_search(Played *self, gconstpointer text) {
+    g_assert_cmpuint(count_found(self, ""), ==, 3);
+    g_assert_cmpuint(count_found(self, "DEAL"), ==, 3);
+    g_assert_cmpuint(count_found(self, "2"), ==, 1);
+    g_assert_cmpuint(count_found(self, "walk away"), ==, 0);
+    g_assert_cmpuint(count_found(self, "%"), ==, 0);
+}
+
+static void test_only_those_who_met_see_a_step(Played *self, gconstpointer text) {
+    GPtrArray *agents = self->first->agents;
+    g_assert_cmpuint(agents->len, ==, 12);
+    g_assert_cmpstr(agents->pdata[1], ==, "crowd#2");
+    g_assert_cmpfloat(self->first->turns->len, ==, self->first->values[0].number);
+    for (guint i = 0; i < self->first->turns->len; i++) {
+        guint witnesses = 0;
+        for (guint j = 0; j < agents->len; j++) {
+            witnesses += chf_turn_is_seen_by(&g_array_index(self->first->turns, ChfTurn, i),
+                                             agents->pdata[j]);
+        }
+        g_assert_cmpuint(witnesses, ==, 2);
+    }
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add("/transcript/turns", Played, cattle, play, test_turns, clean_up);
+    g_test_add("/transcript/facts", Played, cattle, play, test_facts_keep_secrets, clean_up);
+    g_test_add("/transcript/search", Played, cattle, play, test_search, clean_up);
+    g_test_add("/transcript/witnesses", Played,
+               "{'game': 'naming', 'agents': {'crowd': {'count': 12}}}", play,
+               test_only_those_who_met_see_a_step, clean_up);
+    return g_test_run();
+}

@@ -1,0 +1,22 @@
+"""Runs each of the C test programs in this folder."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.programs import BUILD, PATIENCE_SECONDS, ROOT, environment
+
+
+@pytest.mark.parametrize("name", sorted(c.stem for c in Path(__file__).parent.glob("test-*.c")))
+def test_program(name):
+    result = subprocess.run(
+        [BUILD / "tests" / "unit" / name],
+        env=environment(G_TEST_SRCDIR=str(ROOT / "tests")),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        timeout=PATIENCE_SECONDS,
+    )
+    assert result.returncode == 0, result.stdout
+    assert "\nok 1 " in result.stdout
