@@ -44,13 +44,14 @@ class Cli:
         self.folder.mkdir(parents=True)
         self.project = self.folder / "study.chaffer"
         self.design_file = root / "design.json"
+        self.program = BUILD / "chaffer-cli"
         self.experiment = None  # the name of the last design that was run
         self.environment = environment()
         self._processes = []
 
     def start(self, *arguments):
         process = subprocess.Popen(
-            [BUILD / "chaffer-cli", *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             stdin=subprocess.DEVNULL,

@@ -1,0 +1,35 @@
+"""Designs to start a test from. Every model in them is at a server that the test names."""
+
+import json
+
+from support.programs import ROOT
+
+SAMPLES = ROOT / "tests" / "data" / "designs"
+
+
+def sample(name, url=None, **changes):
+    design = json.loads((SAMPLES / f"{name}.json").read_text())
+    for model in design.get("models", {}).values():
+        assert url, "a sample's own address may be somebody's real server"
+        model["url"] = url
+    return design | changes
+
+
+def bargaining(**keys):
+    return {"name": "cattle", "game": "bargaining", "replications": 5} | keys
+
+
+def naming(**keys):
+    crowd = {"crowd": {"count": 6}}
+    return {"name": "naming", "game": "naming", "replications": 5, "agents": crowd} | keys
+
+
+def model_bargaining(server, model=None, **keys):
+    """`model` holds settings for the one model, which is called "m"."""
+    agents = {"seller": {"kind": "llm"}, "buyer": {"kind": "llm"}}
+    return bargaining(agents=agents, models={"m": server.model(**model or {})}) | keys
+
+
+def model_naming(server, model=None, **keys):
+    agents = {"crowd": {"kind": "llm", "count": 6}}
+    return naming(agents=agents, models={"m": server.model(**model or {})}) | keys
