@@ -40,6 +40,24 @@ subdir('src')
 
 executable('chaffer-cli', cli_sources, dependencies: engine, install: true)
 
+if get_option('app')
+  subdir('ui')
+  executable('chaffer', app_sources, ui_resource,
+    c_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+    dependencies: [
+      engine,
+      dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+      dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+    ],
+    install: true,
+  )
+endif
+
 if get_option('tests')
   subdir('tests/unit')
 endif

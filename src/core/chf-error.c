@@ -41,3 +41,9 @@ gboolean chf_refuse_key(GError **error, const char *path, const char *format, ..
 const char *chf_error_path(const GError *error) {
     return error != NULL && error->domain == CHF_ERROR ? chf_error_get_private(error)->path : NULL;
 }
+
+const char *chf_error_cause(const GError *error) {
+    const char *path = chf_error_path(error);
+    gboolean leads = path != NULL && g_str_has_prefix(error->message, path);
+    return error->message + (leads ? strlen(path) + strlen(": ") : 0);
+}

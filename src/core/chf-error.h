@@ -24,3 +24,6 @@ gboolean chf_refuse_key(GError **error, const char *path, const char *format, ..
 
 /* The key that an error is about, or NULL. A form uses it to show the mistake beside its field. */
 const char *chf_error_path(const GError *error);
+
+/* The message without that key. */
+const char *chf_error_cause(const GError *error);

@@ -15,7 +15,8 @@ const ChfParam chf_design_params[] = {
      CHF_PARAM_FIXED | CHF_PARAM_UNFROZEN, "30", 1, 100000000, 10,
      .offset = offsetof(ChfDesign, replications)},
     {"seed", N_("Seed"), N_("The same seed gives the same scenarios"), CHF_PARAM_INTEGER,
-     CHF_PARAM_FIXED, "1", 0, 0x1p53 - 1, 1, .offset = offsetof(ChfDesign, seed)},
+     CHF_PARAM_FIXED | CHF_PARAM_FOLDED, "1", 0, 0x1p53 - 1, 1,
+     .offset = offsetof(ChfDesign, seed)},
     {NULL},
 };
 
@@ -272,6 +273,13 @@ const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) 
     return g_str_equal(parts[0], "models")   ? chf_params_find(chf_model_params, parts[2])
            : g_str_equal(parts[0], "agents") ? find_group_param(game, owner, parts[2])
                                              : NULL;
+}
+
+const ChfParam *chf_settings_find_exact_param(JsonObject *settings, const char *path) {
+    const char *dot = strrchr(path, '.');
+    g_autofree char *parent = g_strndup(path, dot != NULL ? dot - path : 0);
+    gboolean inside = chf_settings_find_param(settings, parent) != NULL;
+    return inside ? NULL : chf_settings_find_param(settings, path);
 }
 
 void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode *kind) {

@@ -27,6 +27,9 @@ const ChfGame *chf_settings_game(JsonObject *settings);
 /* The descriptor of the setting that a dotted path names, or leads into; NULL if there is none. */
 const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path);
 
+/* Likewise, but NULL for a path that leads into a value. */
+const ChfParam *chf_settings_find_exact_param(JsonObject *settings, const char *path);
+
 /* Gives a group another kind. It keeps the values that were chosen and that the new kind has too.
  */
 void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode *kind);

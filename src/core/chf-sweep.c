@@ -44,8 +44,7 @@ static gboolean apply_change(JsonObject *settings, const Change *change, GError 
     if (param != NULL && (param->flags & CHF_PARAM_FIXED)) {
         return chf_refuse_key(error, blamed, _("this setting cannot be varied"));
     }
-    gboolean has_owner = g_str_has_prefix(path, "agents.") || g_str_has_prefix(path, "models.");
-    gboolean inside = param != NULL && count_parts(path) > (has_owner ? 3 : 2);
+    gboolean inside = param != NULL && chf_settings_find_exact_param(settings, path) == NULL;
     if (inside && param->type != CHF_PARAM_OBJECT && chf_json_at(settings, path) == NULL) {
         return chf_refuse_key(error, blamed, _("“%s” has no such part to vary"), param->key);
     }

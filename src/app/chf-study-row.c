@@ -1,0 +1,39 @@
+/* A study in the sidebar. */
+#include "app/chf-window-private.h"
+#include "app/widgets/chf-ui.h"
+
+#include <glib/gi18n.h>
+
+static char *describe_state(const ChfStudy *study) {
+    double percent = floor(100.0 * (double)chf_study_total(study)->finished /
+                           (double)MAX(chf_study_planned(study), 1));
+    switch (chf_study_state(study)) {
+    case CHF_STUDY_DRAFT:
+        return g_strdup(chf_study_is_frozen(study) ? _("More runs to start") : _("Draft"));
+    case CHF_STUDY_FINISHED:
+        return g_strdup(_("Finished"));
+    case CHF_STUDY_PAUSED:
+        return g_strdup_printf(_("Paused at %.0f%%"), percent);
+    default:
+        return g_strdup_printf(_("Running, %.0f%%"), percent);
+    }
+}
+
+static void update(ChfStudy *study, GtkWidget *box) {
+    g_autofree char *state = describe_state(study);
+    g_autofree char *subtitle = g_strconcat(_(study->game->label), " · ", state, NULL);
+    chf_ui_set_text(gtk_widget_get_first_child(box), study->name);
+    chf_ui_set_text(gtk_widget_get_last_child(box), subtitle);
+}
+
+GtkWidget *chf_study_row_new(gpointer study, gpointer unused) {
+    GtkWidget *box = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "study-row");
+    g_object_set(chf_ui_add(box, chf_ui_label(NULL, NULL)), "lines", 2, "ellipsize",
+                 PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+    g_object_set(chf_ui_add(box, chf_ui_line(NULL, "caption dim-label")), "max-width-chars", 1,
+                 NULL);
+    g_signal_connect_object(study, "checked", G_CALLBACK(update), box, 0);
+    g_signal_connect_object(study, "progressed", G_CALLBACK(update), box, 0);
+    update(study, box);
+    return box;
+}

@@ -1,0 +1,201 @@
+/* The window's commands, which its buttons, menu and shortcuts share. */
+#include "app/chf-window-private.h"
+#include "app/model/chf-job.h"
+#include "app/results/chf-export.h"
+#include "app/welcome/chf-starters.h"
+#include "app/widgets/chf-dialogs.h"
+#include "app/widgets/chf-ui.h"
+
+#include <glib/gi18n.h>
+
+static ChfChosen for_window(ChfChosenFunc func, GtkWidget *window) {
+    return (ChfChosen){func, g_object_ref(window), g_object_unref};
+}
+
+static void create_at(const char *path, gpointer window) {
+    chf_window_open(window, path, CHF_OPEN_NEW);
+}
+
+static void open_at(const char *path, gpointer window) {
+    chf_window_open(window, path, CHF_OPEN_EXISTING);
+}
+
+static void new_project(GtkWidget *window, const char *action, GVariant *none) {
+    chf_dialog_choose_file(window, _("New Project"), "chaffer", _("Study"),
+                           for_window(create_at, window));
+}
+
+static void open_project(GtkWidget *window, const char *action, GVariant *none) {
+    chf_dialog_choose_file(window, _("Open Project"), "chaffer", NULL, for_window(open_at, window));
+}
+
+static void open_path(GtkWidget *window, const char *action, GVariant *path) {
+    open_at(g_variant_get_bytestring(path), window);
+}
+
+static void open_example(GtkWidget *window, const char *action, GVariant *none) {
+    g_autofree char *path =
+        g_build_filename(g_get_user_data_dir(), "chaffer", "Example.chaffer", NULL);
+    chf_window_open(CHF_WINDOW(window), path, CHF_OPEN_EXAMPLE);
+}
+
+static void show_view(GtkWidget *window, const char *action, GVariant *view) {
+    chf_window_show_view(CHF_WINDOW(window), g_variant_get_string(view, NULL));
+}
+
+static void add_study(ChfWindow *self, JsonObject *draft) {
+    chf_window_select(self, chf_document_add_study(self->document, draft), "design");
+}
+
+static void add_preset(GtkWidget *window, const char *action, GVariant *file) {
+    g_autoptr(JsonObject) draft = chf_preset_load(g_variant_get_string(file, NULL));
+    add_study(CHF_WINDOW(window), draft);
+}
+
+typedef struct {
+    char *path;
+    ChfDesign *design;
+} Import;
+
+static gboolean import_work(ChfProject *none, gpointer job, GCancellable *cancellable,
+                            GError **error) {
+    Import *import = job;
+    g_autoptr(JsonObject) json = chf_design_read_file(import->path, error);
+    import->design = json != NULL ? chf_design_new(json, error) : NULL;
+    return import->design != NULL;
+}
+
+static void import_done(gpointer window, gpointer job, const GError *error) {
+    if (error != NULL) {
+        chf_dialog_show_error(window, _("Could Not Import the Design"), error->message);
+    } else {
+        add_study(window, ((Import *)job)->design->json);
+    }
+}
+
+static void import_clear(gpointer job) {
+    Import *import = job;
+    g_clear_pointer(&import->design, chf_design_unref);
+    g_free(import->path);
+}
+
+static void import_from(const char *path, gpointer window) {
+    static const ChfJobType type = {import_work, import_done, import_clear, sizeof(Import)};
+    chf_job_start(&type, NULL, window, CHF_WINDOW(window)->closing, &(Import){g_strdup(path)});
+}
+
+static void import_design(GtkWidget *window, const char *action, GVariant *none) {
+    chf_dialog_choose_file(window, _("Import Design"), "json", NULL,
+                           for_window(import_from, window));
+}
+
+static void export_design(GtkWidget *window, const char *action, GVariant *none) {
+    chf_export_design(window, CHF_WINDOW(window)->study);
+}
+
+static void duplicate(GtkWidget *window, const char *action, GVariant *none) {
+    ChfWindow *self = CHF_WINDOW(window);
+    g_autoptr(JsonObject) draft = chf_json_copy_object(self->study->draft);
+    json_object_set_string_member(draft, "name", self->study->name);
+    add_study(self, draft);
+}
+
+static void delete_confirmed(const char *none, gpointer window) {
+    chf_document_delete_study(CHF_WINDOW(window)->document, CHF_WINDOW(window)->study);
+}
+
+static void delete_study(GtkWidget *window, const char *action, GVariant *none) {
+    const ChfStudy *study = CHF_WINDOW(window)->study;
+    g_autofree char *heading = g_strdup_printf(_("Delete “%s”?"), study->name);
+    chf_dialog_confirm(window, heading,
+                       chf_study_is_frozen(study)
+                           ? _("Its design, runs and model calls will be gone for good.")
+                           : _("Its design will be gone for good."),
+                       _("Delete"), for_window(delete_confirmed, window));
+}
+
+static void undo(GtkWidget *window, const char *action, GVariant *none) {
+    adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages, "design");
+    (g_str_equal(action, "win.undo") ? chf_study_undo : chf_study_redo)(CHF_WINDOW(window)->study);
+}
+
+static void run_or_pause(GtkWidget *window, const char *action, GVariant *none) {
+    ChfWindow *self = CHF_WINDOW(window);
+    if (chf_study_state(self->study) == CHF_STUDY_RUNNING) {
+        chf_study_pause(self->study);
+    } else {
+        chf_study_run(self->study, FALSE);
+        adw_view_stack_set_visible_child_name(self->pages, "run");
+    }
+}
+
+static void show_page(GtkWidget *window, const char *action, GVariant *page) {
+    adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages,
+                                          g_variant_get_string(page, NULL));
+}
+
+static void show_run(GtkWidget *window, const char *action, GVariant *run) {
+    guint condition = 0;
+    guint replication = 0;
+    g_variant_get(run, "(uu)", &condition, &replication);
+    chf_transcripts_page_show_run(CHF_WINDOW(window)->transcripts_page, condition, replication);
+    adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages, "transcripts");
+}
+
+static void toast(GtkWidget *window, const char *action, GVariant *text) {
+    g_autofree char *sentence = chf_ui_sentence(g_variant_get_string(text, NULL));
+    g_autofree char *markup = g_markup_escape_text(sentence, -1);
+    adw_toast_overlay_add_toast(CHF_WINDOW(window)->toasts, adw_toast_new(markup));
+}
+
+void chf_window_install_actions(GtkWidgetClass *widget_class) {
+    static const struct {
+        const char *name, *parameter;
+        GtkWidgetActionActivateFunc activate;
+    } actions[] = {
+        {"win.new", NULL, new_project},
+        {"win.open", NULL, open_project},
+        {"win.open-path", "ay", open_path},
+        {"win.open-example", NULL, open_example},
+        {"win.show-view", "s", show_view},
+        {"win.show-page", "s", show_page},
+        {"win.show-run", "(uu)", show_run},
+        {"win.add-preset", "s", add_preset},
+        {"win.import-design", NULL, import_design},
+        {"win.export-design", NULL, export_design},
+        {"win.duplicate", NULL, duplicate},
+        {"win.delete", NULL, delete_study},
+        {"win.undo", NULL, undo},
+        {"win.redo", NULL, undo},
+        {"win.run", NULL, run_or_pause},
+        {"win.toast", "s", toast},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(actions); i++) {
+        gtk_widget_class_install_action(widget_class, actions[i].name, actions[i].parameter,
+                                        actions[i].activate);
+    }
+}
+
+void chf_window_update_actions(ChfWindow *self) {
+    static const char *const run_labels[] = {
+        [CHF_STUDY_DRAFT] = N_("Run"),     [CHF_STUDY_RUNNING] = N_("Pause"),
+        [CHF_STUDY_PAUSING] = N_("Pause"), [CHF_STUDY_PAUSED] = N_("Resume"),
+        [CHF_STUDY_FINISHED] = N_("Run"),
+    };
+    GtkWidget *window = GTK_WIDGET(self);
+    const ChfStudy *study = self->study;
+    ChfStudyState state = study != NULL ? chf_study_state(study) : CHF_STUDY_FINISHED;
+    gboolean at_rest = study != NULL && study->pause == NULL;
+    gboolean can_start = at_rest && state != CHF_STUDY_FINISHED && study->mistake == NULL;
+    gtk_widget_action_set_enabled(window, "win.show-view", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.import-design", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.export-design", study != NULL);
+    gtk_widget_action_set_enabled(window, "win.duplicate", study != NULL);
+    gtk_widget_action_set_enabled(window, "win.delete", at_rest);
+    gtk_widget_action_set_enabled(window, "win.undo", at_rest && study->undo->len > 0);
+    gtk_widget_action_set_enabled(window, "win.redo", at_rest && study->redo->len > 0);
+    gtk_widget_action_set_enabled(window, "win.run", can_start || state == CHF_STUDY_RUNNING);
+    gtk_button_set_label(GTK_BUTTON(self->run_button), _(run_labels[state]));
+    (can_start ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->run_button,
+                                                                         "suggested-action");
+}

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/chf-window.h"
+#include "app/models/chf-models-page.h"
+#include "app/transcripts/chf-transcripts-page.h"
+
+struct _ChfWindow {
+    AdwApplicationWindow parent_instance;
+    AdwToastOverlay *toasts;
+    GtkStack *screens; /* "welcome" or "project" */
+    GtkWidget *recent_section;
+    GtkListBox *recent_list, *preset_list, *study_list;
+    AdwWindowTitle *project_title;
+    GtkWidget *models_button, *switcher, *run_button;
+    GtkStack *views; /* "presets", "models" or "study" */
+    AdwViewStack *pages;
+    ChfPage *design_page, *run_page, *results_page;
+    ChfTranscriptsPage *transcripts_page;
+    ChfModelsPage *models_page;
+
+    ChfDocument *document;
+    ChfStudy *study; /* the one that the pages show */
+    GCancellable *closing;
+};
+
+/* chf-window.c */
+void chf_window_show_view(ChfWindow *window, const char *view);
+void chf_window_select(ChfWindow *window, ChfStudy *study, const char *page);
+
+/* chf-window-actions.c */
+void chf_window_install_actions(GtkWidgetClass *widget_class);
+void chf_window_update_actions(ChfWindow *window);
+
+/* chf-study-row.c, for gtk_list_box_bind_model() */
+GtkWidget *chf_study_row_new(gpointer study, gpointer unused);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/model/chf-document.h"
+
+#include <adwaita.h>
+
+#define CHF_TYPE_WINDOW (chf_window_get_type())
+G_DECLARE_FINAL_TYPE(ChfWindow, chf_window, CHF, WINDOW, AdwApplicationWindow)
+
+ChfWindow *chf_window_new(GtkApplication *application);
+
+/* Shows a project in the window that has it open, in this one if it is empty, or in a new one. */
+void chf_window_open(ChfWindow *window, const char *path, ChfOpenMode mode);

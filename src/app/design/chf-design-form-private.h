@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/design/chf-design-form.h"
+
+#include <adwaita.h>
+
+struct ChfDesignForm {
+    GtkWidget *widget;
+    ChfStudy *study;
+    GHashTable *unfolded;
+    GStrv models;
+    gboolean frozen;
+    GPtrArray *settings; /* ChfSetting */
+    GtkWidget *population_bar;
+    GtkWidget *prior_chart, *prior_bars; /* or NULL */
+};
+
+/* A value of the draft with its row, or else something that a button acts on. */
+typedef struct {
+    ChfDesignForm *form;
+    char *path;
+    const ChfParam *param;
+    GtkWidget *row, *vary_button;
+} ChfSetting;
+
+/* A boxed list, whose folded settings go behind its last row. */
+typedef struct {
+    ChfDesignForm *form;
+    const char *path;
+    GtkListBox *list;
+    AdwExpanderRow *more;
+} ChfCard;
+
+/* chf-form-rows.c */
+ChfSetting *chf_form_new_setting(ChfDesignForm *form, const char *path);
+void chf_setting_free(ChfSetting *setting);
+ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path);
+void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded);
+void chf_card_add_all(ChfCard *card, const ChfParam *params);
+void chf_setting_show_check(const ChfSetting *setting);
+
+/* chf-prior-pictures.c */
+void chf_form_show_prior_bars(GtkWidget *box, const ChfStudy *study, const ChfParam *weights);

@@ -1,0 +1,166 @@
+#include "app/design/chf-design-page.h"
+
+#include "analysis/chf-plan.h"
+#include "app/design/chf-design-form.h"
+#include "app/model/chf-job.h"
+#include "app/widgets/chf-chart-view.h"
+#include "app/widgets/chf-ui.h"
+#include "charts/chf-recipe.h"
+
+#include <glib/gi18n.h>
+
+struct _ChfDesignPage {
+    ChfPage parent_instance;
+    GtkWidget *notice, *notice_text;
+    AdwClamp *holder;
+    GtkAdjustment *scroll;
+    GtkWidget *plan_runs, *plan_calls, *plan_cost, *plan_mistake;
+    ChfChartView *preview;
+
+    ChfDesignForm *form;
+    GHashTable *unfolded;
+    GCancellable *previewing;
+};
+
+G_DEFINE_FINAL_TYPE(ChfDesignPage, chf_design_page, CHF_TYPE_PAGE)
+
+typedef struct {
+    ChfDesign *design;
+    ChfPlot *plot;
+} Preview;
+
+static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cancellable,
+                             GError **error) {
+    Preview *preview = job;
+    g_autoptr(ChfResults) results = chf_plan_preview(preview->design, cancellable, error);
+    preview->plot = results != NULL ? chf_recipe_plot(results, 0) : NULL;
+    if (preview->plot != NULL) {
+        g_clear_pointer(&preview->plot->title, g_free);
+        g_clear_pointer(&preview->plot->note, g_free);
+    }
+    return results != NULL;
+}
+
+static void preview_done(gpointer owner, gpointer job, const GError *error) {
+    chf_chart_view_set_plot(CHF_DESIGN_PAGE(owner)->preview, ((Preview *)job)->plot);
+}
+
+static void preview_clear(gpointer job) {
+    Preview *preview = job;
+    chf_design_unref(preview->design);
+    g_clear_pointer(&preview->plot, chf_plot_unref);
+}
+
+static double two_digits(double value) {
+    double unit = pow(10, floor(log10(fmax(value, 10))) - 1);
+    return ceil(value / unit) * unit;
+}
+
+static char *describe_cost(const ChfPlan *plan) {
+    if (isnan(plan->high_usd)) {
+        return g_strdup(_("Cost unknown: a model has no prices"));
+    }
+    return plan->high_usd == 0
+               ? g_strdup(_("No cost"))
+               : g_strdup_printf(_("Roughly $%.2f to $%.2f"), floor(100 * plan->low_usd) / 100,
+                                 ceil(100 * plan->high_usd) / 100);
+}
+
+static void show_plan(ChfDesignPage *self, const ChfDesign *design) {
+    ChfPlan plan = chf_plan_estimate(design);
+    guint n = design->conditions->len;
+    g_autofree char *runs =
+        g_strdup_printf(ngettext("%'u condition × %'ld runs", "%'u conditions × %'ld runs", n), n,
+                        (long)design->replications);
+    g_autofree char *calls =
+        plan.calls > 0 ? g_strdup_printf(_("About %'.0f model calls"), two_digits(plan.calls))
+                       : g_strdup(_("Scripted agents only: no model calls"));
+    g_autofree char *cost = plan.calls > 0 ? describe_cost(&plan) : NULL;
+    chf_ui_set_text(self->plan_runs, runs);
+    chf_ui_set_text(self->plan_calls, calls);
+    chf_ui_set_text(self->plan_cost, cost);
+}
+
+static void show_check(ChfDesignPage *self, ChfStudy *study) {
+    static const ChfJobType type = {preview_work, preview_done, preview_clear, sizeof(Preview)};
+    chf_design_form_show_check(self->form);
+    chf_ui_set_text(self->plan_mistake, study->mistake != NULL ? study->mistake->message : NULL);
+    gtk_widget_set_opacity(GTK_WIDGET(self->preview), study->design != NULL ? 1 : 0.3);
+    if (study->design != NULL) {
+        show_plan(self, study->design);
+        chf_job_start(&type, NULL, self, chf_cancellable_renew(&self->previewing),
+                      &(Preview){chf_design_ref(study->design)});
+    } else {
+        chf_ui_set_text(self->plan_runs, study->mistake != NULL ? _("Not ready to run") : NULL);
+        chf_ui_set_text(self->plan_calls, NULL);
+        chf_ui_set_text(self->plan_cost, NULL);
+    }
+}
+
+static void rebuild_form(ChfDesignPage *self, ChfStudy *study) {
+    gboolean running = study->pause != NULL;
+    g_autofree char *focused = self->form != NULL ? chf_design_form_focused_path(self->form) : NULL;
+    self->form = chf_design_form_new(study, self->unfolded);
+    adw_clamp_set_child(self->holder, chf_design_form_widget(self->form));
+    gtk_widget_set_sensitive(GTK_WIDGET(self->holder), !running);
+    chf_design_form_focus(self->form, focused);
+
+    gtk_widget_set_visible(self->notice, running || chf_study_is_frozen(study));
+    chf_ui_set_text(
+        self->notice_text,
+        running ? _("The experiment is running.")
+                : _("This experiment has results, so it can only gain replications and levels."));
+}
+
+static void chf_design_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
+    ChfDesignPage *self = CHF_DESIGN_PAGE(page);
+    if (changes & CHF_CHANGE_RESHAPED) {
+        rebuild_form(self, study);
+    }
+    if (changes & (CHF_CHANGE_RESHAPED | CHF_CHANGE_EDITED)) {
+        chf_design_form_show_pictures(self->form);
+    }
+    if (changes & CHF_CHANGE_CHECKED) {
+        show_check(self, study);
+    } else if (changes & CHF_CHANGE_RESHAPED) {
+        chf_design_form_show_check(self->form);
+    }
+}
+
+static void chf_design_page_reset(ChfPage *page) {
+    ChfDesignPage *self = CHF_DESIGN_PAGE(page);
+    self->form = NULL;
+    adw_clamp_set_child(self->holder, NULL);
+    gtk_adjustment_set_value(self->scroll, 0);
+    g_hash_table_remove_all(self->unfolded);
+    chf_cancellable_drop(&self->previewing);
+    chf_chart_view_set_plot(self->preview, NULL);
+}
+
+static void chf_design_page_finalize(GObject *object) {
+    g_hash_table_unref(CHF_DESIGN_PAGE(object)->unfolded);
+    G_OBJECT_CLASS(chf_design_page_parent_class)->finalize(object);
+}
+
+static void chf_design_page_class_init(ChfDesignPageClass *klass) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = chf_design_page_finalize;
+    CHF_PAGE_CLASS(klass)->refresh = chf_design_page_refresh;
+    CHF_PAGE_CLASS(klass)->reset = chf_design_page_reset;
+    g_type_ensure(CHF_TYPE_CHART_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-design-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, notice);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, notice_text);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, holder);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, scroll);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_runs);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_calls);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_cost);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_mistake);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, preview);
+}
+
+static void chf_design_page_init(ChfDesignPage *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->unfolded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}

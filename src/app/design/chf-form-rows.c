@@ -1,0 +1,161 @@
+/* A setting's row in the design form: its editor, and what varies it. */
+#include "app/design/chf-design-form-private.h"
+#include "app/design/chf-vary-dialog.h"
+#include "app/form/chf-editor.h"
+#include "app/form/chf-setting-row.h"
+#include "app/model/chf-draft.h"
+#include "app/widgets/chf-ui.h"
+#include "core/chf-settings.h"
+
+#include <glib/gi18n.h>
+
+/* Past this the hint is left out; the design's check still refuses an idle sweep. */
+#define CONDITIONS_TO_EXAMINE 64
+
+ChfSetting *chf_form_new_setting(ChfDesignForm *form, const char *path) {
+    ChfSetting *setting = g_memdup2(&(ChfSetting){form, g_strdup(path)}, sizeof(ChfSetting));
+    g_ptr_array_add(form->settings, setting);
+    return setting;
+}
+
+void chf_setting_free(ChfSetting *setting) {
+    g_free(setting->path);
+    g_free(setting);
+}
+
+ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path) {
+    return (ChfCard){form, path, GTK_LIST_BOX(chf_ui_add(section, chf_ui_boxed_list()))};
+}
+
+static void set_value(JsonNode *value, gpointer data) {
+    const ChfSetting *setting = data;
+    ChfStudy *study = setting->form->study;
+    if (setting->param != chf_settings_kind_param(study->game)) {
+        chf_study_set(study, setting->path, value);
+        return;
+    }
+    g_auto(GStrv) parts = g_strsplit(setting->path, ".", -1);
+    chf_draft_set_kind(chf_study_begin_edit(study), parts[1], value);
+    chf_study_end_edit(study);
+    json_node_unref(value);
+}
+
+static void on_vary(gpointer data) {
+    const ChfSetting *setting = data;
+    chf_vary_dialog_show(setting->row, setting->form->study, setting->path);
+}
+
+static JsonNode *own_factor(const ChfSetting *setting) {
+    return json_object_get_member(chf_draft_section(setting->form->study->draft, "vary"),
+                                  setting->path);
+}
+
+static void add_levels(const ChfSetting *setting, const char *text) {
+    GtkWidget *label = chf_ui_label(text, "accent");
+    g_object_set(label, "max-width-chars", 28, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+    chf_setting_row_add(setting->row, label);
+}
+
+/* Returns whether it is varied. */
+static gboolean fill_row(ChfSetting *setting) {
+    const ChfDesignForm *form = setting->form;
+    const ChfParam *param = setting->param;
+    JsonObject *draft = form->study->draft;
+    JsonNode *factor = own_factor(setting);
+    const char *other_factor = chf_draft_factor_setting(draft, setting->path);
+    g_autofree char *name = chf_draft_setting_name(draft, setting->path);
+    if (factor != NULL) {
+        g_autofree char *levels = chf_draft_describe_levels(setting->path, factor, NULL);
+        add_levels(setting, levels);
+    } else {
+        GtkWidget *editor = chf_editor_new(
+            &(ChfEditorSpec){param, chf_json_at(draft, setting->path), name, form->models},
+            (ChfEdit){set_value, setting});
+        gboolean below = chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED);
+        (below ? chf_setting_row_add_below : chf_setting_row_add)(setting->row, editor);
+        gtk_widget_set_sensitive(editor, !form->frozen || (param->flags & CHF_PARAM_UNFROZEN));
+    }
+    if (!(param->flags & CHF_PARAM_FIXED)) {
+        g_autofree char *button_name = g_strdup_printf(_("Vary %s"), name);
+        setting->vary_button = chf_setting_row_add(
+            setting->row,
+            chf_ui_named(gtk_button_new_with_label(factor != NULL ? _("Edit") : _("Vary")),
+                         button_name));
+        chf_ui_styled(setting->vary_button, factor != NULL ? "vary accent" : "vary flat");
+        chf_ui_on_click(setting->vary_button, on_vary, setting, NULL);
+    }
+    return factor != NULL || other_factor != NULL;
+}
+
+static void on_fold_changed(AdwExpanderRow *more, GParamSpec *property, const ChfSetting *place) {
+    if (adw_expander_row_get_expanded(more)) {
+        g_hash_table_add(place->form->unfolded, g_strdup(place->path));
+    } else {
+        g_hash_table_remove(place->form->unfolded, place->path);
+    }
+}
+
+static void fold_away(ChfCard *card, GtkWidget *row) {
+    if (card->more == NULL) {
+        card->more = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _("More"), "expanded",
+                                  g_hash_table_contains(card->form->unfolded, card->path), NULL);
+        g_signal_connect(card->more, "notify::expanded", G_CALLBACK(on_fold_changed),
+                         chf_form_new_setting(card->form, card->path));
+        gtk_list_box_append(card->list, chf_ui_styled(GTK_WIDGET(card->more), "more"));
+    }
+    adw_expander_row_add_row(card->more, row);
+}
+
+void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
+    if (param->choices != NULL && param->choices[1].key == NULL) {
+        return;
+    }
+    g_autofree char *path = chf_path_join(card->path, param->key);
+    ChfSetting *setting = chf_form_new_setting(card->form, path);
+    setting->param = param;
+    setting->row = chf_setting_row_new(_(param->label), _(param->help));
+    gboolean varied = fill_row(setting);
+    if (folded && !varied) {
+        fold_away(card, setting->row);
+    } else {
+        int place =
+            card->more != NULL ? gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(card->more)) : -1;
+        gtk_list_box_insert(card->list, setting->row, place);
+    }
+}
+
+void chf_card_add_all(ChfCard *card, const ChfParam *params) {
+    for (const ChfParam *param = params; param != NULL && param->key != NULL; param++) {
+        chf_card_add(card, param, (param->flags & CHF_PARAM_FOLDED) != 0);
+    }
+}
+
+static const char *why_idle(const ChfDesign *design, const char *path) {
+    const char *why = NULL;
+    for (guint i = 0; design != NULL && design->conditions->len <= CONDITIONS_TO_EXAMINE &&
+                      i < design->conditions->len && (i == 0 || why != NULL);
+         i++) {
+        why = chf_condition_why_idle(design->conditions->pdata[i], path);
+    }
+    return why;
+}
+
+void chf_setting_show_check(const ChfSetting *setting) {
+    const ChfStudy *study = setting->form->study;
+    const char *why = setting->param != NULL ? why_idle(study->design, setting->path) : NULL;
+    const char *factor =
+        setting->param != NULL ? chf_draft_factor_setting(study->draft, setting->path) : NULL;
+    if (setting->vary_button != NULL) {
+        gtk_widget_set_sensitive(setting->vary_button, own_factor(setting) != NULL ||
+                                                           (why == NULL && !setting->form->frozen));
+    }
+    if (setting->row == NULL ||
+        chf_setting_row_show_mistake(setting->row, study->mistake, setting->path)) {
+        return;
+    }
+    g_autofree char *note =
+        factor != NULL ? g_strdup_printf(_("The factor “%s” sets it where it applies"), factor)
+        : why != NULL  ? g_strdup_printf(_("No effect here: %s"), _(why))
+                       : NULL;
+    chf_setting_row_set_note(setting->row, note);
+}

@@ -1,0 +1,144 @@
+#include "app/form/chf-editor.h"
+
+#include "app/widgets/chf-ui.h"
+
+#include <glib/gi18n.h>
+
+static void free_edit(gpointer data) {
+    ChfEdit *edit = data;
+    if (edit->destroy != NULL) {
+        edit->destroy(edit->data);
+    }
+    g_free(edit);
+}
+
+ChfEdit *chf_editor_attach(GtkWidget *editor, ChfEdit edit) {
+    ChfEdit *copy = g_memdup2(&edit, sizeof edit);
+    g_object_set_data_full(G_OBJECT(editor), "chf-edit", copy, free_edit);
+    return copy;
+}
+
+typedef struct {
+    JsonNode **slot;
+    void (*then)(gpointer data);
+    gpointer data;
+} Slot;
+
+static void fill_slot(JsonNode *value, gpointer data) {
+    const Slot *slot = data;
+    g_clear_pointer(slot->slot, json_node_unref);
+    *slot->slot = value;
+    slot->then(slot->data);
+}
+
+ChfEdit chf_edit_into(JsonNode **slot, void (*then)(gpointer data), gpointer data) {
+    return (ChfEdit){fill_slot, g_memdup2(&(Slot){slot, then, data}, sizeof(Slot)), g_free};
+}
+
+static void on_switched(GtkSwitch *toggle, GParamSpec *property, ChfEdit *edit) {
+    edit->func(json_node_init_boolean(json_node_alloc(), gtk_switch_get_active(toggle)),
+               edit->data);
+}
+
+static GtkWidget *new_switch(const ChfEditorSpec *spec, ChfEdit edit) {
+    g_autoptr(JsonNode) yes = json_node_init_boolean(json_node_alloc(), TRUE);
+    GtkWidget *toggle = g_object_new(GTK_TYPE_SWITCH, "active", chf_json_equal(spec->value, yes),
+                                     "halign", GTK_ALIGN_START, NULL);
+    g_signal_connect(toggle, "notify::active", G_CALLBACK(on_switched),
+                     chf_editor_attach(toggle, edit));
+    return toggle;
+}
+
+static void on_chosen(GtkDropDown *list, GParamSpec *property, ChfEdit *edit) {
+    GPtrArray *keys = g_object_get_data(G_OBJECT(list), "chf-keys");
+    guint chosen = gtk_drop_down_get_selected(list);
+    if (chosen < keys->len) {
+        edit->func(chf_json_new_string(keys->pdata[chosen]), edit->data);
+    }
+}
+
+static GtkWidget *new_drop_down(const ChfEditorSpec *spec, ChfEdit edit) {
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+    GtkStringList *labels = gtk_string_list_new(NULL);
+    for (const ChfChoice *choice = spec->param->choices; choice != NULL && choice->key != NULL;
+         choice++) {
+        g_ptr_array_add(keys, g_strdup(choice->key));
+        gtk_string_list_append(labels, _(choice->label));
+    }
+    for (char **name = spec->models; spec->param->type == CHF_PARAM_MODEL && *name != NULL;
+         name++) {
+        g_ptr_array_add(keys, g_strdup(*name));
+        gtk_string_list_append(labels, *name);
+    }
+    /* A drop-down always shows some item, so a value that is none of them becomes one. */
+    const char *value =
+        chf_json_as_string(spec->value) != NULL ? chf_json_as_string(spec->value) : "";
+    guint chosen = 0;
+    if (!g_ptr_array_find_with_equal_func(keys, value, g_str_equal, &chosen)) {
+        chosen = keys->len;
+        g_ptr_array_add(keys, g_strdup(value));
+        gtk_string_list_append(labels, *value != '\0' ? value : _("None"));
+    }
+    GtkWidget *list = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(list), chosen);
+    g_object_set_data_full(G_OBJECT(list), "chf-keys", keys, (GDestroyNotify)g_ptr_array_unref);
+    g_signal_connect(list, "notify::selected", G_CALLBACK(on_chosen),
+                     chf_editor_attach(list, edit));
+    return list;
+}
+
+static void on_text_typed(GtkEditable *entry, ChfEdit *edit) {
+    edit->func(chf_json_new_string(gtk_editable_get_text(entry)), edit->data);
+}
+
+static void on_json_typed(GtkEditable *entry, ChfEdit *edit) {
+    const char *text = gtk_editable_get_text(entry);
+    JsonObject *object = chf_json_parse_object(*text != '\0' ? text : "{}", -1, NULL);
+    edit->func(object != NULL ? chf_json_take_object(object) : chf_json_new_string(text),
+               edit->data);
+}
+
+static GtkWidget *new_entry(const ChfEditorSpec *spec, ChfEdit edit) {
+    const char *string = chf_json_as_string(spec->value);
+    g_autofree char *text = string != NULL || spec->value == NULL
+                                ? g_strdup(string != NULL ? string : "")
+                                : chf_json_text(spec->value, CHF_JSON_COMPACT);
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text, "hexpand", TRUE, NULL);
+    g_signal_connect(entry, "changed",
+                     spec->param->type == CHF_PARAM_OBJECT ? G_CALLBACK(on_json_typed)
+                                                           : G_CALLBACK(on_text_typed),
+                     chf_editor_attach(entry, edit));
+    return entry;
+}
+
+static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
+    switch (spec->param->type) {
+    case CHF_PARAM_INTEGER:
+    case CHF_PARAM_NUMBER:
+        return chf_number_editor_new(spec, edit);
+    case CHF_PARAM_DISTRIBUTION:
+        return chf_distribution_editor_new(spec, edit);
+    case CHF_PARAM_WEIGHTS:
+        return chf_weights_editor_new(spec, edit);
+    case CHF_PARAM_BOOLEAN:
+        return chf_ui_named(new_switch(spec, edit), spec->name);
+    case CHF_PARAM_CHOICE:
+    case CHF_PARAM_MODEL:
+        return chf_ui_named(new_drop_down(spec, edit), spec->name);
+    case CHF_PARAM_TEXT:
+    case CHF_PARAM_OBJECT:
+        return chf_ui_named(new_entry(spec, edit), spec->name);
+    }
+    g_return_val_if_reached(NULL);
+}
+
+GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
+    GtkWidget *editor = new_editor(spec, edit);
+    gtk_widget_set_valign(editor, GTK_ALIGN_CENTER);
+    return editor;
+}
+
+gboolean chf_editor_is_wide(const ChfParam *param) {
+    return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS ||
+           param->type == CHF_PARAM_TEXT || param->type == CHF_PARAM_OBJECT;
+}

@@ -1,0 +1,40 @@
+/* An open project. It emits "failed", with a message, for its own failures and its studies'. */
+#pragma once
+
+#include "app/model/chf-study.h"
+
+#define CHF_TYPE_DOCUMENT (chf_document_get_type())
+G_DECLARE_FINAL_TYPE(ChfDocument, chf_document, CHF, DOCUMENT, GObject)
+
+struct _ChfDocument {
+    GObject parent_instance;
+    char *path;
+    GListStore *studies;
+    JsonArray *library; /* see chf-library.h */
+};
+
+typedef enum {
+    CHF_OPEN_EXISTING,
+    CHF_OPEN_NEW,     /* in place of whatever is there */
+    CHF_OPEN_EXAMPLE, /* made and run first, unless it is there */
+} ChfOpenMode;
+
+/* `document` is NULL if there is an error. */
+typedef void (*ChfOpenedFunc)(gpointer owner, ChfDocument *document, const GError *error);
+
+void chf_document_open(const char *path, ChfOpenMode mode, ChfOpenedFunc on_opened, gpointer owner,
+                       GCancellable *cancellable);
+
+/* Saves what is unsaved and pauses what is running. */
+void chf_document_close(ChfDocument *document);
+
+/* Adds a copy of a draft, under its own name or, if that is taken, a numbered one. */
+ChfStudy *chf_document_add_study(ChfDocument *document, JsonObject *draft);
+void chf_document_delete_study(ChfDocument *document, ChfStudy *study);
+
+/* The studies whose designs hold a model of the library. */
+GPtrArray *chf_document_model_users(ChfDocument *document, JsonObject *entry);
+/* Takes `value`, and sets it in the library and in the studies that use the model. */
+void chf_document_set_model_value(ChfDocument *document, JsonObject *entry, const char *key,
+                                  JsonNode *value);
+void chf_document_save_library(ChfDocument *document);

@@ -1,0 +1,232 @@
+#include "app/model/chf-draft.h"
+
+#include "core/chf-factor.h"
+#include "core/chf-model.h"
+#include "core/chf-settings.h"
+
+#include <glib/gi18n.h>
+
+#define LEVELS_LISTED 5
+#define LEVEL_CHARACTERS 24
+
+JsonObject *chf_draft_section(JsonObject *draft, const char *key) {
+    return json_object_get_object_member(draft, key);
+}
+
+char *chf_draft_unused_name(JsonObject *object, const char *stem) {
+    char *name = g_strdup(stem);
+    for (int number = 2; json_object_has_member(object, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s %d", stem, number);
+    }
+    return name;
+}
+
+JsonObject *chf_draft_named_levels(JsonNode *factor) {
+    return chf_json_as_object(chf_json_at(chf_json_as_object(factor), "levels"));
+}
+
+void chf_draft_add_group(JsonObject *draft) {
+    JsonObject *agents = chf_draft_section(draft, "agents");
+    g_autoptr(GList) groups = json_object_get_values(agents);
+    g_autofree char *name = chf_draft_unused_name(agents, _("others"));
+    json_object_set_member(agents, name, chf_json_copy(g_list_last(groups)->data));
+}
+
+static gboolean is_within(const char *path, const char *root) {
+    return g_str_has_prefix(path, root) && strchr(".", path[strlen(root)]) != NULL;
+}
+
+/* Rewrites the keys within `root` to be within `new_root`, in the same order; NULL drops them. */
+static void move_keys(JsonObject *object, const char *root, const char *new_root) {
+    g_autoptr(JsonObject) before = chf_json_copy_object(object);
+    CHF_JSON_FOREACH(before, key, value) {
+        json_object_remove_member(object, key);
+    }
+    CHF_JSON_FOREACH(before, path, kept) {
+        gboolean moves = is_within(path, root);
+        g_autofree char *new_path =
+            moves ? g_strconcat(new_root, path + strlen(root), NULL) : g_strdup(path);
+        if (new_path != NULL) {
+            json_object_set_member(object, new_path, chf_json_copy(kept));
+        }
+    }
+}
+
+static void move_varied(JsonObject *draft, const char *root, const char *new_root) {
+    JsonObject *vary = chf_draft_section(draft, "vary");
+    move_keys(vary, root, new_root);
+    g_autoptr(GList) names = json_object_get_members(vary);
+    for (GList *name = names; name != NULL; name = name->next) {
+        JsonObject *levels = chf_draft_named_levels(json_object_get_member(vary, name->data));
+        guint n_changes = levels == NULL;
+        g_autoptr(GList) changes = levels != NULL ? json_object_get_values(levels) : NULL;
+        for (GList *level = changes; level != NULL; level = level->next) {
+            move_keys(json_node_get_object(level->data), root, new_root);
+            n_changes += json_object_get_size(json_node_get_object(level->data));
+        }
+        if (n_changes == 0) {
+            json_object_remove_member(vary, name->data);
+        }
+    }
+}
+
+void chf_draft_rename_group(JsonObject *draft, const char *name, const char *new_name) {
+    g_autofree char *path = chf_path_join("agents", name);
+    g_autofree char *new_path = new_name != NULL ? chf_path_join("agents", new_name) : NULL;
+    move_keys(chf_draft_section(draft, "agents"), name, new_name);
+    move_varied(draft, path, new_path);
+}
+
+void chf_draft_remove_group(JsonObject *draft, const char *name) {
+    chf_draft_rename_group(draft, name, NULL);
+}
+
+void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind) {
+    JsonObject *group = chf_draft_section(chf_draft_section(draft, "agents"), name);
+    g_autoptr(JsonObject) before = chf_json_copy_object(group);
+    chf_settings_change_kind(draft, name, kind);
+    const ChfAgentKind *now =
+        chf_game_find_kind(chf_settings_game(draft), chf_json_as_string(kind));
+    for (const ChfParam *param = now->params; param->key != NULL; param++) {
+        if (!json_object_has_member(group, param->key)) {
+            json_object_set_member(group, param->key, chf_json_literal(param->fallback));
+        }
+    }
+    CHF_JSON_FOREACH(before, key, value) {
+        if (!json_object_has_member(group, key)) {
+            g_autofree char *path = g_strjoin(".", "agents", name, key, NULL);
+            move_varied(draft, path, NULL);
+        }
+    }
+}
+
+static gboolean level_sets(JsonObject *changes, const char *path) {
+    CHF_JSON_FOREACH(changes, changed, value) {
+        if (is_within(path, changed) || is_within(changed, path)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+const char *chf_draft_factor_setting(JsonObject *draft, const char *path) {
+    CHF_JSON_FOREACH(chf_draft_section(draft, "vary"), name, factor) {
+        JsonObject *levels = chf_draft_named_levels(factor);
+        if (levels == NULL && !g_str_equal(name, path) &&
+            (is_within(path, name) || is_within(name, path))) {
+            return name;
+        }
+        g_autoptr(GList) changes = levels != NULL ? json_object_get_values(levels) : NULL;
+        for (GList *level = changes; level != NULL; level = level->next) {
+            if (level_sets(json_node_get_object(level->data), path)) {
+                return name;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void collect_paths(JsonObject *draft, JsonObject *object, const char *parent,
+                          GStrvBuilder *paths) {
+    CHF_JSON_FOREACH(object, key, value) {
+        g_autofree char *path = chf_path_join(parent, key);
+        const ChfParam *param = chf_settings_find_param(draft, path);
+        if (param == NULL && JSON_NODE_HOLDS_OBJECT(value)) {
+            collect_paths(draft, json_node_get_object(value), path, paths);
+        } else if (param != NULL && !(param->flags & CHF_PARAM_FIXED) &&
+                   (param->choices == NULL || param->choices[1].key != NULL)) {
+            g_strv_builder_add(paths, path);
+        }
+    }
+}
+
+GStrv chf_draft_variable_paths(JsonObject *draft) {
+    static const char *const sections[] = {"agents", "rules", "models", "on_bad_reply"};
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
+        collect_paths(draft, chf_draft_section(draft, sections[i]), sections[i], paths);
+    }
+    return g_strv_builder_end(paths);
+}
+
+char *chf_draft_describe_levels(const char *name, JsonNode *given, GError **error) {
+    g_autoptr(ChfFactor) factor = chf_factor_new(name, given, error);
+    if (factor == NULL) {
+        return NULL;
+    }
+    guint n_levels = factor->levels->len;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < n_levels; i++) {
+        if (n_levels > LEVELS_LISTED && i == LEVELS_LISTED - 2) {
+            g_string_append(list, ", …");
+            i = n_levels - 1;
+        }
+        g_autofree char *text = chf_json_display(g_array_index(factor->levels, ChfLevel, i).value);
+        gboolean is_long = g_utf8_strlen(text, -1) > LEVEL_CHARACTERS;
+        g_autofree char *shown = is_long ? g_utf8_substring(text, 0, LEVEL_CHARACTERS) : NULL;
+        g_string_append_printf(list, "%s%s%s", i > 0 ? ", " : "", is_long ? shown : text,
+                               is_long ? "…" : "");
+    }
+    return g_strdup_printf(ngettext("%u level: %s", "%u levels: %s", n_levels), n_levels,
+                           list->str);
+}
+
+static gboolean mentions(JsonNode *node, const char *text) {
+    g_autoptr(GList) inner =
+        JSON_NODE_HOLDS_OBJECT(node)  ? json_object_get_values(json_node_get_object(node))
+        : JSON_NODE_HOLDS_ARRAY(node) ? json_array_get_elements(json_node_get_array(node))
+                                      : NULL;
+    gboolean found = g_strcmp0(chf_json_as_string(node), text) == 0;
+    for (GList *each = inner; each != NULL && !found; each = each->next) {
+        found = mentions(each->data, text);
+    }
+    return found;
+}
+
+static gboolean groups_mention(JsonObject *draft, const char *text) {
+    return mentions(chf_json_at(draft, "agents"), text) ||
+           mentions(chf_json_at(draft, "vary"), text);
+}
+
+gboolean chf_draft_needs_model(JsonObject *draft) {
+    return groups_mention(draft, chf_llm_kind.key);
+}
+
+void chf_draft_adopt_models(JsonObject *draft, JsonArray *library) {
+    JsonObject *models = chf_draft_section(draft, "models");
+    gboolean needs_model = chf_draft_needs_model(draft);
+    for (guint i = 0; needs_model && i < json_array_get_length(library); i++) {
+        JsonObject *entry = json_array_get_object_element(library, i);
+        const char *name = json_object_get_string_member(entry, "name");
+        CHF_JSON_FOREACH(chf_draft_section(draft, "agents"), group_name, group) {
+            if (g_strcmp0(chf_json_as_string(chf_json_at(json_node_get_object(group), "model")),
+                          "") == 0) {
+                json_object_set_string_member(json_node_get_object(group), "model", name);
+            }
+        }
+        /* A group that only a factor makes a model gets the design's one model. */
+        if (!json_object_has_member(models, name) &&
+            (groups_mention(draft, name) ||
+             (i + 1 == json_array_get_length(library) && json_object_get_size(models) == 0))) {
+            json_object_set_member(models, name, chf_json_copy(chf_json_at(entry, "settings")));
+        }
+    }
+    g_autoptr(GList) names = json_object_get_members(models);
+    for (GList *name = names; name != NULL; name = name->next) {
+        if (!groups_mention(draft, name->data) &&
+            (!needs_model || json_object_get_size(models) > 1)) {
+            json_object_remove_member(models, name->data);
+        }
+    }
+}
+
+char *chf_draft_setting_name(JsonObject *draft, const char *path) {
+    const ChfParam *param = chf_settings_find_exact_param(draft, path);
+    g_auto(GStrv) parts = g_strsplit(path, ".", -1);
+    if (param == NULL) {
+        return g_strdup(path);
+    }
+    return g_strv_length(parts) == 3 ? g_strdup_printf(_("%s: %s"), parts[1], _(param->label))
+                                     : g_strdup(_(param->label));
+}

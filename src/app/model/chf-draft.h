@@ -1,0 +1,37 @@
+/* Edits to a design's JSON that touch more than one value. A draft has every key, with the right
+ * shape, though its values may be wrong. */
+#pragma once
+
+#include "core/chf-game.h"
+
+JsonObject *chf_draft_section(JsonObject *draft, const char *key);
+
+/* `stem`, or else `stem` with the first number that makes it new among the object's keys. */
+char *chf_draft_unused_name(JsonObject *object, const char *stem);
+
+void chf_draft_add_group(JsonObject *draft);
+void chf_draft_remove_group(JsonObject *draft, const char *name);
+void chf_draft_rename_group(JsonObject *draft, const char *name, const char *new_name);
+void chf_draft_set_kind(JsonObject *draft, const char *group, JsonNode *kind);
+
+/* The named factor that sets the value at `path`, or a whole group that holds it; or NULL. */
+const char *chf_draft_factor_setting(JsonObject *draft, const char *path);
+
+/* A named factor's `levels`; NULL for a list or a range. */
+JsonObject *chf_draft_named_levels(JsonNode *factor);
+
+/* The paths of all the settings that can be varied. */
+GStrv chf_draft_variable_paths(JsonObject *draft);
+
+/* A factor's levels in a few words. */
+char *chf_draft_describe_levels(const char *name, JsonNode *factor, GError **error);
+
+/* Whether any group, or any level of a factor, has a language model. */
+gboolean chf_draft_needs_model(JsonObject *draft);
+
+/* Gives each group that lacks a model the first of `library`, and makes `models` hold just those
+ * that are used. `library` is an array of objects with a "name" and "settings". */
+void chf_draft_adopt_models(JsonObject *draft, JsonArray *library);
+
+/* What to call the setting at `path`: "seller: Temperature". */
+char *chf_draft_setting_name(JsonObject *draft, const char *path);

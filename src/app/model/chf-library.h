@@ -1,0 +1,17 @@
+/* A project's list of models: an array of objects with a "name" and "settings". A design holds its
+ * own copy of each model that it uses, so that an exported design is complete. */
+#pragma once
+
+#include "core/chf-model.h"
+
+/* Both give the new entry a name that no other has. */
+void chf_library_add_preset(JsonArray *library, ChfApi api);
+void chf_library_add_copy(JsonArray *library, const char *name, JsonNode *settings);
+
+/* Adds those of a draft's models that are not in it. */
+void chf_library_absorb(JsonArray *library, JsonObject *draft);
+
+gboolean chf_library_is_used_by(JsonObject *entry, JsonObject *draft);
+
+/* Each name once. */
+GStrv chf_library_names(JsonArray *library);

@@ -1,0 +1,49 @@
+#include "app/model/chf-report.h"
+
+#include "charts/chf-recipe.h"
+
+ChfReport *chf_report_new(ChfProject *project, const ChfExperiment *experiment, ChfResults *results,
+                          GError **error) {
+    ChfTally *tallies = chf_results_update(results, project, error)
+                            ? chf_tallies_read(project, experiment, error)
+                            : NULL;
+    if (tallies == NULL) {
+        return NULL;
+    }
+    guint n_cells = results->design->conditions->len;
+    ChfReport *self = g_atomic_rc_box_new0(ChfReport);
+    self->design = chf_design_ref(results->design);
+    self->tallies = tallies;
+    self->n_metrics = results->n_metrics;
+    self->estimates = g_new(ChfEstimate, (gsize)n_cells * self->n_metrics);
+    for (guint cell = 0; cell < n_cells; cell++) {
+        tallies[cell].finished = results->cells[cell].runs;
+        tallies[cell].invalid = results->cells[cell].invalid;
+        self->runs += results->cells[cell].runs;
+        for (guint metric = 0; metric < self->n_metrics; metric++) {
+            self->estimates[cell * self->n_metrics + metric] =
+                chf_results_estimate(results, cell, metric);
+        }
+    }
+    self->plots = g_ptr_array_new_with_free_func((GDestroyNotify)chf_plot_unref);
+    for (guint chart = 0; chart < results->n_charts; chart++) {
+        g_ptr_array_add(self->plots, chf_recipe_plot(results, chart));
+    }
+    return self;
+}
+
+static void clear_report(gpointer data) {
+    ChfReport *self = data;
+    g_ptr_array_unref(self->plots);
+    g_free(self->estimates);
+    g_free(self->tallies);
+    chf_design_unref(self->design);
+}
+
+ChfReport *chf_report_ref(ChfReport *self) {
+    return g_atomic_rc_box_acquire(self);
+}
+
+void chf_report_unref(ChfReport *self) {
+    g_atomic_rc_box_release_full(self, clear_report);
+}

@@ -1,0 +1,90 @@
+/* An experiment as the window holds it: a draft that saves and checks itself, and what was run.
+ *
+ * Signals: "edited" (a value changed), "reshaped" (the form must be rebuilt), "checked" (`design`
+ * and `mistake` are fresh), "progressed" (the state or the tallies changed), "reported", and
+ * "failed" with a message. */
+#pragma once
+
+#include "app/model/chf-report.h"
+#include "llm/chf-call.h"
+
+#include <gio/gio.h>
+
+#define CHF_TYPE_STUDY (chf_study_get_type())
+G_DECLARE_FINAL_TYPE(ChfStudy, chf_study, CHF, STUDY, GObject)
+
+typedef enum {
+    CHF_STUDY_DRAFT, /* the design asks for runs that have not been started */
+    CHF_STUDY_RUNNING,
+    CHF_STUDY_PAUSING,
+    CHF_STUDY_PAUSED,
+    CHF_STUDY_FINISHED,
+} ChfStudyState;
+
+/* Pages read the fields; only the study's own functions change them. */
+struct _ChfStudy {
+    GObject parent_instance;
+    char *path;           /* of the project */
+    GListModel *siblings; /* the project's studies */
+    JsonArray *library;   /* the project's models */
+    gint64 id;            /* touched only by jobs that run in order */
+    char *name;           /* as last saved */
+
+    JsonObject *draft;
+    const ChfGame *game;
+    ChfDesign *design; /* the draft when it was last checked, unless that found: */
+    GError *mistake;
+    GPtrArray *undo, *redo; /* of drafts */
+    char *last_edited;      /* the path, so that a run of keystrokes is undone at once */
+    guint check_source, save_source;
+    GCancellable *checking;
+
+    ChfExperiment *experiment; /* NULL until it is first run */
+    ChfTally *tallies;
+    ChfCall *latest_call;
+    GCancellable *pause; /* set while it runs */
+    GError *stop_cause;
+    gint64 started_at, finished_at_start;
+    guint poll_source;
+    gboolean polling;
+
+    ChfResults *results; /* NULL while a job has them */
+    ChfReport *report;
+    gboolean reporting, report_is_stale;
+};
+
+/* chf-study.c. `id` is 0 for a new study, which saves itself at once. */
+ChfStudy *chf_study_new(const char *path, GListModel *siblings, JsonArray *library, gint64 id,
+                        JsonObject *draft);
+/* Saves what is unsaved, pauses, and starts nothing more. */
+void chf_study_close(ChfStudy *study);
+void chf_study_delete(ChfStudy *study, void (*on_deleted)(gpointer owner, ChfStudy *study),
+                      gpointer owner);
+
+/* Takes `value`. */
+void chf_study_set(ChfStudy *study, const char *path, JsonNode *value);
+/* For other edits: change the draft that the first returns, then call the second. */
+JsonObject *chf_study_begin_edit(ChfStudy *study);
+void chf_study_end_edit(ChfStudy *study);
+/* For a change that comes from outside the study, and is not to be undone here. */
+void chf_study_touch(ChfStudy *study);
+void chf_study_undo(ChfStudy *study);
+void chf_study_redo(ChfStudy *study);
+
+void chf_study_save_now(ChfStudy *study);
+gboolean chf_study_check_name(ChfStudy *study, GError **error);
+gboolean chf_study_name_is_taken(GListModel *studies, const ChfStudy *except, const char *name);
+
+/* chf-study-run.c */
+void chf_study_restore(ChfStudy *study, ChfExperiment *experiment, const ChfTally *tallies);
+void chf_study_run(ChfStudy *study, gboolean accept_new_model);
+void chf_study_pause(ChfStudy *study);
+ChfStudyState chf_study_state(const ChfStudy *study);
+gboolean chf_study_is_frozen(const ChfStudy *study);
+const ChfTally *chf_study_total(const ChfStudy *study);
+gint64 chf_study_planned(const ChfStudy *study);
+/* Looks at the project again, which another program may be running. */
+void chf_study_poll(ChfStudy *study);
+/* Has "reported" emitted later, unless `report` is up to date. */
+void chf_study_request_report(ChfStudy *study);
+void chf_study_drop_report(ChfStudy *study);

@@ -1,0 +1,11 @@
+/* Asks where and how, then writes a file in the background and says so. */
+#pragma once
+
+#include "analysis/chf-tables.h"
+#include "app/model/chf-study.h"
+
+#include <gtk/gtk.h>
+
+void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table);
+void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart);
+void chf_export_design(GtkWidget *parent, ChfStudy *study);

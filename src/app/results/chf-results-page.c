@@ -1,0 +1,147 @@
+#include "app/results/chf-results-page.h"
+
+#include "app/results/chf-export.h"
+#include "app/results/chf-summary-table.h"
+#include "app/widgets/chf-chart-view.h"
+#include "app/widgets/chf-ui.h"
+
+#include <glib/gi18n.h>
+
+#define CHART_WIDTH 360
+#define CHART_HEIGHT 330
+
+struct _ChfResultsPage {
+    ChfPage parent_instance;
+    GtkStack *stack;
+    GtkWidget *notice;
+    GtkFlowBox *gallery;
+    GtkWidget *table_buttons;
+    GtkScrolledWindow *table_holder;
+
+    GPtrArray *charts; /* ChfChartView */
+    ChfReport *shown;
+};
+
+G_DEFINE_FINAL_TYPE(ChfResultsPage, chf_results_page, CHF_TYPE_PAGE)
+
+static void on_point_activated(GtkWidget *chart, guint condition, guint replication) {
+    gtk_widget_activate_action(chart, "win.show-run", "(uu)", condition, replication);
+}
+
+static GtkWidget *new_action_button(const char *label, const char *action, guint target,
+                                    char *name) {
+    GtkWidget *button = chf_ui_named(gtk_button_new_with_label(label), name);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", target);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
+    g_free(name);
+    return button;
+}
+
+static void add_chart(ChfResultsPage *self, const ChfChartRecipe *recipe) {
+    GtkWidget *card = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card chart-card");
+    GtkWidget *chart =
+        chf_ui_add(card, g_object_new(CHF_TYPE_CHART_VIEW, "width-request", CHART_WIDTH,
+                                      "height-request", CHART_HEIGHT, "hexpand", TRUE, NULL));
+    GtkWidget *button = chf_ui_add(
+        card, new_action_button(_("Export Figure…"), "results.export-figure", self->charts->len,
+                                g_strdup_printf(_("Export the figure “%s”"), _(recipe->title))));
+    gtk_widget_set_halign(chf_ui_styled(button, "flat"), GTK_ALIGN_END);
+    g_signal_connect(chart, "point-activated", G_CALLBACK(on_point_activated), NULL);
+    gtk_flow_box_append(self->gallery, card);
+    gtk_widget_set_focusable(gtk_widget_get_parent(card), FALSE);
+    g_ptr_array_add(self->charts, chart);
+}
+
+static void chf_results_page_reset(ChfPage *page) {
+    ChfResultsPage *self = CHF_RESULTS_PAGE(page);
+    for (GtkWidget *child = NULL;
+         (child = gtk_widget_get_first_child(GTK_WIDGET(self->gallery))) != NULL;) {
+        gtk_flow_box_remove(self->gallery, child);
+    }
+    chf_ui_empty(self->table_buttons);
+    gtk_scrolled_window_set_child(self->table_holder, NULL);
+    g_ptr_array_set_size(self->charts, 0);
+    g_clear_pointer(&self->shown, chf_report_unref);
+}
+
+static void build(ChfResultsPage *self, ChfReport *report) {
+    const ChfGame *game = report->design->game;
+    chf_results_page_reset(CHF_PAGE(self));
+    for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
+        add_chart(self, recipe);
+    }
+    g_autoptr(GPtrArray) models = chf_design_models(report->design);
+    for (guint table = 0; chf_tables[table].key != NULL; table++) {
+        if (chf_table_exists(table, game) && (table != CHF_TABLE_CALLS || models->len > 0)) {
+            const char *label = _(chf_tables[table].label);
+            chf_ui_add(self->table_buttons,
+                       new_action_button(label, "results.export-table", table,
+                                         g_strdup_printf(_("Export CSV: %s"), label)));
+        }
+    }
+    gtk_scrolled_window_set_child(self->table_holder, chf_summary_table_new(report));
+}
+
+static void show_report(ChfResultsPage *self, ChfReport *report) {
+    if (self->shown == NULL || self->shown->design != report->design) {
+        build(self, report);
+    } else {
+        chf_summary_table_update(gtk_scrolled_window_get_child(self->table_holder), report);
+        chf_report_unref(self->shown);
+    }
+    self->shown = chf_report_ref(report);
+    for (guint i = 0; i < self->charts->len; i++) {
+        chf_chart_view_set_plot(self->charts->pdata[i], report->plots->pdata[i]);
+    }
+    gint64 planned = report->design->replications * report->design->conditions->len;
+    g_autofree char *notice =
+        report->runs < planned
+            ? g_strdup_printf(_("Unfinished: these results rest on the first %'ld of %'ld runs."),
+                              (long)report->runs, (long)planned)
+            : NULL;
+    chf_ui_set_text(self->notice, notice);
+}
+
+static void chf_results_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
+    ChfResultsPage *self = CHF_RESULTS_PAGE(page);
+    if (study->report != NULL && study->report != self->shown) {
+        show_report(self, study->report);
+    }
+    gtk_stack_set_visible_child_name(self->stack, !chf_study_is_frozen(study) ? "empty"
+                                                  : study->report == NULL     ? "loading"
+                                                                              : "results");
+    chf_study_request_report(study);
+}
+
+static void export_figure(GtkWidget *widget, const char *action, GVariant *chart) {
+    chf_export_figure(widget, chf_page_get_study(widget), g_variant_get_uint32(chart));
+}
+
+static void export_table(GtkWidget *widget, const char *action, GVariant *table) {
+    chf_export_table(widget, chf_page_get_study(widget), g_variant_get_uint32(table));
+}
+
+static void chf_results_page_finalize(GObject *object) {
+    g_ptr_array_unref(CHF_RESULTS_PAGE(object)->charts);
+    G_OBJECT_CLASS(chf_results_page_parent_class)->finalize(object);
+}
+
+static void chf_results_page_class_init(ChfResultsPageClass *klass) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = chf_results_page_finalize;
+    CHF_PAGE_CLASS(klass)->refresh = chf_results_page_refresh;
+    CHF_PAGE_CLASS(klass)->reset = chf_results_page_reset;
+    gtk_widget_class_install_action(widget_class, "results.export-figure", "u", export_figure);
+    gtk_widget_class_install_action(widget_class, "results.export-table", "u", export_table);
+    gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-results-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, notice);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, gallery);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_buttons);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_holder);
+}
+
+static void chf_results_page_init(ChfResultsPage *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->charts = g_ptr_array_new();
+}

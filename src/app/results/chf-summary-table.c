@@ -1,0 +1,118 @@
+#include "app/results/chf-summary-table.h"
+
+#include "app/widgets/chf-lazy-list.h"
+#include "app/widgets/chf-ui.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    ChfReport *report;
+} Table;
+
+typedef struct {
+    Table *table; /* shared */
+    guint metric;
+} Column;
+
+static void clear_table(gpointer data) {
+    chf_report_unref(((Table *)data)->report);
+}
+
+static void release_table(gpointer table) {
+    g_rc_box_release_full(table, clear_table);
+}
+
+static void free_column(gpointer data) {
+    release_table(((Column *)data)->table);
+    g_free(data);
+}
+
+static GtkWidget *new_cell(const char *main_text, const char *small_print) {
+    GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkWidget *small = g_object_new(GTK_TYPE_LABEL, "label", small_print, "xalign", 0.0, NULL);
+    GtkWidget *label = chf_ui_add(cell, chf_ui_line(main_text, "numeric"));
+    g_object_set(label, "width-chars", (int)MIN(g_utf8_strlen(main_text, -1), 32),
+                 "max-width-chars", 32, NULL);
+    gtk_widget_set_tooltip_text(label, main_text);
+    chf_ui_add(cell, chf_ui_styled(small, "caption dim-label numeric"));
+    return cell;
+}
+
+static GtkWidget *make_condition_cell(guint row, gpointer data) {
+    const ChfReport *report = ((Column *)data)->table->report;
+    const ChfCondition *condition = report->design->conditions->pdata[row];
+    g_autofree char *counts =
+        chf_tally_describe(&report->tallies[row], report->design->replications);
+    g_autoptr(GString) text = g_string_new(_(chf_condition_played_by(condition)->label));
+    g_string_append(g_string_append_c(text, '\n'), counts);
+    g_string_replace(text, "; ", "\n", 0);
+    g_string_replace(text, " (", "\n(", 0);
+    return new_cell(chf_condition_title(condition), text->str);
+}
+
+/* Three significant digits, or as many decimals as it takes to tell the interval's ends apart. */
+static int count_decimals(const ChfEstimate *estimate) {
+    double finest = fmin(fabs(estimate->estimate) / 100, (estimate->high - estimate->low) / 2);
+    return finest > 0 ? (int)CLAMP(-floor(log10(finest)), 0, 6) : 2;
+}
+
+static char *format_bound(double value, int decimals) {
+    return isnan(value) ? g_strdup("∞")
+                        : g_strdup_printf(fabs(value) < 1e12 ? "%'.*f" : "%.*e", decimals, value);
+}
+
+static GtkWidget *make_metric_cell(guint row, gpointer data) {
+    const Column *column = data;
+    const ChfReport *report = column->table->report;
+    const ChfEstimate *estimate = &report->estimates[row * report->n_metrics + column->metric];
+    int decimals = count_decimals(estimate);
+    g_autofree char *value = format_bound(estimate->estimate, decimals);
+    g_autofree char *low = format_bound(estimate->low, decimals);
+    g_autofree char *high = format_bound(estimate->high, decimals);
+    g_autofree char *interval = isnan(estimate->low) ? g_strdup(_("no interval"))
+                                                     : g_strdup_printf(_("%s to %s"), low, high);
+    g_autofree char *small_print = g_strdup_printf("%s\nn = %'ld", interval, (long)estimate->n);
+    GtkWidget *cell = new_cell(isnan(estimate->estimate) ? "–" : value, small_print);
+    if (estimate->note != NULL) {
+        GtkWidget *note = chf_ui_add(cell, chf_ui_label(_(estimate->note), "caption dim-label"));
+        gtk_label_set_max_width_chars(GTK_LABEL(note), 16);
+    }
+    return cell;
+}
+
+static void add_column(GtkColumnView *view, Table *table, const char *title, ChfRowFunc make,
+                       guint metric) {
+    Column column = {g_rc_box_acquire(table), metric};
+    g_autoptr(GtkColumnViewColumn) made = gtk_column_view_column_new(
+        title, chf_row_factory_new(make, g_memdup2(&column, sizeof column), free_column));
+    gtk_column_view_column_set_expand(made, TRUE);
+    gtk_column_view_append_column(view, made);
+}
+
+GtkWidget *chf_summary_table_new(ChfReport *report) {
+    Table *table = g_rc_box_new(Table);
+    table->report = chf_report_ref(report);
+    GtkColumnView *view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
+    g_object_set_data_full(G_OBJECT(view), "chf-table", table, release_table);
+    g_object_set(view, "reorderable", FALSE, "show-row-separators", TRUE, NULL);
+    add_column(view, table, _("Condition"), make_condition_cell, 0);
+    for (guint metric = 0; metric < report->n_metrics; metric++) {
+        add_column(view, table, _(report->design->game->metrics[metric].label), make_metric_cell,
+                   metric);
+    }
+    g_autoptr(GtkNoSelection) rows =
+        gtk_no_selection_new(chf_lazy_list_new(report->design->conditions->len));
+    gtk_column_view_set_model(view, GTK_SELECTION_MODEL(rows));
+    return chf_ui_styled(chf_ui_named(GTK_WIDGET(view), _("Summary")), "summary");
+}
+
+void chf_summary_table_update(GtkWidget *view, ChfReport *report) {
+    Table *table = g_object_get_data(G_OBJECT(view), "chf-table");
+    chf_report_unref(table->report);
+    table->report = chf_report_ref(report);
+    GListModel *columns = gtk_column_view_get_columns(GTK_COLUMN_VIEW(view));
+    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        chf_row_factory_refresh(gtk_column_view_column_get_factory(column));
+    }
+}

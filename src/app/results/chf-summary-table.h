@@ -1,0 +1,11 @@
+/* The summary as a table: a row for each condition and a column for each metric. */
+#pragma once
+
+#include "app/model/chf-report.h"
+
+#include <gtk/gtk.h>
+
+GtkWidget *chf_summary_table_new(ChfReport *report);
+
+/* `report` must be of the design that the table was made for. */
+void chf_summary_table_update(GtkWidget *table, ChfReport *report);

@@ -1,0 +1,169 @@
+#include "app/run/chf-run-page.h"
+
+#include "app/widgets/chf-chart-view.h"
+#include "app/widgets/chf-lazy-list.h"
+#include "app/widgets/chf-ui.h"
+#include "core/chf-error.h"
+
+#include <glib/gi18n.h>
+
+struct _ChfRunPage {
+    ChfPage parent_instance;
+    GtkStack *stack;
+    GtkWidget *state, *cause, *agree_button;
+    GtkProgressBar *progress;
+    GtkWidget *runs, *time_left, *spend, *failures;
+    GtkListView *conditions;
+    ChfChartView *chart;
+    GtkWidget *exchange, *exchange_title, *exchange_text;
+
+    GListModel *rows;
+    ChfExperiment *shown; /* whose conditions the rows are */
+};
+
+G_DEFINE_FINAL_TYPE(ChfRunPage, chf_run_page, CHF_TYPE_PAGE)
+
+static GtkWidget *make_condition_row(guint position, gpointer data) {
+    ChfRunPage *self = data;
+    const ChfStudy *study = chf_page_get_study(self);
+    if (study == NULL || study->experiment != self->shown) {
+        return NULL;
+    }
+    const ChfDesign *design = self->shown->design;
+    const ChfCondition *condition = design->conditions->pdata[position];
+    const ChfTally *tally = &study->tallies[position];
+    g_autofree char *text = chf_tally_describe(tally, design->replications);
+    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4), "setting");
+    chf_ui_add(row, chf_ui_line(chf_condition_title(condition), NULL));
+    chf_ui_add(row, chf_ui_named(
+                        g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction",
+                                     (double)tally->finished / (double)design->replications, NULL),
+                        condition->label));
+    chf_ui_add(row, chf_ui_label(text, "caption dim-label numeric"));
+    return row;
+}
+
+static void show_conditions(ChfRunPage *self, ChfExperiment *experiment) {
+    if (self->shown == experiment) {
+        chf_row_factory_refresh(gtk_list_view_get_factory(self->conditions));
+        return;
+    }
+    g_clear_pointer(&self->shown, chf_experiment_unref);
+    self->shown = experiment != NULL ? chf_experiment_ref(experiment) : NULL;
+    chf_lazy_list_reset(self->rows, experiment != NULL ? experiment->design->conditions->len : 0);
+}
+
+static char *describe_time_left(const ChfStudy *study) {
+    gint64 finished = chf_study_total(study)->finished;
+    if (chf_study_state(study) != CHF_STUDY_RUNNING) {
+        return g_strdup("–");
+    }
+    if (study->started_at == 0 || finished <= study->finished_at_start) {
+        return g_strdup(_("Not yet known"));
+    }
+    double seconds = (double)(g_get_monotonic_time() - study->started_at) / G_USEC_PER_SEC *
+                     (double)(chf_study_planned(study) - finished) /
+                     (double)(finished - study->finished_at_start);
+    return seconds < 90     ? g_strdup_printf(_("About %.0f s"), ceil(seconds))
+           : seconds < 5400 ? g_strdup_printf(_("About %.0f min"), seconds / 60)
+                            : g_strdup_printf(_("About %.1f h"), seconds / 3600);
+}
+
+static void show_totals(ChfRunPage *self, const ChfStudy *study) {
+    const ChfTally *total = chf_study_total(study);
+    gint64 planned = chf_study_planned(study);
+    gint64 failed = chf_tally_replies(total) - total->calls[CHF_STATUS_OK] +
+                    total->calls[CHF_STATUS_TRANSPORT_ERROR];
+    g_autofree char *runs =
+        g_strdup_printf(_("%'ld of %'ld"), (long)total->finished, (long)planned);
+    g_autofree char *time_left = describe_time_left(study);
+    g_autofree char *spend = chf_tally_describe_spend(total);
+    g_autofree char *spend_sentence = chf_ui_sentence(spend);
+    g_autofree char *failures = g_strdup_printf("%'ld", (long)failed);
+    gtk_progress_bar_set_fraction(self->progress,
+                                  planned > 0 ? (double)total->finished / (double)planned : 0);
+    chf_ui_set_text(self->runs, runs);
+    chf_ui_set_text(self->time_left, time_left);
+    chf_ui_set_text(self->spend, spend_sentence);
+    chf_ui_set_text(self->failures, failures);
+}
+
+static void show_state(ChfRunPage *self, const ChfStudy *study) {
+    static const char *const titles[] = {
+        [CHF_STUDY_DRAFT] = N_("Ready to run"), [CHF_STUDY_RUNNING] = N_("Running"),
+        [CHF_STUDY_PAUSING] = N_("Pausing"),    [CHF_STUDY_PAUSED] = N_("Paused"),
+        [CHF_STUDY_FINISHED] = N_("Finished"),
+    };
+    g_autofree char *cause =
+        study->stop_cause != NULL ? chf_ui_sentence(study->stop_cause->message) : NULL;
+    chf_ui_set_text(self->state, _(titles[chf_study_state(study)]));
+    chf_ui_set_text(self->cause, cause);
+    gtk_widget_set_visible(self->agree_button,
+                           g_error_matches(study->stop_cause, CHF_ERROR, CHF_ERROR_NEW_MODEL));
+}
+
+static void show_exchange(ChfRunPage *self, const ChfCall *call) {
+    gtk_widget_set_visible(self->exchange, call != NULL);
+    if (call != NULL) {
+        g_autofree char *title = g_strdup_printf(
+            _("Latest call: %s, replication %ld, step %ld (%s)"), call->agent,
+            (long)call->replication, (long)call->step, _(chf_statuses[call->status].label));
+        g_autofree char *text = chf_ui_excerpt(call->reply != NULL ? call->reply : call->reason);
+        chf_ui_set_text(self->exchange_title, title);
+        chf_ui_set_text(self->exchange_text, text);
+    }
+}
+
+static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
+    ChfRunPage *self = CHF_RUN_PAGE(page);
+    gboolean started =
+        study->experiment != NULL || study->pause != NULL || study->stop_cause != NULL;
+    gtk_stack_set_visible_child_name(self->stack, started ? "progress" : "empty");
+    show_state(self, study);
+    if (changes & CHF_CHANGE_PROGRESSED) {
+        show_totals(self, study);
+        show_conditions(self, study->experiment);
+        show_exchange(self, study->latest_call);
+    }
+    chf_chart_view_set_plot(self->chart,
+                            study->report != NULL ? study->report->plots->pdata[0] : NULL);
+    chf_study_request_report(study);
+}
+
+static void chf_run_page_reset(ChfPage *page) {
+    ChfRunPage *self = CHF_RUN_PAGE(page);
+    show_conditions(self, NULL);
+    chf_chart_view_set_plot(self->chart, NULL);
+}
+
+static void on_agree(ChfRunPage *self) {
+    chf_study_run(chf_page_get_study(self), TRUE);
+}
+
+static void chf_run_page_class_init(ChfRunPageClass *klass) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    CHF_PAGE_CLASS(klass)->refresh = chf_run_page_refresh;
+    CHF_PAGE_CLASS(klass)->reset = chf_run_page_reset;
+    g_type_ensure(CHF_TYPE_CHART_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-run-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, state);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, cause);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, agree_button);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, progress);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, runs);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, time_left);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, spend);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, failures);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, conditions);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, chart);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, exchange);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, exchange_title);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, exchange_text);
+    gtk_widget_class_bind_template_callback(widget_class, on_agree);
+}
+
+static void chf_run_page_init(ChfRunPage *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->rows = chf_lazy_list_attach(self->conditions, FALSE, make_condition_row, self);
+}

@@ -1,0 +1,299 @@
+#include "app/transcripts/chf-transcripts-page.h"
+
+#include "app/model/chf-job.h"
+#include "app/transcripts/chf-turn-row.h"
+#include "app/widgets/chf-lazy-list.h"
+#include "app/widgets/chf-ui.h"
+#include "store/chf-runs.h"
+
+#include <glib/gi18n.h>
+
+struct _ChfTranscriptsPage {
+    ChfPage parent_instance;
+    GtkStack *stack;
+    GtkEditable *search;
+    GtkWidget *count, *update_button;
+    GtkListView *run_view, *turn_view;
+    GtkWidget *reader, *title, *facts;
+    GtkDropDown *viewers;
+
+    GListModel *run_rows, *turn_rows;
+    ChfExperiment *experiment;
+    GArray *found;      /* ChfFoundRun */
+    gint64 listed_runs; /* how many had finished when the list was made */
+    ChfFoundRun wanted; /* to be selected once it is listed */
+    ChfTranscript *transcript;
+    GArray *seen_turns; /* guint */
+    GCancellable *searching, *loading;
+};
+
+G_DEFINE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF_TYPE_PAGE)
+
+static const char *current_viewer(ChfTranscriptsPage *self) {
+    guint chosen = gtk_drop_down_get_selected(self->viewers);
+    return chosen >= 1 && chosen <= self->transcript->agents->len
+               ? self->transcript->agents->pdata[chosen - 1]
+               : NULL;
+}
+
+static GtkWidget *make_turn_row(guint position, gpointer data) {
+    ChfTranscriptsPage *self = data;
+    return chf_turn_row_new(self->transcript, g_array_index(self->seen_turns, guint, position),
+                            current_viewer(self));
+}
+
+static void show_turns(ChfTranscriptsPage *self) {
+    chf_lazy_list_reset(self->turn_rows, 0);
+    if (self->transcript == NULL) {
+        return;
+    }
+    const char *viewer = current_viewer(self);
+    g_array_set_size(self->seen_turns, 0);
+    for (guint i = 0; i < self->transcript->turns->len; i++) {
+        if (chf_turn_is_seen_by(&g_array_index(self->transcript->turns, ChfTurn, i), viewer)) {
+            g_array_append_val(self->seen_turns, i);
+        }
+    }
+    g_autofree char *facts = chf_transcript_facts(self->transcript, viewer);
+    g_autofree char *cut =
+        g_strdup_printf(_("The first %'d steps are shown; the table of moves has them all."),
+                        CHF_TRANSCRIPT_MAX_STEPS);
+    g_autofree char *both = g_strconcat(facts, *facts != '\0' ? "\n" : "", cut, NULL);
+    chf_ui_set_text(self->facts, self->transcript->shortened ? both : facts);
+    chf_lazy_list_reset(self->turn_rows, self->seen_turns->len);
+}
+
+static char *name_run(const ChfCondition *condition, gint64 replication, int end) {
+    return g_strdup_printf(_("Run %ld: %s"), (long)replication,
+                           _(condition->game->ends[end].label));
+}
+
+/* Takes `transcript`, which may be NULL. */
+static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript) {
+    g_autofree char *viewer = self->transcript != NULL ? g_strdup(current_viewer(self)) : NULL;
+    chf_lazy_list_reset(self->turn_rows, 0);
+    g_clear_pointer(&self->transcript, chf_transcript_unref);
+    gtk_widget_set_visible(self->reader, transcript != NULL);
+    if (transcript == NULL) {
+        return;
+    }
+    g_autoptr(GtkStringList) names = gtk_string_list_new((const char *[]){_("The referee"), NULL});
+    guint chosen = 0;
+    for (guint i = 0; i < transcript->agents->len; i++) {
+        gtk_string_list_append(names, transcript->agents->pdata[i]);
+        chosen = g_strcmp0(viewer, transcript->agents->pdata[i]) == 0 ? i + 1 : chosen;
+    }
+    gtk_drop_down_set_model(self->viewers, G_LIST_MODEL(names));
+    gtk_drop_down_set_selected(self->viewers, chosen);
+
+    self->transcript = transcript;
+    g_autofree char *title =
+        name_run(transcript->condition, transcript->outcome.replication, transcript->outcome.end);
+    chf_ui_set_text(self->title, title);
+    show_turns(self);
+}
+
+typedef struct {
+    ChfExperiment *experiment;
+    ChfFoundRun run;
+    ChfTranscript *transcript;
+    char *words;
+    GArray *found;
+} Query;
+
+static void query_clear(gpointer job) {
+    Query *query = job;
+    chf_experiment_unref(query->experiment);
+    g_clear_pointer(&query->transcript, chf_transcript_unref);
+    g_clear_pointer(&query->found, g_array_unref);
+    g_free(query->words);
+}
+
+static gboolean load_work(ChfProject *project, gpointer job, GCancellable *cancellable,
+                          GError **error) {
+    Query *query = job;
+    query->transcript = chf_transcript_load(
+        project, query->experiment, query->experiment->design->conditions->pdata[query->run.cell],
+        query->run.replication, error);
+    return query->transcript != NULL;
+}
+
+static void load_done(gpointer self, gpointer job, const GError *error) {
+    show_transcript(self, g_steal_pointer(&((Query *)job)->transcript));
+    if (error != NULL) {
+        chf_ui_toast(self, error->message);
+    }
+}
+
+static GtkSingleSelection *selection_of(ChfTranscriptsPage *self) {
+    return GTK_SINGLE_SELECTION(gtk_list_view_get_model(self->run_view));
+}
+
+static void on_run_selected(ChfTranscriptsPage *self) {
+    static const ChfJobType type = {load_work, load_done, query_clear, sizeof(Query)};
+    guint position = gtk_single_selection_get_selected(selection_of(self));
+    GCancellable *cancellable = chf_cancellable_renew(&self->loading);
+    if (self->found != NULL && position < self->found->len) {
+        chf_job_start(&type, chf_page_get_study(self)->path, self, cancellable,
+                      &(Query){chf_experiment_ref(self->experiment),
+                               g_array_index(self->found, ChfFoundRun, position)});
+    }
+}
+
+static GtkWidget *make_run_row(guint position, gpointer data) {
+    ChfTranscriptsPage *self = data;
+    const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, position);
+    const ChfCondition *condition = self->experiment->design->conditions->pdata[run->cell];
+    g_autofree char *name = name_run(condition, run->replication, run->end);
+    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "run-row");
+    chf_ui_add(row, chf_ui_line(name, run->end == CHF_END_INVALID ? "warning" : NULL));
+    if (self->experiment->design->factors->len > 0) {
+        chf_ui_add(row, chf_ui_line(condition->label, "caption dim-label"));
+    }
+    return row;
+}
+
+static gboolean search_work(ChfProject *project, gpointer job, GCancellable *cancellable,
+                            GError **error) {
+    Query *query = job;
+    GPtrArray *conditions = query->experiment->design->conditions;
+    query->found = g_array_new(FALSE, FALSE, sizeof(ChfFoundRun));
+    for (guint cell = 0; cell < conditions->len && !g_cancellable_is_cancelled(cancellable);
+         cell++) {
+        guint first = query->found->len;
+        if (!chf_runs_search(project, conditions->pdata[cell], query->words, query->found, error)) {
+            return FALSE;
+        }
+        for (guint i = first; i < query->found->len; i++) {
+            g_array_index(query->found, ChfFoundRun, i).cell = (guint16)cell;
+        }
+    }
+    return TRUE;
+}
+
+static void forget_list(ChfTranscriptsPage *self) {
+    g_clear_pointer(&self->found, g_array_unref);
+    chf_lazy_list_reset(self->run_rows, 0);
+}
+
+static void select_wanted(ChfTranscriptsPage *self) {
+    for (guint i = 0; self->wanted.replication != 0 && i < self->found->len; i++) {
+        const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, i);
+        if (run->cell == self->wanted.cell && run->replication == self->wanted.replication) {
+            gtk_single_selection_set_selected(selection_of(self), i);
+            gtk_widget_activate_action(GTK_WIDGET(self->run_view), "list.scroll-to-item", "u", i);
+        }
+    }
+    self->wanted.replication = 0;
+}
+
+static void search_done(gpointer owner, gpointer job, const GError *error) {
+    ChfTranscriptsPage *self = owner;
+    if (error != NULL) {
+        chf_ui_toast(self, error->message);
+        return;
+    }
+    forget_list(self);
+    self->found = g_steal_pointer(&((Query *)job)->found);
+    g_autofree char *count =
+        g_strdup_printf(ngettext("%'u run", "%'u runs", self->found->len), self->found->len);
+    chf_ui_set_text(self->count, count);
+    chf_lazy_list_reset(self->run_rows, self->found->len);
+    select_wanted(self);
+    if (self->found->len == 0) {
+        show_transcript(self, NULL);
+    }
+}
+
+static void start_search(ChfTranscriptsPage *self) {
+    static const ChfJobType type = {search_work, search_done, query_clear, sizeof(Query)};
+    const ChfStudy *study = chf_page_get_study(self);
+    if (self->experiment != NULL) {
+        self->listed_runs = chf_study_total(study)->finished;
+        gtk_widget_set_visible(self->update_button, FALSE);
+        chf_job_start(&type, study->path, self, chf_cancellable_renew(&self->searching),
+                      &(Query){chf_experiment_ref(self->experiment),
+                               .words = g_strstrip(g_strdup(gtk_editable_get_text(self->search)))});
+    }
+}
+
+static void update_list(ChfTranscriptsPage *self) {
+    guint position = gtk_single_selection_get_selected(selection_of(self));
+    if (self->wanted.replication == 0 && self->found != NULL && position < self->found->len) {
+        self->wanted = g_array_index(self->found, ChfFoundRun, position);
+    }
+    start_search(self);
+}
+
+void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, guint replication) {
+    self->wanted = (ChfFoundRun){replication, .cell = (guint16)condition};
+    gtk_editable_set_text(self->search, "");
+    start_search(self);
+}
+
+static void forget_experiment(ChfTranscriptsPage *self) {
+    forget_list(self);
+    chf_cancellable_drop(&self->searching);
+    chf_cancellable_drop(&self->loading);
+    show_transcript(self, NULL);
+    chf_ui_set_text(self->count, NULL);
+    g_clear_pointer(&self->experiment, chf_experiment_unref);
+    self->listed_runs = 0;
+}
+
+static void chf_transcripts_page_reset(ChfPage *page) {
+    forget_experiment(CHF_TRANSCRIPTS_PAGE(page));
+    gtk_editable_set_text(CHF_TRANSCRIPTS_PAGE(page)->search, "");
+}
+
+static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
+    ChfTranscriptsPage *self = CHF_TRANSCRIPTS_PAGE(page);
+    gint64 finished = chf_study_total(study)->finished;
+    gtk_stack_set_visible_child_name(self->stack, finished > 0 ? "runs" : "empty");
+    if (self->experiment != study->experiment) {
+        forget_experiment(self);
+        self->experiment = chf_experiment_ref(study->experiment);
+    }
+    /* While it runs, the list keeps still under the reader unless asked. */
+    if (finished > self->listed_runs && (self->listed_runs == 0 || study->pause == NULL)) {
+        update_list(self);
+    }
+    gtk_widget_set_visible(self->update_button, finished > self->listed_runs);
+}
+
+static void chf_transcripts_page_finalize(GObject *object) {
+    ChfTranscriptsPage *self = CHF_TRANSCRIPTS_PAGE(object);
+    g_array_unref(self->seen_turns);
+    g_clear_object(&self->loading);
+    G_OBJECT_CLASS(chf_transcripts_page_parent_class)->finalize(object);
+}
+
+static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = chf_transcripts_page_finalize;
+    CHF_PAGE_CLASS(klass)->refresh = chf_transcripts_page_refresh;
+    CHF_PAGE_CLASS(klass)->reset = chf_transcripts_page_reset;
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                CHF_UI_PREFIX "chf-transcripts-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, search);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, count);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, update_button);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, run_view);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, turn_view);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, reader);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, title);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, facts);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, viewers);
+    gtk_widget_class_bind_template_callback(widget_class, update_list);
+    gtk_widget_class_bind_template_callback(widget_class, show_turns);
+}
+
+static void chf_transcripts_page_init(ChfTranscriptsPage *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->seen_turns = g_array_new(FALSE, FALSE, sizeof(guint));
+    self->run_rows = chf_lazy_list_attach(self->run_view, TRUE, make_run_row, self);
+    self->turn_rows = chf_lazy_list_attach(self->turn_view, FALSE, make_turn_row, self);
+    g_signal_connect_object(selection_of(self), "notify::selected", G_CALLBACK(on_run_selected),
+                            self, G_CONNECT_SWAPPED);
+}

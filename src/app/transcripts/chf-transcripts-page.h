@@ -1,0 +1,10 @@
+/* A searchable list of runs beside one run, as the referee or one agent saw it. */
+#pragma once
+
+#include "app/widgets/chf-page.h"
+
+#define CHF_TYPE_TRANSCRIPTS_PAGE (chf_transcripts_page_get_type())
+G_DECLARE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF, TRANSCRIPTS_PAGE, ChfPage)
+
+/* `condition` is a place among the conditions of the study's experiment. */
+void chf_transcripts_page_show_run(ChfTranscriptsPage *page, guint condition, guint replication);

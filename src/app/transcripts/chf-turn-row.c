@@ -1,0 +1,101 @@
+#include "app/transcripts/chf-turn-row.h"
+
+#include "app/widgets/chf-dialogs.h"
+#include "app/widgets/chf-ui.h"
+#include "llm/chf-chat.h"
+
+#include <glib/gi18n.h>
+
+#define LONGEST_SHOWN_BYTES 20000
+
+typedef struct {
+    GtkWidget *button;
+    ChfTranscript *transcript;
+    const ChfTurn *turn;
+} Details;
+
+static void add_passage(GtkWidget *box, const char *title, const char *text) {
+    gboolean is_long = strlen(text) > LONGEST_SHOWN_BYTES;
+    g_autofree char *start = g_utf8_make_valid(text, is_long ? LONGEST_SHOWN_BYTES : -1);
+    g_autofree char *shown = g_strconcat(start, is_long ? "…" : "", NULL);
+    chf_ui_add(box, chf_ui_label(title, "heading"));
+    gtk_label_set_selectable(GTK_LABEL(chf_ui_add(box, chf_ui_label(shown, "card setting"))), TRUE);
+}
+
+static const char *answer_text(const ChfCall *call) {
+    return call->reply != NULL ? call->reply : call->reason != NULL ? call->reason : "";
+}
+
+static void show_details(gpointer data) {
+    const Details *details = data;
+    g_autofree char *title =
+        g_strdup_printf(_("Step %ld: %s"), (long)details->turn->step, details->turn->agent);
+    GtkWidget *content = NULL;
+    GtkWindow *dialog = chf_dialog_new(details->button, title, NULL, 720, 560, &content);
+    for (guint i = 0; i < details->turn->n_calls; i++) {
+        const ChfCall *call = details->transcript->calls->pdata[details->turn->first_call + i];
+        g_autofree char *prompt = chf_chat_show_request(call->request);
+        g_autofree char *asked = g_strdup_printf(
+            call->attempt == 0 ? _("Sent to %s") : _("Asked of %s again"), call->requested_model);
+        g_autofree char *answered =
+            g_strdup_printf(_("Reply (%s)"), _(chf_statuses[call->status].label));
+        add_passage(content, asked, prompt);
+        add_passage(content, answered, answer_text(call));
+    }
+    gtk_window_present(dialog);
+}
+
+static void free_details(gpointer data) {
+    chf_transcript_unref(((Details *)data)->transcript);
+    g_free(data);
+}
+
+/* Without a `lead`, the text is in quotes. */
+static void add_excerpt(GtkWidget *row, const char *lead, const char *text, const char *classes) {
+    g_autofree char *excerpt = chf_ui_excerpt(text);
+    g_autofree char *line = lead != NULL ? g_strdup_printf(_("%s: %s"), lead, excerpt)
+                                         : g_strdup_printf(_("“%s”"), excerpt);
+    chf_ui_add(row, chf_ui_label(line, classes));
+}
+
+static void add_secrets(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript,
+                        const ChfTurn *turn) {
+    if (turn->thought != NULL) {
+        add_excerpt(row, _("Private thought"), turn->thought, "dim-label thought");
+    }
+    for (guint i = 0; i < turn->n_calls; i++) {
+        const ChfCall *call = transcript->calls->pdata[turn->first_call + i];
+        if (call->status != CHF_STATUS_OK) {
+            g_autofree char *lead =
+                g_strdup_printf(_("Not played (%s)"), _(chf_statuses[call->status].label));
+            add_excerpt(row, lead, answer_text(call), "caption warning");
+            g_object_set(gtk_widget_get_last_child(row), "lines", 2, "ellipsize",
+                         PANGO_ELLIPSIZE_END, NULL);
+        }
+    }
+    if (turn->n_calls > 0) {
+        GtkWidget *button = chf_ui_add(
+            head, chf_ui_styled(gtk_button_new_with_label(_("Prompt and Reply")), "flat small"));
+        gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
+        Details details = {button, chf_transcript_ref(transcript), turn};
+        chf_ui_on_click(button, show_details, g_memdup2(&details, sizeof details), free_details);
+    }
+}
+
+GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *viewer) {
+    const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, index);
+    g_autofree char *who = g_strdup_printf(_("Step %ld: %s"), (long)turn->step, turn->agent);
+    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2), "turn");
+    GtkWidget *head = chf_ui_add(row, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+    gtk_widget_set_hexpand(chf_ui_add(head, chf_ui_line(who, "caption-heading accent")), TRUE);
+    chf_ui_add(row, turn->sentence != NULL
+                        ? chf_ui_label(turn->sentence, turn->message != NULL ? "heading" : NULL)
+                        : chf_ui_label(_("No reply could be played"), "warning"));
+    if (turn->message != NULL) {
+        add_excerpt(row, NULL, turn->message, NULL);
+    }
+    if (chf_turn_shows_secrets_to(turn, viewer)) {
+        add_secrets(row, head, transcript, turn);
+    }
+    return row;
+}

@@ -1,0 +1,91 @@
+#include "app/widgets/chf-ui.h"
+
+#define EXCERPT_BYTES 1200
+
+GtkWidget *chf_ui_styled(GtkWidget *widget, const char *classes) {
+    g_auto(GStrv) names = g_strsplit(classes != NULL ? classes : "", " ", -1);
+    for (char **name = names; *name != NULL; name++) {
+        gtk_widget_add_css_class(widget, *name);
+    }
+    return widget;
+}
+
+GtkWidget *chf_ui_named(GtkWidget *widget, const char *accessible_name) {
+    gtk_accessible_reset_relation(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   accessible_name, -1);
+    return widget;
+}
+
+GtkWidget *chf_ui_label(const char *text, const char *classes) {
+    return chf_ui_styled(g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                                      "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL),
+                         classes);
+}
+
+GtkWidget *chf_ui_line(const char *text, const char *classes) {
+    return chf_ui_styled(g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                      PANGO_ELLIPSIZE_END, "single-line-mode", TRUE, NULL),
+                         classes);
+}
+
+GtkWidget *chf_ui_icon_button(const char *icon, const char *name) {
+    return chf_ui_named(g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", name,
+                                     "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL),
+                        name);
+}
+
+GtkWidget *chf_ui_boxed_list(void) {
+    return chf_ui_styled(
+        g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL), "boxed-list");
+}
+
+GtkWidget *chf_ui_add(gpointer box, GtkWidget *child) {
+    gtk_box_append(GTK_BOX(box), child);
+    return child;
+}
+
+void chf_ui_empty(gpointer box) {
+    for (GtkWidget *child = NULL; (child = gtk_widget_get_first_child(box)) != NULL;) {
+        gtk_box_remove(GTK_BOX(box), child);
+    }
+}
+
+void chf_ui_set_text(gpointer label, const char *text) {
+    gtk_label_set_label(GTK_LABEL(label), text != NULL ? text : "");
+    gtk_widget_set_visible(label, text != NULL && *text != '\0');
+}
+
+char *chf_ui_sentence(const char *message) {
+    /* One that begins with a key or a file's name must keep its spelling. */
+    gsize word = strcspn(message, " ");
+    GString *text = g_string_new(message);
+    if (strspn(message, G_CSET_a_2_z) == word && word > 0) {
+        text->str[0] = g_ascii_toupper(text->str[0]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *chf_ui_excerpt(const char *text) {
+    GString *line = g_string_new(NULL);
+    const char *p = text != NULL ? text : "";
+    for (; *p != '\0' && line->len < EXCERPT_BYTES; p = g_utf8_next_char(p)) {
+        gunichar c = g_utf8_get_char(p);
+        if (!g_unichar_isspace(c)) {
+            g_string_append_unichar(line, c);
+        } else if (line->len > 0 && line->str[line->len - 1] != ' ') {
+            g_string_append_c(line, ' ');
+        }
+    }
+    return g_string_free(g_string_append(line, *p != '\0' ? "…" : ""), FALSE);
+}
+
+void chf_ui_toast(gpointer widget, const char *text) {
+    gtk_widget_activate_action(widget, "win.toast", "s", text);
+}
+
+void chf_ui_on_click(GtkWidget *button, void (*func)(gpointer data), gpointer data,
+                     GDestroyNotify destroy) {
+    g_signal_connect_data(button, "clicked", G_CALLBACK(func), data,
+                          (GClosureNotify)(void (*)(void))destroy, G_CONNECT_SWAPPED);
+}

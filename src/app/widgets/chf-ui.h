@@ -1,0 +1,35 @@
+/* Small pieces that the pages share. Labels made here show plain text, never markup. */
+#pragma once
+
+#include <adwaita.h>
+
+#define CHF_UI_PREFIX "/org/chaffer/Chaffer/"
+
+/* `classes` is a list of style classes separated by spaces, or NULL. */
+GtkWidget *chf_ui_styled(GtkWidget *widget, const char *classes);
+GtkWidget *chf_ui_named(GtkWidget *widget, const char *accessible_name);
+GtkWidget *chf_ui_label(const char *text, const char *classes); /* wraps, from the left */
+GtkWidget *chf_ui_line(const char *text, const char *classes);  /* ends in an ellipsis instead */
+GtkWidget *chf_ui_icon_button(const char *icon, const char *name);
+GtkWidget *chf_ui_boxed_list(void);
+
+/* Appends `child` to a GtkBox and returns it. */
+GtkWidget *chf_ui_add(gpointer box, GtkWidget *child);
+void chf_ui_empty(gpointer box);
+
+/* Shows the label only if there is text. */
+void chf_ui_set_text(gpointer label, const char *text);
+
+/* A message from the engine, begun with a capital. */
+char *chf_ui_sentence(const char *message);
+
+/* The start of a text that may be long or NULL, on one line. */
+char *chf_ui_excerpt(const char *text);
+
+/* A passing message, at the foot of the widget's window. */
+void chf_ui_toast(gpointer widget, const char *text);
+
+/* Calls `func` with `data` on a click. `destroy` frees the data with the button, and may be NULL.
+ */
+void chf_ui_on_click(GtkWidget *button, void (*func)(gpointer data), gpointer data,
+                     GDestroyNotify destroy);
