@@ -1,6 +1,7 @@
 unit_tests = [
   'charts',
   'distribution',
+  'inventories',
   'json',
   'name',
   'number',
