@@ -65,10 +65,7 @@ static void add_to_metric(ChfMetricData *data, const ChfMetric *metric, const Ch
     }
     chf_moments_add(&data->moments, value, denominator);
     data->successes += value == 1;
-    if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME ||
-        metric->estimator == CHF_ESTIMATOR_MEAN_TIME) {
-        data->censored += other_end;
-    }
+    data->censored += other_end && metric->estimator != CHF_ESTIMATOR_PROPORTION;
     if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
         g_array_append_vals(data->durations, &(ChfDuration){value, other_end}, 1);
     }
@@ -168,9 +165,12 @@ ChfEstimate chf_results_estimate(ChfResults *self, guint cell, guint metric) {
         ratio.high = ratio.high > 1 ? 1 : ratio.high;
         return ratio;
     }
-    if (data->censored > 0) {
+    if (data->censored > 0 && estimator == CHF_ESTIMATOR_MEAN_TIME) {
         return (ChfEstimate){data->moments.n, NAN, NAN, NAN,
                              N_("some runs were cut off, so a mean would be too low")};
     }
-    return chf_estimate_mean(&data->moments);
+    ChfEstimate mean = chf_estimate_mean(&data->moments);
+    mean.note =
+        data->censored > 0 ? N_("some runs were cut off, perhaps before their peak") : mean.note;
+    return mean;
 }

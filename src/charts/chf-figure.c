@@ -153,6 +153,16 @@ static gboolean render_vector(ChfPlot *plot, Format format, const ChfFigureSize 
     return done;
 }
 
+/* A path that leads nowhere is the user's mistake; a full disk is not. */
+static gboolean fail_to_write(const char *path, const GError *failure, GError **error) {
+    g_autofree char *name = g_filename_display_name(path);
+    if (failure->code == G_FILE_ERROR_NOENT || failure->code == G_FILE_ERROR_NOTDIR) {
+        return chf_refuse(error, _("the folder of %s does not exist"), name);
+    }
+    g_propagate_error(error, g_error_copy(failure));
+    return FALSE;
+}
+
 gboolean chf_figure_save(ChfPlot *plot, const char *path, const ChfFigureSize *size,
                          GError **error) {
     if (!chf_figure_check(path, size, error))
@@ -162,5 +172,7 @@ gboolean chf_figure_save(ChfPlot *plot, const char *path, const ChfFigureSize *s
     g_autoptr(GString) contents = g_string_new(NULL);
     gboolean rendered = format == FORMAT_PNG ? render_png(plot, size, contents, error)
                                              : render_vector(plot, format, size, contents, error);
-    return rendered && g_file_set_contents(path, contents->str, (gssize)contents->len, error);
+    g_autoptr(GError) failure = NULL;
+    return rendered && (g_file_set_contents(path, contents->str, (gssize)contents->len, &failure) ||
+                        fail_to_write(path, failure, error));
 }

@@ -4,13 +4,13 @@
 
 #include <glib/gi18n.h>
 
-#define N_DRAWS 4181
+#define N_DRAWS 17711
 #define N_BINS 48
 #define TAIL 0.002
 
 /* Successive Fibonacci numbers make a lattice that covers the square far more evenly than chance.
  */
-#define LATTICE_STRIDE 2584
+#define LATTICE_STRIDE 10946
 
 typedef struct {
     const ChfParam *param;

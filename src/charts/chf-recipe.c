@@ -4,9 +4,10 @@
 
 #include <glib/gi18n.h>
 
-/* One absurd price must not squeeze every other deal into a single bar. */
-#define LOWEST_SHARE (-2.0)
-#define HIGHEST_SHARE 3.0
+/* One absurd price must not squeeze every other deal into a single bar, so up to one value in this
+ * many may be gathered into the outermost bars. */
+#define VALUES_PER_OUTLIER 20
+#define WIDEST_REACH 1000.0
 
 int chf_recipe_find(const ChfGame *game, const char *key, GError **error) {
     g_autoptr(GString) keys = g_string_new(NULL);
@@ -36,23 +37,53 @@ static ChfSeries *add_series(ChfPlot *plot, const ChfResults *results, guint cel
     return chf_plot_add_series(plot, mark, label->len > 0 ? label->str : NULL, n);
 }
 
+typedef struct {
+    double low, high;
+    gsize total, beyond;
+} Span;
+
+/* The span of the values that lie within `reach` of the range from 0 to 1. */
+static Span find_span(const ChfResults *results, guint chart, double reach) {
+    Span span = {.low = 0, .high = 1};
+    for (guint cell = 0; cell < results->design->conditions->len; cell++) {
+        const GArray *values = data_of(results, cell, chart)->x;
+        for (guint i = 0; i < values->len; i++, span.total++) {
+            double value = g_array_index(values, double, i);
+            span.low = MIN(span.low, MAX(value, -reach));
+            span.high = MAX(span.high, MIN(value, 1 + reach));
+            span.beyond += value < -reach || value > 1 + reach;
+        }
+    }
+    return span;
+}
+
+static double count_bins_per_unit(const Span *span, guint n_cells) {
+    static const double choices[] = {20, 10, 4, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02};
+    double width = span->high - span->low;
+    if (width <= 1.5 && span->total / n_cells >= 2000) {
+        return 40;
+    }
+    gsize choice = 0;
+    while (choice + 1 < G_N_ELEMENTS(choices) && width * choices[choice] > 32) {
+        choice++;
+    }
+    return choices[choice];
+}
+
 /* Bars are centred on round shares, so an exactly even split stands on its line, not beside it. */
 static void add_histograms(ChfPlot *plot, const ChfResults *results, guint chart, GString *note) {
     guint n_cells = results->design->conditions->len;
-    double low = 0;
-    double high = 1;
-    gsize total = 0;
-    gsize beyond = 0;
-    for (guint cell = 0; cell < n_cells; cell++) {
-        const GArray *values = data_of(results, cell, chart)->x;
-        for (guint i = 0; i < values->len; i++, total++) {
-            double value = g_array_index(values, double, i);
-            low = MIN(low, MAX(value, LOWEST_SHARE));
-            high = MAX(high, MIN(value, HIGHEST_SHARE));
-            beyond += value < LOWEST_SHARE || value > HIGHEST_SHARE;
-        }
+    double reach = 2;
+    Span span = find_span(results, chart, reach);
+    while (span.beyond * VALUES_PER_OUTLIER > span.total && span.beyond > 1 &&
+           reach < WIDEST_REACH) {
+        reach *= 2;
+        span = find_span(results, chart, reach);
     }
-    double per_unit = high - low > 3 ? 4 : high - low > 1.5 ? 10 : total / n_cells < 2000 ? 20 : 40;
+    double low = span.low;
+    double high = span.high;
+    gsize beyond = span.beyond;
+    double per_unit = count_bins_per_unit(&span, n_cells);
     double first = floor(low * per_unit + 0.5);
     gsize n_bins = (gsize)(floor(high * per_unit + 0.5) - first) + 1;
     for (guint cell = 0; cell < n_cells; cell++) {

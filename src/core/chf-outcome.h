@@ -82,6 +82,7 @@ typedef enum {
     CHF_ESTIMATOR_RATIO_OF_SUMS, /* of `column` over `denominator`, which it cannot exceed */
     CHF_ESTIMATOR_MEDIAN_TIME,   /* of `column`, censored unless the run has `end` */
     CHF_ESTIMATOR_MEAN_TIME,     /* likewise, and missing if any run is censored */
+    CHF_ESTIMATOR_MEAN_PEAK,     /* likewise, and flagged if any run is censored */
 } ChfEstimator;
 
 typedef struct {

@@ -10,7 +10,7 @@ BUILD = Path(os.environ.get("CHAFFER_BUILD", ROOT / ".dev" / "check")).resolve()
 SANITIZER_STATUS = 86
 
 # Only a hung program gets this far; nothing is asserted about speed.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = float(os.environ.get("CHAFFER_PATIENCE", 120))
 
 
 def environment(**changes):

@@ -563,7 +563,7 @@ static void test_refusals(void) {
     g_autofree char *path = g_build_filename(folder, "missing", "a.svg", NULL);
     g_autoptr(GError) error = NULL;
     g_assert_false(chf_figure_save(plot, path, &CHF_FIGURE_SIZE_DEFAULT, &error));
-    g_assert_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
+    g_assert_error(error, CHF_ERROR, CHF_ERROR_INPUT);
 }
 
 int main(int argc, char **argv) {

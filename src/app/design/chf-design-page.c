@@ -100,6 +100,11 @@ static void show_check(ChfDesignPage *self, ChfStudy *study) {
 static void rebuild_form(ChfDesignPage *self, ChfStudy *study) {
     gboolean running = study->pause != NULL;
     g_autofree char *focused = self->form != NULL ? chf_design_form_focused_path(self->form) : NULL;
+    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
+    GtkWidget *focus = gtk_root_get_focus(root);
+    if (focus != NULL && gtk_widget_is_ancestor(focus, GTK_WIDGET(self->holder))) {
+        gtk_root_set_focus(root, NULL); /* or GTK would move it, and the view, to the first field */
+    }
     self->form = chf_design_form_new(study, self->unfolded);
     adw_clamp_set_child(self->holder, chf_design_form_widget(self->form));
     gtk_widget_set_sensitive(GTK_WIDGET(self->holder), !running);

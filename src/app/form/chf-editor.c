@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_SLIDERS 60
+
 static void free_edit(gpointer data) {
     ChfEdit *edit = data;
     if (edit->destroy != NULL) {
@@ -105,10 +107,15 @@ static GtkWidget *new_entry(const ChfEditorSpec *spec, ChfEdit edit) {
                                 : chf_json_text(spec->value, CHF_JSON_COMPACT);
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text, "hexpand", TRUE, NULL);
     g_signal_connect(entry, "changed",
-                     spec->param->type == CHF_PARAM_OBJECT ? G_CALLBACK(on_json_typed)
-                                                           : G_CALLBACK(on_text_typed),
+                     spec->param->type != CHF_PARAM_TEXT ? G_CALLBACK(on_json_typed)
+                                                         : G_CALLBACK(on_text_typed),
                      chf_editor_attach(entry, edit));
     return entry;
+}
+
+static gboolean is_too_long_for_sliders(JsonNode *weights) {
+    return chf_json_as_object(weights) != NULL &&
+           json_object_get_size(json_node_get_object(weights)) > MOST_SLIDERS;
 }
 
 static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
@@ -119,7 +126,9 @@ static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
     case CHF_PARAM_DISTRIBUTION:
         return chf_distribution_editor_new(spec, edit);
     case CHF_PARAM_WEIGHTS:
-        return chf_weights_editor_new(spec, edit);
+        return is_too_long_for_sliders(spec->value)
+                   ? chf_ui_named(new_entry(spec, edit), spec->name)
+                   : chf_weights_editor_new(spec, edit);
     case CHF_PARAM_BOOLEAN:
         return chf_ui_named(new_switch(spec, edit), spec->name);
     case CHF_PARAM_CHOICE:

@@ -38,6 +38,9 @@ GtkWidget *chf_setting_row_new(const char *title, const char *help) {
 
 GtkWidget *chf_setting_row_add(GtkWidget *row, GtkWidget *control) {
     gtk_widget_set_valign(control, GTK_ALIGN_CENTER);
+    if (GTK_IS_ENTRY(control)) {
+        g_object_set(control, "hexpand", FALSE, "width-chars", 24, "max-width-chars", 24, NULL);
+    }
     return chf_ui_add(parts_of(row)->top, control);
 }
 

@@ -9,6 +9,7 @@
 
 #define CHART_WIDTH 360
 #define CHART_HEIGHT 330
+#define ROWS_SHOWN_WHOLE 24
 
 struct _ChfResultsPage {
     ChfPage parent_instance;
@@ -79,6 +80,10 @@ static void build(ChfResultsPage *self, ChfReport *report) {
                                          g_strdup_printf(_("Export CSV: %s"), label)));
         }
     }
+    gtk_scrolled_window_set_policy(self->table_holder, GTK_POLICY_AUTOMATIC,
+                                   report->design->conditions->len > ROWS_SHOWN_WHOLE
+                                       ? GTK_POLICY_AUTOMATIC
+                                       : GTK_POLICY_NEVER);
     gtk_scrolled_window_set_child(self->table_holder, chf_summary_table_new(report));
 }
 

@@ -52,7 +52,8 @@ static GtkWidget *make_condition_cell(guint row, gpointer data) {
 
 /* Three significant digits, or as many decimals as it takes to tell the interval's ends apart. */
 static int count_decimals(const ChfEstimate *estimate) {
-    double finest = fmin(fabs(estimate->estimate) / 100, (estimate->high - estimate->low) / 2);
+    double size = estimate->estimate != 0 ? fabs(estimate->estimate) : 100 * estimate->high;
+    double finest = fmin(size / 100, (estimate->high - estimate->low) / 2);
     return finest > 0 ? (int)CLAMP(-floor(log10(finest)), 0, 6) : 2;
 }
 
@@ -69,13 +70,14 @@ static GtkWidget *make_metric_cell(guint row, gpointer data) {
     g_autofree char *value = format_bound(estimate->estimate, decimals);
     g_autofree char *low = format_bound(estimate->low, decimals);
     g_autofree char *high = format_bound(estimate->high, decimals);
-    g_autofree char *interval = isnan(estimate->low) ? g_strdup(_("no interval"))
-                                                     : g_strdup_printf(_("%s to %s"), low, high);
-    g_autofree char *small_print = g_strdup_printf("%s\nn = %'ld", interval, (long)estimate->n);
+    g_autofree char *small_print =
+        isnan(estimate->low)
+            ? g_strdup_printf("n = %'ld", (long)estimate->n)
+            : g_strdup_printf(_("%s to %s\nn = %'ld"), low, high, (long)estimate->n);
     GtkWidget *cell = new_cell(isnan(estimate->estimate) ? "–" : value, small_print);
     if (estimate->note != NULL) {
         GtkWidget *note = chf_ui_add(cell, chf_ui_label(_(estimate->note), "caption dim-label"));
-        gtk_label_set_max_width_chars(GTK_LABEL(note), 16);
+        g_object_set(note, "width-chars", 12, "max-width-chars", 12, NULL);
     }
     return cell;
 }

@@ -67,7 +67,11 @@ static void add_secrets(GtkWidget *row, GtkWidget *head, ChfTranscript *transcri
         const ChfCall *call = transcript->calls->pdata[turn->first_call + i];
         if (call->status != CHF_STATUS_OK) {
             g_autofree char *lead =
-                g_strdup_printf(_("Not played (%s)"), _(chf_statuses[call->status].label));
+
+                call->reply != NULL && call->status >= CHF_STATUS_UNREADABLE && call->reason != NULL
+                    ? g_strdup_printf(_("Not played (%s, %s)"), _(chf_statuses[call->status].label),
+                                      call->reason)
+                    : g_strdup_printf(_("Not played (%s)"), _(chf_statuses[call->status].label));
             add_excerpt(row, lead, answer_text(call), "caption warning");
             g_object_set(gtk_widget_get_last_child(row), "lines", 2, "ellipsize",
                          PANGO_ELLIPSIZE_END, NULL);

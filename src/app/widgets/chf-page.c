@@ -65,6 +65,13 @@ ChfStudy *chf_page_get_study(gpointer page) {
     return ((ChfPagePrivate *)chf_page_get_instance_private(CHF_PAGE(page)))->study;
 }
 
+/* AdwViewStack leaves its other pages in sight of screen readers. */
+static void on_mapped_or_unmapped(ChfPage *self) {
+    gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_HIDDEN,
+                                !gtk_widget_get_mapped(GTK_WIDGET(self)), -1);
+    schedule(self);
+}
+
 static void chf_page_dispose(GObject *object) {
     ChfPagePrivate *priv = chf_page_get_instance_private(CHF_PAGE(object));
     chf_page_set_study(CHF_PAGE(object), NULL);
@@ -77,5 +84,6 @@ static void chf_page_class_init(ChfPageClass *klass) {
 }
 
 static void chf_page_init(ChfPage *self) {
-    g_signal_connect(self, "map", G_CALLBACK(schedule), NULL);
+    g_signal_connect_after(self, "map", G_CALLBACK(on_mapped_or_unmapped), NULL);
+    g_signal_connect_after(self, "unmap", G_CALLBACK(on_mapped_or_unmapped), NULL);
 }

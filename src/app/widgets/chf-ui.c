@@ -14,6 +14,9 @@ GtkWidget *chf_ui_named(GtkWidget *widget, const char *accessible_name) {
     gtk_accessible_reset_relation(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
     gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    accessible_name, -1);
+    if (GTK_IS_DROP_DOWN(widget)) {
+        chf_ui_named(gtk_widget_get_first_child(widget), accessible_name); /* it takes the focus */
+    }
     return widget;
 }
 

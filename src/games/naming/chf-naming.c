@@ -108,8 +108,10 @@ static const ChfMetric metrics[] = {
     {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
      .end = END_CONSENSUS},
     {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS},
-    {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN, COLUMN_PEAK_WORDS},
-    {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN, COLUMN_PEAK_NAMES},
+    {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_WORDS,
+     .end = END_CONSENSUS},
+    {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_NAMES,
+     .end = END_CONSENSUS},
     {NULL},
 };
 

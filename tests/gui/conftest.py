@@ -1,0 +1,26 @@
+import pytest
+from support.desktop import Desktop, Window
+from support.programs import SANITIZER_STATUS
+
+
+@pytest.fixture(scope="session")
+def desktop(tmp_path_factory):
+    started = Desktop(tmp_path_factory.mktemp("desktop"))
+    yield started
+    started.close()
+
+
+@pytest.fixture
+def launch(desktop, tmp_path):
+    """Starts the window. Each start in a test has the same home, so recent files carry over."""
+    windows = []
+
+    def start(*arguments, leaks=False):
+        # GTK's file chooser leaks, so only tests without it can look for leaks.
+        options = f"exitcode={SANITIZER_STATUS}:detect_leaks={int(leaks)}"
+        windows.append(Window(tmp_path / "home", *arguments, ASAN_OPTIONS=options))
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.close()

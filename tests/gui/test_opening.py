@@ -1,0 +1,48 @@
+import json
+
+from support.desktop import BUTTON, IMAGE, LABEL
+
+
+def test_the_example_has_charts_and_a_point_opens_its_run(launch):
+    window = launch(leaks=True)
+    window.click(BUTTON, "Open Example")
+    chart = "Deal price against true value"
+    assert window.find(IMAGE, chart).description.startswith("Scripted agents")
+    window.click(IMAGE, chart, along=0.55)
+    facts = window.find(LABEL, "~True\u00a0value").name.replace("\u00a0", " ")
+    # The middle of the chart is far from the first run, whose true value is 137.
+    assert 90 < float(facts.split()[2]) < 125
+    window.quit()
+
+
+def test_a_file_that_is_not_a_project_is_left_alone(launch, cli):
+    cli.project.write_text("price,value\n1,2\n")
+    window = launch(cli.project, leaks=True)
+    window.find(LABEL, "~is not a Chaffer project")
+    window.click(BUTTON, "Close")
+    window.quit()
+    assert cli.files() == {"study.chaffer": b"price,value\n1,2\n"}
+
+
+def test_a_design_is_imported_and_exported(launch, cli, new_cli):
+    design = {"name": "mine", "game": "bargaining", "vary": {"rules.opener": ["seller", "buyer"]}}
+    cli.run(design)
+    cli.design_file.write_text(json.dumps({**design, "replicatons": 5}))
+    window = launch(cli.project)
+    window.menu("Import Design…")
+    window.choose_file(cli.design_file, "Open")
+    window.find(LABEL, "~replicatons: unknown key")
+    window.click(BUTTON, "Close")
+
+    cli.design_file.write_text(json.dumps(design))
+    window.menu("Import Design…")
+    window.choose_file(cli.design_file, "Open")
+    window.find(LABEL, "2 conditions × 30 runs")
+    window.menu("Export Design…")
+    window.choose_file(cli.folder / "out.json")
+    window.quit()
+
+    other = new_cli()
+    other.run(json.loads((cli.folder / "out.json").read_text()))
+    assert other.experiment == "mine 2"
+    assert other.results() == cli.results()

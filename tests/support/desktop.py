@@ -1,0 +1,254 @@
+"""A private screen and session bus, and Chaffer's window driven on them as a person would.
+
+Controls are found by role and name through AT-SPI, and worked with real pointer and key events.
+"""
+
+import contextlib
+import itertools
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from support.programs import BUILD, PATIENCE_SECONDS, environment
+
+BUTTON, TEXT, LABEL, IMAGE = "push button", "text", "label", "image"
+LIST_ITEM, TAB, CHOICE = "list item", "page tab", "combo box"
+MENU_ITEM, SLIDER, SEARCH = "menu item", "slider", "entry"
+
+LEAVES = {BUTTON, TEXT, LABEL, IMAGE, TAB, CHOICE, SLIDER, MENU_ITEM, "scroll bar"}
+
+# GTK leaks when it prunes old recent files.
+GTK_SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-recent-files-max-age=-1\n"
+
+QUIET_SECONDS = 0.1  # longer than the window waits before it checks an edit
+BORDER = 5  # GTK's coordinates leave out the window's own border
+
+
+def wait_for(probe, what):
+    """The first true value that `probe` gives."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (found := probe()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return found
+
+
+def is_named(name, wanted):
+    """GTK gives a button with a mnemonic its label twice."""
+    return wanted[1:] in name if wanted.startswith("~") else name in (wanted, f"{wanted} {wanted}")
+
+
+def xdotool(*arguments):
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True).stdout
+
+
+class Desktop:
+    """Points this process's environment at itself, as pyatspi reads it from there."""
+
+    def __init__(self, folder):
+        self._processes = []
+        folder.mkdir(mode=0o700, exist_ok=True)
+        os.environ["XDG_RUNTIME_DIR"] = str(folder)
+        for other in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_A11Y"):
+            os.environ.pop(other, None)
+        screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"]
+        os.environ["DISPLAY"] = ":" + self._start([*screen, "-noreset"])
+        bus = ["dbus-daemon", "--session", "--nofork", "--print-address"]
+        os.environ["DBUS_SESSION_BUS_ADDRESS"] = self._start(bus)
+
+    def _start(self, command):
+        process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+        )
+        self._processes.append(process)
+        return process.stdout.readline().decode().strip()
+
+    def close(self):
+        for process in reversed(self._processes):
+            os.killpg(process.pid, signal.SIGTERM)
+            process.wait()
+            process.stdout.close()
+
+
+class Window:
+    def __init__(self, home, *arguments, program=BUILD / "chaffer", **variables):
+        import pyatspi
+
+        self.atspi = pyatspi
+        self.log = home / "window.log"
+        home.mkdir(exist_ok=True)
+        settings = {
+            **{key: value for key, value in environment().items() if not key.startswith("XDG_")},
+            "HOME": str(home),
+            "XDG_RUNTIME_DIR": os.environ["XDG_RUNTIME_DIR"],
+            "GSK_RENDERER": "cairo",
+            "GDK_DEBUG": "gl-disable",
+            "GSETTINGS_BACKEND": "memory",
+            "GTK_USE_PORTAL": "0",
+            **variables,
+        }
+        config = home / ".config" / "gtk-4.0"
+        config.mkdir(parents=True, exist_ok=True)
+        (config / "settings.ini").write_text(GTK_SETTINGS)
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [program, *arguments], env=settings, cwd=home, stdout=log, stderr=log
+            )
+        self.application = wait_for(self._find_application, "the application")
+
+    def _check_alive(self):
+        assert self.process.poll() is None, f"the window ended:\n{self.log.read_text()}"
+
+    def _find_application(self):
+        self._check_alive()
+        for application in self.atspi.Registry.getDesktop(0):
+            try:
+                if application.get_process_id() == self.process.pid and application.childCount:
+                    return application
+            except Exception:  # an earlier application, going away
+                continue
+        return None
+
+    def _box(self, node):
+        return node.queryComponent().getExtents(self.atspi.WINDOW_COORDS)
+
+    def _walk(self, node):
+        """Each (role, node) below `node`. Every question is a round trip, so it asks few."""
+        for place in range(node.childCount):
+            child = node.getChildAtIndex(place)
+            role = child.getRoleName()
+            yield role, child
+            if role not in LEAVES:
+                yield from self._walk(child)
+
+    def _top(self):
+        """The newest window, which is the dialog if there is one."""
+        self.application.clearCache()
+        return self.application[self.application.childCount - 1]
+
+    def _matches(self, role, name):
+        self._check_alive()
+        try:
+            for node_role, node in self._walk(self._top()):
+                if node_role == role and is_named(node.name, name) and self._box(node).width > 0:
+                    yield node
+        except (AttributeError, RuntimeError):
+            return  # the tree changed under the walk
+
+    def find_all(self, role, name):
+        """The controls on show whose name is `name`, or holds it if it begins with `~`."""
+        return list(self._matches(role, name))
+
+    def find(self, role, name):
+        def first():
+            return list(itertools.islice(self._matches(role, name), 1))
+
+        return wait_for(first, f"the {role} {name!r}")[0]
+
+    def _is_sensitive(self, node):
+        node.clearCache()
+        states = node.getState()
+        return states.contains(self.atspi.STATE_SENSITIVE)
+
+    def is_enabled(self, role, name):
+        """A control in a disabled box still calls itself sensitive."""
+        node = self.find(role, name)
+        boxes = [node.parent, node.parent.parent, node.parent.parent.parent]
+        boxes.append(boxes[-1].parent)
+        return all(map(self._is_sensitive, [node, *boxes]))
+
+    def text(self, name, role=TEXT):
+        entry = self.find(role, name).queryText()
+        return entry.getText(0, entry.characterCount)
+
+    def _is_busy(self):
+        states = []
+        for thread in Path(f"/proc/{self.process.pid}/task").glob("*/stat"):
+            with contextlib.suppress(OSError):
+                states.append(thread.read_text().rpartition(")")[2].split()[0])
+        return any(state in "RD" for state in states)
+
+    def settle(self):
+        """Waits for the window to fall quiet, however slow the machine is, so that nothing moves
+        between aiming and clicking."""
+        quiet_since = began = time.monotonic()
+        while time.monotonic() - quiet_since < QUIET_SECONDS and time.monotonic() - began < 5:
+            time.sleep(0.002)
+            quiet_since = time.monotonic() if self._is_busy() else quiet_since
+
+    def point_at(self, x, y):
+        """With no window manager, every window lies at the screen's corner."""
+        xdotool("mousemove", x + BORDER, y + BORDER)
+
+    def _scroll_to(self, node):
+        """Returns the control's box, once it is in view."""
+        height = self._box(self._top()).height
+        for _ in range(200):
+            box = self._box(node)
+            pane = self.atspi.findAncestor(node, lambda each: each.getRoleName() == "scroll pane")
+            view = self._box(pane) if pane else None
+            middle = box.y + box.height // 2
+            if not view or view.y + 8 <= middle <= min(view.y + view.height, height) - 8:
+                return box
+            self.point_at(view.x + 6, view.y + 20)
+            notches = max(1, abs(middle - view.y - view.height // 2) // 120)
+            xdotool("click", "--repeat", notches, "--delay", 5, 4 if middle < view.y + 8 else 5)
+            self.settle()
+        raise AssertionError(f"could not scroll to {node.name!r}")
+
+    def click(self, role, name, along=0.5, times=1):
+        """`along` is how far across the control to click."""
+        node = self.find(role, name)
+        wait_for(lambda: self._is_sensitive(node), f"{name!r} to be enabled")
+        self.settle()
+        box = self._scroll_to(node)
+        self.point_at(box.x + int(box.width * along), box.y + box.height // 2)
+        xdotool("click", "--repeat", times, "--delay", 60, 1)
+        self.settle()
+
+    def press(self, *keys):
+        xdotool("key", *keys)
+        self.settle()
+
+    def fill(self, name, text, role=TEXT):
+        self.click(role, name)
+        self.press("ctrl+a", "BackSpace")
+        xdotool("type", text)
+        wait_for(lambda: self.text(name, role) == text, f"{text!r} in {name!r}")
+
+    def choose(self, name, item):
+        """Picks an item of a drop-down."""
+        self.click(CHOICE, name)
+        inside = self._walk(self.find(CHOICE, name))
+        labels = [node.name for role, node in inside if role == LABEL]
+        self.press("Home", *["Down"] * labels.index(item), "Return")
+
+    def choose_file(self, path, verb="Save"):
+        self.find(BUTTON, f"~{verb}")
+        chooser = self._top()
+        self.settle()
+        self.point_at(400, 200)
+        self.press("ctrl+l" if verb == "Open" else "ctrl+a")
+        xdotool("type", "--delay", 2, path)
+        self.settle()
+        self.press("Return")
+        wait_for(lambda: self._top() != chooser, "the file chooser to close")
+
+    def menu(self, item):
+        self.click(BUTTON, "Main Menu")
+        inside = self._walk(self.find(BUTTON, "Main Menu"))
+        entry = next(node for role, node in inside if role == MENU_ITEM and is_named(node.name, item))
+        entry.queryAction().doAction(0)
+
+    def quit(self):
+        self.point_at(300, 5)
+        self.press("ctrl+q")
+        assert self.process.wait(PATIENCE_SECONDS) == 0, self.log.read_text()
+
+    def close(self):
+        if self.process.poll() is None:
+            self.process.kill()
+            self.process.wait()
