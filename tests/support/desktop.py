@@ -225,6 +225,9 @@ class Window:
         inside = self._walk(self.find(CHOICE, name))
         labels = [node.name for role, node in inside if role == LABEL]
         self.press("Home", *["Down"] * labels.index(item), "Return")
+        # After a popover GTK misses a click unless the pointer travels first, as a hand's does.
+        self.point_at(20, 20)
+        self.settle()
 
     def choose_file(self, path, verb="Save"):
         self.find(BUTTON, f"~{verb}")
@@ -234,13 +237,19 @@ class Window:
         self.press("ctrl+l" if verb == "Open" else "ctrl+a")
         xdotool("type", "--delay", 2, path)
         self.settle()
-        self.press("Return")
-        wait_for(lambda: self._top() != chooser, "the file chooser to close")
+
+        def accept():
+            """GTK ignores Return while it is still completing the name."""
+            return self._top() != chooser or self.press("Return")
+
+        wait_for(accept, "the file chooser to close")
 
     def menu(self, item):
         self.click(BUTTON, "Main Menu")
         inside = self._walk(self.find(BUTTON, "Main Menu"))
-        entry = next(node for role, node in inside if role == MENU_ITEM and is_named(node.name, item))
+        entry = next(
+            node for role, node in inside if role == MENU_ITEM and is_named(node.name, item)
+        )
         entry.queryAction().doAction(0)
 
     def quit(self):

@@ -1,0 +1,127 @@
+"""Runs Chaffer beside each baseline and prints the table of docs/performance.md."""
+
+import json
+import os
+import resource
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent))
+
+from stalls import measure_window  # noqa: E402
+
+BUILD = HERE.parents[1] / "build"
+REPEATS = 3
+GAMES = 1_000_000
+
+
+def timed(*command):
+    """The whole process's CPU seconds, its wall seconds and its output."""
+    before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    output = subprocess.run(list(map(str, command)), check=True, capture_output=True).stdout
+    after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - began
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall, output
+
+
+def chaffer(*arguments):
+    return timed(BUILD / "chaffer-cli", *arguments)
+
+
+def peer(script, *arguments):
+    _, wall, output = timed(sys.executable, HERE / "peers" / f"{script}.py", *arguments)
+    return {**json.loads(output), "process_s": wall}
+
+
+def run(design, project, *options):
+    Path(project).unlink(missing_ok=True)
+    Path("design.json").write_text(json.dumps(design))
+    return chaffer("run", project, "design.json", *options)
+
+
+def median_of(measure):
+    return statistics.median(measure() for _ in range(REPEATS))
+
+
+def report(work, ours, baseline, theirs, unit, lower_is_better=False):
+    ratio = theirs / ours if lower_is_better else ours / theirs
+    print(f"| {work} | {ours:.3g} {unit} | {baseline} | {theirs:.3g} {unit} | {ratio:.1f} |")
+
+
+def naming(agents, runs, mesa_runs):
+    def ours():
+        design = {"game": "naming", "replications": runs, "agents": {"all": {"count": agents}}}
+        cpu, _, _ = run(design, "naming.chaffer", "--jobs", 1)
+        with closing(sqlite3.connect("naming.chaffer")) as project:
+            return project.execute("SELECT sum(steps) FROM runs_naming").fetchone()[0] / cpu / 1e6
+
+    rate = median_of(ours)
+    work = f"Naming, N = {agents:,}, steps per CPU second"
+    for name, script, count in (
+        ("Mesa", "naming_mesa", mesa_runs),
+        ("numba", "naming_numba", runs),
+    ):
+        theirs = median_of(lambda: peer(script, agents, count)["rate"] / 1e6)  # noqa: B023
+        report(work, rate, name, theirs, "M")
+
+
+def bargaining():
+    def theirs():
+        Path("peer.db").unlink(missing_ok=True)
+        return peer("bargain_python", GAMES, "blob", "--db", "peer.db")["wall_rate"] / 1e6
+
+    design = {"game": "bargaining", "replications": GAMES}
+    ours = median_of(lambda: GAMES / run(design, "games.chaffer")[1] / 1e6)
+    report("Bargaining, stored, games per second", ours, "Python", median_of(theirs), "M")
+
+
+def exports():
+    figure = ("figure", "games.chaffer", "bargaining", "price-vs-value", "-o", "ours.png")
+    size = ("--width-mm", 162.56, "--height-mm", 121.92)
+    ours = median_of(lambda: chaffer(*figure, *size)[1])
+    drawing = ("chart_matplotlib", "markers", GAMES, "peer.db", "peer.png")
+    theirs = median_of(lambda: peer(*drawing)["process_s"])
+    report("1,000,000 games to a PNG scatter", ours, "matplotlib", theirs, "s", True)
+
+    def cell_rate(seconds, path):
+        with open(path) as table:
+            return GAMES * len(table.readline().split(",")) / seconds / 1e6
+
+    table = ("export", "games.chaffer", "bargaining", "runs", "-o", "ours.csv")
+    ours = cell_rate(median_of(lambda: chaffer(*table)[1]), "ours.csv")
+    seconds = median_of(lambda: peer("csv_pandas", GAMES, "peer.db", "peer.csv")["process_s"])
+    report("CSV export, cells per second", ours, "pandas", cell_rate(seconds, "peer.csv"), "M")
+
+
+def window():
+    design = {"game": "bargaining", "replications": 1, "vary": {"rules.max_messages": [6, 10]}}
+    run(design, "window.chaffer")
+    print("\n| The window, 1,000,000 games | Took | Median wait | 99% | Longest |\n|-|-|-|-|-|")
+    for phase, seconds, waits in measure_window(BUILD / "chaffer", Path("window.chaffer"), GAMES):
+        waits = sorted(1000 * wait for wait in waits)
+        marks = (waits[len(waits) // 2], waits[len(waits) * 99 // 100], waits[-1])
+        print(f"| {phase} | {seconds:.1f} s | " + " | ".join(f"{ms:.1f} ms" for ms in marks) + " |")
+
+
+def main():
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        if "window" not in sys.argv:
+            print("| Work | Chaffer | Baseline | Its figure | Ratio |\n|-|-|-|-|-|")
+            naming(100, 20_000, 400)
+            naming(1_000, 2_000, 30)
+            naming(10_000, 60, 1)
+            bargaining()
+            exports()
+        window()
+
+
+if __name__ == "__main__":
+    main()
