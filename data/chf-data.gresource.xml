@@ -4,11 +4,11 @@
     <file>schema.sql</file>
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
-    <file>presets/1-cattle.json</file>
-    <file>presets/2-cattle-independent.json</file>
-    <file>presets/3-cattle-models.json</file>
-    <file>presets/4-naming.json</file>
-    <file>presets/5-naming-models.json</file>
+    <file>presets/cattle.json</file>
+    <file>presets/cattle-independent.json</file>
+    <file>presets/cattle-models.json</file>
+    <file>presets/naming.json</file>
+    <file>presets/naming-models.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/common.json</file>
     <file>prompts/en/naming.json</file>

@@ -47,8 +47,8 @@ static void add_study(ChfWindow *self, JsonObject *draft) {
     chf_window_select(self, chf_document_add_study(self->document, draft), "design");
 }
 
-static void add_preset(GtkWidget *window, const char *action, GVariant *file) {
-    g_autoptr(JsonObject) draft = chf_preset_load(g_variant_get_string(file, NULL));
+static void add_preset(GtkWidget *window, const char *action, GVariant *preset) {
+    g_autoptr(JsonObject) draft = chf_preset_load(preset);
     add_study(CHF_WINDOW(window), draft);
 }
 
@@ -160,7 +160,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.show-view", "s", show_view},
         {"win.show-page", "s", show_page},
         {"win.show-run", "(uu)", show_run},
-        {"win.add-preset", "s", add_preset},
+        {"win.add-preset", "(ss)", add_preset},
         {"win.import-design", NULL, import_design},
         {"win.export-design", NULL, export_design},
         {"win.duplicate", NULL, duplicate},

@@ -13,6 +13,11 @@ typedef struct {
     gsize params_size;
 } ChfAgentKind;
 
+/* A design in data/presets/ to start from. */
+typedef struct {
+    const char *file, *title, *description;
+} ChfPreset;
+
 typedef enum {
     CHF_PROGRESS_BUSY,    /* stopped only to give the thread back; advance again */
     CHF_PROGRESS_WAITING, /* nothing can happen until a question is answered */
@@ -32,6 +37,7 @@ typedef struct {
     const ChfParam *group_params; /* those that a group of any kind has, or NULL */
     gsize group_params_size;
     const char *default_agents; /* JSON */
+    const ChfPreset *presets;   /* ends with a NULL file */
 
     const ChfChoice *ends;
     const ChfColumn *columns;

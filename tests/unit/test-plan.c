@@ -42,8 +42,7 @@ static void test_shipped_designs_have_previews(gconstpointer folder) {
     for (char **file = files; *file != NULL; file++) {
         g_autofree char *path = g_strconcat(folder, "/", *file, NULL);
         g_autoptr(JsonObject) json = chf_data_load(path);
-        JsonObject *of_preset = chf_json_as_object(chf_json_at(json, "design"));
-        assert_previewed_by_scripts(of_preset != NULL ? of_preset : json);
+        assert_previewed_by_scripts(json);
     }
 }
 

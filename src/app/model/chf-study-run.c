@@ -84,12 +84,16 @@ static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cance
            chf_journal_latest(project, errand->experiment, &errand->latest_call, error);
 }
 
+static gboolean counts_equal(const ChfTally *a, const ChfTally *b) {
+    return a->finished == b->finished && memcmp(a->calls, b->calls, sizeof a->calls) == 0;
+}
+
 static void take_progress(ChfStudy *self, Errand *errand) {
     if (errand->tallies != NULL && errand->experiment == self->experiment) {
         const ChfTally *total = &errand->tallies[n_conditions(self)];
         /* An answer that was overtaken by a later one must not turn the counts back. */
         if (total->finished >= chf_study_total(self)->finished &&
-            memcmp(total, chf_study_total(self), sizeof *total) != 0) {
+            !counts_equal(total, chf_study_total(self))) {
             take_tallies(self, errand->tallies);
         }
         g_clear_pointer(&self->latest_call, chf_call_free);

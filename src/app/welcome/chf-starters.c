@@ -19,26 +19,22 @@ static void add_row(GtkListBox *list, const char *title, const char *subtitle, c
     gtk_list_box_append(list, row);
 }
 
-static JsonObject *load(const char *file) {
-    g_autofree char *path = g_strconcat("presets/", file, NULL);
-    return chf_data_load(path);
-}
-
 void chf_presets_fill(GtkListBox *list) {
-    g_auto(GStrv) files = chf_data_list("presets");
-    for (char **file = files; *file != NULL; file++) {
-        g_autoptr(JsonObject) preset = load(*file);
-        add_row(list, _(json_object_get_string_member(preset, "title")),
-                _(json_object_get_string_member(preset, "description")), "win.add-preset",
-                g_variant_new_string(*file));
+    for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
+        for (const ChfPreset *preset = (*game)->presets; preset->file != NULL; preset++) {
+            add_row(list, _(preset->title), _(preset->description), "win.add-preset",
+                    g_variant_new("(ss)", preset->file, _(preset->title)));
+        }
     }
 }
 
-JsonObject *chf_preset_load(const char *file) {
-    g_autoptr(JsonObject) preset = load(file);
-    JsonObject *design = json_object_get_object_member(preset, "design");
-    json_object_set_string_member(design, "name",
-                                  _(json_object_get_string_member(preset, "title")));
+JsonObject *chf_preset_load(GVariant *target) {
+    const char *file = NULL;
+    const char *title = NULL;
+    g_variant_get(target, "(&s&s)", &file, &title);
+    g_autofree char *path = g_strconcat("presets/", file, NULL);
+    g_autoptr(JsonObject) design = chf_data_load(path);
+    json_object_set_string_member(design, "name", title);
     return chf_settings_resolve(design, NULL);
 }
 

@@ -8,8 +8,8 @@
 /* Rows that activate "win.add-preset". */
 void chf_presets_fill(GtkListBox *list);
 
-/* A preset's design, named by its title, with every default resolved. */
-JsonObject *chf_preset_load(const char *file);
+/* The design that such a row names, with every default resolved. */
+JsonObject *chf_preset_load(GVariant *target);
 
 /* Rows that activate "win.open-path". Returns whether there are any. */
 gboolean chf_recent_fill(GtkListBox *list);

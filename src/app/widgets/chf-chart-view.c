@@ -116,10 +116,6 @@ void chf_chart_view_set_plot(ChfChartView *self, ChfPlot *plot) {
     repaint(self);
 }
 
-ChfPlot *chf_chart_view_get_plot(ChfChartView *self) {
-    return self->plot;
-}
-
 static gboolean find_hit(ChfChartView *self, double x, double y) {
     g_clear_pointer(&self->hover.text, g_free);
     self->hovering = self->drawing != NULL && chf_drawing_hit(self->drawing, x, y, &self->hover);

@@ -11,4 +11,3 @@ G_DECLARE_FINAL_TYPE(ChfChartView, chf_chart_view, CHF, CHART_VIEW, GtkWidget)
 
 /* `plot` may be NULL. */
 void chf_chart_view_set_plot(ChfChartView *view, ChfPlot *plot);
-ChfPlot *chf_chart_view_get_plot(ChfChartView *view);

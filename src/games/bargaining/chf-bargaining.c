@@ -156,6 +156,15 @@ static double expected_questions(const ChfCondition *condition, const ChfGroup *
     return (double)settings->max_messages / 3 / chf_condition_role_size(condition, group->role);
 }
 
+static const ChfPreset presets[] = {
+    {"cattle.json", N_("Cattle Trade"), N_("Two scripted traders haggle over a cow")},
+    {"cattle-independent.json", N_("Cattle Trade, Independent Values"),
+     N_("The two reserves are unrelated, so there may be no deal to make")},
+    {"cattle-models.json", N_("Cattle Trade with Models"),
+     N_("Two language models haggle over a cow")},
+    {NULL},
+};
+
 const ChfGame chf_bargaining_game = {
     .key = "bargaining",
     .label = N_("Bargaining"),
@@ -165,6 +174,7 @@ const ChfGame chf_bargaining_game = {
     .kinds = kinds,
     .roles = roles,
     .default_agents = "{\"seller\": {}, \"buyer\": {}}",
+    .presets = presets,
     .ends = ends,
     .columns = columns,
     .move_columns = move_columns,

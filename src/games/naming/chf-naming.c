@@ -153,6 +153,13 @@ static double expected_questions(const ChfCondition *condition, const ChfGroup *
     return 0.6 * steps / condition->n_agents;
 }
 
+static const ChfPreset presets[] = {
+    {"naming.json", N_("Naming Game"), N_("A scripted crowd agrees on a name for a lamp")},
+    {"naming-models.json", N_("Naming Game with Models"),
+     N_("Ten language models agree on a name for a lamp")},
+    {NULL},
+};
+
 const ChfGame chf_naming_game = {
     .key = "naming",
     .label = N_("Naming game"),
@@ -163,6 +170,7 @@ const ChfGame chf_naming_game = {
     .group_params = group_params,
     .group_params_size = sizeof(GroupParams),
     .default_agents = "{\"crowd\": {\"count\": 24}}",
+    .presets = presets,
     .ends = ends,
     .columns = columns,
     .move_columns = move_columns,
