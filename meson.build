@@ -36,6 +36,7 @@ engine_deps = [
 ]
 
 subdir('data')
+subdir('po')
 subdir('src')
 
 executable('chaffer-cli', cli_sources, dependencies: engine, install: true)

@@ -24,12 +24,12 @@ struct _ChfWindow {
 };
 
 /* chf-window.c */
-void chf_window_show_view(ChfWindow *window, const char *view);
-void chf_window_select(ChfWindow *window, ChfStudy *study, const char *page);
+void chf_window_show_view(ChfWindow *self, const char *view);
+void chf_window_select(ChfWindow *self, ChfStudy *study, const char *page);
 
 /* chf-window-actions.c */
 void chf_window_install_actions(GtkWidgetClass *widget_class);
-void chf_window_update_actions(ChfWindow *window);
+void chf_window_update_actions(ChfWindow *self);
 
 /* chf-study-row.c, for gtk_list_box_bind_model() */
 GtkWidget *chf_study_row_new(gpointer study, gpointer unused);

@@ -10,4 +10,4 @@ G_DECLARE_FINAL_TYPE(ChfWindow, chf_window, CHF, WINDOW, AdwApplicationWindow)
 ChfWindow *chf_window_new(GtkApplication *application);
 
 /* Shows a project in the window that has it open, in this one if it is empty, or in a new one. */
-void chf_window_open(ChfWindow *window, const char *path, ChfOpenMode mode);
+void chf_window_open(ChfWindow *self, const char *path, ChfOpenMode mode);

@@ -63,12 +63,10 @@ def naming(agents, runs, mesa_runs):
 
     rate = median_of(ours)
     work = f"Naming, N = {agents:,}, steps per CPU second"
-    for name, script, count in (
-        ("Mesa", "naming_mesa", mesa_runs),
-        ("numba", "naming_numba", runs),
-    ):
-        theirs = median_of(lambda: peer(script, agents, count)["rate"] / 1e6)  # noqa: B023
-        report(work, rate, name, theirs, "M")
+    mesa = median_of(lambda: peer("naming_mesa", agents, mesa_runs)["rate"] / 1e6)
+    numba = median_of(lambda: peer("naming_numba", agents, runs)["rate"] / 1e6)
+    report(work, rate, "Mesa", mesa, "M")
+    report(work, rate, "numba", numba, "M")
 
 
 def bargaining():

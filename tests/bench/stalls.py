@@ -61,9 +61,8 @@ def measure_window(program, project, games):
         with closing(sqlite3.connect(project)) as database:
 
             def has_finished(_):
-                return (
-                    database.execute("SELECT sum(finished) FROM conditions").fetchone()[0] == games
-                )
+                [(finished,)] = database.execute("SELECT sum(finished) FROM conditions")
+                return finished == games
 
             yield "Running them", *watch(bus, ["ctrl+r"], has_finished)
         pages = ["alt+3", "alt+4", "alt+1", "alt+2"] * 2

@@ -55,9 +55,8 @@ def test_a_range_follows_its_group_and_an_idle_setting_cannot_be_varied(launch, 
         window.click(BUTTON, f"Remove {name}")
     window.find(LABEL, "Varying it can have no effect: it needs a name prior with unequal weights")
     window.quit()
-    assert saved_draft(cli)["vary"] == {
-        "agents.town.temperature": {"from": 0, "to": 2, "step": 0.1}
-    }
+    levels = {"from": 0, "to": 2, "step": 0.1}
+    assert saved_draft(cli)["vary"] == {"agents.town.temperature": levels}
 
 
 def test_a_named_factor_sets_both_sides(launch, cli):

@@ -247,10 +247,8 @@ class Window:
     def menu(self, item):
         self.click(BUTTON, "Main Menu")
         inside = self._walk(self.find(BUTTON, "Main Menu"))
-        entry = next(
-            node for role, node in inside if role == MENU_ITEM and is_named(node.name, item)
-        )
-        entry.queryAction().doAction(0)
+        entries = [node for role, node in inside if role == MENU_ITEM]
+        next(node for node in entries if is_named(node.name, item)).queryAction().doAction(0)
 
     def quit(self):
         self.point_at(300, 5)

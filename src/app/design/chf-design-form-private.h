@@ -40,4 +40,4 @@ void chf_card_add_all(ChfCard *card, const ChfParam *params);
 void chf_setting_show_check(const ChfSetting *setting);
 
 /* chf-prior-pictures.c */
-void chf_form_show_prior_bars(GtkWidget *box, const ChfStudy *study, const ChfParam *weights);
+void chf_form_show_prior_bars(GtkWidget *box, const ChfStudy *study, const ChfParam *param);

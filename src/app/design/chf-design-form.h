@@ -11,11 +11,11 @@ typedef struct ChfDesignForm ChfDesignForm;
 /* `unfolded` is a set of strings in which the form remembers which sections the user opened. The
  * form lives as long as its widget. */
 ChfDesignForm *chf_design_form_new(ChfStudy *study, GHashTable *unfolded);
-GtkWidget *chf_design_form_widget(const ChfDesignForm *form);
+GtkWidget *chf_design_form_widget(const ChfDesignForm *self);
 
-void chf_design_form_show_pictures(ChfDesignForm *form);
-void chf_design_form_show_check(ChfDesignForm *form);
+void chf_design_form_show_pictures(ChfDesignForm *self);
+void chf_design_form_show_check(ChfDesignForm *self);
 
 /* To keep the keyboard's place when the form is built anew. The path may be NULL. */
-char *chf_design_form_focused_path(const ChfDesignForm *form);
-void chf_design_form_focus(ChfDesignForm *form, const char *path);
+char *chf_design_form_focused_path(const ChfDesignForm *self);
+void chf_design_form_focus(ChfDesignForm *self, const char *path);

@@ -26,15 +26,15 @@ void chf_document_open(const char *path, ChfOpenMode mode, ChfOpenedFunc on_open
                        GCancellable *cancellable);
 
 /* Saves what is unsaved and pauses what is running. */
-void chf_document_close(ChfDocument *document);
+void chf_document_close(ChfDocument *self);
 
 /* Adds a copy of a draft, under its own name or, if that is taken, a numbered one. */
-ChfStudy *chf_document_add_study(ChfDocument *document, JsonObject *draft);
-void chf_document_delete_study(ChfDocument *document, ChfStudy *study);
+ChfStudy *chf_document_add_study(ChfDocument *self, JsonObject *given);
+void chf_document_delete_study(ChfDocument *self, ChfStudy *study);
 
 /* The studies whose designs hold a model of the library. */
-GPtrArray *chf_document_model_users(ChfDocument *document, JsonObject *entry);
+GPtrArray *chf_document_model_users(ChfDocument *self, JsonObject *entry);
 /* Takes `value`, and sets it in the library and in the studies that use the model. */
-void chf_document_set_model_value(ChfDocument *document, JsonObject *entry, const char *key,
+void chf_document_set_model_value(ChfDocument *self, JsonObject *entry, const char *key,
                                   JsonNode *value);
-void chf_document_save_library(ChfDocument *document);
+void chf_document_save_library(ChfDocument *self);

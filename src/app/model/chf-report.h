@@ -17,6 +17,6 @@ typedef struct {
 /* Brings `results` up to date first. */
 ChfReport *chf_report_new(ChfProject *project, const ChfExperiment *experiment, ChfResults *results,
                           GError **error);
-ChfReport *chf_report_ref(ChfReport *report);
-void chf_report_unref(ChfReport *report);
+ChfReport *chf_report_ref(ChfReport *self);
+void chf_report_unref(ChfReport *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfReport, chf_report_unref)

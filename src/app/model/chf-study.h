@@ -57,34 +57,34 @@ struct _ChfStudy {
 ChfStudy *chf_study_new(const char *path, GListModel *siblings, JsonArray *library, gint64 id,
                         JsonObject *draft);
 /* Saves what is unsaved, pauses, and starts nothing more. */
-void chf_study_close(ChfStudy *study);
-void chf_study_delete(ChfStudy *study, void (*on_deleted)(gpointer owner, ChfStudy *study),
+void chf_study_close(ChfStudy *self);
+void chf_study_delete(ChfStudy *self, void (*on_deleted)(gpointer owner, ChfStudy *study),
                       gpointer owner);
 
 /* Takes `value`. */
-void chf_study_set(ChfStudy *study, const char *path, JsonNode *value);
+void chf_study_set(ChfStudy *self, const char *path, JsonNode *value);
 /* For other edits: change the draft that the first returns, then call the second. */
-JsonObject *chf_study_begin_edit(ChfStudy *study);
-void chf_study_end_edit(ChfStudy *study);
+JsonObject *chf_study_begin_edit(ChfStudy *self);
+void chf_study_end_edit(ChfStudy *self);
 /* For a change that comes from outside the study, and is not to be undone here. */
-void chf_study_touch(ChfStudy *study);
-void chf_study_undo(ChfStudy *study);
-void chf_study_redo(ChfStudy *study);
+void chf_study_touch(ChfStudy *self);
+void chf_study_undo(ChfStudy *self);
+void chf_study_redo(ChfStudy *self);
 
-void chf_study_save_now(ChfStudy *study);
-gboolean chf_study_check_name(ChfStudy *study, GError **error);
+void chf_study_save_now(ChfStudy *self);
+gboolean chf_study_check_name(ChfStudy *self, GError **error);
 gboolean chf_study_name_is_taken(GListModel *studies, const ChfStudy *except, const char *name);
 
 /* chf-study-run.c */
-void chf_study_restore(ChfStudy *study, ChfExperiment *experiment, const ChfTally *tallies);
-void chf_study_run(ChfStudy *study, gboolean accept_new_model);
-void chf_study_pause(ChfStudy *study);
-ChfStudyState chf_study_state(const ChfStudy *study);
-gboolean chf_study_is_frozen(const ChfStudy *study);
-const ChfTally *chf_study_total(const ChfStudy *study);
-gint64 chf_study_planned(const ChfStudy *study);
+void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies);
+void chf_study_run(ChfStudy *self, gboolean accept_new_model);
+void chf_study_pause(ChfStudy *self);
+ChfStudyState chf_study_state(const ChfStudy *self);
+gboolean chf_study_is_frozen(const ChfStudy *self);
+const ChfTally *chf_study_total(const ChfStudy *self);
+gint64 chf_study_planned(const ChfStudy *self);
 /* Looks at the project again, which another program may be running. */
-void chf_study_poll(ChfStudy *study);
+void chf_study_poll(ChfStudy *self);
 /* Has "reported" emitted later, unless `report` is up to date. */
-void chf_study_request_report(ChfStudy *study);
-void chf_study_drop_report(ChfStudy *study);
+void chf_study_request_report(ChfStudy *self);
+void chf_study_drop_report(ChfStudy *self);

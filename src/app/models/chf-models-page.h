@@ -9,4 +9,4 @@
 G_DECLARE_FINAL_TYPE(ChfModelsPage, chf_models_page, CHF, MODELS_PAGE, AdwBin)
 
 /* Builds the page from the document as it is now; NULL empties it. */
-void chf_models_page_show(ChfModelsPage *page, ChfDocument *document);
+void chf_models_page_show(ChfModelsPage *self, ChfDocument *document);

@@ -8,4 +8,4 @@
 GtkWidget *chf_summary_table_new(ChfReport *report);
 
 /* `report` must be of the design that the table was made for. */
-void chf_summary_table_update(GtkWidget *table, ChfReport *report);
+void chf_summary_table_update(GtkWidget *view, ChfReport *report);

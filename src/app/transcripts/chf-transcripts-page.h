@@ -7,4 +7,4 @@
 G_DECLARE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF, TRANSCRIPTS_PAGE, ChfPage)
 
 /* `condition` is a place among the conditions of the study's experiment. */
-void chf_transcripts_page_show_run(ChfTranscriptsPage *page, guint condition, guint replication);
+void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, guint replication);

@@ -10,4 +10,4 @@
 G_DECLARE_FINAL_TYPE(ChfChartView, chf_chart_view, CHF, CHART_VIEW, GtkWidget)
 
 /* `plot` may be NULL. */
-void chf_chart_view_set_plot(ChfChartView *view, ChfPlot *plot);
+void chf_chart_view_set_plot(ChfChartView *self, ChfPlot *plot);

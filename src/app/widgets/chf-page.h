@@ -26,5 +26,5 @@ typedef enum {
 } ChfChange;
 
 /* `study` may be NULL. */
-void chf_page_set_study(ChfPage *page, ChfStudy *study);
+void chf_page_set_study(ChfPage *self, ChfStudy *study);
 ChfStudy *chf_page_get_study(gpointer page);
