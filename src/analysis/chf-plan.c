@@ -14,7 +14,7 @@
 #define PREVIEW_PATIENCE_MICROSECONDS 3000000
 
 ChfPlan chf_plan_estimate(const ChfDesign *design) {
-    ChfPlan plan = {.runs = design->replications * design->conditions->len};
+    ChfPlan plan = {0};
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
         for (guint j = 0; j < condition->n_groups; j++) {

@@ -6,7 +6,6 @@
 #include <gio/gio.h>
 
 typedef struct {
-    gint64 runs;
     double calls;             /* a rough count, without re-asks */
     double low_usd, high_usd; /* for short and for long calls; NAN where a price is unknown */
 } ChfPlan;

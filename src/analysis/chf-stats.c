@@ -121,7 +121,7 @@ ChfEstimate chf_estimate_median_time(ChfDuration *durations, gsize n) {
         note_crossing(&median.high, pow(surviving, 1 / spread), time);
     }
     median.note = isnan(median.estimate) ? N_("most runs were cut off first")
-                  : isnan(median.high)   ? N_("too few runs ended to give an upper limit")
+                  : isnan(median.high)   ? N_("too few completed runs for an upper limit")
                                          : NULL;
     return median;
 }

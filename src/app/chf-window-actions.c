@@ -145,7 +145,9 @@ static void show_run(GtkWidget *window, const char *action, GVariant *run) {
 static void toast(GtkWidget *window, const char *action, GVariant *text) {
     g_autofree char *sentence = chf_ui_sentence(g_variant_get_string(text, NULL));
     g_autofree char *markup = g_markup_escape_text(sentence, -1);
-    adw_toast_overlay_add_toast(CHF_WINDOW(window)->toasts, adw_toast_new(markup));
+    AdwToast *latest = adw_toast_new(markup);
+    adw_toast_set_priority(latest, ADW_TOAST_PRIORITY_HIGH);
+    adw_toast_overlay_add_toast(CHF_WINDOW(window)->toasts, latest);
 }
 
 void chf_window_install_actions(GtkWidgetClass *widget_class) {

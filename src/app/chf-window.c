@@ -203,9 +203,17 @@ static void chf_window_class_init(ChfWindowClass *klass) {
     gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
 }
 
+/* Meanwhile chaffer-cli may have run or extended the experiment. */
+static void on_activity_changed(ChfWindow *self) {
+    if (self->study != NULL) {
+        chf_study_poll(self->study);
+    }
+}
+
 static void chf_window_init(ChfWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->closing = g_cancellable_new();
+    g_signal_connect(self, "notify::is-active", G_CALLBACK(on_activity_changed), NULL);
     chf_presets_fill(self->preset_list);
     gtk_widget_set_visible(self->recent_section, chf_recent_fill(self->recent_list));
     chf_window_update_actions(self);

@@ -1,6 +1,6 @@
 #include "charts/chf-hits.h"
 
-#include "charts/chf-number.h"
+#include "charts/chf-numerals.h"
 
 #include <glib/gi18n.h>
 
@@ -156,7 +156,7 @@ static void search_histogram(Search *search, guint index) {
 }
 
 static char *describe_value(const ChfScale *scale, double value) {
-    return chf_number_describe(value, scale->high - scale->low, scale->percent);
+    return chf_numerals_describe(value, scale->high - scale->low, scale->percent);
 }
 
 static char *describe_range(const ChfScale *scale, double low, double high) {

@@ -1,6 +1,7 @@
 #include "charts/chf-recipe.h"
 
 #include "core/chf-error.h"
+#include "core/chf-level-text.h"
 
 #include <glib/gi18n.h>
 
@@ -30,9 +31,8 @@ static ChfSeries *add_series(ChfPlot *plot, const ChfResults *results, guint cel
     const ChfCondition *condition = results->design->conditions->pdata[cell];
     g_autoptr(GString) label = g_string_new(NULL);
     CHF_JSON_FOREACH(condition->varied, factor, level) {
-        g_autofree char *text = chf_json_display(level);
-        g_string_append_printf(label, "%s%s", label->len > 0 ? ", " : "",
-                               *text ? text : _("(none)"));
+        g_autofree char *text = chf_level_describe(condition->settings, factor, level);
+        g_string_append_printf(label, "%s%s", label->len > 0 ? ", " : "", text);
     }
     return chf_plot_add_series(plot, mark, label->len > 0 ? label->str : NULL, n);
 }
@@ -185,10 +185,10 @@ static GString *describe_sample(const ChfResults *results, guint chart) {
 static char *name_factors(const ChfDesign *design) {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < design->factors->len; i++) {
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                               chf_factor_short_name(design->factors->pdata[i]));
+        g_autofree char *name = chf_factor_describe(design->factors->pdata[i]);
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
     }
-    return g_strdelimit(g_string_free(names, FALSE), "._", ' ');
+    return g_string_free(names, FALSE);
 }
 
 ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {

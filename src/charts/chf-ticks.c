@@ -1,6 +1,6 @@
 #include "charts/chf-ticks.h"
 
-#include "charts/chf-number.h"
+#include "charts/chf-numerals.h"
 
 /* Lets 0.3 count as a multiple of 0.1. */
 #define SLACK 1e-9
@@ -45,7 +45,7 @@ static Step step_of_rank(int rank, gboolean percent) {
 }
 
 static void add_linear(GArray *ticks, const ChfScale *scale, int most) {
-    int rank = 4 * (chf_number_magnitude((scale->high - scale->low) / most) - 1);
+    int rank = 4 * (chf_numerals_magnitude((scale->high - scale->low) / most) - 1);
     Step step = step_of_rank(rank, scale->percent);
     Multiples multiples = multiples_within(scale->low, scale->high, step.size);
     while (count_of(multiples) > most) {
@@ -61,10 +61,11 @@ static void add_linear(GArray *ticks, const ChfScale *scale, int most) {
     gint64 stride = count_of(multiples) > most ? multiples.last - multiples.first : 1;
     double largest = (double)MAX(ABS(multiples.first), ABS(multiples.last)) * step.size;
     int exponent =
-        chf_number_is_extreme(largest, scale->percent) ? chf_number_magnitude(largest) : 0;
+        chf_numerals_is_extreme(largest, scale->percent) ? chf_numerals_magnitude(largest) : 0;
     for (gint64 i = multiples.first; i <= multiples.last; i += stride) {
         double value = (double)i * step.size;
-        add_tick(ticks, value, chf_number_format(value, step.last_digit, exponent, scale->percent));
+        add_tick(ticks, value,
+                 chf_numerals_format(value, step.last_digit, exponent, scale->percent));
     }
 }
 
@@ -92,11 +93,11 @@ static gboolean try_decades(GArray *ticks, const ChfScale *scale, const char *di
 static void label_decades(GArray *ticks, gboolean percent) {
     gboolean extreme = FALSE;
     for (guint i = 0; i < ticks->len; i++)
-        extreme |= chf_number_is_extreme(g_array_index(ticks, ChfTick, i).value, percent);
+        extreme |= chf_numerals_is_extreme(g_array_index(ticks, ChfTick, i).value, percent);
     for (guint i = 0; i < ticks->len; i++) {
         ChfTick *tick = &g_array_index(ticks, ChfTick, i);
-        int power = chf_number_magnitude(tick->value);
-        tick->label = chf_number_format(tick->value, power, extreme ? power : 0, percent);
+        int power = chf_numerals_magnitude(tick->value);
+        tick->label = chf_numerals_format(tick->value, power, extreme ? power : 0, percent);
     }
 }
 

@@ -9,7 +9,7 @@ engine_sources += files(
   'chf-labels.c',
   'chf-legend.c',
   'chf-marks.c',
-  'chf-number.c',
+  'chf-numerals.c',
   'chf-palette.c',
   'chf-pixels.c',
   'chf-plot.c',

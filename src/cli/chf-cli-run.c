@@ -35,8 +35,8 @@ static void print_progress(ChfProject *project, const ChfExperiment *experiment,
     const ChfDesign *design = experiment->design;
     g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, NULL);
     if (tallies != NULL) {
-        g_autofree char *text = chf_tally_describe(&tallies[design->conditions->len],
-                                                   design->replications * design->conditions->len);
+        g_autofree char *text =
+            chf_tally_describe(&tallies[design->conditions->len], chf_design_count_runs(design));
         gboolean in_place = isatty(STDERR_FILENO);
         fprintf(stderr, "%s%s: %s%s", in_place ? "\r\033[K" : "", design->name, text,
                 last || !in_place ? "\n" : "");
@@ -112,6 +112,25 @@ static gboolean run_design(Request *request, const char *design_path, GError **e
     return experiment != NULL && run_experiment(project, experiment, request, error);
 }
 
+/* An address or a price that was corrected in the window applies here too. Other edits there ask
+ * for runs that nobody has started. */
+static ChfExperiment *load_to_resume(ChfProject *project, const ChfListing *listing,
+                                     GError **error) {
+    g_autoptr(ChfExperiment) stored = chf_experiment_load(project, listing->id, error);
+    if (stored == NULL || !listing->has_draft) {
+        return g_steal_pointer(&stored);
+    }
+    g_autoptr(ChfDesign) edited = chf_design_new(listing->json, NULL);
+    if (edited != NULL && chf_design_count_runs(edited) == listing->planned &&
+        chf_design_check_extends(stored->design, edited, NULL)) {
+        return chf_experiment_launch(project, edited, error);
+    }
+    fprintf(stderr,
+            _("%s: resuming as it was last run, without the edits since made in the window\n"),
+            listing->name);
+    return g_steal_pointer(&stored);
+}
+
 static GPtrArray *load_unfinished(ChfProject *project, GError **error) {
     g_autoptr(GPtrArray) listings = chf_experiments_list(project, error);
     g_autoptr(GPtrArray) unfinished =
@@ -122,7 +141,7 @@ static GPtrArray *load_unfinished(ChfProject *project, GError **error) {
             fprintf(stderr, _("%s: a draft that was never started, and is left as it is\n"),
                     listing->name);
         } else if (listing->finished < listing->planned) {
-            ChfExperiment *experiment = chf_experiment_load(project, listing->id, error);
+            ChfExperiment *experiment = load_to_resume(project, listing, error);
             if (experiment == NULL) {
                 return NULL;
             }

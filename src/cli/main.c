@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
     const char *advice = code == CHF_ERROR_FROZEN ? _("Give the design a new name to run it.")
                          : code == CHF_ERROR_NEW_MODEL
                              ? _("To go on with it, add --accept-new-model.")
-                         : paused ? _("Nothing is lost: run the same command to resume.")
+                         : paused ? _("Run the same command to resume.")
                                   : NULL;
     fprintf(stderr, paused ? _("chaffer-cli: paused: %s\n") : "chaffer-cli: %s\n", error->message);
     if (advice != NULL) {

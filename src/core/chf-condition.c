@@ -167,10 +167,6 @@ guint chf_condition_role_size(const ChfCondition *self, int role) {
     return size;
 }
 
-const char *chf_condition_title(const ChfCondition *self) {
-    return json_object_get_size(self->varied) > 0 ? self->label : _("All runs");
-}
-
 const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
     static const ChfChoice models = {"llm", N_("Language models")};

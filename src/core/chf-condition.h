@@ -48,9 +48,6 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
 const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);
 guint chf_condition_role_size(const ChfCondition *self, int role);
 
-/* Its label, for people. */
-const char *chf_condition_title(const ChfCondition *self);
-
 /* Whether scripts, models or both play: the key for tables, and a label for people. */
 const ChfChoice *chf_condition_played_by(const ChfCondition *self);
 

@@ -48,6 +48,28 @@ static int compare_conditions(gconstpointer a, gconstpointer b, gpointer data) {
     return order;
 }
 
+/* Whoever left `agents` out and has a factor add groups does not expect the default ones too. */
+static gboolean check_default_groups(const ChfDesign *self, GError **error) {
+    JsonObject *defaults = json_object_get_object_member(self->json, "agents");
+    CHF_JSON_FOREACH(json_object_get_object_member(self->json, "vary"), name, given) {
+        g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
+        for (guint i = 0; i < factor->levels->len; i++) {
+            JsonObject *changes = g_array_index(factor->levels, ChfLevel, i).changes;
+            CHF_JSON_FOREACH(changes, path, value) {
+                g_auto(GStrv) parts = g_strsplit(path, ".", -1);
+                if (g_strv_length(parts) == 2 && g_str_equal(parts[0], "agents") &&
+                    !json_object_has_member(defaults, parts[1])) {
+                    return chf_refuse_key(error, "agents",
+                                          _("a factor adds the group “%s”, so say which others "
+                                            "there are, or give {} for none"),
+                                          parts[1]);
+                }
+            }
+        }
+    }
+    return TRUE;
+}
+
 ChfDesign *chf_design_new(JsonObject *given, GError **error) {
     g_autoptr(ChfDesign) self = design_without_conditions(given, error);
     if (self == NULL) {
@@ -58,7 +80,8 @@ ChfDesign *chf_design_new(JsonObject *given, GError **error) {
         chf_refuse_key(error, "name", _("must be 1 to 200 characters on one line"));
         return NULL;
     }
-    if (!chf_sweep_expand(self->json, self->conditions, error)) {
+    if (!chf_sweep_expand(self->json, self->conditions, error) ||
+        (!json_object_has_member(given, "agents") && !check_default_groups(self, error))) {
         return NULL;
     }
     g_ptr_array_sort_with_data(self->conditions, compare_conditions, self->factors);

@@ -25,6 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDesign, chf_design_unref)
 /* The JSON in a design file of up to 4 MiB. */
 JsonObject *chf_design_read_file(const char *path, GError **error);
 
+static inline gint64 chf_design_count_runs(const ChfDesign *self) {
+    return self->replications * self->conditions->len;
+}
+
 /* A ChfModel for each entry of `models` that some agent uses; the array borrows them. */
 GPtrArray *chf_design_models(const ChfDesign *self);
 

@@ -69,23 +69,6 @@ gboolean chf_distribution_read(JsonNode *node, const char *base, const char *pat
     return mistake == NULL || chf_refuse_key(error, path, "%s", mistake);
 }
 
-JsonNode *chf_distribution_to_json(const ChfDistribution *d, const char *base) {
-    gboolean fixed = d->kind == CHF_DISTRIBUTION_FIXED;
-    if (fixed && !d->relative) {
-        return chf_json_new_number(d->a);
-    }
-    JsonArray *pair = json_array_new();
-    json_array_add_double_element(pair, d->a);
-    json_array_add_double_element(pair, fixed ? d->a : d->b);
-    JsonObject *object = json_object_new();
-    json_object_set_array_member(object, kind_keys[fixed ? CHF_DISTRIBUTION_UNIFORM : d->kind],
-                                 pair);
-    if (d->relative) {
-        json_object_set_string_member(object, "times", base);
-    }
-    return chf_json_take_object(object);
-}
-
 double chf_distribution_quantile(const ChfDistribution *d, double probability, double base) {
     double value = d->a;
     if (d->kind == CHF_DISTRIBUTION_UNIFORM) {

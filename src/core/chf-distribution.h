@@ -19,7 +19,6 @@ typedef struct {
 /* `base` is the one key that "times" may name, or NULL. */
 gboolean chf_distribution_read(JsonNode *node, const char *base, const char *path,
                                ChfDistribution *out, GError **error);
-JsonNode *chf_distribution_to_json(const ChfDistribution *d, const char *base);
 const char *chf_distribution_kind_key(ChfDistributionKind kind);
 
 /* One uniform number makes one draw, so runs stay paired between conditions whose priors differ. */

@@ -71,10 +71,6 @@ static void append_node(GString *out, JsonNode *node, ChfJsonStyle style, int de
     }
 }
 
-void chf_json_append(GString *out, JsonNode *node, ChfJsonStyle style) {
-    append_node(out, node, style, 0);
-}
-
 char *chf_json_text(JsonNode *node, ChfJsonStyle style) {
     GString *out = g_string_new(NULL);
     append_node(out, node, style, 0);

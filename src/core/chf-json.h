@@ -19,7 +19,6 @@ typedef enum {
 
 char *chf_json_text(JsonNode *node, ChfJsonStyle style);
 char *chf_json_object_text(JsonObject *object, ChfJsonStyle style);
-void chf_json_append(GString *out, JsonNode *node, ChfJsonStyle style);
 void chf_json_append_string(GString *out, const char *text);
 
 /* A string's own text, and any other value's canonical JSON. */

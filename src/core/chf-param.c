@@ -65,6 +65,28 @@ static gboolean check_choice(const ChfParam *param, JsonNode *value, const char 
     return refuse_value(value, keys->str, path, error);
 }
 
+static gboolean check_text(JsonNode *value, const char *path, GError **error) {
+    const char *text = chf_json_as_string(value);
+    return (text != NULL && strlen(text) <= CHF_TEXT_MAX_BYTES) ||
+           refuse_value(value, _("text of up to 20,000 bytes, in quotes"), path, error);
+}
+
+static gboolean check_texts(const ChfParam *param, JsonNode *value, const char *path,
+                            GError **error) {
+    JsonArray *texts = chf_json_as_array(value);
+    guint n_texts = texts != NULL ? json_array_get_length(texts) : 0;
+    guint most = (guint)param->max;
+    g_autofree char *expected = g_strdup_printf(
+        ngettext("a list of %u text, in brackets", "a list of 1 to %u texts, in brackets", most),
+        most);
+    gboolean sound =
+        (n_texts >= 1 && n_texts <= most) || refuse_value(value, expected, path, error);
+    for (guint i = 0; sound && i < n_texts; i++) {
+        sound = check_text(json_array_get_element(texts, i), path, error);
+    }
+    return sound;
+}
+
 static gboolean check_weights(JsonNode *value, const char *path, GError **error) {
     JsonObject *weights = chf_json_as_object(value);
     if (weights == NULL || json_object_get_size(weights) > CHF_WEIGHTS_MAX) {
@@ -102,11 +124,10 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
     case CHF_PARAM_CHOICE:
         return check_choice(param, value, path, error);
     case CHF_PARAM_TEXT:
-    case CHF_PARAM_MODEL: {
-        const char *text = chf_json_as_string(value);
-        return (text != NULL && strlen(text) <= CHF_TEXT_MAX_BYTES) ||
-               refuse_value(value, _("text of up to 20,000 bytes, in quotes"), path, error);
-    }
+    case CHF_PARAM_MODEL:
+        return check_text(value, path, error);
+    case CHF_PARAM_TEXTS:
+        return check_texts(param, value, path, error);
     case CHF_PARAM_DISTRIBUTION:
         return chf_distribution_read(value, param->base, path, &(ChfDistribution){0}, error);
     case CHF_PARAM_WEIGHTS:
@@ -169,6 +190,9 @@ void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer targ
         case CHF_PARAM_TEXT:
         case CHF_PARAM_MODEL:
             *(const char **)field = chf_json_as_string(value);
+            break;
+        case CHF_PARAM_TEXTS:
+            *(JsonArray **)field = chf_json_as_array(value);
             break;
         case CHF_PARAM_DISTRIBUTION:
             chf_distribution_read(value, param->base, param->key, field, NULL);

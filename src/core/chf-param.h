@@ -16,6 +16,7 @@ typedef enum {
     CHF_PARAM_BOOLEAN,      /* gboolean */
     CHF_PARAM_CHOICE,       /* int, the place in `choices` */
     CHF_PARAM_TEXT,         /* const char * */
+    CHF_PARAM_TEXTS,        /* JsonArray * of 1 to `max` texts */
     CHF_PARAM_MODEL,        /* const char *, a key of the design's models */
     CHF_PARAM_DISTRIBUTION, /* ChfDistribution */
     CHF_PARAM_WEIGHTS,      /* JsonObject *, from names to positive numbers */

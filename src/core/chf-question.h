@@ -38,7 +38,7 @@ typedef enum {
     CHF_FIELD_NAME,
 } ChfFieldType;
 
-#define CHF_MAX_FIELDS 8
+#define CHF_MAX_FIELDS 16
 
 /* A part of a reply. It is read into a ChfValue, which is missing where the reply lacks it. */
 typedef struct {

@@ -293,9 +293,7 @@ void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode 
         return;
     }
     for (const ChfParam *param = old->params; param->key != NULL; param++) {
-        g_autoptr(JsonNode) old_default = chf_json_literal(param->fallback);
-        if (chf_params_find(new->params, param->key) == NULL ||
-            chf_json_equal(json_object_get_member(values, param->key), old_default)) {
+        if (chf_params_find(new->params, param->key) == NULL) {
             json_object_remove_member(values, param->key);
         }
     }

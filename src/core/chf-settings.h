@@ -30,8 +30,7 @@ const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path);
 /* Likewise, but NULL for a path that leads into a value. */
 const ChfParam *chf_settings_find_exact_param(JsonObject *settings, const char *path);
 
-/* Gives a group another kind. It keeps the values that were chosen and that the new kind has too.
- */
+/* Gives a group another kind, and drops the values that the new kind lacks. */
 void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode *kind);
 
 /* Refuses a name that cannot be part of a dotted path. */

@@ -8,6 +8,7 @@ engine_sources += files(
   'chf-game.c',
   'chf-json-write.c',
   'chf-json.c',
+  'chf-level-text.c',
   'chf-locale.c',
   'chf-model.c',
   'chf-name.c',

@@ -66,7 +66,13 @@ static void begin(ChfTransport *self, ChfExchange *exchange) {
     g_hash_table_add(self->active, easy);
 }
 
-static void conclude(ChfTransport *self, CURL *easy, ChfExchangeEnd end, CURLcode code) {
+static const char *describe_failure(CURLcode code) {
+    return code == CURLE_WRITE_ERROR           ? "Response over 16 MiB"
+           : code == CURLE_ABORTED_BY_CALLBACK ? "Given up at a pause"
+                                               : curl_easy_strerror(code);
+}
+
+static void conclude(ChfTransport *self, CURL *easy, CURLcode code) {
     ChfExchange *exchange = NULL;
     curl_off_t microseconds = 0;
     curl_off_t retry_after = 0;
@@ -78,13 +84,12 @@ static void conclude(ChfTransport *self, CURL *easy, ChfExchangeEnd end, CURLcod
     g_hash_table_remove(self->active, easy);
     curl_easy_cleanup(easy);
 
-    exchange->end = end;
+    exchange->end = code == CURLE_OK ? CHF_EXCHANGE_ANSWERED : CHF_EXCHANGE_FAILED;
     exchange->latency_ms = (double)microseconds / 1000;
     exchange->retry_after = (double)MAX(retry_after, 0);
     const char *key = exchange->endpoint->key;
-    if (end == CHF_EXCHANGE_FAILED) {
-        g_string_assign(exchange->response, code == CURLE_WRITE_ERROR ? "Response over 16 MiB"
-                                                                      : curl_easy_strerror(code));
+    if (code != CURLE_OK) {
+        g_string_assign(exchange->response, describe_failure(code));
     } else if (key != NULL && strlen(key) >= SHORTEST_SECRET) {
         g_string_replace(exchange->response, key, "[key]", 0);
     }
@@ -118,9 +123,7 @@ static void conclude_finished(ChfTransport *self) {
     int count = 0;
     curl_multi_perform(self->multi, &count);
     for (CURLMsg *message = NULL; (message = curl_multi_info_read(self->multi, &count)) != NULL;) {
-        CURLcode code = message->data.result;
-        conclude(self, message->easy_handle,
-                 code == CURLE_OK ? CHF_EXCHANGE_ANSWERED : CHF_EXCHANGE_FAILED, code);
+        conclude(self, message->easy_handle, message->data.result);
     }
 }
 
@@ -153,7 +156,7 @@ static gpointer serve(gpointer data) {
         conclude_finished(self);
         g_autoptr(GList) overdue = now >= deadline ? g_hash_table_get_keys(self->active) : NULL;
         for (GList *easy = overdue; easy != NULL; easy = easy->next) {
-            conclude(self, easy->data, CHF_EXCHANGE_CANCELLED, CURLE_OK);
+            conclude(self, easy->data, CURLE_ABORTED_BY_CALLBACK);
         }
         curl_multi_poll(self->multi, NULL, 0, (int)MIN((next - now) / 1000 + 1, 1000), NULL);
     }

@@ -9,7 +9,7 @@ typedef struct ChfEndpoint ChfEndpoint;
 typedef enum {
     CHF_EXCHANGE_ANSWERED, /* with any HTTP status */
     CHF_EXCHANGE_FAILED,
-    CHF_EXCHANGE_CANCELLED,
+    CHF_EXCHANGE_CANCELLED, /* before it was sent */
 } ChfExchangeEnd;
 
 typedef struct {
@@ -40,5 +40,5 @@ void chf_transport_send(ChfTransport *self, ChfExchange *exchange);
 void chf_transport_resend(ChfTransport *self, ChfExchange *exchange, double delay_seconds);
 void chf_transport_release(ChfTransport *self, ChfEndpoint *endpoint);
 
-/* Cancels all that has not been sent, now and later, and all that outlasts the grace. */
+/* Cancels all that has not been sent, now and later, and fails all that outlasts the grace. */
 void chf_transport_stop(ChfTransport *self, double grace_seconds);

@@ -11,6 +11,7 @@
 #define MAX_SENDS 6
 #define FIRST_DELAY_SECONDS 0.5
 #define MAX_DELAY_SECONDS 120.0
+#define MAX_GRACE_SECONDS 60.0
 
 struct ChfDispatcher {
     ChfTransport *transport;
@@ -19,6 +20,7 @@ struct ChfDispatcher {
     GHashTable *endpoints;       /* by the model's key */
     GHashTable *returned_models; /* the transport's thread's own */
     guint capacity;
+    int slowest_ms; /* atomic: of the answers so far */
 };
 
 typedef struct {
@@ -129,6 +131,8 @@ static void on_exchange_end(ChfExchange *exchange, gpointer data) {
     ChfChatResult kind = read_exchange(exchange, result);
     flight->may_resend = ++flight->sends < MAX_SENDS && kind == CHF_CHAT_RETRY;
     if (kind == CHF_CHAT_ANSWERED) {
+        g_atomic_int_set(&self->slowest_ms,
+                         MAX(g_atomic_int_get(&self->slowest_ms), (int)exchange->latency_ms));
         if (check_returned_model(self, result) && result->status == CHF_STATUS_OK) {
             judge(result);
         }
@@ -188,5 +192,6 @@ void chf_dispatcher_send(ChfDispatcher *self, ChfCall *call, gpointer owner) {
 }
 
 void chf_dispatcher_stop(ChfDispatcher *self, double grace_seconds) {
-    chf_transport_stop(self->transport, grace_seconds);
+    double usual = fmin(2 * g_atomic_int_get(&self->slowest_ms) / 1000.0, MAX_GRACE_SECONDS);
+    chf_transport_stop(self->transport, fmax(grace_seconds, usual));
 }

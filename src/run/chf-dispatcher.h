@@ -29,5 +29,6 @@ guint chf_dispatcher_capacity(const ChfDispatcher *self);
 /* Takes the call. */
 void chf_dispatcher_send(ChfDispatcher *self, ChfCall *call, gpointer owner);
 
-/* Sends nothing more, and gives up the calls that are still in flight after the grace. */
+/* Sends nothing more. Calls in flight are paid for, so they get the grace, or else twice as long as
+ * the slowest answer so far; then they are journaled as transport errors. */
 void chf_dispatcher_stop(ChfDispatcher *self, double grace_seconds);

@@ -16,7 +16,8 @@ typedef struct {
 ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
                             const ChfRunOptions *options, GError **error);
 
-/* Stops it within two seconds. Thread-safe. */
+/* Stops it within two seconds, or once the calls in flight have had their usual time. Thread-safe.
+ */
 void chf_runner_pause(ChfRunner *self);
 
 /* Whether it has stopped within the time given. */

@@ -102,6 +102,25 @@ ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **erro
     return g_steal_pointer(&self);
 }
 
+gboolean chf_experiment_reload(ChfProject *project, const ChfExperiment *self,
+                               ChfExperiment **newer, GError **error) {
+    gint64 last_condition = 0;
+    for (guint i = 0; i < self->design->conditions->len; i++) {
+        last_condition =
+            MAX(last_condition, ((ChfCondition *)self->design->conditions->pdata[i])->id);
+    }
+    gint64 changed = 0;
+    if (!chf_sql_integer(project, &changed, error,
+                         "SELECT replications <> ?2 OR (SELECT max(id) FROM conditions WHERE "
+                         "experiment = ?1) <> ?3 "
+                         "FROM experiments WHERE id = ?1",
+                         "iii", self->id, self->design->replications, last_condition)) {
+        return FALSE;
+    }
+    *newer = changed ? chf_experiment_load(project, self->id, error) : NULL;
+    return !changed || *newer != NULL;
+}
+
 static gboolean find_id(ChfProject *project, const char *name, gint64 *id, GError **error) {
     return chf_sql_integer(project, id, error, "SELECT id FROM experiments WHERE name = ?", "t",
                            name);
@@ -208,20 +227,20 @@ static void free_listing(gpointer data) {
 
 GPtrArray *chf_experiments_list(ChfProject *project, GError **error) {
     g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(free_listing);
-    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
-        project, error,
-        "SELECT id, name, coalesce(draft, design), design NOTNULL, " HAS_RESULTS ", "
-        "replications * (SELECT count(*) FROM conditions WHERE experiment = e.id), "
-        "(SELECT sum(finished) FROM conditions WHERE experiment = e.id) "
-        "FROM experiments e ORDER BY id",
-        "");
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error,
+                        "SELECT id, name, coalesce(draft, design), design NOTNULL, draft NOTNULL, "
+                        "replications * (SELECT count(*) FROM conditions WHERE experiment = e.id), "
+                        "(SELECT sum(finished) FROM conditions WHERE experiment = e.id) "
+                        "FROM experiments e ORDER BY id",
+                        "");
     while (chf_sql_next(row)) {
         ChfListing listing = {
             .id = sqlite3_column_int64(row, 0),
             .name = chf_sql_text(row, 1),
             .json = read_named_json(project, row, 1, 2, error),
             .launched = sqlite3_column_int(row, 3),
-            .has_results = sqlite3_column_int(row, 4),
+            .has_draft = sqlite3_column_int(row, 4),
             .planned = sqlite3_column_int64(row, 5),
             .finished = sqlite3_column_int64(row, 6),
         };

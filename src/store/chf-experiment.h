@@ -24,6 +24,11 @@ ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name
  * if it has results, as an extension of them. */
 ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error);
 
+/* Sets `newer` if the experiment has since been extended or started afresh, as by another program.
+ */
+gboolean chf_experiment_reload(ChfProject *project, const ChfExperiment *self,
+                               ChfExperiment **newer, GError **error);
+
 /* Refuses an experiment whose game has since changed its rules. */
 gboolean chf_experiment_check_playable(const ChfExperiment *self, GError **error);
 
@@ -31,7 +36,7 @@ typedef struct {
     gint64 id;
     char *name;
     JsonObject *json; /* the draft if there is one, or else the design; under `name` */
-    gboolean launched, has_results;
+    gboolean launched, has_draft;
     gint64 planned, finished; /* runs */
 } ChfListing;
 

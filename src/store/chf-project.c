@@ -2,6 +2,7 @@
 
 #include "core/chf-data.h"
 #include "core/chf-error.h"
+#include "store/chf-locks.h"
 #include "store/chf-sql.h"
 
 #include <errno.h>
@@ -13,11 +14,13 @@
 #define BUSY_MILLISECONDS 60000
 #define SETTLE_MILLISECONDS 2000
 
-static ChfProject *connect_to(const char *path, const char *location, int flags, GError **error) {
+static ChfProject *connect_to(const char *path, const char *location, GError **error) {
+    chf_locks_protect();
     g_autoptr(ChfProject) self = g_new0(ChfProject, 1);
     self->path = g_strdup(path);
     self->claims = g_hash_table_new_full(NULL, NULL, NULL, g_object_unref);
-    if (sqlite3_open_v2(location, &self->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+    if (sqlite3_open_v2(location, &self->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK) {
         chf_sql_fail(self, error);
         return NULL;
     }
@@ -37,22 +40,19 @@ static gboolean check_format(const char *name, gint64 format, GError **error) {
                       name, (long)format, CHF_PROJECT_FORMAT);
 }
 
-/* Reads the header without the recovery or the side files that opening a database can bring. It
- * goes through SQLite because closing a descriptor of our own would drop this program's locks. */
-static gboolean check_header(const char *path, const char *absolute, const char *name,
-                             GError **error) {
-    g_autoptr(ChfProject) probe = connect_to(path, absolute, SQLITE_OPEN_READONLY, NULL);
-    sqlite3_file *file = NULL;
-    if (probe == NULL ||
-        sqlite3_file_control(probe->db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK) {
-        return chf_refuse(error, _("%s cannot be read"), name);
-    }
+/* Reads the header without the recovery or the side files that opening a database can bring. */
+static gboolean check_header(const char *path, const char *name, GError **error) {
     struct {
         char magic[60];
         guint32 user_version, vacuum_mode, application_id;
     } header;
-    if (file->pMethods->xRead(file, &header, sizeof header, 0) != SQLITE_OK ||
-        strncmp(header.magic, "SQLite format 3", sizeof header.magic) != 0 ||
+    FILE *file = g_fopen(path, "rbe");
+    if (file == NULL) {
+        return chf_refuse(error, _("%s cannot be read: %s"), name, g_strerror(errno));
+    }
+    gboolean whole = fread(&header, sizeof header, 1, file) == 1;
+    fclose(file);
+    if (!whole || strncmp(header.magic, "SQLite format 3", sizeof header.magic) != 0 ||
         GUINT32_FROM_BE(header.application_id) != CHF_PROJECT_APPLICATION_ID) {
         return chf_refuse(error, _("%s is not a Chaffer project"), name);
     }
@@ -70,10 +70,10 @@ ChfProject *chf_project_open(const char *path, GError **error) {
                    name);
         return NULL;
     }
-    if (!check_header(path, absolute, name, error)) {
+    if (!check_header(absolute, name, error)) {
         return NULL;
     }
-    g_autoptr(ChfProject) self = connect_to(path, absolute, SQLITE_OPEN_READWRITE, error);
+    g_autoptr(ChfProject) self = connect_to(path, absolute, error);
     gint64 format = 0;
     gint64 n_experiments = 0;
     g_autoptr(GError) failure = NULL;
@@ -90,7 +90,7 @@ ChfProject *chf_project_open(const char *path, GError **error) {
 }
 
 static gboolean write_empty_project(const char *path, const char *location, GError **error) {
-    g_autoptr(ChfProject) self = connect_to(path, location, SQLITE_OPEN_READWRITE, error);
+    g_autoptr(ChfProject) self = connect_to(path, location, error);
     g_autofree char *schema = chf_data_text("schema.sql");
     /* Large pages make the rows of a million runs quicker to write and to scan. */
     g_autofree char *script = g_strdup_printf(

@@ -2,6 +2,7 @@ engine_sources += files(
   'chf-batch.c',
   'chf-experiment.c',
   'chf-journal.c',
+  'chf-locks.c',
   'chf-project.c',
   'chf-runs.c',
   'chf-sql.c',

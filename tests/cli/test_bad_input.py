@@ -64,7 +64,7 @@ IDLE_SETTINGS = [
     (naming(rules={"name_prior": {"a": 1, "b": 1}}), "agents.crowd.temperature", [0.2, 1.2]),
     (naming(agents={"a": {"count": 2, "initial_name": "x"}}), "rules.name_prior", [{}, {"y": 1}]),
     (naming(agents={"a": {"count": 2}, "b": {"count": 0}}), "agents.b.initial_name", ["x", "y"]),
-    (naming(), "rules.object", ["a cup", "a hat"]),
+    (naming(), "rules.objects", [["a cup"], ["a hat"]]),
     (bargaining(), "rules.information", ["full", "both-unaware"]),
     (bargaining(), "rules.crossing_price", ["midpoint", "standing"]),
     (bargaining(), "agents.seller.count", [1, 2]),

@@ -138,3 +138,10 @@ def test_a_speaker_repeats_only_a_name_that_it_said_last_and_still_holds(cli, se
         assert int(run["repeated"]) == len(failed.intersection(column(moves, "step")))
         assert int(run["repeated"]) + int(run["skipped"]) == len(failed)
     assert set(column(tables[0], "repeated")) != {"0"}
+
+
+def test_a_side_that_skipped_every_turn_did_not_fail_to_agree(cli, server):
+    server.respond = lambda request: "Moo." if request.is_seller else None
+    cli.run(model_bargaining(server, on_bad_reply={"reasks": 0, "then": "skip"}))
+    assert column(cli.table("runs"), "end") == ["invalid"] * 5
+    assert cli.summary()["all", "deal_rate"]["estimate"] == ""

@@ -1,6 +1,7 @@
 """A call is bought once, whatever happens to the process that bought it."""
 
 import signal
+import time
 from collections import Counter
 
 import pytest
@@ -83,7 +84,8 @@ def test_an_interrupt_pauses_and_leaves_one_whole_file(new_cli, server):
     process.send_signal(signal.SIGINT)
     assert "resume" in finish(process, PAUSED).errors
     assert list(cli.files()) == [cli.project.name]
-    assert column(cli.table("calls"), "status") == ["ok"] * 10
+    statuses = Counter(column(cli.table("calls"), "status"))
+    assert statuses == {"ok": 10, "transport-error": IN_FLIGHT}
     cli.verify()
 
     sent += Counter(request.raw for request in server.held)
@@ -185,3 +187,21 @@ def test_a_full_disk_stops_the_buying_and_the_run_resumes(new_cli, server, tmp_p
     cli.run(design)
     assert cli.results() == results
     assert len(server.requests) <= sent.total() + IN_FLIGHT
+
+
+def test_a_pause_waits_for_calls_that_take_their_usual_time(cli, server):
+    server.respond = lambda request: time.sleep(2)
+    process = cli.start_run(model_bargaining(server, {"max_in_flight": 1}))
+    server.wait_until(lambda: len(server.requests) == 2)
+    process.send_signal(signal.SIGINT)
+    finish(process, PAUSED)
+    assert column(cli.table("calls"), "status") == ["ok"] * len(server.requests)
+
+
+def test_resuming_takes_an_address_that_was_corrected_in_the_window(cli, server):
+    server.respond = lambda request: None if request.path.startswith("/new") else fault(404)
+    cli.run(model_bargaining(server), status=PAUSED)
+    moved = server.url.replace("/v1", "/new")
+    cli.sql("UPDATE experiments SET draft = json_set(design, '$.models.m.url', ?)", moved)
+    cli("run", cli.project)
+    assert len(cli.table("runs")) == 5

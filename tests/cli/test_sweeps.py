@@ -123,3 +123,17 @@ def test_an_experiment_with_results_is_frozen(cli, server):
         assert cause in errors and "new name" in errors
         assert cli.files() == before
     assert len(server.requests) == calls
+
+
+def test_every_kind_gets_the_temperature_that_the_design_gives(cli, server):
+    agents = {"seller": {"temperature": 0}, "buyer": {}}
+    vary = {"agents.seller.kind": ["time-dependent", "llm"]}
+    cli.run(model_bargaining(server, agents=agents, vary=vary))
+    assert {request.body["temperature"] for request in server.requests} == {0}
+
+
+def test_default_agents_do_not_join_groups_that_a_factor_adds(cli):
+    design = {"game": "naming", "vary": {"mix": {"levels": {"a": {"agents.town": {"count": 8}}}}}}
+    assert "agents: a factor adds the group" in cli.run(design, status=BAD_INPUT).errors
+    cli.run({**design, "agents": {}})
+    assert len({move["agent"] for move in cli.table("moves")}) == 8

@@ -1,6 +1,6 @@
 import json
 
-from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, TAB
+from support.desktop import BUTTON, CHECK_BOX, IMAGE, LABEL, LIST_ITEM, TAB
 
 SMALL = {"name": "small", "game": "naming", "replications": 4, "vary": {"agents.crowd.count": [5]}}
 
@@ -59,6 +59,19 @@ def test_a_range_follows_its_group_and_an_idle_setting_cannot_be_varied(launch, 
     assert saved_draft(cli)["vary"] == {"agents.town.temperature": levels}
 
 
+def test_a_prior_keeps_its_centre_through_each_shape(launch, cli):
+    window = open_with_preset(launch, cli, "Cattle Trade", leaks=True)
+    window.choose("True value: Shape", "Normal")
+    assert (window.text("True value: Mean"), window.text("True value: SD")) == ("100", "34")
+    window.choose("True value: Shape", "Log-normal")
+    assert window.text("True value: Mu").startswith("4.60")
+    window.click(CHECK_BOX, "Times the true value", along=0.1)
+    window.quit()
+    rules = saved_draft(cli)["rules"]
+    assert list(rules["true_value"]) == ["lognormal"]
+    assert rules["seller_reserve"] == {"uniform": [80, 95]}
+
+
 def test_a_named_factor_sets_both_sides(launch, cli):
     window = open_with_preset(launch, cli, "Cattle Trade", leaks=True)
     window.click(BUTTON, "Vary Settings Together")
@@ -83,6 +96,8 @@ def test_a_frozen_experiment_is_extended_duplicated_and_deleted(launch, cli):
     assert not window.is_enabled(BUTTON, "Increase Step limit")
     window.fill("Replications", "3")
     window.find(LABEL, "~it has 4 replications, and this design has fewer")
+    window.click(BUTTON, "Revert to What Was Run")
+    assert window.text("Replications") == "4"
     window.fill("Replications", "6")
     window.click(BUTTON, "Vary crowd: Count")
     window.click(BUTTON, "Add Level")

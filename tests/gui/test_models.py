@@ -1,12 +1,14 @@
+import json
+
 from support.desktop import BUTTON, LABEL, LIST_ITEM, SEARCH, TAB
 from support.model_server import fault, legal_reply
 
 MARKUP = "<b>Moo</b> & <i>co"
 
 
-def open_with_models(launch, cli, server):
+def open_with_models(launch, cli, server, leaks=True):
     cli.run({"name": "first", "game": "bargaining", "replications": 1})
-    window = launch(cli.project, leaks=True)
+    window = launch(cli.project, leaks=leaks)
     window.click(BUTTON, "New Experiment")
     window.click(LIST_ITEM, "Cattle Trade with Models")
     window.click(BUTTON, "Models")
@@ -46,7 +48,8 @@ def test_pause_resume_and_read_as_each_side(launch, cli, server):
     window.fill("Search runs and replies", first[0]["thought"], SEARCH)
     window.find(LABEL, "1 run")
     window.quit()
-    assert len(server.requests) == len(cli.table("calls")) + 4
+    reasons = [call["reason"] for call in cli.table("calls")]
+    assert (len(reasons), reasons.count("Given up at a pause")) == (len(server.requests), 4)
     cli.verify()
 
 
@@ -68,3 +71,27 @@ def test_a_refusal_pauses_and_quitting_in_mid_run_loses_nothing(launch, cli, ser
     server.release()
     cli("run", cli.project)
     assert len(cli.table("runs")) == 10
+
+
+def test_undo_and_import_never_swap_a_model(launch, cli, server):
+    window = open_with_models(launch, cli, server, leaks=False)
+    window.click(BUTTON, "Decrease Replications")
+    window.click(BUTTON, "Models")
+    window.fill("local: Model", "newer")
+    window.click(LABEL, "Cattle Trade with Models")
+    window.press("ctrl+z")
+    window.click(BUTTON, "Run")
+    window.find(LABEL, "10 of 10")
+    assert {request.body["model"] for request in server.requests} == {"newer"}
+
+    models = {"local": server.model(model="theirs")}
+    agents = {"seller": {"kind": "llm"}, "buyer": {}}
+    design = {"game": "bargaining", "replications": 1, "models": models, "agents": agents}
+    cli.design_file.write_text(json.dumps(design))
+    window.menu("Import Design…")
+    window.choose_file(cli.design_file, "Open")
+    window.find(LABEL, "~calls to local 2")
+    window.click(BUTTON, "Run")
+    window.find(LABEL, "1 of 1")
+    window.quit()
+    assert server.requests[-1].body["model"] == "theirs"

@@ -1,6 +1,6 @@
 import json
 
-from support.desktop import BUTTON, IMAGE, LABEL
+from support.desktop import BUTTON, IMAGE, LABEL, TAB
 
 
 def test_the_example_has_charts_and_a_point_opens_its_run(launch):
@@ -46,3 +46,28 @@ def test_a_design_is_imported_and_exported(launch, cli, new_cli):
     other.run(json.loads((cli.folder / "out.json").read_text()))
     assert other.experiment == "mine 2"
     assert other.results() == cli.results()
+
+
+def test_a_design_whose_groups_all_come_from_a_factor_opens(launch, cli):
+    levels = {"few": {"agents.town": {"count": 3}}, "more": {"agents.town": {"count": 5}}}
+    cli.run({"game": "naming", "agents": {}, "vary": {"size": {"levels": levels}}})
+    window = launch(cli.project, leaks=True)
+    window.find(LABEL, "size: more")
+    window.menu("Duplicate Experiment")
+    window.click(BUTTON, "Add Group")
+    window.find(BUTTON, "Vary others: Count")
+    window.quit()
+
+
+def test_the_window_catches_up_with_an_extension_by_the_cli(launch, cli):
+    design = {"game": "naming", "replications": 3}
+    cli.run(design)
+    window = launch(cli.project, leaks=True)
+    window.find(LABEL, "~3 of 3 runs")
+    cli.run({**design, "replications": 5})
+    window.click(BUTTON, "Models")
+    window.click(LABEL, "naming")
+    window.find(LABEL, "~5 of 5 runs")
+    window.click(TAB, "Design")
+    assert window.text("Replications") == "5"
+    window.quit()

@@ -66,12 +66,14 @@ def test_naming_with_two_groups_and_a_varied_temperature(launch, cli):
     window = launch()
     window.click(LIST_ITEM, "study.chaffer")
     assert "n = 200" in window.find(IMAGE, "How consensus forms").description
-    window.find(LABEL, "crowd.temperature=1.5")
+    window.find(LABEL, "crowd temperature: 1.5")
     window.click(TAB, "Design")
     window.find(LABEL, "3 levels: 0.2, 1.5, 2")
     assert (window.text("crowd: Count"), window.text("others: Count")) == ("50", "48")
     window.click(TAB, "Transcripts")
     window.find(LABEL, "600 runs")
+    window.choose("Condition", "crowd temperature: 0.2")
+    window.find(LABEL, "200 runs")
     window.find(LABEL, f"~Winning\u00a0name:\u00a0{runs[0]['winner']}")
     window.quit()
 

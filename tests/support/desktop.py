@@ -15,7 +15,7 @@ from support.programs import BUILD, PATIENCE_SECONDS, environment
 
 BUTTON, TEXT, LABEL, IMAGE = "push button", "text", "label", "image"
 LIST_ITEM, TAB, CHOICE = "list item", "page tab", "combo box"
-MENU_ITEM, SLIDER, SEARCH = "menu item", "slider", "entry"
+MENU_ITEM, SLIDER, SEARCH, CHECK_BOX = "menu item", "slider", "entry", "check box"
 
 LEAVES = {BUTTON, TEXT, LABEL, IMAGE, TAB, CHOICE, SLIDER, MENU_ITEM, "scroll bar"}
 

@@ -3,6 +3,7 @@ unit_tests = [
   'distribution',
   'inventories',
   'json',
+  'locks',
   'name',
   'number',
   'plan',

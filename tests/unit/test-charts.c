@@ -2,7 +2,7 @@
 #include "charts/chf-figure.h"
 #include "charts/chf-labels.h"
 #include "charts/chf-legend.h"
-#include "charts/chf-number.h"
+#include "charts/chf-numerals.h"
 #include "charts/chf-ticks.h"
 #include "core/chf-error.h"
 
@@ -87,7 +87,7 @@ static int blueness(cairo_surface_t *image, double x, double y) {
 }
 
 static void assert_described(double value, double span, gboolean percent, const char *expected) {
-    g_autofree char *text = chf_number_describe(value, span, percent);
+    g_autofree char *text = chf_numerals_describe(value, span, percent);
     g_assert_cmpstr(text, ==, expected);
 }
 

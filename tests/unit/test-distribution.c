@@ -25,15 +25,9 @@ static void test_quantiles(void) {
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         ChfDistribution given;
-        ChfDistribution rewritten;
         g_assert_true(read_text(cases[i].text, &given, NULL));
         double value = chf_distribution_quantile(&given, cases[i].probability, 10);
         g_assert_cmpfloat_with_epsilon(value, cases[i].expected, 1e-7);
-
-        g_autoptr(JsonNode) json = chf_distribution_to_json(&given, "value");
-        g_assert_true(chf_distribution_read(json, "value", "", &rewritten, NULL));
-        g_assert_cmpfloat(chf_distribution_quantile(&rewritten, cases[i].probability, 10), ==,
-                          value);
     }
 }
 

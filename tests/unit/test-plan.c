@@ -8,7 +8,7 @@ static void test_estimate(void) {
         "'models': {'m': {'usd_per_million_input': 1, 'usd_per_million_output': 2}}, "
         "'vary': {'agents.seller.kind': ['llm', 'time-dependent']}}");
     ChfPlan plan = chf_plan_estimate(design);
-    g_assert_cmpint(plan.runs, ==, 20);
+    g_assert_cmpint(chf_design_count_runs(design), ==, 20);
     /* Ten runs have a model, which sends one to five of their messages. */
     g_assert_true(plan.calls >= 10 && plan.calls <= 50);
     g_assert_true(plan.low_usd > 0 && plan.low_usd < plan.high_usd);

@@ -79,13 +79,6 @@ static void on_rename_group(gpointer data) {
         (ChfChosen){rename_group, g_memdup2(&renaming, sizeof renaming), free_renaming});
 }
 
-static void add_head_button(GtkWidget *head, const char *icon, char *name,
-                            void (*on_click)(gpointer), ChfSetting *place) {
-    chf_ui_on_click(chf_setting_row_add(head, chf_ui_icon_button(icon, name)), on_click, place,
-                    NULL);
-    g_free(name);
-}
-
 static guint count_roles(const ChfGame *game) {
     guint count = 0;
     while (game->roles != NULL && game->roles[count].key != NULL) {
@@ -103,12 +96,12 @@ static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *
     ChfSetting *place = chf_form_new_setting(self, path);
     GtkWidget *head = chf_ui_styled(chf_setting_row_new(name, NULL), "card-head");
     if (!self->frozen) {
-        add_head_button(head, "document-edit-symbolic", g_strdup_printf(_("Rename %s"), name),
-                        on_rename_group, place);
+        chf_setting_row_add_button(head, "document-edit-symbolic",
+                                   g_strdup_printf(_("Rename %s"), name), on_rename_group, place);
     }
     if (!self->frozen && n_groups > 1) {
-        add_head_button(head, "user-trash-symbolic", g_strdup_printf(_("Remove %s"), name),
-                        on_remove_group, place);
+        chf_setting_row_add_button(head, "user-trash-symbolic",
+                                   g_strdup_printf(_("Remove %s"), name), on_remove_group, place);
     }
     gtk_list_box_append(card.list, head);
 
@@ -212,14 +205,16 @@ static void add_factors(ChfDesignForm *self) {
     ChfCard card = chf_card_new(self, section, "");
     CHF_JSON_FOREACH(vary, key, given) {
         g_autofree char *name = chf_draft_setting_name(self->study->draft, key);
-        g_autofree char *levels = chf_draft_describe_levels(key, given, NULL);
+        g_autofree char *levels = chf_draft_describe_levels(self->study->draft, key, given);
         ChfSetting *factor = chf_form_new_setting(self, key);
         factor->row = chf_setting_row_new(name, levels);
-        add_head_button(factor->row, "document-edit-symbolic",
-                        g_strdup_printf(_("Edit the levels of %s"), name), on_edit_factor, factor);
+        chf_setting_row_add_button(factor->row, "document-edit-symbolic",
+                                   g_strdup_printf(_("Edit the levels of %s"), name),
+                                   on_edit_factor, factor);
         if (!self->frozen) {
-            add_head_button(factor->row, "user-trash-symbolic",
-                            g_strdup_printf(_("Stop varying %s"), name), on_remove_factor, factor);
+            chf_setting_row_add_button(factor->row, "user-trash-symbolic",
+                                       g_strdup_printf(_("Stop varying %s"), name),
+                                       on_remove_factor, factor);
         }
         gtk_list_box_append(card.list, factor->row);
     }

@@ -6,6 +6,7 @@
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-ui.h"
 #include "charts/chf-recipe.h"
+#include "core/chf-model.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +15,7 @@ struct _ChfDesignPage {
     GtkWidget *notice, *notice_text;
     AdwClamp *holder;
     GtkAdjustment *scroll;
-    GtkWidget *plan_runs, *plan_calls, *plan_cost, *plan_mistake;
+    GtkWidget *plan_runs, *plan_calls, *plan_cost, *plan_mistake, *revert_button;
     ChfChartView *preview;
 
     ChfDesignForm *form;
@@ -66,15 +67,24 @@ static char *describe_cost(const ChfPlan *plan) {
                                  ceil(100 * plan->high_usd) / 100);
 }
 
+static char *describe_calls(const ChfDesign *design, const ChfPlan *plan) {
+    g_autoptr(GPtrArray) models = chf_design_models(design);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < models->len; i++) {
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                               ((const ChfModel *)models->pdata[i])->key);
+    }
+    return g_strdup_printf(_("About %'.0f calls to %s"), two_digits(plan->calls), names->str);
+}
+
 static void show_plan(ChfDesignPage *self, const ChfDesign *design) {
     ChfPlan plan = chf_plan_estimate(design);
     guint n = design->conditions->len;
     g_autofree char *runs =
         g_strdup_printf(ngettext("%'u condition × %'ld runs", "%'u conditions × %'ld runs", n), n,
                         (long)design->replications);
-    g_autofree char *calls =
-        plan.calls > 0 ? g_strdup_printf(_("About %'.0f model calls"), two_digits(plan.calls))
-                       : g_strdup(_("Scripted agents only: no model calls"));
+    g_autofree char *calls = plan.calls > 0 ? describe_calls(design, &plan)
+                                            : g_strdup(_("Scripted agents only: no model calls"));
     g_autofree char *cost = plan.calls > 0 ? describe_cost(&plan) : NULL;
     chf_ui_set_text(self->plan_runs, runs);
     chf_ui_set_text(self->plan_calls, calls);
@@ -85,6 +95,8 @@ static void show_check(ChfDesignPage *self, ChfStudy *study) {
     static const ChfJobType type = {preview_work, preview_done, preview_clear, sizeof(Preview)};
     chf_design_form_show_check(self->form);
     chf_ui_set_text(self->plan_mistake, study->mistake != NULL ? study->mistake->message : NULL);
+    gtk_widget_set_visible(self->revert_button,
+                           study->mistake != NULL && chf_study_is_frozen(study));
     gtk_widget_set_opacity(GTK_WIDGET(self->preview), study->design != NULL ? 1 : 0.3);
     if (study->design != NULL) {
         show_plan(self, study->design);
@@ -142,6 +154,10 @@ static void chf_design_page_reset(ChfPage *page) {
     chf_chart_view_set_plot(self->preview, NULL);
 }
 
+static void on_revert(ChfDesignPage *self) {
+    chf_study_revert(chf_page_get_study(self));
+}
+
 static void chf_design_page_finalize(GObject *object) {
     g_hash_table_unref(CHF_DESIGN_PAGE(object)->unfolded);
     G_OBJECT_CLASS(chf_design_page_parent_class)->finalize(object);
@@ -163,6 +179,8 @@ static void chf_design_page_class_init(ChfDesignPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_cost);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_mistake);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, preview);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, revert_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_revert);
 }
 
 static void chf_design_page_init(ChfDesignPage *self) {

@@ -44,6 +44,7 @@ static const char *find_mistake(const Dialog *self) {
     }
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     guint n_changes = 0;
+    g_autoptr(GHashTable) distinct = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < self->levels->len; i++) {
         const Level *level = self->levels->pdata[i];
         const char *label = json_node_get_string(level->label);
@@ -51,13 +52,20 @@ static const char *find_mistake(const Dialog *self) {
             return _("Give each level a label of its own.");
         }
         n_changes += json_object_get_size(level->changes);
+        g_hash_table_add(distinct, chf_json_object_text(level->changes, CHF_JSON_CANONICAL));
     }
-    return n_changes == 0 ? _("Add the settings that change together.") : NULL;
+    return n_changes == 0 ? _("Add the settings that change together.")
+           : g_hash_table_size(distinct) < self->levels->len
+               ? _("Change a level, so that no two are the same.")
+               : NULL;
 }
 
 static void show_status(gpointer data) {
     Dialog *self = data;
-    chf_ui_set_text(self->status, find_mistake(self));
+    /* There is always a line, so that the levels do not jump under the pointer. */
+    g_autofree char *count =
+        g_strdup_printf(ngettext("%u level", "%u levels", self->levels->len), self->levels->len);
+    chf_ui_set_text(self->status, find_mistake(self) != NULL ? find_mistake(self) : count);
     gtk_widget_set_sensitive(gtk_window_get_default_widget(self->window),
                              find_mistake(self) == NULL);
 }
@@ -76,6 +84,7 @@ static void free_cell(gpointer data) {
 static void set_cell(JsonNode *value, gpointer data) {
     const Cell *cell = data;
     json_object_set_member(cell->level->changes, cell->path, value);
+    show_status(cell->level->dialog);
 }
 
 static void on_remove_setting(gpointer data) {

@@ -65,7 +65,7 @@ static gboolean fill_row(ChfSetting *setting) {
     const char *other_factor = chf_draft_factor_setting(draft, setting->path);
     g_autofree char *name = chf_draft_setting_name(draft, setting->path);
     if (factor != NULL) {
-        g_autofree char *levels = chf_draft_describe_levels(setting->path, factor, NULL);
+        g_autofree char *levels = chf_draft_describe_levels(draft, setting->path, factor);
         add_levels(setting, levels);
     } else {
         GtkWidget *editor = chf_editor_new(
@@ -140,6 +140,16 @@ static const char *why_idle(const ChfDesign *design, const char *path) {
     return why;
 }
 
+static gboolean is_shared_by_kinds(const ChfSetting *setting) {
+    if (setting->param == NULL || !g_str_has_prefix(setting->path, "agents.") ||
+        !g_str_equal(setting->param->key, "temperature")) {
+        return FALSE;
+    }
+    g_autofree char *kind = g_strdup_printf(
+        "%.*s.kind", (int)(strrchr(setting->path, '.') - setting->path), setting->path);
+    return json_object_has_member(chf_draft_section(setting->form->study->draft, "vary"), kind);
+}
+
 void chf_setting_show_check(const ChfSetting *setting) {
     const ChfStudy *study = setting->form->study;
     const char *why = setting->param != NULL ? why_idle(study->design, setting->path) : NULL;
@@ -156,6 +166,8 @@ void chf_setting_show_check(const ChfSetting *setting) {
     g_autofree char *note =
         factor != NULL ? g_strdup_printf(_("The factor “%s” sets it where it applies"), factor)
         : why != NULL  ? g_strdup_printf(_("No effect here: %s"), _(why))
-                       : NULL;
+        : is_shared_by_kinds(setting) ? g_strdup(_("The kind is varied: every kind that has this "
+                                                   "setting gets this value, a model too"))
+                                      : NULL;
     chf_setting_row_set_note(setting->row, note);
 }

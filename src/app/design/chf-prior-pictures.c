@@ -40,7 +40,10 @@ void chf_form_show_prior_bars(GtkWidget *box, const ChfStudy *study, const ChfPa
         chf_json_at(chf_draft_section(study->design->json, "rules"), param->key));
     g_autoptr(GArray) temperatures = collect_temperatures(study->design);
     guint n_names = json_object_get_size(weights);
-    guint n_bars = n_names > 0 ? MIN(temperatures->len, MOST_BARS) : 0;
+    g_autofree char *path = chf_path_join("rules", param->key);
+    gboolean varied = json_object_has_member(chf_draft_section(study->draft, "vary"), path) ||
+                      chf_draft_factor_setting(study->draft, path) != NULL;
+    guint n_bars = n_names > 0 && !varied ? MIN(temperatures->len, MOST_BARS) : 0;
     g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
     chf_ui_empty(box);
     gtk_widget_set_visible(box, n_bars > 0);

@@ -69,15 +69,29 @@ static gboolean check_levels(const Dialog *self, JsonNode *given, GError **error
     return factor != NULL;
 }
 
+static gboolean has_equal_neighbours(JsonArray *list) {
+    gboolean found = FALSE;
+    for (guint i = 1; list != NULL && i < json_array_get_length(list); i++) {
+        found |=
+            chf_json_equal(json_array_get_element(list, i - 1), json_array_get_element(list, i));
+    }
+    return found;
+}
+
 static void show_status(gpointer data) {
     Dialog *self = data;
     g_autoptr(JsonNode) factor = make_factor(self);
     g_autoptr(GError) error = NULL;
     gboolean sound = check_levels(self, factor, &error);
-    g_autofree char *text = sound ? chf_draft_describe_levels(self->path, factor, NULL)
-                                  : chf_ui_sentence(chf_error_cause(error));
+    /* A new level starts as a copy of the last, which is no mistake of the user's. */
+    gboolean unfinished = has_equal_neighbours(chf_json_as_array(factor));
+    g_autofree char *text =
+        sound        ? chf_draft_describe_levels(self->study->draft, self->path, factor)
+        : unfinished ? g_strdup(_("Change a level, so that no two are the same."))
+                     : chf_ui_sentence(chf_error_cause(error));
     gtk_label_set_label(GTK_LABEL(self->status), text);
-    gtk_widget_set_css_classes(self->status, (const char *[]){sound ? "dim-label" : "error", NULL});
+    gtk_widget_set_css_classes(self->status,
+                               (const char *[]){sound || unfinished ? "dim-label" : "error", NULL});
     gtk_widget_set_sensitive(gtk_window_get_default_widget(self->window), sound);
 }
 
@@ -108,8 +122,9 @@ static void add_level(Dialog *self, JsonNode *value) {
     gtk_widget_set_hexpand(editor, TRUE);
     gtk_widget_set_halign(editor,
                           chf_editor_is_wide(self->param) ? GTK_ALIGN_FILL : GTK_ALIGN_START);
-    chf_ui_on_click(chf_ui_add(row, chf_ui_icon_button("window-close-symbolic", remove_name)),
-                    on_remove_level, level, NULL);
+    GtkWidget *remove = chf_ui_add(row, chf_ui_icon_button("user-trash-symbolic", remove_name));
+    gtk_widget_set_valign(remove, GTK_ALIGN_START);
+    chf_ui_on_click(remove, on_remove_level, level, NULL);
 }
 
 static gboolean is_numeric(const ChfParam *param) {

@@ -103,7 +103,8 @@ static void reshape(Editor *self, ChfDistributionKind kind, double scale) {
     };
     self->kind = kind;
     for (int part = 0; part < 2; part++) {
-        json_node_init_double(self->parts[part], tidy(parts[kind][part]));
+        json_node_unref(self->parts[part]);
+        self->parts[part] = chf_json_new_number(tidy(parts[kind][part]));
     }
     show_sliders(self);
     report(self);

@@ -93,6 +93,12 @@ static void on_text_typed(GtkEditable *entry, ChfEdit *edit) {
     edit->func(chf_json_new_string(gtk_editable_get_text(entry)), edit->data);
 }
 
+static void on_only_text_typed(GtkEditable *entry, ChfEdit *edit) {
+    JsonArray *texts = json_array_new();
+    json_array_add_string_element(texts, gtk_editable_get_text(entry));
+    edit->func(chf_json_take_array(texts), edit->data);
+}
+
 static void on_json_typed(GtkEditable *entry, ChfEdit *edit) {
     const char *text = gtk_editable_get_text(entry);
     JsonObject *object = chf_json_parse_object(*text != '\0' ? text : "{}", -1, NULL);
@@ -101,14 +107,19 @@ static void on_json_typed(GtkEditable *entry, ChfEdit *edit) {
 }
 
 static GtkWidget *new_entry(const ChfEditorSpec *spec, ChfEdit edit) {
-    const char *string = chf_json_as_string(spec->value);
+    ChfParamType type = spec->param->type;
+    JsonArray *texts = type == CHF_PARAM_TEXTS ? chf_json_as_array(spec->value) : NULL;
+    const char *string = chf_json_as_string(texts != NULL && json_array_get_length(texts) == 1
+                                                ? json_array_get_element(texts, 0)
+                                                : spec->value);
     g_autofree char *text = string != NULL || spec->value == NULL
                                 ? g_strdup(string != NULL ? string : "")
                                 : chf_json_text(spec->value, CHF_JSON_COMPACT);
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text, "hexpand", TRUE, NULL);
     g_signal_connect(entry, "changed",
-                     spec->param->type != CHF_PARAM_TEXT ? G_CALLBACK(on_json_typed)
-                                                         : G_CALLBACK(on_text_typed),
+                     type == CHF_PARAM_TEXT    ? G_CALLBACK(on_text_typed)
+                     : type == CHF_PARAM_TEXTS ? G_CALLBACK(on_only_text_typed)
+                                               : G_CALLBACK(on_json_typed),
                      chf_editor_attach(entry, edit));
     return entry;
 }
@@ -135,6 +146,7 @@ static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
     case CHF_PARAM_MODEL:
         return chf_ui_named(new_drop_down(spec, edit), spec->name);
     case CHF_PARAM_TEXT:
+    case CHF_PARAM_TEXTS:
     case CHF_PARAM_OBJECT:
         return chf_ui_named(new_entry(spec, edit), spec->name);
     }
@@ -149,5 +161,6 @@ GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
 
 gboolean chf_editor_is_wide(const ChfParam *param) {
     return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS ||
-           param->type == CHF_PARAM_TEXT || param->type == CHF_PARAM_OBJECT;
+           param->type == CHF_PARAM_TEXT || param->type == CHF_PARAM_TEXTS ||
+           param->type == CHF_PARAM_OBJECT;
 }

@@ -48,6 +48,12 @@ GtkWidget *chf_setting_row_add_below(GtkWidget *row, GtkWidget *control) {
     return chf_ui_add(parts_of(row)->lines, control);
 }
 
+void chf_setting_row_add_button(GtkWidget *row, const char *icon, char *name,
+                                void (*on_click)(gpointer data), gpointer data) {
+    chf_ui_on_click(chf_setting_row_add(row, chf_ui_icon_button(icon, name)), on_click, data, NULL);
+    g_free(name);
+}
+
 static void set_subtitle(GtkWidget *row, const char *text, const char *style) {
     GtkWidget *subtitle = parts_of(row)->subtitle;
     chf_ui_set_text(subtitle, text);

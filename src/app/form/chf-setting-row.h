@@ -9,6 +9,10 @@ GtkWidget *chf_setting_row_new(const char *title, const char *help);
 GtkWidget *chf_setting_row_add(GtkWidget *row, GtkWidget *control);       /* beside the title */
 GtkWidget *chf_setting_row_add_below(GtkWidget *row, GtkWidget *control); /* on its own line */
 
+/* An icon button that calls `on_click` with `data`. Takes `name`. */
+void chf_setting_row_add_button(GtkWidget *row, const char *icon, char *name,
+                                void (*on_click)(gpointer data), gpointer data);
+
 /* NULL brings the help back. */
 void chf_setting_row_set_note(GtkWidget *row, const char *note);
 

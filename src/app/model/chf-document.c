@@ -74,7 +74,7 @@ static gboolean has_draft_shape(JsonObject *draft) {
         !chf_json_as_object(chf_json_at(draft, "on_bad_reply"))) {
         return FALSE;
     }
-    gboolean sound = json_object_get_size(chf_draft_section(draft, "agents")) > 0;
+    gboolean sound = TRUE;
     CHF_JSON_FOREACH(chf_draft_section(draft, "agents"), name, group) {
         const char *kind = chf_json_as_string(chf_json_at(json_node_get_object(group), "kind"));
         sound &= chf_game_find_kind(game, kind) != NULL;
@@ -203,6 +203,7 @@ ChfStudy *chf_document_add_study(ChfDocument *self, JsonObject *given) {
         g_autofree char *name = g_strdup_printf("%s %d", stem, number);
         json_object_set_string_member(draft, "name", name);
     }
+    chf_library_avoid_clashes(self->library, draft);
     g_autoptr(ChfStudy) study = new_study(self, 0, draft);
     g_list_store_append(self->studies, study);
     return study;

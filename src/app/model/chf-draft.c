@@ -1,6 +1,7 @@
 #include "app/model/chf-draft.h"
 
 #include "core/chf-factor.h"
+#include "core/chf-level-text.h"
 #include "core/chf-model.h"
 #include "core/chf-settings.h"
 
@@ -30,6 +31,12 @@ void chf_draft_add_group(JsonObject *draft) {
     JsonObject *agents = chf_draft_section(draft, "agents");
     g_autoptr(GList) groups = json_object_get_values(agents);
     g_autofree char *name = chf_draft_unused_name(agents, _("others"));
+    g_autoptr(JsonObject) bare = json_object_new();
+    json_object_set_string_member(bare, "game", chf_settings_game(draft)->key);
+    g_autoptr(JsonObject) defaults = chf_settings_resolve(bare, NULL);
+    if (groups == NULL) {
+        groups = json_object_get_values(chf_draft_section(defaults, "agents"));
+    }
     json_object_set_member(agents, name, chf_json_copy(g_list_last(groups)->data));
 }
 
@@ -85,11 +92,15 @@ void chf_draft_remove_group(JsonObject *draft, const char *name) {
 void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind) {
     JsonObject *group = chf_draft_section(chf_draft_section(draft, "agents"), name);
     g_autoptr(JsonObject) before = chf_json_copy_object(group);
+    const ChfAgentKind *old =
+        chf_game_find_kind(chf_settings_game(draft), json_object_get_string_member(group, "kind"));
     chf_settings_change_kind(draft, name, kind);
     const ChfAgentKind *now =
         chf_game_find_kind(chf_settings_game(draft), chf_json_as_string(kind));
     for (const ChfParam *param = now->params; param->key != NULL; param++) {
-        if (!json_object_has_member(group, param->key)) {
+        const ChfParam *was = chf_params_find(old->params, param->key);
+        g_autoptr(JsonNode) old_default = was != NULL ? chf_json_literal(was->fallback) : NULL;
+        if (was == NULL || chf_json_equal(json_object_get_member(group, param->key), old_default)) {
             json_object_set_member(group, param->key, chf_json_literal(param->fallback));
         }
     }
@@ -150,8 +161,8 @@ GStrv chf_draft_variable_paths(JsonObject *draft) {
     return g_strv_builder_end(paths);
 }
 
-char *chf_draft_describe_levels(const char *name, JsonNode *given, GError **error) {
-    g_autoptr(ChfFactor) factor = chf_factor_new(name, given, error);
+char *chf_draft_describe_levels(JsonObject *draft, const char *name, JsonNode *given) {
+    g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
     if (factor == NULL) {
         return NULL;
     }
@@ -162,7 +173,8 @@ char *chf_draft_describe_levels(const char *name, JsonNode *given, GError **erro
             g_string_append(list, ", …");
             i = n_levels - 1;
         }
-        g_autofree char *text = chf_json_display(g_array_index(factor->levels, ChfLevel, i).value);
+        g_autofree char *text =
+            chf_level_describe(draft, name, g_array_index(factor->levels, ChfLevel, i).value);
         gboolean is_long = g_utf8_strlen(text, -1) > LEVEL_CHARACTERS;
         g_autofree char *shown = is_long ? g_utf8_substring(text, 0, LEVEL_CHARACTERS) : NULL;
         g_string_append_printf(list, "%s%s%s", i > 0 ? ", " : "", is_long ? shown : text,
@@ -189,6 +201,35 @@ static gboolean groups_mention(JsonObject *draft, const char *text) {
            mentions(chf_json_at(draft, "vary"), text);
 }
 
+/* `names_model` is whether `node` is, or lists, the value of a group's `model`. */
+static void rename_references(JsonNode *node, gboolean names_model, const char *name,
+                              const char *new_name) {
+    if (JSON_NODE_HOLDS_OBJECT(node)) {
+        CHF_JSON_FOREACH(json_node_get_object(node), key, member) {
+            gboolean of_group = g_str_has_prefix(key, "agents.") && g_str_has_suffix(key, ".model");
+            if (!g_str_has_prefix(key, "models.")) {
+                rename_references(member, of_group || g_str_equal(key, "model"), name, new_name);
+            }
+        }
+    } else if (JSON_NODE_HOLDS_ARRAY(node)) {
+        for (guint i = 0; i < json_array_get_length(json_node_get_array(node)); i++) {
+            rename_references(json_array_get_element(json_node_get_array(node), i), names_model,
+                              name, new_name);
+        }
+    } else if (names_model && g_strcmp0(chf_json_as_string(node), name) == 0) {
+        json_node_set_string(node, new_name);
+    }
+}
+
+void chf_draft_rename_model(JsonObject *draft, const char *name, const char *new_name) {
+    g_autofree char *path = chf_path_join("models", name);
+    g_autofree char *new_path = chf_path_join("models", new_name);
+    move_keys(chf_draft_section(draft, "models"), name, new_name);
+    move_varied(draft, path, new_path);
+    rename_references(chf_json_at(draft, "agents"), FALSE, name, new_name);
+    rename_references(chf_json_at(draft, "vary"), FALSE, name, new_name);
+}
+
 gboolean chf_draft_needs_model(JsonObject *draft) {
     return groups_mention(draft, chf_llm_kind.key);
 }
@@ -205,12 +246,15 @@ void chf_draft_adopt_models(JsonObject *draft, JsonArray *library) {
                 json_object_set_string_member(json_node_get_object(group), "model", name);
             }
         }
-        /* A group that only a factor makes a model gets the design's one model. */
-        if (!json_object_has_member(models, name) &&
-            (groups_mention(draft, name) ||
-             (i + 1 == json_array_get_length(library) && json_object_get_size(models) == 0))) {
+        if (!json_object_has_member(models, name) && groups_mention(draft, name)) {
             json_object_set_member(models, name, chf_json_copy(chf_json_at(entry, "settings")));
         }
+    }
+    /* A group that only a factor makes a model gets the design's one model. */
+    if (needs_model && json_object_get_size(models) == 0) {
+        JsonObject *first = json_array_get_object_element(library, 0);
+        json_object_set_member(models, json_object_get_string_member(first, "name"),
+                               chf_json_copy(chf_json_at(first, "settings")));
     }
     g_autoptr(GList) names = json_object_get_members(models);
     for (GList *name = names; name != NULL; name = name->next) {

@@ -12,6 +12,7 @@ char *chf_draft_unused_name(JsonObject *object, const char *stem);
 void chf_draft_add_group(JsonObject *draft);
 void chf_draft_remove_group(JsonObject *draft, const char *name);
 void chf_draft_rename_group(JsonObject *draft, const char *name, const char *new_name);
+void chf_draft_rename_model(JsonObject *draft, const char *name, const char *new_name);
 void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind);
 
 /* The named factor that sets the value at `path`, or a whole group that holds it; or NULL. */
@@ -24,7 +25,7 @@ JsonObject *chf_draft_named_levels(JsonNode *factor);
 GStrv chf_draft_variable_paths(JsonObject *draft);
 
 /* A factor's levels in a few words. */
-char *chf_draft_describe_levels(const char *name, JsonNode *given, GError **error);
+char *chf_draft_describe_levels(JsonObject *draft, const char *name, JsonNode *given);
 
 /* Whether any group, or any level of a factor, has a language model. */
 gboolean chf_draft_needs_model(JsonObject *draft);

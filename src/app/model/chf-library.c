@@ -47,6 +47,31 @@ gboolean chf_library_is_used_by(JsonObject *entry, JsonObject *draft) {
                           json_object_get_member(entry, "settings"));
 }
 
+static JsonObject *first_named(JsonArray *library, const char *name) {
+    for (guint i = 0; i < json_array_get_length(library); i++) {
+        if (g_str_equal(name_at(library, i), name)) {
+            return json_array_get_object_element(library, i);
+        }
+    }
+    return NULL;
+}
+
+void chf_library_avoid_clashes(JsonArray *library, JsonObject *draft) {
+    g_autoptr(JsonObject) models = chf_json_copy_object(chf_draft_section(draft, "models"));
+    g_autoptr(JsonObject) taken = set_of_names(library);
+    CHF_JSON_FOREACH(models, own_name, own_settings) {
+        json_object_set_null_member(taken, own_name);
+    }
+    CHF_JSON_FOREACH(models, name, settings) {
+        JsonObject *entry = first_named(library, name);
+        if (entry != NULL && !chf_library_is_used_by(entry, draft)) {
+            g_autofree char *unused = chf_draft_unused_name(taken, name);
+            chf_draft_rename_model(draft, name, unused);
+            json_object_set_null_member(taken, unused);
+        }
+    }
+}
+
 void chf_library_absorb(JsonArray *library, JsonObject *draft) {
     CHF_JSON_FOREACH(chf_draft_section(draft, "models"), name, settings) {
         gboolean known = FALSE;

@@ -8,6 +8,9 @@
 void chf_library_add_preset(JsonArray *library, ChfApi api);
 void chf_library_add_copy(JsonArray *library, const char *name, JsonNode *settings);
 
+/* Renames each of a draft's models whose name the library has for another. */
+void chf_library_avoid_clashes(JsonArray *library, JsonObject *draft);
+
 /* Adds those of a draft's models that are not in it. */
 void chf_library_absorb(JsonArray *library, JsonObject *draft);
 

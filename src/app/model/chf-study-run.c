@@ -20,8 +20,7 @@ const ChfTally *chf_study_total(const ChfStudy *self) {
 }
 
 gint64 chf_study_planned(const ChfStudy *self) {
-    return self->experiment != NULL ? self->experiment->design->replications * n_conditions(self)
-                                    : 0;
+    return self->experiment != NULL ? chf_design_count_runs(self->experiment->design) : 0;
 }
 
 gboolean chf_study_is_frozen(const ChfStudy *self) {
@@ -33,8 +32,7 @@ ChfStudyState chf_study_state(const ChfStudy *self) {
         return g_cancellable_is_cancelled(self->pause) ? CHF_STUDY_PAUSING : CHF_STUDY_RUNNING;
     }
     if (self->experiment == NULL ||
-        (self->design != NULL &&
-         self->design->replications * self->design->conditions->len != chf_study_planned(self))) {
+        (self->design != NULL && chf_design_count_runs(self->design) != chf_study_planned(self))) {
         return CHF_STUDY_DRAFT;
     }
     return chf_study_total(self)->finished < chf_study_planned(self) ? CHF_STUDY_PAUSED
@@ -56,8 +54,9 @@ void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally
 
 /* One job's worth of things, of which each kind of job uses some. */
 typedef struct {
-    ChfExperiment *experiment;
+    ChfExperiment *experiment, *newer;
     JsonObject *draft;
+    gint64 *id;
     GCancellable *pause;
     gboolean accept_new_model;
     ChfTally *tallies;
@@ -69,6 +68,7 @@ typedef struct {
 static void errand_clear(gpointer job) {
     Errand *errand = job;
     g_clear_pointer(&errand->experiment, chf_experiment_unref);
+    g_clear_pointer(&errand->newer, chf_experiment_unref);
     g_clear_pointer(&errand->draft, json_object_unref);
     g_clear_pointer(&errand->latest_call, chf_call_free);
     g_clear_pointer(&errand->results, chf_results_free);
@@ -79,9 +79,14 @@ static void errand_clear(gpointer job) {
 static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                           GError **error) {
     Errand *errand = job;
-    errand->tallies = chf_tallies_read(project, errand->experiment, error);
+    if (!chf_project_hold_still(project, error) ||
+        !chf_experiment_reload(project, errand->experiment, &errand->newer, error)) {
+        return FALSE;
+    }
+    const ChfExperiment *current = errand->newer != NULL ? errand->newer : errand->experiment;
+    errand->tallies = chf_tallies_read(project, current, error);
     return errand->tallies != NULL &&
-           chf_journal_latest(project, errand->experiment, &errand->latest_call, error);
+           chf_journal_latest(project, current, &errand->latest_call, error);
 }
 
 static gboolean counts_equal(const ChfTally *a, const ChfTally *b) {
@@ -89,7 +94,11 @@ static gboolean counts_equal(const ChfTally *a, const ChfTally *b) {
 }
 
 static void take_progress(ChfStudy *self, Errand *errand) {
-    if (errand->tallies != NULL && errand->experiment == self->experiment) {
+    gboolean current = errand->tallies != NULL && errand->experiment == self->experiment;
+    if (current && errand->newer != NULL && self->pause == NULL) {
+        chf_study_restore(self, errand->newer, errand->tallies);
+        chf_study_revert(self);
+    } else if (current && errand->newer == NULL) {
         const ChfTally *total = &errand->tallies[n_conditions(self)];
         /* An answer that was overtaken by a later one must not turn the counts back. */
         if (total->finished >= chf_study_total(self)->finished &&
@@ -156,7 +165,11 @@ static gboolean launch_work(ChfProject *project, gpointer job, GCancellable *can
                             GError **error) {
     Errand *errand = job;
     g_autoptr(ChfDesign) design = chf_design_new(errand->draft, error);
-    errand->experiment = design != NULL ? chf_experiment_launch(project, design, error) : NULL;
+    /* Launching goes by name, so the name must first be this study's in the file too. */
+    if (design != NULL &&
+        chf_experiment_save_draft(project, errand->id, design->name, errand->draft, error)) {
+        errand->experiment = chf_experiment_launch(project, design, error);
+    }
     return errand->experiment != NULL && poll_work(project, job, NULL, error);
 }
 
@@ -191,6 +204,7 @@ void chf_study_run(ChfStudy *self, gboolean accept_new_model) {
         chf_study_save_now(self);
         chf_job_start(&type, self->path, self, NULL,
                       &(Errand){.draft = chf_json_copy_object(self->draft),
+                                .id = &self->id,
                                 .accept_new_model = accept_new_model});
         g_signal_emit_by_name(self, "reshaped");
     }

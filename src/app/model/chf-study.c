@@ -90,6 +90,7 @@ static gboolean save_work(ChfProject *project, gpointer job, GCancellable *cance
 }
 
 static void save_done(gpointer owner, gpointer job, const GError *error) {
+    CHF_STUDY(owner)->save_failed = error != NULL;
     if (error != NULL) {
         g_autofree char *message =
             g_strdup_printf(_("Your edits are not saved: %s"), error->message);
@@ -113,8 +114,8 @@ static void start_save(gpointer data) {
 }
 
 void chf_study_save_now(ChfStudy *self) {
-    if (self->save_source != 0) {
-        g_source_remove(self->save_source);
+    if (self->save_source != 0 || self->save_failed) {
+        g_clear_handle_id(&self->save_source, g_source_remove);
         start_save(self);
     }
 }
@@ -167,13 +168,28 @@ void chf_study_set(ChfStudy *self, const char *path, JsonNode *value) {
     chf_study_touch(self);
 }
 
+/* Takes `earlier`. Models are edited on their own page, so their settings stay as they are now. */
+static void go_back_to(ChfStudy *self, JsonObject *earlier) {
+    json_object_set_member(earlier, "models", chf_json_copy(chf_json_at(self->draft, "models")));
+    json_object_unref(self->draft);
+    self->draft = earlier;
+    g_clear_pointer(&self->last_edited, g_free);
+    chf_study_end_edit(self);
+}
+
 static void step_history(ChfStudy *self, GPtrArray *from, GPtrArray *to) {
     if (from->len > 0) {
-        g_ptr_array_add(to, self->draft);
-        self->draft = g_ptr_array_steal_index(from, from->len - 1);
-        g_clear_pointer(&self->last_edited, g_free);
-        chf_study_end_edit(self);
+        g_ptr_array_add(to, json_object_ref(self->draft));
+        go_back_to(self, g_ptr_array_steal_index(from, from->len - 1));
     }
+}
+
+void chf_study_revert(ChfStudy *self) {
+    JsonObject *as_run = chf_json_copy_object(self->experiment->design->json);
+    json_object_set_string_member(as_run, "name", self->name);
+    json_object_set_member(chf_study_begin_edit(self), "models",
+                           chf_json_copy(chf_json_at(as_run, "models")));
+    go_back_to(self, as_run);
 }
 
 void chf_study_undo(ChfStudy *self) {

@@ -37,6 +37,7 @@ struct _ChfStudy {
     GPtrArray *undo, *redo; /* of drafts */
     char *last_edited;      /* the path, so that a run of keystrokes is undone at once */
     guint check_source, save_source;
+    gboolean save_failed;
     GCancellable *checking;
 
     ChfExperiment *experiment; /* NULL until it is first run */
@@ -70,6 +71,9 @@ void chf_study_end_edit(ChfStudy *self);
 void chf_study_touch(ChfStudy *self);
 void chf_study_undo(ChfStudy *self);
 void chf_study_redo(ChfStudy *self);
+
+/* Makes the draft the design that was last run. */
+void chf_study_revert(ChfStudy *self);
 
 void chf_study_save_now(ChfStudy *self);
 gboolean chf_study_check_name(ChfStudy *self, GError **error);

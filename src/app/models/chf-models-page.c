@@ -95,13 +95,6 @@ static void free_card(gpointer data) {
     g_free(card);
 }
 
-static void add_head_button(GtkWidget *head, const char *icon, char *name,
-                            void (*on_click)(gpointer), Card *card) {
-    chf_ui_on_click(chf_setting_row_add(head, chf_ui_icon_button(icon, name)), on_click, card,
-                    NULL);
-    g_free(name);
-}
-
 static GtkWidget *new_head(Card *card, GPtrArray *users, gboolean frozen) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < users->len; i++) {
@@ -116,13 +109,14 @@ static GtkWidget *new_head(Card *card, GPtrArray *users, gboolean frozen) {
                       : _("Used by %s"),
                   names->str);
     GtkWidget *head = chf_ui_styled(chf_setting_row_new(name_of(card), use), "card-head");
-    add_head_button(head, "edit-copy-symbolic", g_strdup_printf(_("Duplicate %s"), name_of(card)),
-                    on_duplicate, card);
+    chf_setting_row_add_button(head, "edit-copy-symbolic",
+                               g_strdup_printf(_("Duplicate %s"), name_of(card)), on_duplicate,
+                               card);
     if (users->len == 0) {
-        add_head_button(head, "document-edit-symbolic",
-                        g_strdup_printf(_("Rename %s"), name_of(card)), on_rename, card);
-        add_head_button(head, "user-trash-symbolic", g_strdup_printf(_("Remove %s"), name_of(card)),
-                        on_remove, card);
+        chf_setting_row_add_button(head, "document-edit-symbolic",
+                                   g_strdup_printf(_("Rename %s"), name_of(card)), on_rename, card);
+        chf_setting_row_add_button(head, "user-trash-symbolic",
+                                   g_strdup_printf(_("Remove %s"), name_of(card)), on_remove, card);
     }
     return head;
 }

@@ -87,7 +87,10 @@ void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table) {
 }
 
 void chf_export_design(GtkWidget *parent, ChfStudy *study) {
-    g_autofree char *text = chf_json_object_text(study->draft, CHF_JSON_PRETTY);
+    /* Edits that the results cannot take must not pass for the design behind them. */
+    gboolean astray = chf_study_is_frozen(study) && study->design == NULL;
+    g_autofree char *text = chf_json_object_text(
+        astray ? study->experiment->design->json : study->draft, CHF_JSON_PRETTY);
     Export *export = export_new(parent, study);
     export->text = g_strconcat(text, "\n", NULL);
     ask_for_path(export, _("Export Design"), study->name, "json");

@@ -98,7 +98,7 @@ static void show_report(ChfResultsPage *self, ChfReport *report) {
     for (guint i = 0; i < self->charts->len; i++) {
         chf_chart_view_set_plot(self->charts->pdata[i], report->plots->pdata[i]);
     }
-    gint64 planned = report->design->replications * report->design->conditions->len;
+    gint64 planned = chf_design_count_runs(report->design);
     g_autofree char *notice =
         report->runs < planned
             ? g_strdup_printf(_("Unfinished: these results rest on the first %'ld of %'ld runs."),

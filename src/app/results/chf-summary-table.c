@@ -2,8 +2,11 @@
 
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-level-text.h"
 
 #include <glib/gi18n.h>
+
+#define WIDEST_CELL 30 /* characters */
 
 typedef struct {
     ChfReport *report;
@@ -30,10 +33,9 @@ static void free_column(gpointer data) {
 static GtkWidget *new_cell(const char *main_text, const char *small_print) {
     GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkWidget *small = g_object_new(GTK_TYPE_LABEL, "label", small_print, "xalign", 0.0, NULL);
-    GtkWidget *label = chf_ui_add(cell, chf_ui_line(main_text, "numeric"));
-    g_object_set(label, "width-chars", (int)MIN(g_utf8_strlen(main_text, -1), 32),
-                 "max-width-chars", 32, NULL);
-    gtk_widget_set_tooltip_text(label, main_text);
+    GtkWidget *label = chf_ui_add(cell, chf_ui_paragraphs(main_text, "numeric"));
+    int width = (int)MIN(g_utf8_strlen(main_text, (gssize)strcspn(main_text, "\n")), WIDEST_CELL);
+    g_object_set(label, "width-chars", width, "max-width-chars", WIDEST_CELL, NULL);
     chf_ui_add(cell, chf_ui_styled(small, "caption dim-label numeric"));
     return cell;
 }
@@ -47,7 +49,8 @@ static GtkWidget *make_condition_cell(guint row, gpointer data) {
     g_string_append(g_string_append_c(text, '\n'), counts);
     g_string_replace(text, "; ", "\n", 0);
     g_string_replace(text, " (", "\n(", 0);
-    return new_cell(chf_condition_title(condition), text->str);
+    g_autofree char *title = chf_condition_describe(condition, "\n");
+    return new_cell(title, text->str);
 }
 
 /* Three significant digits, or as many decimals as it takes to tell the interval's ends apart. */

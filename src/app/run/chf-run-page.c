@@ -4,6 +4,7 @@
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-error.h"
+#include "core/chf-level-text.h"
 
 #include <glib/gi18n.h>
 
@@ -34,11 +35,12 @@ static GtkWidget *make_condition_row(guint position, gpointer data) {
     const ChfTally *tally = &study->tallies[position];
     g_autofree char *text = chf_tally_describe(tally, design->replications);
     GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4), "setting");
-    chf_ui_add(row, chf_ui_line(chf_condition_title(condition), NULL));
+    g_autofree char *title = chf_condition_describe(condition, "\n");
+    chf_ui_add(row, chf_ui_paragraphs(title, NULL));
     chf_ui_add(row, chf_ui_named(
                         g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction",
                                      (double)tally->finished / (double)design->replications, NULL),
-                        condition->label));
+                        title));
     chf_ui_add(row, chf_ui_label(text, "caption dim-label numeric"));
     return row;
 }
@@ -90,8 +92,8 @@ static void show_totals(ChfRunPage *self, const ChfStudy *study) {
 
 static void show_state(ChfRunPage *self, const ChfStudy *study) {
     static const char *const titles[] = {
-        [CHF_STUDY_DRAFT] = N_("Ready to run"), [CHF_STUDY_RUNNING] = N_("Running"),
-        [CHF_STUDY_PAUSING] = N_("Pausing"),    [CHF_STUDY_PAUSED] = N_("Paused"),
+        [CHF_STUDY_DRAFT] = N_("More runs to start"), [CHF_STUDY_RUNNING] = N_("Running"),
+        [CHF_STUDY_PAUSING] = N_("Pausing"),          [CHF_STUDY_PAUSED] = N_("Paused"),
         [CHF_STUDY_FINISHED] = N_("Finished"),
     };
     g_autofree char *cause =

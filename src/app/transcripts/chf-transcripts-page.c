@@ -4,6 +4,7 @@
 #include "app/transcripts/chf-turn-row.h"
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-level-text.h"
 #include "store/chf-runs.h"
 
 #include <glib/gi18n.h>
@@ -14,8 +15,8 @@ struct _ChfTranscriptsPage {
     GtkEditable *search;
     GtkWidget *count, *update_button;
     GtkListView *run_view, *turn_view;
-    GtkWidget *reader, *title, *facts;
-    GtkDropDown *viewers;
+    GtkWidget *reader, *title, *condition, *facts;
+    GtkDropDown *filter, *viewers;
 
     GListModel *run_rows, *turn_rows;
     ChfExperiment *experiment;
@@ -24,7 +25,8 @@ struct _ChfTranscriptsPage {
     ChfFoundRun wanted; /* to be selected once it is listed */
     ChfTranscript *transcript;
     GArray *seen_turns; /* guint */
-    GCancellable *searching, *loading;
+    GCancellable *searching;
+    gboolean loading, moved_on; /* one run is replayed at a time, as a long one takes seconds */
 };
 
 G_DEFINE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF_TYPE_PAGE)
@@ -89,7 +91,10 @@ static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript)
     self->transcript = transcript;
     g_autofree char *title =
         name_run(transcript->condition, transcript->outcome.replication, transcript->outcome.end);
+    g_autofree char *condition = chf_condition_describe(transcript->condition, ", ");
     chf_ui_set_text(self->title, title);
+    chf_ui_set_text(self->condition,
+                    transcript->experiment->design->factors->len > 0 ? condition : NULL);
     show_turns(self);
 }
 
@@ -98,6 +103,7 @@ typedef struct {
     ChfFoundRun run;
     ChfTranscript *transcript;
     char *words;
+    guint filter; /* 0, or one more than the only condition to search */
     GArray *found;
 } Query;
 
@@ -118,7 +124,15 @@ static gboolean load_work(ChfProject *project, gpointer job, GCancellable *cance
     return query->transcript != NULL;
 }
 
-static void load_done(gpointer self, gpointer job, const GError *error) {
+static void on_run_selected(ChfTranscriptsPage *self);
+
+static void load_done(gpointer owner, gpointer job, const GError *error) {
+    ChfTranscriptsPage *self = owner;
+    self->loading = FALSE;
+    if (self->moved_on) {
+        on_run_selected(self);
+        return;
+    }
     show_transcript(self, g_steal_pointer(&((Query *)job)->transcript));
     if (error != NULL) {
         chf_ui_toast(self, error->message);
@@ -131,10 +145,12 @@ static GtkSingleSelection *selection_of(ChfTranscriptsPage *self) {
 
 static void on_run_selected(ChfTranscriptsPage *self) {
     static const ChfJobType type = {load_work, load_done, query_clear, sizeof(Query)};
-    guint position = gtk_single_selection_get_selected(selection_of(self));
-    GCancellable *cancellable = chf_cancellable_renew(&self->loading);
-    if (self->found != NULL && position < self->found->len) {
-        chf_job_start(&type, chf_page_get_study(self)->path, self, cancellable,
+    self->moved_on = self->loading;
+    guint position =
+        self->found != NULL ? gtk_single_selection_get_selected(selection_of(self)) : 0;
+    if (!self->loading && self->found != NULL && position < self->found->len) {
+        self->loading = TRUE;
+        chf_job_start(&type, chf_page_get_study(self)->path, self, NULL,
                       &(Query){chf_experiment_ref(self->experiment),
                                g_array_index(self->found, ChfFoundRun, position)});
     }
@@ -148,7 +164,9 @@ static GtkWidget *make_run_row(guint position, gpointer data) {
     GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "run-row");
     chf_ui_add(row, chf_ui_line(name, run->end == CHF_END_INVALID ? "warning" : NULL));
     if (self->experiment->design->factors->len > 0) {
-        chf_ui_add(row, chf_ui_line(condition->label, "caption dim-label"));
+        g_autofree char *levels = chf_condition_describe(condition, "\n");
+        GtkWidget *label = chf_ui_add(row, chf_ui_line(levels, "caption dim-label"));
+        gtk_label_set_single_line_mode(GTK_LABEL(label), FALSE);
     }
     return row;
 }
@@ -161,7 +179,8 @@ static gboolean search_work(ChfProject *project, gpointer job, GCancellable *can
     for (guint cell = 0; cell < conditions->len && !g_cancellable_is_cancelled(cancellable);
          cell++) {
         guint first = query->found->len;
-        if (!chf_runs_search(project, conditions->pdata[cell], query->words, query->found, error)) {
+        if ((query->filter == 0 || query->filter == cell + 1) &&
+            !chf_runs_search(project, conditions->pdata[cell], query->words, query->found, error)) {
             return FALSE;
         }
         for (guint i = first; i < query->found->len; i++) {
@@ -176,12 +195,24 @@ static void forget_list(ChfTranscriptsPage *self) {
     chf_lazy_list_reset(self->run_rows, 0);
 }
 
+/* GTK loses its place if a list is scrolled before its rows have been laid out once. */
+static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock, gpointer frames) {
+    guint position = gtk_single_selection_get_selected(
+        GTK_SINGLE_SELECTION(gtk_list_view_get_model(GTK_LIST_VIEW(view))));
+    if (++*(int *)frames < 3) {
+        return G_SOURCE_CONTINUE;
+    }
+    gtk_widget_activate_action(view, "list.scroll-to-item", "u", position);
+    return G_SOURCE_REMOVE;
+}
+
 static void select_wanted(ChfTranscriptsPage *self) {
     for (guint i = 0; self->wanted.replication != 0 && i < self->found->len; i++) {
         const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, i);
         if (run->cell == self->wanted.cell && run->replication == self->wanted.replication) {
             gtk_single_selection_set_selected(selection_of(self), i);
-            gtk_widget_activate_action(GTK_WIDGET(self->run_view), "list.scroll-to-item", "u", i);
+            gtk_widget_add_tick_callback(GTK_WIDGET(self->run_view), scroll_to_selection,
+                                         g_new0(int, 1), g_free);
         }
     }
     self->wanted.replication = 0;
@@ -213,6 +244,7 @@ static void start_search(ChfTranscriptsPage *self) {
         gtk_widget_set_visible(self->update_button, FALSE);
         chf_job_start(&type, study->path, self, chf_cancellable_renew(&self->searching),
                       &(Query){chf_experiment_ref(self->experiment),
+                               .filter = gtk_drop_down_get_selected(self->filter),
                                .words = g_strstrip(g_strdup(gtk_editable_get_text(self->search)))});
     }
 }
@@ -228,13 +260,14 @@ static void update_list(ChfTranscriptsPage *self) {
 void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, guint replication) {
     self->wanted = (ChfFoundRun){replication, .cell = (guint16)condition};
     gtk_editable_set_text(self->search, "");
+    gtk_drop_down_set_selected(self->filter, 0);
     start_search(self);
 }
 
 static void forget_experiment(ChfTranscriptsPage *self) {
     forget_list(self);
     chf_cancellable_drop(&self->searching);
-    chf_cancellable_drop(&self->loading);
+    self->moved_on = self->loading;
     show_transcript(self, NULL);
     chf_ui_set_text(self->count, NULL);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
@@ -246,12 +279,23 @@ static void chf_transcripts_page_reset(ChfPage *page) {
     gtk_editable_set_text(CHF_TRANSCRIPTS_PAGE(page)->search, "");
 }
 
+static void fill_filter(ChfTranscriptsPage *self, const ChfDesign *design) {
+    g_autoptr(GtkStringList) names =
+        gtk_string_list_new((const char *[]){_("All conditions"), NULL});
+    for (guint i = 0; i < design->conditions->len; i++) {
+        gtk_string_list_take(names, chf_condition_describe(design->conditions->pdata[i], ", "));
+    }
+    gtk_drop_down_set_model(self->filter, G_LIST_MODEL(names));
+    gtk_widget_set_visible(GTK_WIDGET(self->filter), design->conditions->len > 1);
+}
+
 static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
     ChfTranscriptsPage *self = CHF_TRANSCRIPTS_PAGE(page);
     gint64 finished = chf_study_total(study)->finished;
     gtk_stack_set_visible_child_name(self->stack, finished > 0 ? "runs" : "empty");
     if (self->experiment != study->experiment) {
         forget_experiment(self);
+        fill_filter(self, study->experiment->design);
         self->experiment = chf_experiment_ref(study->experiment);
     }
     /* While it runs, the list keeps still under the reader unless asked. */
@@ -264,7 +308,6 @@ static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint c
 static void chf_transcripts_page_finalize(GObject *object) {
     ChfTranscriptsPage *self = CHF_TRANSCRIPTS_PAGE(object);
     g_array_unref(self->seen_turns);
-    g_clear_object(&self->loading);
     G_OBJECT_CLASS(chf_transcripts_page_parent_class)->finalize(object);
 }
 
@@ -284,6 +327,8 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, reader);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, title);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, facts);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, condition);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, filter);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, viewers);
     gtk_widget_class_bind_template_callback(widget_class, update_list);
     gtk_widget_class_bind_template_callback(widget_class, show_turns);
@@ -291,6 +336,8 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
 
 static void chf_transcripts_page_init(ChfTranscriptsPage *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    chf_ui_keep_narrow(self->filter);
+    chf_ui_keep_narrow(self->viewers);
     self->seen_turns = g_array_new(FALSE, FALSE, sizeof(guint));
     self->run_rows = chf_lazy_list_attach(self->run_view, TRUE, make_run_row, self);
     self->turn_rows = chf_lazy_list_attach(self->turn_view, FALSE, make_turn_row, self);

@@ -58,20 +58,18 @@ static void add_excerpt(GtkWidget *row, const char *lead, const char *text, cons
     chf_ui_add(row, chf_ui_label(line, classes));
 }
 
-static void add_secrets(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript,
-                        const ChfTurn *turn) {
-    if (turn->thought != NULL) {
-        add_excerpt(row, _("Private thought"), turn->thought, "dim-label thought");
-    }
+static void add_calls(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript,
+                      const ChfTurn *turn) {
     for (guint i = 0; i < turn->n_calls; i++) {
         const ChfCall *call = transcript->calls->pdata[turn->first_call + i];
         if (call->status != CHF_STATUS_OK) {
             g_autofree char *lead =
 
                 call->reply != NULL && call->status >= CHF_STATUS_UNREADABLE && call->reason != NULL
-                    ? g_strdup_printf(_("Not played (%s, %s)"), _(chf_statuses[call->status].label),
-                                      call->reason)
-                    : g_strdup_printf(_("Not played (%s)"), _(chf_statuses[call->status].label));
+                    ? g_strdup_printf(_("Discarded reply (%s, %s)"),
+                                      _(chf_statuses[call->status].label), call->reason)
+                    : g_strdup_printf(_("Discarded reply (%s)"),
+                                      _(chf_statuses[call->status].label));
             add_excerpt(row, lead, answer_text(call), "caption warning");
             g_object_set(gtk_widget_get_last_child(row), "lines", 2, "ellipsize",
                          PANGO_ELLIPSIZE_END, NULL);
@@ -92,14 +90,18 @@ GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *
     GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2), "turn");
     GtkWidget *head = chf_ui_add(row, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
     gtk_widget_set_hexpand(chf_ui_add(head, chf_ui_line(who, "caption-heading accent")), TRUE);
+    gboolean shows_secrets = chf_turn_shows_secrets_to(turn, viewer);
+    if (shows_secrets) {
+        add_calls(row, head, transcript, turn);
+    }
     chf_ui_add(row, turn->sentence != NULL
                         ? chf_ui_label(turn->sentence, turn->message != NULL ? "heading" : NULL)
                         : chf_ui_label(_("No reply could be played"), "warning"));
     if (turn->message != NULL) {
         add_excerpt(row, NULL, turn->message, NULL);
     }
-    if (chf_turn_shows_secrets_to(turn, viewer)) {
-        add_secrets(row, head, transcript, turn);
+    if (shows_secrets && turn->thought != NULL) {
+        add_excerpt(row, _("Private thought"), turn->thought, "dim-label thought");
     }
     return row;
 }

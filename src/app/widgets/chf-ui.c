@@ -32,6 +32,12 @@ GtkWidget *chf_ui_line(const char *text, const char *classes) {
                          classes);
 }
 
+GtkWidget *chf_ui_paragraphs(const char *text, const char *classes) {
+    GtkWidget *label = chf_ui_label(text, classes);
+    g_object_set(label, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, "tooltip-text", text, NULL);
+    return label;
+}
+
 GtkWidget *chf_ui_icon_button(const char *icon, const char *name) {
     return chf_ui_named(g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", name,
                                      "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL),
@@ -41,6 +47,23 @@ GtkWidget *chf_ui_icon_button(const char *icon, const char *name) {
 GtkWidget *chf_ui_boxed_list(void) {
     return chf_ui_styled(
         g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL), "boxed-list");
+}
+
+static void bind_choice(GtkListItemFactory *factory, GtkListItem *item, gpointer widest) {
+    const char *text = gtk_string_object_get_string(gtk_list_item_get_item(item));
+    GtkWidget *label = chf_ui_line(text, NULL);
+    g_object_set(label, "width-chars", (int)MIN(g_utf8_strlen(text, -1), GPOINTER_TO_INT(widest)),
+                 "max-width-chars", GPOINTER_TO_INT(widest), NULL);
+    gtk_list_item_set_child(item, label);
+}
+
+void chf_ui_keep_narrow(GtkDropDown *list) {
+    g_autoptr(GtkListItemFactory) chosen = gtk_signal_list_item_factory_new();
+    g_autoptr(GtkListItemFactory) listed = gtk_signal_list_item_factory_new();
+    g_signal_connect(chosen, "bind", G_CALLBACK(bind_choice), GINT_TO_POINTER(18));
+    g_signal_connect(listed, "bind", G_CALLBACK(bind_choice), GINT_TO_POINTER(70));
+    gtk_drop_down_set_factory(list, chosen);
+    gtk_drop_down_set_list_factory(list, listed);
 }
 
 GtkWidget *chf_ui_add(gpointer box, GtkWidget *child) {

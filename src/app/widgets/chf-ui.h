@@ -10,8 +10,13 @@ GtkWidget *chf_ui_styled(GtkWidget *widget, const char *classes);
 GtkWidget *chf_ui_named(GtkWidget *widget, const char *accessible_name);
 GtkWidget *chf_ui_label(const char *text, const char *classes); /* wraps, from the left */
 GtkWidget *chf_ui_line(const char *text, const char *classes);  /* ends in an ellipsis instead */
+/* Each line of the text wraps to three at most. */
+GtkWidget *chf_ui_paragraphs(const char *text, const char *classes);
 GtkWidget *chf_ui_icon_button(const char *icon, const char *name);
 GtkWidget *chf_ui_boxed_list(void);
+
+/* Has a drop-down of strings cut a long choice short, rather than widen the window. */
+void chf_ui_keep_narrow(GtkDropDown *list);
 
 /* Appends `child` to a GtkBox and returns it. */
 GtkWidget *chf_ui_add(gpointer box, GtkWidget *child);

@@ -7,6 +7,9 @@
 
 enum { ACTION_BITS = 3, BY_BUYER = 4, HAS_MESSAGE = 8, HAS_THOUGHT = 16 };
 
+/* The second is for narration only: it is no column of the table. */
+enum { MOVE_PRICE, MOVE_DEAL_PRICE };
+
 const ChfChoice chf_bargaining_actions[] = {
     [ACTION_OFFER] = {"offer"},
     [ACTION_ACCEPT] = {"accept"},
@@ -60,19 +63,19 @@ gboolean chf_bargaining_read_moves(const ChfOutcome *outcome, const ChfMoveSink 
         guint flags = blob.data[at++];
         Action action = flags & ACTION_BITS;
         Side side = flags & BY_BUYER ? BUYER : SELLER;
-        ChfValue price = CHF_MISSING;
+        ChfValue values[] = {[MOVE_PRICE] = CHF_MISSING, [MOVE_DEAL_PRICE] = CHF_MISSING};
         ChfMove move = {
             .step = ++step,
             .agent = outcome->values[COLUMN_SELLER_AGENT + side].text,
             .audience = outcome->values[COLUMN_SELLER_AGENT + other_side(side)].text,
             .action = chf_bargaining_actions[action].key,
-            .values = &price,
+            .values = values,
         };
         if (action <= ACTION_ACCEPT) {
             if (blob.length - at < sizeof(double)) {
                 return FALSE;
             }
-            price.number = chf_blob_load_double(blob.data + at);
+            values[MOVE_PRICE].number = chf_blob_load_double(blob.data + at);
             at += sizeof(double);
         }
         if (move.agent == NULL || move.audience == NULL ||
@@ -80,6 +83,8 @@ gboolean chf_bargaining_read_moves(const ChfOutcome *outcome, const ChfMoveSink 
             ((flags & HAS_THOUGHT) && !read_text(blob, &at, &move.thought))) {
             return FALSE;
         }
+        values[MOVE_DEAL_PRICE].number =
+            at == blob.length ? outcome->values[COLUMN_PRICE].number : NAN;
         if (action != ACTION_SKIP) {
             sink->func(&move, sink->data);
         }
@@ -92,6 +97,11 @@ char *chf_bargaining_narrate(const ChfMove *move) {
     if (action == ACTION_WALK) {
         return g_strdup(_("Walks away"));
     }
-    g_autofree char *price = chf_number_brief(move->values[0].number);
+    g_autofree char *price = chf_number_brief(move->values[MOVE_PRICE].number);
+    if (action == ACTION_OFFER && !isnan(move->values[MOVE_DEAL_PRICE].number)) {
+        g_autofree char *deal = chf_number_brief(move->values[MOVE_DEAL_PRICE].number);
+        return g_strdup_printf(_("Offers %s, which crosses the standing offer: a deal at %s"),
+                               price, deal);
+    }
     return g_strdup_printf(action == ACTION_OFFER ? _("Offers %s") : _("Accepts %s"), price);
 }

@@ -9,8 +9,9 @@ enum { DRAW_TRUE_VALUE, DRAW_RESERVE, DRAW_AGENT = DRAW_RESERVE + N_SIDES };
 typedef struct {
     const ChfGroup *group;
     guint agent;
-    guint candidates; /* how many agents have this role */
-    double offer;     /* its standing offer, or NAN */
+    guint candidates;         /* how many agents have this role */
+    double offer;             /* its standing offer, or NAN */
+    gboolean failed, replied; /* at some turn */
     GString *label;
 } Party;
 
@@ -66,6 +67,7 @@ static void seat_agent(State *state, Side side, guint64 random) {
     party->group = group;
     party->agent = group->first_agent + (guint)place;
     party->offer = NAN;
+    party->failed = party->replied = FALSE;
     chf_condition_agent_label(state->condition, party->agent, party->label);
 }
 
@@ -165,6 +167,8 @@ static const char *keep_text(State *state, const char *text) {
 void chf_bargaining_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply) {
     State *state = data;
     state->asked = FALSE;
+    state->parties[state->mover].failed |= reply == NULL;
+    state->parties[state->mover].replied |= reply != NULL;
     if (reply == NULL) {
         give_up_turn(state);
         return;
@@ -204,6 +208,10 @@ void chf_bargaining_finish(gpointer data, ChfOutcome *outcome) {
     for (Side side = 0; side < N_SIDES; side++) {
         values[COLUMN_SELLER_RESERVE + side].number = state->scenario.reserve[side];
         values[COLUMN_SELLER_AGENT + side].text = state->parties[side].label->str;
+        /* A side that never managed a move did not bargain, so this is no failure to agree. */
+        if (state->parties[side].failed && !state->parties[side].replied) {
+            state->end = CHF_END_INVALID;
+        }
     }
     if (state->end != CHF_END_INVALID) {
         score(state, values);

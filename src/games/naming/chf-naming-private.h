@@ -27,7 +27,7 @@ enum { MOVE_NAME, MOVE_LISTENER, MOVE_SUCCESS, N_MOVE_COLUMNS };
 
 typedef struct {
     JsonObject *name_prior;
-    const char *object;
+    JsonArray *objects;
     gint64 max_steps; /* 0: scaled to the population */
     int ask;
 } Rules;

@@ -11,7 +11,7 @@ ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStr
     guint n_known = g_strv_length(known);
     ChfQuestion *question =
         chf_question_new(step, speaker, n_known > 0 ? "choose" : "invent", "speaker", fields);
-    chf_phrase_set_text(question->view, "object", rules->object);
+    chf_phrase_set_text(question->view, "object", json_array_get_string_element(rules->objects, 0));
     ChfPhrase *task = chf_phrase_add(question->view, "task", question->purpose);
     if (n_known == 0) {
         g_strfreev(known);

@@ -43,9 +43,9 @@ static const ChfParam rules[] = {
     {"max_steps", N_("Step limit"), N_("Left empty, it is scaled to the population"),
      CHF_PARAM_INTEGER, CHF_PARAM_OPTIONAL, "null", 1, 1e12, 100,
      .offset = offsetof(Rules, max_steps)},
-    {"object", N_("The thing to name"), N_("How it is described to language models"),
-     CHF_PARAM_TEXT, CHF_PARAM_FOLDED, "\"a household appliance that gives light\"",
-     .offset = offsetof(Rules, object), .why_idle = chf_idle_without_models},
+    {"objects", N_("The thing to name"), N_("How it is described to language models"),
+     CHF_PARAM_TEXTS, CHF_PARAM_FOLDED, "[\"a household appliance that gives light\"]", .max = 1,
+     .offset = offsetof(Rules, objects), .why_idle = chf_idle_without_models},
     {"ask", N_("Who is asked"), N_("A model decides as speaker; listening follows the rule"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"speaker\"", .choices = askings,
      .offset = offsetof(Rules, ask), .why_idle = chf_idle_without_models},
@@ -136,8 +136,8 @@ static gboolean check(const ChfCondition *condition, GError **error) {
             return chf_refuse_key(error, path, _("a name is 1 to 60 characters on one line"));
         }
     }
-    return *((const Rules *)condition->rules)->object != '\0' ||
-           chf_refuse_key(error, "rules.object", _("describe the thing that is to be named"));
+    return *json_array_get_string_element(((const Rules *)condition->rules)->objects, 0) != '\0' ||
+           chf_refuse_key(error, "rules.objects", _("describe the thing that is to be named"));
 }
 
 /* Consensus takes under 3 N^1.5 steps on average, so a minimal run all but never gets this far. */

@@ -1,4 +1,4 @@
-#include "charts/chf-number.h"
+#include "charts/chf-numerals.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,16 +29,16 @@ static void append_power(GString *text, int exponent) {
         g_string_append(text, *digit == '-' ? "⁻" : raised[*digit - '0']);
 }
 
-int chf_number_magnitude(double value) {
+int chf_numerals_magnitude(double value) {
     return value == 0 ? 0 : (int)floor(log10(fabs(value)) + 1e-14);
 }
 
-gboolean chf_number_is_extreme(double value, gboolean percent) {
-    int magnitude = chf_number_magnitude(value) + (percent ? PERCENT_DIGITS : 0);
+gboolean chf_numerals_is_extreme(double value, gboolean percent) {
+    int magnitude = chf_numerals_magnitude(value) + (percent ? PERCENT_DIGITS : 0);
     return magnitude < -3 || magnitude > 6;
 }
 
-char *chf_number_format(double value, int last_digit, int exponent, gboolean percent) {
+char *chf_numerals_format(double value, int last_digit, int exponent, gboolean percent) {
     GString *text = g_string_new(value < 0 ? MINUS : "");
     int shift = exponent == 0 && percent ? -PERCENT_DIGITS : exponent;
     if (value == 0 && exponent != 0) {
@@ -59,10 +59,10 @@ char *chf_number_format(double value, int last_digit, int exponent, gboolean per
     return g_string_free(text, FALSE);
 }
 
-char *chf_number_describe(double value, double span, gboolean percent) {
-    int magnitude = chf_number_magnitude(value);
-    int exponent = chf_number_is_extreme(value, percent) ? magnitude : 0;
-    int last_digit = MIN(magnitude - 4, chf_number_magnitude(span) - 3);
+char *chf_numerals_describe(double value, double span, gboolean percent) {
+    int magnitude = chf_numerals_magnitude(value);
+    int exponent = chf_numerals_is_extreme(value, percent) ? magnitude : 0;
+    int last_digit = MIN(magnitude - 4, chf_numerals_magnitude(span) - 3);
     if (exponent == 0)
         last_digit = MIN(last_digit, 0);
 
@@ -73,5 +73,5 @@ char *chf_number_describe(double value, double span, gboolean percent) {
         digits /= 10;
         last_digit++;
     }
-    return chf_number_format(value, last_digit, exponent, percent);
+    return chf_numerals_format(value, last_digit, exponent, percent);
 }

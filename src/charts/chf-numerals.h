@@ -4,13 +4,13 @@
 #include <glib.h>
 
 /* The power of ten of the first digit of `value`; 0 for 0. */
-int chf_number_magnitude(double value);
+int chf_numerals_magnitude(double value);
 
 /* Whether numbers of about this size read better as multiples of a power of ten. */
-gboolean chf_number_is_extreme(double value, gboolean percent);
+gboolean chf_numerals_is_extreme(double value, gboolean percent);
 
 /* Prints down to the digit worth 10^`last_digit`, as a multiple of 10^`exponent`. */
-char *chf_number_format(double value, int last_digit, int exponent, gboolean percent);
+char *chf_numerals_format(double value, int last_digit, int exponent, gboolean percent);
 
 /* A value on its own: five digits, or as many as tell it from others within `span`. */
-char *chf_number_describe(double value, double span, gboolean percent);
+char *chf_numerals_describe(double value, double span, gboolean percent);

@@ -1,0 +1,93 @@
+#include "core/chf-level-text.h"
+
+#include "core/chf-distribution.h"
+#include "core/chf-number.h"
+#include "core/chf-settings.h"
+
+#include <glib/gi18n.h>
+
+static char *describe_distribution(const ChfDistribution *distribution) {
+    g_autofree char *a = chf_number_text(distribution->a);
+    g_autofree char *b = chf_number_text(distribution->b);
+    g_autofree char *shape = distribution->kind == CHF_DISTRIBUTION_UNIFORM
+                                 ? g_strdup_printf(_("uniform %s to %s"), a, b)
+                             : distribution->kind == CHF_DISTRIBUTION_NORMAL
+                                 ? g_strdup_printf(_("normal %s, SD %s"), a, b)
+                             : distribution->kind == CHF_DISTRIBUTION_LOGNORMAL
+                                 ? g_strdup_printf(_("log-normal μ %s, σ %s"), a, b)
+                                 : g_strdup(a);
+    return distribution->relative ? g_strdup_printf(_("%s × value"), shape)
+                                  : g_steal_pointer(&shape);
+}
+
+static int compare_heaviest_first(gconstpointer a, gconstpointer b, gpointer weights) {
+    double difference =
+        json_object_get_double_member(weights, b) - json_object_get_double_member(weights, a);
+    return difference != 0 ? (difference > 0) - (difference < 0) : strcmp(a, b);
+}
+
+static char *describe_weights(JsonObject *weights) {
+    g_autoptr(GList) names =
+        g_list_sort_with_data(json_object_get_members(weights), compare_heaviest_first, weights);
+    GString *text = g_string_new(NULL);
+    for (GList *name = names; name != NULL; name = name->next) {
+        g_string_append_printf(text, "%s%s ", name != names ? " / " : "", (char *)name->data);
+        chf_number_append(text, json_object_get_double_member(weights, name->data));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_model(JsonObject *settings, const char *key) {
+    g_autofree char *path = g_strjoin(".", "models", key, "model", NULL);
+    const char *model = chf_json_as_string(chf_json_at(settings, path));
+    return model == NULL || g_str_equal(model, key) ? g_strdup(key)
+                                                    : g_strdup_printf("%s (%s)", model, key);
+}
+
+static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNode *level) {
+    ChfDistribution distribution;
+    switch (param->type) {
+    case CHF_PARAM_BOOLEAN:
+        return g_strdup(json_node_get_boolean(level) ? _("yes") : _("no"));
+    case CHF_PARAM_CHOICE:
+        return g_strdup(
+            _(param->choices[chf_choices_find(param->choices, json_node_get_string(level))].label));
+    case CHF_PARAM_TEXTS:
+        return chf_json_display(json_array_get_element(json_node_get_array(level), 0));
+    case CHF_PARAM_MODEL:
+        return describe_model(settings, json_node_get_string(level));
+    case CHF_PARAM_DISTRIBUTION:
+        chf_distribution_read(level, param->base, "", &distribution, NULL);
+        return describe_distribution(&distribution);
+    case CHF_PARAM_WEIGHTS:
+        return describe_weights(json_node_get_object(level));
+    default:
+        return chf_json_display(level);
+    }
+}
+
+char *chf_level_describe(JsonObject *settings, const char *factor, JsonNode *level) {
+    const ChfParam *param = chf_settings_find_exact_param(settings, factor);
+    g_autofree char *text =
+        JSON_NODE_HOLDS_NULL(level) ? g_strdup("")
+        : param != NULL && strchr(factor, '.') != NULL && chf_param_check(param, level, "", NULL)
+            ? describe_value(settings, param, level)
+            : chf_json_display(level);
+    return *text != '\0' ? g_steal_pointer(&text) : g_strdup(_("(none)"));
+}
+
+char *chf_factor_describe(const char *factor) {
+    return g_strdelimit(g_strdup(chf_factor_short_name(factor)), "._", ' ');
+}
+
+char *chf_condition_describe(const ChfCondition *condition, const char *separator) {
+    GString *text =
+        g_string_new(json_object_get_size(condition->varied) == 0 ? _("All runs") : NULL);
+    CHF_JSON_FOREACH(condition->varied, factor, level) {
+        g_autofree char *name = chf_factor_describe(factor);
+        g_autofree char *value = chf_level_describe(condition->settings, factor, level);
+        g_string_append_printf(g_string_append(text, text->len > 0 ? separator : ""), _("%s: %s"),
+                               name, value);
+    }
+    return g_string_free(text, FALSE);
+}
