@@ -12,9 +12,9 @@ static char *describe_distribution(const ChfDistribution *distribution) {
     g_autofree char *shape = distribution->kind == CHF_DISTRIBUTION_UNIFORM
                                  ? g_strdup_printf(_("uniform %s to %s"), a, b)
                              : distribution->kind == CHF_DISTRIBUTION_NORMAL
-                                 ? g_strdup_printf(_("normal %s, SD %s"), a, b)
+                                 ? g_strdup_printf(_("normal %s (SD %s)"), a, b)
                              : distribution->kind == CHF_DISTRIBUTION_LOGNORMAL
-                                 ? g_strdup_printf(_("log-normal μ %s, σ %s"), a, b)
+                                 ? g_strdup_printf(_("log-normal μ %s (σ %s)"), a, b)
                                  : g_strdup(a);
     return distribution->relative ? g_strdup_printf(_("%s × value"), shape)
                                   : g_steal_pointer(&shape);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#define LONGEST_TITLE_LINE 12
 #define WIDEST_CELL 30 /* characters */
 
 typedef struct {
@@ -80,16 +81,22 @@ static GtkWidget *make_metric_cell(guint row, gpointer data) {
     GtkWidget *cell = new_cell(isnan(estimate->estimate) ? "–" : value, small_print);
     if (estimate->note != NULL) {
         GtkWidget *note = chf_ui_add(cell, chf_ui_label(_(estimate->note), "caption dim-label"));
-        g_object_set(note, "width-chars", 12, "max-width-chars", 12, NULL);
+        g_object_set(note, "width-chars", 10, "max-width-chars", 10, NULL);
     }
     return cell;
 }
 
 static void add_column(GtkColumnView *view, Table *table, const char *title, ChfRowFunc make,
                        guint metric) {
+    /* On two lines, a long title makes its column no wider than its numbers. */
+    g_autofree char *folded = g_strdup(title);
+    char *space = g_utf8_strlen(title, -1) > LONGEST_TITLE_LINE ? strchr(folded, ' ') : NULL;
+    if (space != NULL) {
+        *space = '\n';
+    }
     Column column = {g_rc_box_acquire(table), metric};
     g_autoptr(GtkColumnViewColumn) made = gtk_column_view_column_new(
-        title, chf_row_factory_new(make, g_memdup2(&column, sizeof column), free_column));
+        folded, chf_row_factory_new(make, g_memdup2(&column, sizeof column), free_column));
     gtk_column_view_column_set_expand(made, TRUE);
     gtk_column_view_append_column(view, made);
 }
