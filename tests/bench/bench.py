@@ -63,9 +63,10 @@ def naming(agents, runs, mesa_runs):
 
     rate = median_of(ours)
     work = f"Naming, N = {agents:,}, steps per CPU second"
-    mesa = median_of(lambda: peer("naming_mesa", agents, mesa_runs)["rate"] / 1e6)
+    if mesa_runs:
+        mesa = median_of(lambda: peer("naming_mesa", agents, mesa_runs)["rate"] / 1e6)
+        report(work, rate, "Mesa", mesa, "M")
     numba = median_of(lambda: peer("naming_numba", agents, runs)["rate"] / 1e6)
-    report(work, rate, "Mesa", mesa, "M")
     report(work, rate, "numba", numba, "M")
 
 
@@ -116,6 +117,7 @@ def main():
             naming(100, 20_000, 400)
             naming(1_000, 2_000, 30)
             naming(10_000, 60, 1)
+            naming(100_000, 1, 0)
             bargaining()
             exports()
         window()

@@ -6,6 +6,8 @@
 
 #define STILL_PLAYING (-1)
 #define STEPS_PER_ADVANCE 100000
+#define CACHED_AGENTS 20000
+#define PREFETCH_STEPS 12
 
 /* A run is invalid when more than one step in this many was skipped. */
 #define STEPS_PER_TOLERATED_SKIP 20
@@ -222,6 +224,22 @@ static ChfQuestion *ask_speaker(State *state, guint32 speaker) {
                           chf_stream_branch(state->streams.agents, state->step + 1));
 }
 
+/* A large population's rows are not in the cache, but who will meet is known ahead. */
+static inline void prefetch_meetings(const State *state) {
+    const ChfInventories *inventories = &state->inventories;
+    Pair later = pair_at(state, state->step + 2 * PREFETCH_STEPS);
+    __builtin_prefetch(&inventories->holders[later.speaker]);
+    __builtin_prefetch(&inventories->holders[later.listener]);
+
+    Pair soon = pair_at(state, state->step + PREFETCH_STEPS);
+    guint64 random = chf_random_at(state->streams.agents, state->step + PREFETCH_STEPS);
+    __builtin_prefetch(chf_inventories_row(inventories, soon.speaker) +
+                       chf_random_below(random, inventories->holders[soon.speaker].size));
+    for (guint32 i = 0; i <= inventories->holders[soon.listener].size; i += CHF_INVENTORY_BLOCK) {
+        __builtin_prefetch(chf_inventories_row(inventories, soon.listener) + i);
+    }
+}
+
 ChfProgress chf_naming_advance(gpointer data, GPtrArray *questions) {
     State *state = data;
     const ChfInventories *inventories = &state->inventories;
@@ -230,6 +248,9 @@ ChfProgress chf_naming_advance(gpointer data, GPtrArray *questions) {
         return CHF_PROGRESS_WAITING;
     }
     for (int i = 0; i < STEPS_PER_ADVANCE && state->end == STILL_PLAYING; i++) {
+        if (inventories->n_agents > CACHED_AGENTS) {
+            prefetch_meetings(state);
+        }
         Pair pair = pair_at(state, state->step + 1);
         guint32 n_known = inventories->holders[pair.speaker].size;
         const guint32 *known = chf_inventories_row(inventories, pair.speaker);
