@@ -36,7 +36,7 @@ static guint find_holder(int descriptor, Holder *file) {
 }
 
 static int control_lock(int descriptor, int command, struct flock *range) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     Holder file;
     guint place = find_holder(descriptor, &file);
     if (place == holders->len) {
@@ -63,7 +63,7 @@ static int control(int descriptor, int command, ...) {
 
 /* SQLite closes a descriptor only when it means the file's locks to go. */
 static int close_and_unlock(int descriptor) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     Holder file;
     guint place = find_holder(descriptor, &file);
     if (place < holders->len) {
