@@ -33,6 +33,7 @@ app_sources = files(
   'widgets/chf-dialogs.c',
   'widgets/chf-lazy-list.c',
   'widgets/chf-page.c',
+  'widgets/chf-pager.c',
   'widgets/chf-share-bar.c',
   'widgets/chf-ui.c',
 )

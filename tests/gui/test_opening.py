@@ -71,3 +71,17 @@ def test_the_window_catches_up_with_an_extension_by_the_cli(launch, cli):
     window.click(TAB, "Design")
     assert window.text("Replications") == "5"
     window.quit()
+
+
+def test_many_conditions_are_shown_a_page_at_a_time(launch, cli):
+    vary = {"agents.crowd.count": {"from": 2, "to": 27, "step": 1}}
+    cli.run({"game": "naming", "replications": 2, "vary": vary})
+    window = launch(cli.project, leaks=True)
+    for page in ("Run", "Results"):
+        window.click(TAB, page)
+        window.click(BUTTON, "Later conditions")
+        shown = [label.name for label in window.find_all(LABEL, "~crowd count: ")]
+        assert shown == ["crowd count: 26", "crowd count: 27"]
+    steps = float(cli.summary()["crowd.count=27", "median_steps"]["estimate"])
+    assert window.find_all(LABEL, f"{steps:.0f}")
+    window.quit()

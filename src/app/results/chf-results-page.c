@@ -3,13 +3,13 @@
 #include "app/results/chf-export.h"
 #include "app/results/chf-summary-table.h"
 #include "app/widgets/chf-chart-view.h"
+#include "app/widgets/chf-pager.h"
 #include "app/widgets/chf-ui.h"
 
 #include <glib/gi18n.h>
 
 #define CHART_WIDTH 360
 #define CHART_HEIGHT 330
-#define ROWS_SHOWN_WHOLE 24
 
 struct _ChfResultsPage {
     ChfPage parent_instance;
@@ -17,6 +17,7 @@ struct _ChfResultsPage {
     GtkWidget *notice;
     GtkFlowBox *gallery;
     GtkWidget *table_buttons;
+    ChfPager *pager;
     GtkScrolledWindow *table_holder;
 
     GPtrArray *charts; /* ChfChartView */
@@ -65,6 +66,12 @@ static void chf_results_page_reset(ChfPage *page) {
     g_clear_pointer(&self->shown, chf_report_unref);
 }
 
+static void show_table(ChfResultsPage *self) {
+    gtk_scrolled_window_set_child(self->table_holder,
+                                  chf_summary_table_new(self->shown, chf_pager_first(self->pager),
+                                                        chf_pager_count(self->pager)));
+}
+
 static void build(ChfResultsPage *self, ChfReport *report) {
     const ChfGame *game = report->design->game;
     chf_results_page_reset(CHF_PAGE(self));
@@ -80,11 +87,9 @@ static void build(ChfResultsPage *self, ChfReport *report) {
                                          g_strdup_printf(_("Export CSV: %s"), label)));
         }
     }
-    gtk_scrolled_window_set_policy(self->table_holder, GTK_POLICY_AUTOMATIC,
-                                   report->design->conditions->len > ROWS_SHOWN_WHOLE
-                                       ? GTK_POLICY_AUTOMATIC
-                                       : GTK_POLICY_NEVER);
-    gtk_scrolled_window_set_child(self->table_holder, chf_summary_table_new(report));
+    self->shown = chf_report_ref(report);
+    chf_pager_set_total(self->pager, report->design->conditions->len);
+    show_table(self);
 }
 
 static void show_report(ChfResultsPage *self, ChfReport *report) {
@@ -93,8 +98,8 @@ static void show_report(ChfResultsPage *self, ChfReport *report) {
     } else {
         chf_summary_table_update(gtk_scrolled_window_get_child(self->table_holder), report);
         chf_report_unref(self->shown);
+        self->shown = chf_report_ref(report);
     }
-    self->shown = chf_report_ref(report);
     for (guint i = 0; i < self->charts->len; i++) {
         chf_chart_view_set_plot(self->charts->pdata[i], report->plots->pdata[i]);
     }
@@ -138,12 +143,15 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     CHF_PAGE_CLASS(klass)->reset = chf_results_page_reset;
     gtk_widget_class_install_action(widget_class, "results.export-figure", "u", export_figure);
     gtk_widget_class_install_action(widget_class, "results.export-table", "u", export_table);
+    g_type_ensure(CHF_TYPE_PAGER);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-results-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, stack);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, notice);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, gallery);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_buttons);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_holder);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, pager);
+    gtk_widget_class_bind_template_callback(widget_class, show_table);
 }
 
 static void chf_results_page_init(ChfResultsPage *self) {

@@ -11,6 +11,7 @@
 
 typedef struct {
     ChfReport *report;
+    guint first; /* the condition in the top row */
 } Table;
 
 typedef struct {
@@ -41,7 +42,8 @@ static GtkWidget *new_cell(const char *main_text, const char *small_print) {
     return cell;
 }
 
-static GtkWidget *make_condition_cell(guint row, gpointer data) {
+static GtkWidget *make_condition_cell(guint position, gpointer data) {
+    guint row = ((Column *)data)->table->first + position;
     const ChfReport *report = ((Column *)data)->table->report;
     const ChfCondition *condition = report->design->conditions->pdata[row];
     g_autofree char *counts =
@@ -66,8 +68,9 @@ static char *format_bound(double value, int decimals) {
                         : g_strdup_printf(fabs(value) < 1e12 ? "%'.*f" : "%.*e", decimals, value);
 }
 
-static GtkWidget *make_metric_cell(guint row, gpointer data) {
+static GtkWidget *make_metric_cell(guint position, gpointer data) {
     const Column *column = data;
+    guint row = column->table->first + position;
     const ChfReport *report = column->table->report;
     const ChfEstimate *estimate = &report->estimates[row * report->n_metrics + column->metric];
     int decimals = count_decimals(estimate);
@@ -101,9 +104,9 @@ static void add_column(GtkColumnView *view, Table *table, const char *title, Chf
     gtk_column_view_append_column(view, made);
 }
 
-GtkWidget *chf_summary_table_new(ChfReport *report) {
+GtkWidget *chf_summary_table_new(ChfReport *report, guint first, guint n_rows) {
     Table *table = g_rc_box_new(Table);
-    table->report = chf_report_ref(report);
+    *table = (Table){chf_report_ref(report), first};
     GtkColumnView *view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
     g_object_set_data_full(G_OBJECT(view), "chf-table", table, release_table);
     g_object_set(view, "reorderable", FALSE, "show-row-separators", TRUE, NULL);
@@ -112,8 +115,7 @@ GtkWidget *chf_summary_table_new(ChfReport *report) {
         add_column(view, table, _(report->design->game->metrics[metric].label), make_metric_cell,
                    metric);
     }
-    g_autoptr(GtkNoSelection) rows =
-        gtk_no_selection_new(chf_lazy_list_new(report->design->conditions->len));
+    g_autoptr(GtkNoSelection) rows = gtk_no_selection_new(chf_lazy_list_new(n_rows));
     gtk_column_view_set_model(view, GTK_SELECTION_MODEL(rows));
     return chf_ui_styled(chf_ui_named(GTK_WIDGET(view), _("Summary")), "summary");
 }

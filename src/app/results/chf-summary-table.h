@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-GtkWidget *chf_summary_table_new(ChfReport *report);
+GtkWidget *chf_summary_table_new(ChfReport *report, guint first, guint n_rows);
 
 /* `report` must be of the design that the table was made for. */
 void chf_summary_table_update(GtkWidget *view, ChfReport *report);

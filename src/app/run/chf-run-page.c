@@ -2,6 +2,7 @@
 
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-lazy-list.h"
+#include "app/widgets/chf-pager.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
@@ -14,6 +15,7 @@ struct _ChfRunPage {
     GtkWidget *state, *cause, *agree_button;
     GtkProgressBar *progress;
     GtkWidget *runs, *time_left, *spend, *failures;
+    ChfPager *pager;
     GtkListView *conditions;
     ChfChartView *chart;
     GtkWidget *exchange, *exchange_title, *exchange_text;
@@ -30,6 +32,7 @@ static GtkWidget *make_condition_row(guint position, gpointer data) {
     if (study == NULL || study->experiment != self->shown) {
         return NULL;
     }
+    position += chf_pager_first(self->pager);
     const ChfDesign *design = self->shown->design;
     const ChfCondition *condition = design->conditions->pdata[position];
     const ChfTally *tally = &study->tallies[position];
@@ -45,6 +48,10 @@ static GtkWidget *make_condition_row(guint position, gpointer data) {
     return row;
 }
 
+static void on_turned(ChfRunPage *self) {
+    chf_lazy_list_reset(self->rows, chf_pager_count(self->pager));
+}
+
 static void show_conditions(ChfRunPage *self, ChfExperiment *experiment) {
     if (self->shown == experiment) {
         chf_row_factory_refresh(gtk_list_view_get_factory(self->conditions));
@@ -52,7 +59,8 @@ static void show_conditions(ChfRunPage *self, ChfExperiment *experiment) {
     }
     g_clear_pointer(&self->shown, chf_experiment_unref);
     self->shown = experiment != NULL ? chf_experiment_ref(experiment) : NULL;
-    chf_lazy_list_reset(self->rows, experiment != NULL ? experiment->design->conditions->len : 0);
+    chf_pager_set_total(self->pager, experiment != NULL ? experiment->design->conditions->len : 0);
+    on_turned(self);
 }
 
 static char *describe_time_left(const ChfStudy *study) {
@@ -147,6 +155,7 @@ static void chf_run_page_class_init(ChfRunPageClass *klass) {
     CHF_PAGE_CLASS(klass)->refresh = chf_run_page_refresh;
     CHF_PAGE_CLASS(klass)->reset = chf_run_page_reset;
     g_type_ensure(CHF_TYPE_CHART_VIEW);
+    g_type_ensure(CHF_TYPE_PAGER);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-run-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, stack);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, state);
@@ -162,6 +171,8 @@ static void chf_run_page_class_init(ChfRunPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, exchange);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, exchange_title);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, exchange_text);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, pager);
+    gtk_widget_class_bind_template_callback(widget_class, on_turned);
     gtk_widget_class_bind_template_callback(widget_class, on_agree);
 }
 
