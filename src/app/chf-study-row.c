@@ -19,11 +19,14 @@ static char *describe_state(const ChfStudy *study) {
     }
 }
 
-static void update(ChfStudy *study, GtkWidget *box) {
+static void update(ChfStudy *study, GtkWidget *row) {
+    GtkWidget *box = gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(row));
     g_autofree char *state = describe_state(study);
     g_autofree char *subtitle = g_strconcat(_(study->game->label), " · ", state, NULL);
     chf_ui_set_text(gtk_widget_get_first_child(box), study->name);
     chf_ui_set_text(gtk_widget_get_last_child(box), subtitle);
+    g_autofree char *name = g_strdup_printf(_("%s: %s"), study->name, subtitle);
+    chf_ui_named(row, name);
 }
 
 GtkWidget *chf_study_row_new(gpointer study, gpointer unused) {
@@ -32,8 +35,9 @@ GtkWidget *chf_study_row_new(gpointer study, gpointer unused) {
                  PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
     g_object_set(chf_ui_add(box, chf_ui_line(NULL, "caption dim-label")), "max-width-chars", 1,
                  NULL);
-    g_signal_connect_object(study, "checked", G_CALLBACK(update), box, 0);
-    g_signal_connect_object(study, "progressed", G_CALLBACK(update), box, 0);
-    update(study, box);
-    return box;
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+    g_signal_connect_object(study, "checked", G_CALLBACK(update), row, 0);
+    g_signal_connect_object(study, "progressed", G_CALLBACK(update), row, 0);
+    update(study, row);
+    return row;
 }
