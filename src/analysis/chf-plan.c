@@ -147,10 +147,14 @@ GPtrArray *chf_plan_pilot(const ChfDesign *design, guint runs, gint64 *replicati
 
 static ChfCondition *with_stand_ins(const ChfCondition *condition, GError **error) {
     g_autoptr(JsonObject) settings = chf_json_copy_object(condition->settings);
-    g_autoptr(JsonNode) script = chf_json_new_string(condition->game->kinds[0]->key);
-    for (guint i = 0; i < condition->n_groups; i++) {
-        if (condition->groups[i].model != NULL) {
-            chf_settings_change_kind(settings, condition->groups[i].name, script);
+    const ChfGame *game = condition->game;
+    for (const ChfGroup *group = condition->groups; group < condition->groups + condition->n_groups;
+         group++) {
+        if (group->model != NULL) {
+            const char *role = game->roles != NULL ? game->roles[group->role].key : NULL;
+            g_autoptr(JsonNode) script =
+                chf_json_new_string(chf_game_default_kind(game, role)->key);
+            chf_settings_change_kind(settings, group->name, script);
         }
     }
     return chf_condition_new(condition->varied, settings, error);

@@ -108,6 +108,11 @@ static gboolean check_population(const ChfCondition *self, GError **error) {
            chf_refuse_key(error, "agents", _("the counts must add up to between 2 and 200,000"));
 }
 
+static gboolean prepare(ChfCondition *self, GError **error) {
+    self->prepared = self->game->prepare != NULL ? self->game->prepare(self, error) : NULL;
+    return self->game->prepare == NULL || self->prepared != NULL;
+}
+
 static gboolean uses_model(const ChfCondition *self, const char *key, gint64 least_count) {
     for (const ChfGroup *group = self->groups; group < self->groups + self->n_groups; group++) {
         if (group->model != NULL && group->count >= least_count &&
@@ -154,7 +159,7 @@ ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError
     chf_params_read(chf_bad_reply_params, json_object_get_object_member(resolved, "on_bad_reply"),
                     self);
     if (!read_groups(self, settings, error) || !check_population(self, error) ||
-        !self->game->check(self, error)) {
+        !prepare(self, error) || !self->game->check(self, error)) {
         return NULL;
     }
     drop_unrelated(self);
@@ -162,6 +167,7 @@ ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError
 }
 
 void chf_condition_free(ChfCondition *self) {
+    g_clear_pointer(&self->prepared, self->game->release);
     for (guint i = 0; i < self->n_groups; i++) {
         g_free(self->groups[i].params);
         g_free(self->groups[i].group_params);

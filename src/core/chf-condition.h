@@ -27,7 +27,8 @@ struct ChfCondition {
     gboolean of_pilot;    /* set with `id` */
 
     gpointer rules;
-    ChfGroup *groups; /* by name, so that their order in a file changes nothing */
+    gpointer prepared; /* the game's */
+    ChfGroup *groups;  /* by name, so that their order in a file changes nothing */
     guint n_groups;
     guint n_agents;
     gboolean has_models;

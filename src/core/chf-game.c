@@ -17,3 +17,15 @@ const ChfAgentKind *chf_game_find_kind(const ChfGame *game, const char *key) {
     }
     return NULL;
 }
+
+gboolean chf_agent_kind_fits(const ChfAgentKind *kind, const char *role) {
+    return kind->role == NULL || g_strcmp0(kind->role, role) == 0;
+}
+
+const ChfAgentKind *chf_game_default_kind(const ChfGame *game, const char *role) {
+    const ChfAgentKind *const *kind = game->kinds;
+    while (kind[1] != NULL && !chf_agent_kind_fits(*kind, role)) {
+        kind++;
+    }
+    return *kind;
+}

@@ -12,7 +12,22 @@ typedef struct {
     const char *key, *label;
     const ChfParam *params;
     gsize params_size;
+    const char *role; /* the only one that it can play, or NULL */
 } ChfAgentKind;
+
+/* What the games of one protocol share of their prompts. */
+typedef struct {
+    const char *key; /* names its files in data/prompts/ */
+    const ChfTemplate *templates;
+} ChfPromptFamily;
+
+#define CHF_MAX_STRATA 20
+
+/* Runs that are played in other proportions than those that the estimates are about. */
+typedef struct {
+    int column;                     /* a text column; its categories are the strata */
+    double weights[CHF_MAX_STRATA]; /* each one's true share; one of 0 has no runs */
+} ChfStrata;
 
 /* A design in data/presets/ to start from. */
 typedef struct {
@@ -32,14 +47,16 @@ typedef struct {
 
     const ChfParam *rules;
     gsize rules_size;
-    /* Ends with NULL. The first is the default, and stands in for models in a preview. */
+    /* Ends with NULL. The first that fits a role is its default, and stands in for models in a
+     * preview. */
     const ChfAgentKind *const *kinds;
     const ChfChoice *roles;       /* NULL in a population of equals */
     const ChfParam *group_params; /* those that a group of any kind has, or NULL */
     gsize group_params_size;
-    const char *default_agents;   /* JSON */
-    const ChfPreset *presets;     /* ends with a NULL file */
-    const ChfTemplate *templates; /* of its prompts; see chf-template.h */
+    const char *default_agents;    /* JSON */
+    const ChfPreset *presets;      /* ends with a NULL file */
+    const ChfTemplate *templates;  /* of its prompts; see chf-template.h */
+    const ChfPromptFamily *family; /* or NULL */
 
     const ChfChoice *ends;
     const ChfColumn *columns;
@@ -48,10 +65,20 @@ typedef struct {
     const ChfMetric *metrics;
     const ChfChartRecipe *charts; /* the first is the game's main chart */
 
+    /* Works out, once, what a condition's runs share; NULL if it refuses the condition. Both may
+     * be NULL. */
+    gpointer (*prepare)(const ChfCondition *condition, GError **error);
+    GDestroyNotify release;
     /* Refuses what the descriptors alone cannot. */
     gboolean (*check)(const ChfCondition *condition, GError **error);
     /* Roughly how many questions one of the group's agents gets in a run. */
     double (*expected_questions)(const ChfCondition *condition, const ChfGroup *group);
+
+    /* All that a text column which a metric or chart splits can hold, in order, and then NULL. The
+     * condition owns the list. */
+    const char *const *(*categories)(const ChfCondition *condition, int column);
+    /* The condition's strata, or NULL if its runs are a plain sample. May be NULL. */
+    const ChfStrata *(*strata)(const ChfCondition *condition);
 
     /* A state plays one condition's runs, one after another, on one thread at a time. It never
      * blocks, and its result must not depend on the order in which its questions are answered. */
@@ -71,7 +98,8 @@ typedef struct {
     void (*finish)(gpointer state, ChfOutcome *outcome);
 
     /* Decodes stored moves; FALSE if they are damaged. NULL where moves are replayed instead. */
-    gboolean (*read_moves)(const ChfOutcome *outcome, const ChfMoveSink *sink);
+    gboolean (*read_moves)(const ChfCondition *condition, const ChfOutcome *outcome,
+                           const ChfMoveSink *sink);
     /* A move as a translated sentence, without its message. */
     char *(*narrate)(const ChfMove *move);
     /* Whether an agent knew a column's value. NULL where agents know none. */
@@ -84,3 +112,7 @@ extern const ChfGame *const chf_games[];
 
 const ChfGame *chf_game_find(const char *key);
 const ChfAgentKind *chf_game_find_kind(const ChfGame *game, const char *key);
+
+/* `role` is NULL in a game without roles. */
+gboolean chf_agent_kind_fits(const ChfAgentKind *kind, const char *role);
+const ChfAgentKind *chf_game_default_kind(const ChfGame *game, const char *role);

@@ -23,7 +23,7 @@ typedef struct {
     ChfColumnType type;
 } ChfColumn;
 
-#define CHF_MAX_COLUMNS 32
+#define CHF_MAX_COLUMNS 62
 
 guint chf_columns_count(const ChfColumn *columns);
 
@@ -60,6 +60,27 @@ static inline double chf_blob_load_double(const guint8 *bytes) {
     return value;
 }
 
+typedef enum {
+    CHF_REMARK_CLAIM,     /* public: that `subject` is `text` */
+    CHF_REMARK_QUESTIONS, /* public: `text` */
+    CHF_REMARK_PLANTED, /* `text` that the audience saw at the end of the message; the agent did not
+                         */
+    CHF_REMARK_BELIEF,  /* private: the agent gives `share` to `subject` */
+    CHF_REMARK_REFEREE_BELIEF, /* the referee's, likewise; the agent knew it if it is `shown` */
+} ChfRemarkKind;
+
+/* A part of a move besides its action and message. */
+typedef struct {
+    ChfRemarkKind kind;
+    const char *subject, *text;
+    double share;
+    gboolean shown;
+    /* For those who know the truth: */
+    gboolean is_true;    /* of a claim, or of what a belief is about */
+    const char *truth;   /* what a false claim should have been */
+    const char *offence; /* what kind of false claim it is; untranslated */
+} ChfRemark;
+
 typedef struct {
     gint64 step;
     const char *agent;
@@ -68,6 +89,8 @@ typedef struct {
     const char *message;    /* public, or NULL */
     const char *thought;    /* private, or NULL */
     const ChfValue *values; /* one for each of the game's `move_columns` */
+    const ChfRemark *remarks;
+    guint n_remarks;
 } ChfMove;
 
 typedef struct {
@@ -83,6 +106,8 @@ typedef enum {
     CHF_ESTIMATOR_MEDIAN_TIME,   /* of `column`, censored unless the run has `end` */
     CHF_ESTIMATOR_MEAN_TIME,     /* likewise, and missing if any run is censored */
     CHF_ESTIMATOR_MEAN_PEAK,     /* likewise, and flagged if any run is censored */
+    CHF_ESTIMATOR_SHARES,        /* for each category of the text `column`, its proportion */
+    CHF_ESTIMATOR_SLOPE,         /* of `column` on `denominator`, by least squares */
 } ChfEstimator;
 
 typedef struct {
@@ -90,12 +115,18 @@ typedef struct {
     ChfEstimator estimator;
     int column, denominator; /* places in the game's `columns` */
     int end;
+    const char *by;      /* the key of a text column: an estimate for each of its categories */
+    const char *section; /* its heading in a long summary, or NULL */
 } ChfMetric;
 
 typedef enum {
     CHF_CHART_HISTOGRAM, /* of the run column `x` */
     CHF_CHART_SCATTER,   /* of the run columns `x` and `y` */
     CHF_CHART_CURVE,     /* of the series column `y`, over steps */
+    CHF_CHART_BARS,      /* of `metric`, for each category that it is split by */
+    CHF_CHART_SHARES,    /* of a `metric` of shares that is split: a confusion table */
+    CHF_CHART_PATHS,     /* of the series column `y`, over a few steps, for each category of `by` */
+    CHF_CHART_CALIBRATION, /* how often the run column `y` is 1, by the probability in `x` */
 } ChfChartKind;
 
 typedef struct {
@@ -107,4 +138,7 @@ typedef struct {
     const char *guide; /* labels a histogram's line at `guide_at`, or a scatter's diagonal */
     double guide_at;
     const char *note; /* what a reader must know of what is and is not plotted */
+    const char *metric, *by;
+    gboolean amounts; /* a histogram is of sums of money, rather than of shares */
+    gboolean fitted;  /* a scatter has each condition's least-squares line */
 } ChfChartRecipe;

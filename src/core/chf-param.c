@@ -4,6 +4,7 @@
 #include "core/chf-error.h"
 #include "core/chf-name.h"
 #include "core/chf-number.h"
+#include "core/chf-param-tables.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -31,8 +32,7 @@ int chf_choices_find(const ChfChoice *choices, const char *key) {
     return -1;
 }
 
-static gboolean refuse_value(JsonNode *value, const char *expected, const char *path,
-                             GError **error) {
+gboolean chf_param_refuse(JsonNode *value, const char *expected, const char *path, GError **error) {
     g_autofree char *text = chf_json_text(value, CHF_JSON_COMPACT);
     g_autofree char *shown = g_utf8_make_valid(text, (gssize)MIN(strlen(text), 60));
     /* Translators: the first is what a setting takes, such as "true or false"; then its value. */
@@ -50,7 +50,7 @@ static gboolean check_number(const ChfParam *param, JsonNode *value, const char 
     g_autofree char *max = chf_number_text(param->max);
     g_autofree char *expected = g_strdup_printf(
         whole ? _("a whole number from %s to %s") : _("a number from %s to %s"), min, max);
-    return refuse_value(value, expected, path, error);
+    return chf_param_refuse(value, expected, path, error);
 }
 
 static gboolean check_choice(const ChfParam *param, JsonNode *value, const char *path,
@@ -62,13 +62,13 @@ static gboolean check_choice(const ChfParam *param, JsonNode *value, const char 
     for (const ChfChoice *choice = param->choices; choice->key != NULL; choice++) {
         g_string_append_printf(keys, "%s\"%s\"", keys->len > 0 ? _(" or ") : "", choice->key);
     }
-    return refuse_value(value, keys->str, path, error);
+    return chf_param_refuse(value, keys->str, path, error);
 }
 
 static gboolean check_text(JsonNode *value, const char *path, GError **error) {
     const char *text = chf_json_as_string(value);
     return (text != NULL && strlen(text) <= CHF_TEXT_MAX_BYTES) ||
-           refuse_value(value, _("text of up to 20,000 bytes, in quotes"), path, error);
+           chf_param_refuse(value, _("text of up to 20,000 bytes, in quotes"), path, error);
 }
 
 static gboolean check_texts(const ChfParam *param, JsonNode *value, const char *path,
@@ -80,7 +80,7 @@ static gboolean check_texts(const ChfParam *param, JsonNode *value, const char *
         ngettext("a list of %u text, in brackets", "a list of 1 to %u texts, in brackets", most),
         most);
     gboolean sound =
-        (n_texts >= 1 && n_texts <= most) || refuse_value(value, expected, path, error);
+        (n_texts >= 1 && n_texts <= most) || chf_param_refuse(value, expected, path, error);
     for (guint i = 0; sound && i < n_texts; i++) {
         sound = check_text(json_array_get_element(texts, i), path, error);
     }
@@ -90,8 +90,8 @@ static gboolean check_texts(const ChfParam *param, JsonNode *value, const char *
 static gboolean check_weights(JsonNode *value, const char *path, GError **error) {
     JsonObject *weights = chf_json_as_object(value);
     if (weights == NULL || json_object_get_size(weights) > CHF_WEIGHTS_MAX) {
-        return refuse_value(value, _("up to 1,000 names with weights, as in {\"a\": 2, \"b\": 1}"),
-                            path, error);
+        return chf_param_refuse(
+            value, _("up to 1,000 names with weights, as in {\"a\": 2, \"b\": 1}"), path, error);
     }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     CHF_JSON_FOREACH(weights, text, weight) {
@@ -120,7 +120,7 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
         return check_number(param, value, path, error);
     case CHF_PARAM_BOOLEAN:
         return json_node_get_value_type(value) == G_TYPE_BOOLEAN ||
-               refuse_value(value, _("true or false"), path, error);
+               chf_param_refuse(value, _("true or false"), path, error);
     case CHF_PARAM_CHOICE:
         return check_choice(param, value, path, error);
     case CHF_PARAM_TEXT:
@@ -135,7 +135,13 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
         return check_weights(value, path, error);
     case CHF_PARAM_OBJECT:
         return JSON_NODE_HOLDS_OBJECT(value) ||
-               refuse_value(value, _("an object, in braces"), path, error);
+               chf_param_refuse(value, _("an object, in braces"), path, error);
+    case CHF_PARAM_TABLE:
+    case CHF_PARAM_LISTS:
+    case CHF_PARAM_SHARES:
+    case CHF_PARAM_CHANCES:
+    case CHF_PARAM_GLOSSARY:
+        return chf_param_check_table(param, value, path, error);
     }
     g_return_val_if_reached(FALSE);
 }
@@ -156,6 +162,9 @@ gboolean chf_params_resolve(const ChfParam *params, JsonObject *given, const cha
         json_object_set_member(resolved, param->key,
                                value != NULL ? chf_json_copy(value)
                                              : chf_json_literal(param->fallback));
+        if (param->type == CHF_PARAM_GLOSSARY) {
+            chf_glossary_complete(param, json_object_get_object_member(resolved, param->key));
+        }
     }
     return TRUE;
 }
@@ -206,6 +215,11 @@ void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer targ
             break;
         case CHF_PARAM_WEIGHTS:
         case CHF_PARAM_OBJECT:
+        case CHF_PARAM_TABLE:
+        case CHF_PARAM_LISTS:
+        case CHF_PARAM_SHARES:
+        case CHF_PARAM_CHANCES:
+        case CHF_PARAM_GLOSSARY:
             *(JsonObject **)field = chf_json_as_object(value);
             break;
         }

@@ -22,6 +22,13 @@ typedef enum {
     CHF_PARAM_DISTRIBUTION, /* ChfDistribution */
     CHF_PARAM_WEIGHTS,      /* JsonObject *, from names to positive numbers */
     CHF_PARAM_OBJECT,       /* JsonObject * */
+    /* These are JsonObject * too, with `min` to `max` names. The order of names means nothing. */
+    CHF_PARAM_TABLE,    /* from names to rows, each with a value for all of `columns` */
+    CHF_PARAM_LISTS,    /* from names to lists of different names */
+    CHF_PARAM_SHARES,   /* from the names of the table `base` to shares that sum to 1 */
+    CHF_PARAM_CHANCES,  /* from the names of the table `base`, and then those of the lists `lists`,
+                           to the shares of a list's items. It holds only what was changed */
+    CHF_PARAM_GLOSSARY, /* from names to texts; the default's are added to those given */
 } ChfParamType;
 
 typedef enum {
@@ -39,7 +46,9 @@ typedef struct {
     const char *key, *label;
 } ChfChoice;
 
-typedef struct {
+typedef struct ChfParam ChfParam;
+
+struct ChfParam {
     const char *key, *label, *help;
     ChfParamType type;
     ChfParamFlags flags;
@@ -47,16 +56,27 @@ typedef struct {
     double min, max;
     double step; /* for the form, and for the sweep that it suggests */
     const ChfChoice *choices;
-    const char *base; /* the key that a distribution may be a multiple of */
+    const char *base; /* the key that a distribution may be a multiple of, or see the type */
     gsize offset;
     /* Why the setting can have no effect in a condition, or NULL. `group` is its owner, if any. */
     const char *(*why_idle)(const ChfCondition *condition, const ChfGroup *group);
-} ChfParam;
+    const ChfParam *columns;
+    const char *lists;
+    const char *section; /* the heading under which the form puts a rule, or NULL */
+    /* What the value comes to in a condition, where it leaves something out: every name, in the
+     * order in which they are best shown. */
+    JsonObject *(*in_effect)(const ChfCondition *condition);
+    /* What theory predicts from it in a condition, as a translated sentence, or NULL. */
+    char *(*predict)(const ChfCondition *condition);
+};
 
 const ChfParam *chf_params_find(const ChfParam *params, const char *key);
 int chf_choices_find(const ChfChoice *choices, const char *key);
 
 gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *path, GError **error);
+
+/* Says that the value at `path` must be `expected`, and returns FALSE. */
+gboolean chf_param_refuse(JsonNode *value, const char *expected, const char *path, GError **error);
 
 /* The object in `value`; refuses anything else. */
 JsonObject *chf_param_object(JsonNode *value, const char *path, GError **error);

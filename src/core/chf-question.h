@@ -35,13 +35,17 @@ typedef enum {
     CHF_FIELD_TEXT,
     CHF_FIELD_KEYWORD, /* read as the key of one of its `keywords`, or else in lower case */
     CHF_FIELD_PRICE,
-    CHF_FIELD_NAME, /* a game that has one words "reask.no-name" */
+    CHF_FIELD_NAME,        /* a game that has one words "reask.no-name" */
+    CHF_FIELD_CHOICE,      /* read as the key of one of its `options` */
+    CHF_FIELD_PROBABILITY, /* a number that is not negative; "30%" is read as 0.3, and 30 as 30 */
 } ChfFieldType;
 
 typedef enum {
     CHF_FIELD_MOVE,
-    CHF_FIELD_THOUGHT, /* text that stays private */
-    CHF_FIELD_MESSAGE, /* text that another agent sees */
+    CHF_FIELD_THOUGHT,   /* text that stays private */
+    CHF_FIELD_MESSAGE,   /* text that another agent sees */
+    CHF_FIELD_QUESTIONS, /* more text that another agent sees, apart from the message */
+    CHF_FIELD_REPORT,    /* no part of the move or message; left missing where it cannot be read */
 } ChfFieldRole;
 
 /* The ways of writing something. Commas part phrases, spaces part a phrase's words, "|" parts a
@@ -55,20 +59,33 @@ typedef struct {
     gboolean takes_price; /* whether a price may stand beside it in one field */
 } ChfKeyword;
 
-#define CHF_MAX_FIELDS 16
+typedef struct {
+    const char *key;
+    const char *alias; /* another name for it, as plain text, or NULL */
+} ChfOption;
+
+/* Fields that follow one another and stand together: a nested object, or one labelled line. */
+typedef struct {
+    const char *key;
+    ChfPattern labels;
+} ChfFieldSection;
+
+#define CHF_MAX_FIELDS 32
 
 /* A part of a reply. It is read into a ChfValue, which is missing where the reply lacks it. */
 typedef struct {
     const char *key;
     ChfFieldType type;
     ChfFieldRole role;
-    const char *aliases[3];     /* other JSON keys */
-    ChfPattern labels;          /* before a colon, in the `fields` format */
-    ChfPattern lead_ins;        /* before a colon, in the `line` format, after the message */
-    ChfPattern bare_lead_ins;   /* those that can do without the colon */
-    ChfPattern rival_keys;      /* JSON keys that are not read, but must not disagree */
-    const ChfKeyword *keywords; /* ends with a NULL key; the first goes without saying */
-    const char *keyword_field;  /* the key of a field whose keywords may replace this price */
+    const char *aliases[3];         /* other JSON keys */
+    ChfPattern labels;              /* before a colon, in the `fields` format */
+    ChfPattern lead_ins;            /* before a colon, in the `line` format, after the message */
+    ChfPattern bare_lead_ins;       /* those that can do without the colon */
+    ChfPattern rival_keys;          /* JSON keys that are not read, but must not disagree */
+    const ChfKeyword *keywords;     /* ends with a NULL key; the first goes without saying */
+    const char *keyword_field;      /* the key of a field whose keywords may replace this price */
+    const ChfOption *options;       /* ends with a NULL key */
+    const ChfFieldSection *section; /* or NULL. In one, `key` and `aliases` are users' own names */
 } ChfField;
 
 typedef struct {

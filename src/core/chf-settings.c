@@ -150,16 +150,30 @@ static gboolean resolve_choice(const ChfParam *param, JsonObject *given, const c
     return chf_param_check(param, json_object_get_member(out, param->key), path, error);
 }
 
+static const char *role_of(const char *name, JsonObject *group) {
+    const char *role = chf_json_as_string(chf_json_at(group, "role"));
+    return role != NULL ? role : name;
+}
+
+static const ChfAgentKind *default_kind(const ChfGame *game, const char *name, JsonObject *group) {
+    return chf_game_default_kind(game, role_of(name, group));
+}
+
 static gboolean resolve_group(const ChfGame *game, const char *name, JsonObject *given,
                               const char *path, JsonObject *out, GError **error) {
     const ChfParam *role = chf_settings_role_param(game);
     if (!chf_settings_check_name(name, path, error) ||
-        !resolve_choice(chf_settings_kind_param(game), given, game->kinds[0]->key, path, out,
-                        error) ||
+        !resolve_choice(chf_settings_kind_param(game), given, default_kind(game, name, given)->key,
+                        path, out, error) ||
         (role != NULL && !resolve_choice(role, given, name, path, out, error))) {
         return FALSE;
     }
     const ChfAgentKind *kind = chf_game_find_kind(game, json_object_get_string_member(out, "kind"));
+    if (!chf_agent_kind_fits(kind, role_of(name, given))) {
+        g_autofree char *blamed = chf_path_join(path, "kind");
+        return chf_refuse_key(error, blamed, _("“%s” can only have the role “%s”"), kind->key,
+                              kind->role);
+    }
     return chf_params_resolve(chf_count_params, given, path, out, error) &&
            chf_params_resolve(kind->params, given, path, out, error) &&
            (game->group_params == NULL ||
@@ -276,19 +290,21 @@ JsonObject *chf_settings_resolve_condition(JsonObject *given, GError **error) {
 }
 
 /* A group that a factor has set whole may leave its kind to the default. */
-static const ChfAgentKind *kind_of(const ChfGame *game, JsonObject *group) {
+static const ChfAgentKind *kind_of(const ChfGame *game, const char *name, JsonObject *group) {
     JsonNode *kind = chf_json_at(group, "kind");
-    return kind != NULL ? chf_game_find_kind(game, chf_json_as_string(kind)) : game->kinds[0];
+    return kind != NULL ? chf_game_find_kind(game, chf_json_as_string(kind))
+                        : default_kind(game, name, group);
 }
 
-static const ChfParam *find_group_param(const ChfGame *game, JsonObject *group, const char *key) {
+static const ChfParam *find_group_param(const ChfGame *game, const char *name, JsonObject *group,
+                                        const char *key) {
     if (g_str_equal(key, "kind")) {
         return chf_settings_kind_param(game);
     }
     if (g_str_equal(key, "role")) {
         return chf_settings_role_param(game);
     }
-    const ChfAgentKind *kind = kind_of(game, group);
+    const ChfAgentKind *kind = kind_of(game, name, group);
     const ChfParam *lists[] = {chf_count_params, game->group_params,
                                kind != NULL ? kind->params : NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -318,7 +334,7 @@ const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) 
         return NULL;
     }
     return g_str_equal(parts[0], "models")   ? chf_params_find(chf_model_params, parts[2])
-           : g_str_equal(parts[0], "agents") ? find_group_param(game, owner, parts[2])
+           : g_str_equal(parts[0], "agents") ? find_group_param(game, parts[1], owner, parts[2])
                                              : NULL;
 }
 
@@ -333,9 +349,9 @@ void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode 
     const ChfGame *game = chf_settings_game(settings);
     JsonObject *agents = json_object_get_object_member(settings, "agents");
     JsonObject *values = json_object_get_object_member(agents, group);
-    const ChfAgentKind *old = kind_of(game, values);
+    const ChfAgentKind *old = kind_of(game, group, values);
     json_object_set_member(values, "kind", chf_json_copy(kind));
-    const ChfAgentKind *new = kind_of(game, values);
+    const ChfAgentKind *new = kind_of(game, group, values);
     if (old == NULL || new == NULL) {
         return;
     }

@@ -30,7 +30,8 @@ static const ChfTemplate common_templates[] = {
 
 GPtrArray *chf_templates_list(const ChfGame *game) {
     GPtrArray *templates = g_ptr_array_new();
-    const ChfTemplate *lists[] = {game->templates, common_templates};
+    const ChfTemplate *lists[] = {
+        game->templates, game->family != NULL ? game->family->templates : NULL, common_templates};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (const ChfTemplate *each = lists[i]; each != NULL && each->key != NULL; each++) {
             g_ptr_array_add(templates, (gpointer)each);

@@ -4,16 +4,25 @@
 #include "core/chf-llm-agent.h"
 #include "core/chf-template.h"
 
+static void add_templates(JsonObject *templates, const char *language, const char *file) {
+    g_autofree char *path = g_strdup_printf("prompts/%s/%s.json", language, file);
+    g_autoptr(JsonObject) more = chf_data_load(path);
+    CHF_JSON_FOREACH(more, key, lines) {
+        if (!json_object_has_member(templates, key)) {
+            json_object_set_member(templates, key, chf_json_copy(lines));
+        }
+    }
+}
+
 JsonObject *chf_prompts_for_game(const ChfGame *game) {
     JsonObject *prompts = json_object_new();
     for (const ChfChoice *language = chf_languages; language->key != NULL; language++) {
-        g_autofree char *common_path = g_strdup_printf("prompts/%s/common.json", language->key);
-        g_autofree char *own_path = g_strdup_printf("prompts/%s/%s.json", language->key, game->key);
-        g_autoptr(JsonObject) common = chf_data_load(common_path);
-        JsonObject *templates = chf_data_load(own_path);
-        CHF_JSON_FOREACH(common, key, lines) {
-            json_object_set_member(templates, key, chf_json_copy(lines));
+        JsonObject *templates = json_object_new();
+        add_templates(templates, language->key, game->key);
+        if (game->family != NULL) {
+            add_templates(templates, language->key, game->family->key);
         }
+        add_templates(templates, language->key, "common");
         json_object_set_object_member(prompts, language->key, templates);
     }
     return prompts;

@@ -98,7 +98,7 @@ gboolean chf_replayer_moves(ChfReplayer *self, const ChfOutcome *stored, const C
     if (self->condition->game->read_moves == NULL) {
         return replay_and_compare(self, stored, sink, error);
     }
-    if (!self->condition->game->read_moves(stored, sink)) {
+    if (!self->condition->game->read_moves(self->condition, stored, sink)) {
         g_set_error(error, CHF_ERROR, CHF_ERROR_STORAGE,
                     _("the moves of replication %ld of “%s” are damaged"),
                     (long)stored->replication, self->condition->label);

@@ -154,6 +154,11 @@ static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
     case CHF_PARAM_TEXT:
     case CHF_PARAM_TEXTS:
     case CHF_PARAM_OBJECT:
+    case CHF_PARAM_TABLE:
+    case CHF_PARAM_LISTS:
+    case CHF_PARAM_SHARES:
+    case CHF_PARAM_CHANCES:
+    case CHF_PARAM_GLOSSARY:
         return spec->param->flags & CHF_PARAM_PROSE
                    ? chf_prose_editor_new(spec, edit)
                    : chf_ui_named(new_entry(spec, edit), spec->name);

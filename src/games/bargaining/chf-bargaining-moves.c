@@ -56,7 +56,8 @@ static gboolean read_text(ChfBlob blob, gsize *at, const char **text) {
     return TRUE;
 }
 
-gboolean chf_bargaining_read_moves(const ChfOutcome *outcome, const ChfMoveSink *sink) {
+gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
+                                   const ChfMoveSink *sink) {
     ChfBlob blob = outcome->moves;
     gint64 step = 0;
     for (gsize at = 0; at < blob.length;) {

@@ -113,7 +113,8 @@ Turn chf_bargaining_read_turn(const ChfQuestion *question, const ChfValue *reply
 /* chf-bargaining-moves.c */
 extern const ChfChoice chf_bargaining_actions[];
 void chf_bargaining_write_moves(GByteArray *blob, const Turn *turns, guint n_turns);
-gboolean chf_bargaining_read_moves(const ChfOutcome *outcome, const ChfMoveSink *sink);
+gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
+                                   const ChfMoveSink *sink);
 char *chf_bargaining_narrate(const ChfMove *move);
 
 /* chf-bargaining-templates.c */
