@@ -13,8 +13,10 @@
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/common.json</file>
     <file>prompts/en/naming.json</file>
+    <file>prompts/en/offers.json</file>
     <file>prompts/zh/bargaining.json</file>
     <file>prompts/zh/common.json</file>
     <file>prompts/zh/naming.json</file>
+    <file>prompts/zh/offers.json</file>
   </gresource>
 </gresources>

@@ -1,7 +1,5 @@
 engine_sources += files(
   'bargaining/chf-bargaining-agents.c',
-  'bargaining/chf-bargaining-moves.c',
-  'bargaining/chf-bargaining-reply.c',
   'bargaining/chf-bargaining-state.c',
   'bargaining/chf-bargaining-templates.c',
   'bargaining/chf-bargaining-view.c',
@@ -15,4 +13,11 @@ engine_sources += files(
   'naming/chf-naming-templates.c',
   'naming/chf-naming-view.c',
   'naming/chf-naming.c',
+  'offers/chf-offers-haggle.c',
+  'offers/chf-offers-moves.c',
+  'offers/chf-offers-reply.c',
+  'offers/chf-offers-tactics.c',
+  'offers/chf-offers-templates.c',
+  'offers/chf-offers-view.c',
+  'offers/chf-offers.c',
 )

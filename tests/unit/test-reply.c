@@ -1,6 +1,6 @@
 /* Replies are read against the questions that the games really put. */
 #include "chf-test-question.h"
-#include "games/bargaining/chf-bargaining-private.h"
+#include "games/offers/chf-offers.h"
 #include "llm/reply/chf-reply.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfQuestion, chf_question_free)
@@ -15,12 +15,12 @@ static char *read_move(const char *text, double standing, char **message) {
     if (status != CHF_STATUS_OK) {
         return g_strdup(chf_statuses[status].key);
     }
-    Turn turn = chf_bargaining_read_turn(question, reply.values);
+    Turn turn = chf_offers_read_turn(question, reply.values);
     if (message != NULL) {
         *message = g_strdup(turn.message != NULL ? turn.message : "");
     }
     return turn.action == ACTION_OFFER ? g_strdup_printf("offer %.17g", turn.price)
-                                       : g_strdup(chf_bargaining_actions[turn.action].key);
+                                       : g_strdup(chf_offers_actions[turn.action].key);
 }
 
 static void assert_move(const char *text, double standing, const char *right) {

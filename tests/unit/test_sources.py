@@ -21,7 +21,7 @@ def test_includes_point_down_and_each_library_stays_in_its_layer():
 
 
 def test_every_file_with_text_for_users_is_listed_for_translators():
-    paths = [*(ROOT / "src").rglob("*.c"), *(ROOT / "ui").glob("*.ui")]
+    paths = [*(ROOT / "src").rglob("*.[ch]"), *(ROOT / "ui").glob("*.ui")]
     marked = re.compile(r"\b(N?_|ngettext)\(|translatable")
     expected = {str(path.relative_to(ROOT)) for path in paths if marked.search(path.read_text())}
     assert set((ROOT / "po" / "POTFILES").read_text().split()) == expected

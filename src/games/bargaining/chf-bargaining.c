@@ -2,27 +2,9 @@
 
 #include "core/chf-llm-agent.h"
 #include "games/bargaining/chf-bargaining-private.h"
+#include "games/offers/chf-offers-descriptors.h"
 
 #include <glib/gi18n.h>
-
-static const ChfChoice roles[] = {
-    [SELLER] = {"seller", N_("Seller")},
-    [BUYER] = {"buyer", N_("Buyer")},
-    {NULL},
-};
-
-static const ChfChoice openers[] = {
-    [OPENER_SELLER] = {"seller", N_("Seller")},
-    [OPENER_BUYER] = {"buyer", N_("Buyer")},
-    [OPENER_ALTERNATE] = {"alternate", N_("Each in turn")},
-    {NULL},
-};
-
-static const ChfChoice crossings[] = {
-    [CROSSING_MIDPOINT] = {"midpoint", N_("Midpoint")},
-    [CROSSING_STANDING] = {"standing", N_("Standing offer")},
-    {NULL},
-};
 
 static const ChfChoice regimes[] = {
     [BOTH_UNAWARE] = {"both-unaware", N_("Neither side")},
@@ -70,23 +52,14 @@ static const ChfParam rules[] = {
     {"buyer_reserve", N_("Buyer’s reserve"), N_("The most it can pay without a loss"),
      CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [1.05, 1.25], \"times\": \"true_value\"}",
      .base = "true_value", .offset = offsetof(Rules, reserve[BUYER])},
-    {"max_messages", N_("Messages"), N_("The last can close a deal or let the deadline pass"),
-     CHF_PARAM_INTEGER, 0, "10", 2, 1000, 1, .offset = offsetof(Rules, max_messages)},
-    {"opener", N_("Opener"), N_("Who sends the first message"), CHF_PARAM_CHOICE, 0, "\"seller\"",
-     .choices = openers, .offset = offsetof(Rules, opener)},
-    {"crossing_price", N_("Price when offers cross"),
-     N_("An offer that crosses the other side’s closes the deal"), CHF_PARAM_CHOICE,
-     CHF_PARAM_FOLDED, "\"midpoint\"", .choices = crossings,
-     .offset = offsetof(Rules, crossing_price), .why_idle = idle_crossing_price},
+    OFFER_TURN_PARAMS(NULL, idle_crossing_price),
     {"information", N_("Who knows the other’s reserve"), N_("Each side always knows its own"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"both-unaware\"", .choices = regimes,
      .offset = offsetof(Rules, information), .why_idle = chf_idle_without_models},
     {"tell_prior", N_("Tell the priors"), N_("An unaware side is told how the values are drawn"),
      CHF_PARAM_BOOLEAN, CHF_PARAM_FOLDED, "true", .offset = offsetof(Rules, tell_prior),
      .why_idle = idle_tell_prior},
-    {"tell_deadline", N_("Tell the deadline"), N_("Models are told how many messages there are"),
-     CHF_PARAM_BOOLEAN, CHF_PARAM_FOLDED, "true", .offset = offsetof(Rules, tell_deadline),
-     .why_idle = chf_idle_without_models},
+    OFFER_DEADLINE_PARAM(NULL),
     {NULL},
 };
 
@@ -97,46 +70,18 @@ static const ChfAgentKind *const kinds[] = {
     NULL,
 };
 
-static const ChfChoice ends[] = {
-    [CHF_END_INVALID] = {"invalid", N_("Invalid")},
-    [END_DEAL] = {"deal", N_("Deal")},
-    [END_WALK_AWAY] = {"walk-away", N_("Walk-away")},
-    [END_DEADLINE] = {"deadline", N_("Deadline")},
-    {NULL},
-};
-
 static const ChfColumn columns[] = {
     [COLUMN_TRUE_VALUE] = {"true_value", N_("True value"), CHF_COLUMN_NUMBER},
-    [COLUMN_SELLER_RESERVE] = {"seller_reserve", N_("Seller’s reserve"), CHF_COLUMN_NUMBER},
-    [COLUMN_BUYER_RESERVE] = {"buyer_reserve", N_("Buyer’s reserve"), CHF_COLUMN_NUMBER},
-    [COLUMN_MESSAGES] = {"messages", N_("Messages"), CHF_COLUMN_INTEGER},
-    [COLUMN_PRICE] = {"price", N_("Price"), CHF_COLUMN_NUMBER},
-    [COLUMN_SELLER_SHARE] = {"seller_share", N_("Seller’s share"), CHF_COLUMN_NUMBER},
-    [COLUMN_SELLER_PAYOFF] = {"seller_payoff", N_("Seller’s payoff"), CHF_COLUMN_NUMBER},
-    [COLUMN_BUYER_PAYOFF] = {"buyer_payoff", N_("Buyer’s payoff"), CHF_COLUMN_NUMBER},
-    [COLUMN_SURPLUS] = {"surplus", NULL, CHF_COLUMN_NUMBER},
-    [COLUMN_POSSIBLE_SURPLUS] = {"possible_surplus", NULL, CHF_COLUMN_NUMBER},
-    [COLUMN_LOSS_MAKING] = {"loss_making", NULL, CHF_COLUMN_INTEGER},
-    [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER},
-    [COLUMN_REPEATED] = {"repeated", NULL, CHF_COLUMN_INTEGER},
-    [COLUMN_SELLER_AGENT] = {"seller_agent", NULL, CHF_COLUMN_TEXT},
-    [COLUMN_BUYER_AGENT] = {"buyer_agent", NULL, CHF_COLUMN_TEXT},
+    OFFER_COLUMNS(N_("Seller’s share")),
     {NULL},
 };
 
 static const ChfColumn move_columns[] = {{"price", NULL, CHF_COLUMN_NUMBER}, {NULL}};
 
 static const ChfMetric metrics[] = {
-    {"deal_rate", N_("Deal rate"), CHF_ESTIMATOR_PROPORTION, .end = END_DEAL},
-    {"price", N_("Price"), CHF_ESTIMATOR_MEAN, COLUMN_PRICE},
+    OFFER_DEAL_METRICS(NULL),
     {"seller_share", N_("Seller’s share"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_SHARE},
-    {"efficiency", N_("Efficiency"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_SURPLUS,
-     COLUMN_POSSIBLE_SURPLUS},
-    {"seller_payoff", N_("Seller’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_PAYOFF},
-    {"buyer_payoff", N_("Buyer’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_BUYER_PAYOFF},
-    {"messages_to_deal", N_("Messages to a deal"), CHF_ESTIMATOR_MEAN, COLUMN_MESSAGES,
-     .end = END_DEAL},
-    {"loss_making_rate", N_("Loss-making deals"), CHF_ESTIMATOR_PROPORTION, COLUMN_LOSS_MAKING},
+    OFFER_PAYOFF_METRICS(NULL),
     {NULL},
 };
 
@@ -150,10 +95,14 @@ static const ChfChartRecipe charts[] = {
     {NULL},
 };
 
-/* Most games use some two thirds of their messages. */
-static double expected_questions(const ChfCondition *condition, const ChfGroup *group) {
-    const Rules *settings = condition->rules;
-    return (double)settings->max_messages / 3 / chf_condition_role_size(condition, group->role);
+static gboolean read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
+                           const ChfMoveSink *sink) {
+    return chf_offers_read_moves(outcome, outcome->moves, sink);
+}
+
+static char *narrate(const ChfMove *move) {
+    return chf_offers_narrate(move->action, move->values[MOVE_PRICE].number,
+                              move->values[MOVE_DEAL_PRICE].number);
 }
 
 static const ChfPreset presets[] = {
@@ -172,25 +121,26 @@ const ChfGame chf_bargaining_game = {
     .rules = rules,
     .rules_size = sizeof(Rules),
     .kinds = kinds,
-    .roles = roles,
+    .roles = chf_offers_roles,
     .default_agents = "{\"seller\": {}, \"buyer\": {}}",
     .presets = presets,
     .templates = chf_bargaining_templates,
-    .ends = ends,
+    .family = &chf_offers_prompts,
+    .ends = chf_offers_ends,
     .columns = columns,
     .move_columns = move_columns,
     .metrics = metrics,
     .charts = charts,
-    .check = chf_bargaining_check,
-    .expected_questions = expected_questions,
+    .check = chf_tactics_check,
+    .expected_questions = chf_offers_expected_questions,
     .state_new = chf_bargaining_state_new,
     .state_free = chf_bargaining_state_free,
     .start = chf_bargaining_start,
     .advance = chf_bargaining_advance,
-    .judge = chf_bargaining_judge,
+    .judge = chf_offers_judge,
     .answer = chf_bargaining_answer,
     .finish = chf_bargaining_finish,
-    .read_moves = chf_bargaining_read_moves,
-    .narrate = chf_bargaining_narrate,
+    .read_moves = read_moves,
+    .narrate = narrate,
     .knows = chf_bargaining_knows,
 };

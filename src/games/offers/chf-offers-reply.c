@@ -1,5 +1,5 @@
 /* Which answers are moves. */
-#include "games/bargaining/chf-bargaining-private.h"
+#include "games/offers/chf-offers.h"
 
 #define WHICH "final|new|next|best|current|opening|initial|revised|updated|proposed? counter? "
 #define WHICH_ZH "最终|最終|最后|最後|最新|新|本轮|本輪|这轮|這輪|当前|當前? 的? "
@@ -18,7 +18,7 @@ static const ChfKeyword actions[] = {
     {NULL},
 };
 
-const ChfField chf_bargaining_fields[] = {
+const ChfField chf_offers_fields[] = {
     [FIELD_THOUGHT] =
         {"thought", CHF_FIELD_TEXT, CHF_FIELD_THOUGHT,
          .labels = "my|seller's|buyer's? private|internal|inner|hidden|secret? "
@@ -60,14 +60,31 @@ const ChfField chf_bargaining_fields[] = {
     {NULL},
 };
 
-static int action_of(const ChfValue *reply) {
-    const char *keyword = reply[FIELD_ACTION].text;
-    return keyword != NULL ? chf_choices_find(chf_bargaining_actions, keyword) : ACTION_OFFER;
+/* The reply, placed so that FIELD_ACTION and FIELD_PRICE find its last two values. */
+static const ChfValue *move_of(const ChfQuestion *question, const ChfValue *reply) {
+    int n_extra = 0;
+    while (question->fields[FIELD_PRICE + n_extra + 1].key != NULL) {
+        n_extra++;
+    }
+    return reply + n_extra;
 }
 
-ChfVerdict chf_bargaining_judge(const ChfQuestion *question, const ChfValue *reply) {
-    double price = reply[FIELD_PRICE].number;
-    switch (action_of(reply)) {
+static const char *text_of(const ChfQuestion *question, const ChfValue *reply, ChfFieldRole role) {
+    const ChfField *field = question->fields;
+    while (field->role != role) {
+        field++;
+    }
+    return reply[field - question->fields].text;
+}
+
+static int action_of(const ChfQuestion *question, const ChfValue *reply) {
+    const char *keyword = move_of(question, reply)[FIELD_ACTION].text;
+    return keyword != NULL ? chf_choices_find(chf_offers_actions, keyword) : ACTION_OFFER;
+}
+
+ChfVerdict chf_offers_judge(const ChfQuestion *question, const ChfValue *reply) {
+    double price = move_of(question, reply)[FIELD_PRICE].number;
+    switch (action_of(question, reply)) {
     case ACTION_OFFER:
         return price > 0 ? (ChfVerdict){CHF_STATUS_OK}
                          : (ChfVerdict){CHF_STATUS_UNREADABLE, "no-price"};
@@ -86,13 +103,13 @@ ChfVerdict chf_bargaining_judge(const ChfQuestion *question, const ChfValue *rep
     }
 }
 
-Turn chf_bargaining_read_turn(const ChfQuestion *question, const ChfValue *reply) {
-    Action action = action_of(reply);
-    double price = action == ACTION_OFFER ? reply[FIELD_PRICE].number : NAN;
+Turn chf_offers_read_turn(const ChfQuestion *question, const ChfValue *reply) {
+    Action action = action_of(question, reply);
+    double price = action == ACTION_OFFER ? move_of(question, reply)[FIELD_PRICE].number : NAN;
     return (Turn){
         .action = price == question->standing ? ACTION_ACCEPT : action,
         .price = price,
-        .message = reply[FIELD_MESSAGE].text,
-        .thought = reply[FIELD_THOUGHT].text,
+        .message = text_of(question, reply, CHF_FIELD_MESSAGE),
+        .thought = text_of(question, reply, CHF_FIELD_THOUGHT),
     };
 }

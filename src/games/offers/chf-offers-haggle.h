@@ -1,0 +1,62 @@
+/* One game's turns: who moves, what stands, and how it ends. */
+#pragma once
+
+#include "games/offers/chf-offers.h"
+
+#define STILL_PLAYING (-1)
+
+/* The haggle draws its two agents from this place of the scenario's stream, and the next. */
+#define DRAW_AGENT 3
+
+typedef struct {
+    const ChfGroup *group;
+    guint agent;
+    guint candidates;         /* how many agents have this role */
+    double offer;             /* its standing offer, or NAN */
+    gboolean failed, replied; /* at some turn */
+    GString *label;
+} Party;
+
+typedef struct {
+    const ChfCondition *condition;
+    const OfferRules *rules;
+    ChfRunStreams streams;
+    Party parties[N_SIDES];
+    Side mover;
+    gboolean asked; /* set by the game when it puts a question */
+    int end;
+    double price;
+    guint n_turns, n_skipped, n_repeated;
+    Turn *turns;
+    GStringChunk *texts;
+} Haggle;
+
+void chf_haggle_init(Haggle *self, const ChfCondition *condition);
+void chf_haggle_clear(Haggle *self);
+void chf_haggle_start(Haggle *self, gint64 replication);
+
+/* The party that is to move now; NULL if the game has ended or waits for an answer. */
+static inline const Party *chf_haggle_next(const Haggle *self) {
+    return self->end == STILL_PLAYING && !self->asked ? &self->parties[self->mover] : NULL;
+}
+
+static inline ChfProgress chf_haggle_progress(const Haggle *self) {
+    return self->asked ? CHF_PROGRESS_WAITING : CHF_PROGRESS_ENDED;
+}
+
+static inline Position chf_haggle_position(const Haggle *self, double reserve) {
+    return (Position){self->mover, reserve, self->parties[other_side(self->mover)].offer,
+                      self->n_turns + 1, self->rules->max_messages};
+}
+
+void chf_haggle_play(Haggle *self, Turn turn);
+
+/* As ChfGame.answer(). */
+void chf_haggle_answer(Haggle *self, const ChfQuestion *question, const ChfValue *reply);
+
+/* A copy that lasts until the next start. */
+const char *chf_haggle_keep(Haggle *self, const char *text);
+
+/* Settles the end, and fills in the protocol's columns with the gains from trade as payoffs. The
+ * rest of the `n_columns` are made missing. */
+void chf_haggle_finish(Haggle *self, const double *reserve, ChfValue *values, int n_columns);
