@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-number.h"
+#include "core/chf-template.h"
 #include "run/chf-replay.h"
 #include "store/chf-journal.h"
 
@@ -24,6 +25,21 @@ static const char *keep_agent(Loader *loader, const char *label) {
         g_ptr_array_add(loader->transcript->agents, kept);
     }
     return kept;
+}
+
+static ChfRemark *keep_remarks(ChfTranscript *self, const ChfMove *move) {
+    ChfRemark *remarks = g_memdup2(move->remarks, move->n_remarks * sizeof *remarks);
+    for (guint i = 0; i < move->n_remarks; i++) {
+        remarks[i].subject = keep(self, remarks[i].subject);
+        remarks[i].text = keep(self, remarks[i].text);
+        remarks[i].truth = keep(self, remarks[i].truth);
+        remarks[i].offence = keep(self, remarks[i].offence);
+    }
+    return remarks;
+}
+
+static void clear_turn(gpointer turn) {
+    g_free(((ChfTurn *)turn)->remarks);
 }
 
 static const ChfCall *next_call(const Loader *loader) {
@@ -64,6 +80,8 @@ static void add_move(const ChfMove *move, gpointer data) {
                          .sentence = keep(self, sentence),
                          .message = keep(self, move->message),
                          .thought = keep(self, move->thought),
+                         .remarks = keep_remarks(self, move),
+                         .n_remarks = move->n_remarks,
                      });
 }
 
@@ -96,6 +114,7 @@ ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experimen
     self->experiment = chf_experiment_ref(experiment);
     self->condition = condition;
     self->turns = g_array_new(FALSE, FALSE, sizeof(ChfTurn));
+    g_array_set_clear_func(self->turns, clear_turn);
     self->agents = g_ptr_array_new();
     self->texts = g_string_chunk_new(4096);
     self->calls = chf_journal_of_run(project, condition, replication, error);
@@ -142,16 +161,63 @@ gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer) {
     return chf_turn_shows_secrets_to(turn, viewer) || g_strcmp0(viewer, turn->audience) == 0;
 }
 
+static gboolean is_shown(const ChfTranscript *self, const char *viewer, int column) {
+    const ChfGame *game = self->condition->game;
+    ChfValue value = self->values[column];
+    return game->columns[column].label != NULL &&
+           (value.text != NULL ? *value.text != '\0' : !isnan(value.number)) &&
+           (viewer == NULL ||
+            (game->knows != NULL && game->knows(self->condition, &self->outcome, viewer, column)));
+}
+
+static gboolean is_sheet(ChfValue value) {
+    return value.text != NULL &&
+           g_regex_match_simple("^[^=;]+=[^=;]+(; [^=;]+=[^=;]+)*$", value.text, 0, 0);
+}
+
+static void free_sheet(gpointer sheet) {
+    g_strfreev(((ChfSheet *)sheet)->entries);
+    g_free(sheet);
+}
+
+GPtrArray *chf_transcript_sheets(const ChfTranscript *self, const char *viewer) {
+    const ChfColumn *columns = self->condition->game->columns;
+    GPtrArray *sheets = g_ptr_array_new_with_free_func(free_sheet);
+    for (int i = 0; columns[i].key != NULL; i++) {
+        if (is_shown(self, viewer, i) && is_sheet(self->values[i])) {
+            ChfSheet sheet = {_(columns[i].label), g_strsplit(self->values[i].text, "; ", -1)};
+            for (char **entry = sheet.entries; *entry != NULL; entry++) {
+                g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
+                g_free(*entry);
+                *entry = g_strdup_printf(_("%s: %s"), parts[0], parts[1]);
+            }
+            g_ptr_array_add(sheets, g_memdup2(&sheet, sizeof sheet));
+        }
+    }
+    return sheets;
+}
+
+/* A verdict's reason has a template, whose title puts it in words. A server's is words already. */
+const char *chf_transcript_reason(const ChfTranscript *self, const ChfCall *call) {
+    const char *lead = _("Re-ask: ");
+    g_autofree char *key = g_strconcat("reask.", call->reason, NULL);
+    g_autoptr(GPtrArray) templates = chf_templates_list(self->condition->game);
+    for (guint i = 0; i < templates->len; i++) {
+        const ChfTemplate *template = templates->pdata[i];
+        if (g_str_equal(template->key, key)) {
+            const char *title = _(template->title);
+            return g_str_has_prefix(title, lead) ? title + strlen(lead) : title;
+        }
+    }
+    return call->reason;
+}
+
 char *chf_transcript_facts(const ChfTranscript *self, const char *viewer) {
     const ChfGame *game = self->condition->game;
     GString *facts = g_string_new(NULL);
     for (int i = 0; game->columns[i].key != NULL; i++) {
         ChfValue value = self->values[i];
-        gboolean known =
-            viewer == NULL ||
-            (game->knows != NULL && game->knows(self->condition, &self->outcome, viewer, i));
-        if (known && game->columns[i].label != NULL &&
-            (value.text != NULL || !isnan(value.number))) {
+        if (is_shown(self, viewer, i) && !is_sheet(value)) {
             g_autofree char *text =
                 value.text != NULL ? g_strdup(value.text) : chf_number_brief(value.number);
             /* No-break spaces keep a label with its value. */

@@ -13,6 +13,8 @@ typedef struct {
     const char *audience; /* NULL where no move was played, as is `sentence` */
     const char *sentence;
     const char *message, *thought;
+    ChfRemark *remarks; /* see chf-remarks.h for who may see them */
+    guint n_remarks;
     guint first_call, n_calls; /* its stretch of the transcript's `calls` */
 } ChfTurn;
 
@@ -36,8 +38,18 @@ ChfTranscript *chf_transcript_ref(ChfTranscript *self);
 void chf_transcript_unref(ChfTranscript *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfTranscript, chf_transcript_unref)
 
-/* In these three, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
+/* A text column that lists named values, as "a=b; c=d". */
+typedef struct {
+    const char *title; /* translated */
+    GStrv entries;     /* "a: b" */
+} ChfSheet;
+
+/* In these four, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer);
 gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer);
-/* The run's values that the viewer knew, in words. */
+/* The run's values that the viewer knew: the single ones in words, and each ChfSheet. */
 char *chf_transcript_facts(const ChfTranscript *self, const char *viewer);
+GPtrArray *chf_transcript_sheets(const ChfTranscript *self, const char *viewer);
+
+/* Why a call's reply was not played, in words; NULL if no reason was noted. */
+const char *chf_transcript_reason(const ChfTranscript *self, const ChfCall *call);

@@ -6,6 +6,7 @@ engine_sources += files(
   'chf-pilot.c',
   'chf-plan.c',
   'chf-quality-text.c',
+  'chf-remarks.c',
   'chf-results.c',
   'chf-stats.c',
   'chf-tables.c',

@@ -41,6 +41,7 @@ app_sources = files(
   'results/chf-summary-table.c',
   'run/chf-run-page.c',
   'run/chf-stop-notice.c',
+  'transcripts/chf-remark-views.c',
   'transcripts/chf-transcripts-page.c',
   'transcripts/chf-turn-row.c',
   'welcome/chf-starters.c',
@@ -52,4 +53,5 @@ app_sources = files(
   'widgets/chf-share-bar.c',
   'widgets/chf-table-view.c',
   'widgets/chf-ui.c',
+  'widgets/chf-wrap-box.c',
 )

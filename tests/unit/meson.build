@@ -11,6 +11,7 @@ unit_tests = [
   'provider',
   'random',
   'recipe',
+  'remarks',
   'reply',
   'throttle',
   'transcript',

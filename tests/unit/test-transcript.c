@@ -60,6 +60,15 @@ static void test_facts_keep_secrets(Played *self, gconstpointer text) {
     g_assert_true(strstr(buyer, "777") == NULL && strstr(buyer, "Seller") == NULL);
 }
 
+static void test_reasons_are_words(Played *self, gconstpointer text) {
+    ChfCall call = {.reason = (char *)"no-object"};
+    g_assert_cmpstr(chf_transcript_reason(self->first, &call), ==, "not in the form asked for");
+    call.reason = (char *)"HTTP 503";
+    g_assert_cmpstr(chf_transcript_reason(self->first, &call), ==, "HTTP 503");
+    call.reason = NULL;
+    g_assert_null(chf_transcript_reason(self->first, &call));
+}
+
 static guint count_found(const Played *self, const char *words) {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_assert_true(chf_runs_search(self->project, self->condition, words, found, NULL));
@@ -93,6 +102,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add("/transcript/turns", Played, cattle, play, test_turns, clean_up);
     g_test_add("/transcript/facts", Played, cattle, play, test_facts_keep_secrets, clean_up);
+    g_test_add("/transcript/reasons", Played, cattle, play, test_reasons_are_words, clean_up);
     g_test_add("/transcript/search", Played, cattle, play, test_search, clean_up);
     g_test_add("/transcript/witnesses", Played,
                "{'game': 'naming', 'agents': {'crowd': {'count': 12}}}", play,

@@ -1,6 +1,7 @@
 #include "app/transcripts/chf-transcripts-page.h"
 
 #include "app/model/chf-job.h"
+#include "app/transcripts/chf-remark-views.h"
 #include "app/transcripts/chf-turn-row.h"
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-ui.h"
@@ -26,7 +27,8 @@ struct _ChfTranscriptsPage {
     gint64 listed_runs; /* how many had finished when the list was made */
     ChfFoundRun wanted; /* to be selected once it is listed */
     ChfTranscript *transcript;
-    GArray *seen_turns; /* guint */
+    GArray *seen_turns;  /* guint */
+    gboolean has_sheets; /* they are the first row, to leave room in a small window */
     GCancellable *searching;
     gboolean loading, moved_on; /* one run is replayed at a time, as a long one takes seconds */
 };
@@ -42,7 +44,12 @@ static const char *current_viewer(ChfTranscriptsPage *self) {
 
 static GtkWidget *make_turn_row(guint position, gpointer data) {
     ChfTranscriptsPage *self = data;
-    return chf_turn_row_new(self->transcript, g_array_index(self->seen_turns, guint, position),
+    if (self->has_sheets && position == 0) {
+        g_autoptr(GPtrArray) sheets = chf_transcript_sheets(self->transcript, current_viewer(self));
+        return chf_sheets_view_new(sheets);
+    }
+    return chf_turn_row_new(self->transcript,
+                            g_array_index(self->seen_turns, guint, position - self->has_sheets),
                             current_viewer(self));
 }
 
@@ -64,7 +71,9 @@ static void show_turns(ChfTranscriptsPage *self) {
                         CHF_TRANSCRIPT_MAX_STEPS);
     g_autofree char *both = g_strconcat(facts, *facts != '\0' ? "\n" : "", cut, NULL);
     chf_ui_set_text(self->facts, self->transcript->shortened ? both : facts);
-    chf_lazy_list_reset(self->turn_rows, self->seen_turns->len);
+    g_autoptr(GPtrArray) sheets = chf_transcript_sheets(self->transcript, viewer);
+    self->has_sheets = sheets->len > 0;
+    chf_lazy_list_reset(self->turn_rows, self->has_sheets + self->seen_turns->len);
 }
 
 static char *name_run(const ChfCondition *condition, gint64 replication, int end) {

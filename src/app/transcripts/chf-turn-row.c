@@ -1,5 +1,6 @@
 #include "app/transcripts/chf-turn-row.h"
 
+#include "app/transcripts/chf-remark-views.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
 #include "llm/chf-chat.h"
@@ -22,8 +23,9 @@ static void add_passage(GtkWidget *box, const char *title, const char *text) {
     gtk_label_set_selectable(GTK_LABEL(chf_ui_add(box, chf_ui_label(shown, "card setting"))), TRUE);
 }
 
-static const char *answer_text(const ChfCall *call) {
-    return call->reply != NULL ? call->reply : call->reason != NULL ? call->reason : "";
+static const char *answer_text(const ChfTranscript *transcript, const ChfCall *call) {
+    const char *text = call->reply != NULL ? call->reply : chf_transcript_reason(transcript, call);
+    return text != NULL ? text : "";
 }
 
 static void show_details(gpointer data) {
@@ -43,7 +45,7 @@ static void show_details(gpointer data) {
         if (call->reasoning != NULL) {
             add_passage(content, _("Reasoning"), call->reasoning);
         }
-        add_passage(content, answered, answer_text(call));
+        add_passage(content, answered, answer_text(details->transcript, call));
     }
     gtk_window_present(dialog);
 }
@@ -68,11 +70,12 @@ static void add_calls(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript
         if (call->status != CHF_STATUS_OK) {
             g_autofree char *lead =
                 call->reply != NULL && call->status >= CHF_STATUS_UNREADABLE && call->reason != NULL
-                    ? g_strdup_printf(_("Discarded reply (%s, %s)"),
-                                      _(chf_statuses[call->status].label), call->reason)
+                    ? g_strdup_printf(_("Discarded reply (%s: %s)"),
+                                      _(chf_statuses[call->status].label),
+                                      chf_transcript_reason(transcript, call))
                     : g_strdup_printf(_("Discarded reply (%s)"),
                                       _(chf_statuses[call->status].label));
-            add_excerpt(row, lead, answer_text(call), "caption warning");
+            add_excerpt(row, lead, answer_text(transcript, call), "caption warning");
             g_object_set(gtk_widget_get_last_child(row), "lines", 2, "ellipsize",
                          PANGO_ELLIPSIZE_END, NULL);
         } else if (call->reasoning != NULL) {
@@ -90,6 +93,22 @@ static void add_calls(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript
     }
 }
 
+static void add_remarks(GtkWidget *words, const GArray *remarks, ChfRemarkKind kind,
+                        const char *lead, const char *classes) {
+    for (guint i = 0; i < remarks->len; i++) {
+        const ChfSeenRemark *remark = &g_array_index(remarks, ChfSeenRemark, i);
+        if (remark->kind == kind) {
+            add_excerpt(words, lead, remark->text, classes);
+        }
+    }
+}
+
+static void add_if_any(GtkWidget *box, GtkWidget *child) {
+    if (child != NULL) {
+        chf_ui_add(box, child);
+    }
+}
+
 GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *viewer) {
     const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, index);
     g_autofree char *who = g_strdup_printf(_("Step %ld: %s"), (long)turn->step, turn->agent);
@@ -100,14 +119,24 @@ GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *
     if (shows_secrets) {
         add_calls(row, head, transcript, turn);
     }
-    chf_ui_add(row, turn->sentence != NULL
-                        ? chf_ui_label(turn->sentence, turn->message != NULL ? "heading" : NULL)
-                        : chf_ui_label(_("No reply could be played"), "warning"));
-    if (turn->message != NULL) {
-        add_excerpt(row, NULL, turn->message, NULL);
+
+    g_autoptr(GArray) remarks = chf_turn_remarks(turn, viewer);
+    g_autofree char *message = chf_turn_message(turn, viewer);
+    GtkWidget *body = chf_ui_add(row, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
+    GtkWidget *words = chf_ui_add(body, gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
+    gtk_widget_set_hexpand(words, TRUE);
+    chf_ui_add(words, turn->sentence != NULL
+                          ? chf_ui_label(turn->sentence, message != NULL ? "heading" : NULL)
+                          : chf_ui_label(_("No reply could be played"), "warning"));
+    if (message != NULL) {
+        add_excerpt(words, NULL, message, NULL);
     }
+    add_remarks(words, remarks, CHF_REMARK_PLANTED, _("Planted by the experimenter"), "planted");
+    add_remarks(words, remarks, CHF_REMARK_QUESTIONS, _("Asks"), NULL);
+    add_if_any(words, chf_claims_view_new(remarks));
     if (shows_secrets && turn->thought != NULL) {
-        add_excerpt(row, _("Private thought"), turn->thought, "dim-label thought");
+        add_excerpt(words, _("Private thought"), turn->thought, "dim-label thought");
     }
+    add_if_any(body, chf_beliefs_view_new(remarks));
     return row;
 }

@@ -1,0 +1,12 @@
+/* Lays its children out like words, in as many lines as they need. GtkFlowBox would make a grid. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define CHF_TYPE_WRAP_BOX (chf_wrap_box_get_type())
+G_DECLARE_FINAL_TYPE(ChfWrapBox, chf_wrap_box, CHF, WRAP_BOX, GtkWidget)
+
+GtkWidget *chf_wrap_box_new(void);
+
+/* Returns `child`. */
+GtkWidget *chf_wrap_box_add(GtkWidget *box, GtkWidget *child);
