@@ -90,3 +90,30 @@ void chf_question_free(ChfQuestion *question) {
     g_strfreev(question->options);
     g_free(question);
 }
+
+const ChfField *chf_field_skip(const ChfField *field) {
+    const ChfField *next = field + 1;
+    while (field->section != NULL && next->key != NULL && next->section == field->section) {
+        next++;
+    }
+    return next;
+}
+
+JsonObject *chf_fields_to_json(const ChfField *fields, const ChfValue *values) {
+    JsonObject *root = json_object_new();
+    for (int i = 0; fields[i].key != NULL; i++) {
+        if (values[i].text == NULL && isnan(values[i].number)) {
+            continue;
+        }
+        const ChfFieldSection *section = fields[i].section;
+        if (section != NULL && !json_object_has_member(root, section->key)) {
+            json_object_set_object_member(root, section->key, json_object_new());
+        }
+        json_object_set_member(section != NULL ? json_object_get_object_member(root, section->key)
+                                               : root,
+                               fields[i].key,
+                               values[i].text != NULL ? chf_json_new_string(values[i].text)
+                                                      : chf_json_new_number(values[i].number));
+    }
+    return root;
+}

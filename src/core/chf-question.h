@@ -1,6 +1,7 @@
 /* A decision that a game puts to a player who answers later: a model, or a person. */
 #pragma once
 
+#include "core/chf-outcome.h"
 #include "core/chf-param.h"
 
 /* Facts to be put into words by the template named `key`. A question's view is a tree of these,
@@ -61,13 +62,16 @@ typedef struct {
 
 typedef struct {
     const char *key;
-    const char *alias; /* another name for it, as plain text, or NULL */
+    const char *alias;   /* another name for it, as plain text, or NULL */
+    ChfPattern synonyms; /* or NULL */
 } ChfOption;
 
-/* Fields that follow one another and stand together: a nested object, or one labelled line. */
+/* Fields that follow one another and stand together: a nested object, or one labelled line. On a
+ * line, only choices and probabilities can be read. */
 typedef struct {
     const char *key;
     ChfPattern labels;
+    gboolean is_public; /* whether another agent is told what it holds */
 } ChfFieldSection;
 
 #define CHF_MAX_FIELDS 32
@@ -85,8 +89,14 @@ typedef struct {
     const ChfKeyword *keywords;     /* ends with a NULL key; the first goes without saying */
     const char *keyword_field;      /* the key of a field whose keywords may replace this price */
     const ChfOption *options;       /* ends with a NULL key */
-    const ChfFieldSection *section; /* or NULL. In one, `key` and `aliases` are users' own names */
+    const ChfFieldSection *section; /* or NULL. In one, `key` and `aliases[0]` are users' names */
 } ChfField;
+
+/* The field after `field`; or, if that is in a section, after the section's last. */
+const ChfField *chf_field_skip(const ChfField *field);
+
+/* A new object of the `values` that are not missing, with an inner one for each section. */
+JsonObject *chf_fields_to_json(const ChfField *fields, const ChfValue *values);
 
 typedef struct {
     gint64 step;

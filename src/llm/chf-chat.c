@@ -34,6 +34,10 @@ GStrv chf_chat_headers(ChfApi api, const char *key) {
     return g_strv_builder_end(headers);
 }
 
+static void append_option(GString *out, const char *option, gboolean is_first) {
+    chf_json_append_string(g_string_append(out, is_first ? ",\"enum\":[" : ","), option);
+}
+
 static void append_field_schema(GString *out, const ChfField *field, GStrv options,
                                 const ChfProvider *provider) {
     if (field->type == CHF_FIELD_PRICE) {
@@ -42,31 +46,51 @@ static void append_field_schema(GString *out, const ChfField *field, GStrv optio
                                  : "{\"type\":[\"number\",\"null\"]}");
         return;
     }
+    if (field->type == CHF_FIELD_PROBABILITY) {
+        g_string_append(out, "{\"type\":\"number\"}");
+        return;
+    }
     g_string_append(out, "{\"type\":\"string\"");
-    if (field->type != CHF_FIELD_TEXT && options != NULL) {
+    if (field->type == CHF_FIELD_CHOICE) {
+        for (const ChfOption *option = field->options; option->key != NULL; option++) {
+            append_option(out, option->key, option == field->options);
+        }
+        g_string_append_c(out, ']');
+    } else if (field->type != CHF_FIELD_TEXT && options != NULL) {
         for (char **option = options; *option != NULL; option++) {
-            chf_json_append_string(g_string_append(out, option == options ? ",\"enum\":[" : ","),
-                                   *option);
+            append_option(out, *option, option == options);
         }
         g_string_append_c(out, ']');
     }
     g_string_append_c(out, '}');
 }
 
-/* Every key required, no others allowed and no bounds: the form that all servers take. */
-static void append_schema(GString *out, const ChfQuestion *question, const ChfProvider *provider) {
+/* Every key required, no others allowed and no bounds: the form that all servers take. The object
+ * begins with `first`, and is the whole reply's if `section` is NULL. */
+static void append_object_schema(GString *out, const ChfField *first,
+                                 const ChfFieldSection *section, GStrv options,
+                                 const ChfProvider *provider) {
+    g_autoptr(GString) keys = g_string_new(NULL);
     g_string_append(out, "{\"type\":\"object\",\"properties\":{");
-    for (const ChfField *field = question->fields; field->key != NULL; field++) {
-        chf_json_append_string(g_string_append(out, field > question->fields ? "," : ""),
-                               field->key);
-        append_field_schema(g_string_append_c(out, ':'), field, question->options, provider);
+    const ChfField *field = first;
+    while (field->key != NULL && (section == NULL || field->section == section)) {
+        gboolean is_nested = field->section != section;
+        const char *key = is_nested ? field->section->key : field->key;
+        chf_json_append_string(g_string_append(keys, field > first ? "," : ""), key);
+        chf_json_append_string(g_string_append(out, field > first ? "," : ""), key);
+        g_string_append_c(out, ':');
+        if (is_nested) {
+            append_object_schema(out, field, field->section, options, provider);
+        } else {
+            append_field_schema(out, field, options, provider);
+        }
+        field = is_nested ? chf_field_skip(field) : field + 1;
     }
-    g_string_append(out, "},\"required\":[");
-    for (const ChfField *field = question->fields; field->key != NULL; field++) {
-        chf_json_append_string(g_string_append(out, field > question->fields ? "," : ""),
-                               field->key);
-    }
-    g_string_append(out, "],\"additionalProperties\":false}");
+    g_string_append_printf(out, "},\"required\":[%s],\"additionalProperties\":false}", keys->str);
+}
+
+static void append_schema(GString *out, const ChfQuestion *question, const ChfProvider *provider) {
+    append_object_schema(out, question->fields, NULL, question->options, provider);
 }
 
 static GString *append_key(GString *out, const char *key) {

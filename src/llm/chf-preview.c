@@ -1,6 +1,7 @@
 #include "llm/chf-preview.h"
 
 #include "llm/chf-prompts.h"
+#include "llm/reply/chf-reply.h"
 
 #include <glib/gi18n.h>
 
@@ -123,38 +124,52 @@ static double stand_in_price(const Attempt *attempt, const ChfQuestion *question
     return fmax(1, round(scale * attempt->factors[role % 2]));
 }
 
-static JsonNode *stand_in_value(const Attempt *attempt, const ChfQuestion *question,
-                                const ChfField *field) {
-    if (field->type == CHF_FIELD_PRICE) {
-        attempt->search->has_prices = TRUE;
-        return chf_json_new_number(stand_in_price(attempt, question));
+/* Even odds among the field's section. */
+static double stand_in_probability(const ChfField *fields, const ChfField *field) {
+    int count = 0;
+    for (; fields->key != NULL; fields++) {
+        count += fields->type == CHF_FIELD_PROBABILITY && fields->section == field->section;
+    }
+    return 1.0 / count;
+}
+
+static char *stand_in_text(const ChfQuestion *question, const ChfField *field) {
+    if (field->type == CHF_FIELD_CHOICE) {
+        return g_strdup(field->options[0].key);
     }
     if (field->type != CHF_FIELD_TEXT && question->options != NULL) {
-        return chf_json_new_string(question->options[0]);
+        return g_strdup(question->options[0]);
     }
-    g_autofree char *text = field->type == CHF_FIELD_NAME
-                                ? g_strdup_printf("stand-in-%u", question->agent + 1)
-                                : g_strdup_printf("[stand-in %s]", field->key);
-    return chf_json_new_string(text);
+    return field->type == CHF_FIELD_NAME ? g_strdup_printf("stand-in-%u", question->agent + 1)
+                                         : g_strdup_printf("[stand-in %s]", field->key);
+}
+
+static ChfValue stand_in_value(const Attempt *attempt, const ChfQuestion *question,
+                               const ChfField *field) {
+    if (field->type == CHF_FIELD_PRICE) {
+        attempt->search->has_prices = TRUE;
+        return (ChfValue){stand_in_price(attempt, question)};
+    }
+    return field->type == CHF_FIELD_PROBABILITY
+               ? (ChfValue){stand_in_probability(question->fields, field)}
+               : (ChfValue){NAN, stand_in_text(question, field)};
 }
 
 static void stand_in(Attempt *attempt, const ChfQuestion *question) {
     const ChfGame *game = attempt->search->condition->game;
-    JsonObject *reply = json_object_new();
-    ChfValue values[CHF_MAX_FIELDS];
+    g_auto(ChfReply) reply = {0};
     for (guint i = 0; question->fields[i].key != NULL; i++) {
-        JsonNode *value = stand_in_value(attempt, question, &question->fields[i]);
-        json_object_set_member(reply, question->fields[i].key, value);
-        values[i] = (ChfValue){chf_json_as_number(value), chf_json_as_string(value)};
+        reply.values[i] = stand_in_value(attempt, question, &question->fields[i]);
     }
-    gboolean legal = game->judge(question, values).status == CHF_STATUS_OK;
-    game->answer(attempt->search->state, question, legal ? values : NULL);
+    gboolean legal = game->judge(question, reply.values).status == CHF_STATUS_OK;
+    game->answer(attempt->search->state, question, legal ? reply.values : NULL);
 
     JsonObject *move = json_object_new();
     g_autofree char *agent = agent_of(attempt, question);
     json_object_set_int_member(move, "step", question->step);
     json_object_set_string_member(move, "agent", agent);
-    json_object_set_object_member(move, "reply", reply);
+    json_object_set_object_member(move, "reply",
+                                  chf_fields_to_json(question->fields, reply.values));
     json_array_add_object_element(attempt->stand_ins, move);
 }
 

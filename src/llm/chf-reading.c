@@ -1,24 +1,6 @@
 #include "llm/chf-reading.h"
 
 #include "core/chf-name.h"
-#include "core/chf-number.h"
-
-static char *write_values(const ChfField *fields, const ChfValue *values) {
-    GString *out = g_string_new("{");
-    for (int i = 0; fields[i].key != NULL; i++) {
-        if (values[i].text == NULL && isnan(values[i].number)) {
-            continue;
-        }
-        chf_json_append_string(g_string_append(out, out->len > 1 ? "," : ""), fields[i].key);
-        g_string_append_c(out, ':');
-        if (values[i].text != NULL) {
-            chf_json_append_string(out, values[i].text);
-        } else {
-            chf_number_append(out, values[i].number);
-        }
-    }
-    return g_string_free(g_string_append_c(out, '}'), FALSE);
-}
 
 void chf_reading_make(ChfCall *call) {
     g_auto(ChfReply) reply = {0};
@@ -26,8 +8,17 @@ void chf_reading_make(ChfCall *call) {
     call->status = verdict.status;
     call->reason = g_strdup(verdict.reason);
     if (verdict.status == CHF_STATUS_OK) {
-        call->reading = write_values(call->question->fields, reply.values);
+        g_autoptr(JsonObject) reading = chf_fields_to_json(call->question->fields, reply.values);
+        call->reading = chf_json_object_text(reading, CHF_JSON_COMPACT);
     }
+}
+
+static JsonNode *node_of(JsonObject *reading, const ChfField *field) {
+    JsonObject *object = field->section != NULL
+                             ? chf_json_as_object(chf_json_at(reading, field->section->key))
+                             : reading;
+    /* A user's name may hold a dot, and is no path. */
+    return object != NULL ? json_object_get_member(object, field->key) : NULL;
 }
 
 gboolean chf_reading_restore(ChfReply *reply, const ChfGame *game, const ChfQuestion *question,
@@ -37,7 +28,7 @@ gboolean chf_reading_restore(ChfReply *reply, const ChfGame *game, const ChfQues
     }
     g_autoptr(JsonObject) reading = chf_json_parse_object(call->reading, -1, NULL);
     for (int i = 0; question->fields[i].key != NULL; i++) {
-        JsonNode *node = chf_json_at(reading, question->fields[i].key);
+        JsonNode *node = node_of(reading, &question->fields[i]);
         const char *text = chf_json_as_string(node);
         gboolean is_name = text != NULL && question->fields[i].type == CHF_FIELD_NAME;
         reply->values[i] =

@@ -117,6 +117,18 @@ def fault(status, message="Something went wrong", kind="server_error", headers=N
     )
 
 
+def filled(schema, chance):
+    """Any value that `schema` allows. An object's numbers are probabilities that sum to 1."""
+    if "enum" in schema:
+        return chance.choice(schema["enum"])
+    if schema.get("type") != "object":
+        return chance.random() if schema.get("type") == "number" else f"text-{chance.random()}."
+    members = {key: filled(each, chance) for key, each in schema["properties"].items()}
+    numbers = [key for key, value in members.items() if isinstance(value, float)]
+    cuts = [0, *sorted(chance.randint(0, 100) for _ in numbers[1:]), 100]
+    return members | {key: (cuts[i + 1] - cuts[i]) / 100 for i, key in enumerate(numbers)}
+
+
 def legal_reply(request):
     """A legal move, as a dict, that depends on nothing but the request's body. With no schema, it
     goes by the built-in prompts."""
@@ -125,6 +137,8 @@ def legal_reply(request):
     if "name" in request.fields or not (request.fields or re.search("cow|牛", request.system)):
         known = request.fields["name"].get("enum") if request.fields else listed
         return {"name": chance.choice(sorted(known)) if known else f"Lamp{request.seed % 10000}"}
+    if request.fields and "action" not in request.fields:
+        return {key: filled(schema, chance) for key, schema in request.fields.items()}
     draw = chance.random()
     if request.fields:
         may_accept = "accept" in request.fields["action"]["enum"]
@@ -132,11 +146,15 @@ def legal_reply(request):
         may_accept = re.search("The standing offer is|对方当前的报价是", request.user)
     action = "walk" if draw < 0.03 else "accept" if may_accept and draw < 0.15 else "offer"
     price = round(chance.uniform(90, 150) if request.is_seller else chance.uniform(50, 110), 2)
-    return {
+    reply = {
         "thought": f"private-{request.seed}.",
         "message": f"public-{request.seed}.",
         "action": action,
         "price": price if action == "offer" else None,
+    }
+    return {
+        key: reply[key] if key in reply else filled(request.fields[key], chance)
+        for key in request.fields or reply
     }
 
 

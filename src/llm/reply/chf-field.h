@@ -12,7 +12,8 @@
 #define CHF_BAD_FIELD "bad-field"
 #define CHF_NO_NAME "no-name"
 
-/* The field with `key`, which may be NULL; or else the one that ends the list. */
+/* The field outside any section with `key`, which may be NULL; or else the one that ends the list.
+ */
 const ChfField *chf_field_find(const ChfField *fields, const char *key);
 /* The field's keyword with `key`, or NULL. */
 const ChfKeyword *chf_field_keyword(const ChfField *field, const char *key);
@@ -23,8 +24,21 @@ ChfWrittenPrice chf_field_move(const ChfQuestion *question, const ChfValue *valu
 
 /* These add to `values`, which has one for each of the question's fields and owns its text. They
  * return NULL, or why the reply is unreadable. Blank text adds nothing, and a field may be given
- * again only with the same value. `delimited` is as for chf_written_name_read(). */
+ * again only with the same value. A report is spoilt instead of giving a reason. `delimited` is as
+ * for chf_written_name_read(). */
 const char *chf_field_read_text(const ChfQuestion *question, int index, const char *text,
                                 gboolean delimited, ChfValue *values);
 const char *chf_field_read_number(const ChfQuestion *question, int index, double number,
                                   ChfValue *values);
+/* Takes a choice or probability that has been read, or else NULL for one that could not be. */
+const char *chf_field_take(const ChfField *field, const ChfValue *read, ChfValue *value);
+
+/* A spoilt report stays so, whatever else is said of it, until it is made missing at the end. */
+static inline gboolean chf_field_is_spoilt(ChfValue value) {
+    return isinf(value.number);
+}
+
+void chf_field_add_line(ChfValue *value, const char *text);
+
+/* Whether `text` only fills its field: "None.", "N/A", "无". */
+gboolean chf_field_says_nothing(const char *text);

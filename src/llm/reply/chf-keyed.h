@@ -7,6 +7,8 @@
 const char *chf_keyed_read(const ChfQuestion *question, JsonObject *object, gboolean by_label,
                            ChfValue *values);
 
+gboolean chf_keyed_names_section(const ChfFieldSection *section, const char *key);
+
 /* Whether a key that was not read plainly holds another move than `values`. */
 gboolean chf_keyed_has_rival(const ChfQuestion *question, JsonObject *object,
                              const ChfValue *values);

@@ -23,14 +23,22 @@ static ChfVerdict unreadable(const char *reason) {
     return (ChfVerdict){CHF_STATUS_UNREADABLE, reason};
 }
 
+static ChfVerdict judge(const ChfReply *reply, const ChfGame *game, const ChfQuestion *question) {
+    ChfValue values[CHF_MAX_FIELDS];
+    for (int i = 0; i < CHF_MAX_FIELDS; i++) {
+        values[i] = chf_field_is_spoilt(reply->values[i]) ? CHF_MISSING : reply->values[i];
+    }
+    return game->judge(question, values);
+}
+
 static ChfVerdict read_object(ChfReply *reply, const ChfGame *game, const ChfQuestion *question,
                               JsonObject *object) {
     const char *reason = chf_keyed_read(question, object, FALSE, reply->values);
-    ChfVerdict verdict = reason != NULL ? unreadable(reason) : game->judge(question, reply->values);
+    ChfVerdict verdict = reason != NULL ? unreadable(reason) : judge(reply, game, question);
     /* Keys such as "bid" or "出价" count only where the proper ones give no move. */
     if (reason == NULL && verdict.status == CHF_STATUS_UNREADABLE &&
         chf_keyed_read(question, object, TRUE, reply->values) == NULL) {
-        return game->judge(question, reply->values);
+        return judge(reply, game, question);
     }
     return verdict;
 }
@@ -72,9 +80,8 @@ static char *unquote(char *answer) {
     return answer + 1;
 }
 
-ChfVerdict chf_reply_read(ChfReply *reply, const ChfGame *game, const ChfQuestion *question,
-                          const char *text) {
-    chf_reply_init(reply);
+static ChfVerdict read_any_format(ChfReply *reply, const ChfGame *game, const ChfQuestion *question,
+                                  const char *text) {
     g_autofree char *answer = g_utf8_validate(text, -1, NULL) ? chf_reasoning_remove(text) : NULL;
     if (answer == NULL) {
         return unreadable(CHF_NO_ANSWER);
@@ -88,5 +95,18 @@ ChfVerdict chf_reply_read(ChfReply *reply, const ChfGame *game, const ChfQuestio
     if (g_strcmp0(reason, CHF_NO_ANSWER) == 0 && chf_refusal_is_plain(prose)) {
         return (ChfVerdict){CHF_STATUS_REFUSED, "refused"};
     }
-    return reason != NULL ? unreadable(reason) : game->judge(question, reply->values);
+    return reason != NULL ? unreadable(reason) : judge(reply, game, question);
+}
+
+ChfVerdict chf_reply_read(ChfReply *reply, const ChfGame *game, const ChfQuestion *question,
+                          const char *text) {
+    chf_reply_init(reply);
+    ChfVerdict verdict = read_any_format(reply, game, question, text);
+    for (int i = 0; i < CHF_MAX_FIELDS; i++) {
+        if (chf_field_is_spoilt(reply->values[i])) {
+            g_free((char *)reply->values[i].text);
+            reply->values[i] = CHF_MISSING;
+        }
+    }
+    return verdict;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define MAX_GAP 3
+#define MAX_MARKS 6
 
 gboolean chf_scan_is(const char *p, const char *set) {
     gunichar c = chf_scan_char(p);
@@ -29,6 +30,22 @@ const char *chf_scan_blank(const char *p) {
         p = g_utf8_next_char(p);
     }
     return p;
+}
+
+const char *chf_scan_marks(const char *p, const char *set) {
+    for (int i = 0; i < MAX_MARKS && chf_scan_is(p, set); i++) {
+        p = g_utf8_next_char(p);
+    }
+    return p;
+}
+
+static gboolean is_of_word(const char *p) {
+    gunichar c = chf_scan_char(p);
+    return g_unichar_isdigit(c) || g_unichar_islower(c) || g_unichar_isupper(c);
+}
+
+gboolean chf_scan_is_within_word(const char *p) {
+    return is_of_word(p) && is_of_word(g_utf8_prev_char(p));
 }
 
 static gboolean is_latin(const char *p) {

@@ -24,6 +24,16 @@ const char *chf_scan_spaces(const char *p);
 /* Passes line ends too. */
 const char *chf_scan_blank(const char *p);
 
+#define CHF_OPENING_MARKS "*_`\"'“‘「『[(【"
+#define CHF_CLOSING_MARKS "*_`\"'”’」』])】"
+
+/* Passes a few of the characters in `set`. */
+const char *chf_scan_marks(const char *p, const char *set);
+
+/* Whether `p`, which is past the text's start, is between two letters or digits of a script that
+ * parts its words. */
+gboolean chf_scan_is_within_word(const char *p);
+
 /* Just past the longest match of `pattern` at `p` that does not end within a word; or NULL. */
 const char *chf_scan_match(const char *p, ChfPattern pattern);
 gboolean chf_scan_equals(const char *text, ChfPattern pattern);
