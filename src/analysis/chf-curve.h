@@ -1,12 +1,13 @@
 /* The mean of a series column over runs. A run that has ended stays at its last value. */
 #pragma once
 
-#include "analysis/chf-stats.h"
-#include "core/chf-outcome.h"
+#include "analysis/chf-strata.h"
 
+/* All zeros is an empty curve. */
 typedef struct {
     GArray *samples; /* a pair of ChfMoments for each sampled step */
     double last_step;
+    guint32 first_replication;
 } ChfCurve;
 
 typedef struct {
@@ -14,9 +15,15 @@ typedef struct {
     ChfEstimate mean;
 } ChfCurvePoint;
 
-void chf_curve_init(ChfCurve *self);
 void chf_curve_clear(ChfCurve *self);
-void chf_curve_add(ChfCurve *self, ChfBlob series, guint n_columns, int column);
 
-/* ChfCurvePoint, from step 1 to the last step of the longest run. */
-GArray *chf_curve_points(const ChfCurve *self);
+/* Adds a series that is sampled as chf-series.h says. */
+void chf_curve_add(ChfCurve *self, const ChfOutcome *outcome, guint n_columns, int column);
+
+/* Adds a short series that has a row for step 0, and for any steps at which it changed. */
+void chf_curve_add_path(ChfCurve *self, const ChfOutcome *outcome, guint n_columns, int column);
+
+/* These take a curve for each stratum, and return ChfCurvePoint: from step 1 to the last step of
+ * the longest run, or for every step from 0 to `last_step`. */
+GArray *chf_curve_points(const ChfCurve *curves, const ChfSampling *sample);
+GArray *chf_curve_path_points(const ChfCurve *curves, const ChfSampling *sample, double last_step);

@@ -2,32 +2,112 @@
 
 #include "store/chf-runs.h"
 
-#include <glib/gi18n.h>
+guint chf_metric_find(const ChfGame *game, const char *key) {
+    guint place = 0;
+    while (!g_str_equal(game->metrics[place].key, key)) {
+        place++;
+    }
+    return place;
+}
+
+/* A category that an earlier condition lacks goes before the next one that they share, so that one
+ * which ends every list, such as "unstated", stays last. */
+GPtrArray *chf_design_categories(const ChfDesign *design, int column) {
+    GPtrArray *all = g_ptr_array_new();
+    if (column < 0) {
+        g_ptr_array_add(all, NULL);
+        return all;
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const char *const *own = design->game->categories(design->conditions->pdata[i], column);
+        for (const char *const *name = own; *name != NULL; name++) {
+            if (!g_hash_table_add(seen, (gpointer)*name)) {
+                continue;
+            }
+            const char *const *next = name + 1;
+            while (*next != NULL && !g_hash_table_contains(seen, *next)) {
+                next++;
+            }
+            guint place = all->len;
+            if (*next != NULL) {
+                g_ptr_array_find_with_equal_func(all, *next, g_str_equal, &place);
+            }
+            g_ptr_array_insert(all, (gint)place, (gpointer)*name);
+        }
+    }
+    return all;
+}
+
+char *chf_measure_key(const ChfMeasure *self, const ChfGame *game) {
+    const char *key = game->metrics[self->metric].key;
+    return self->category != NULL ? g_strjoin(".", key, self->category, self->value, NULL)
+                                  : g_strjoin(".", key, self->value, NULL);
+}
+
+static void list_measures(ChfResults *self, guint place) {
+    const ChfGame *game = self->design->game;
+    const ChfMetric *metric = &game->metrics[place];
+    g_autoptr(GPtrArray) categories =
+        chf_design_categories(self->design, chf_split_column(game, metric->by));
+    g_autoptr(GPtrArray) values = chf_design_categories(
+        self->design, metric->estimator == CHF_ESTIMATOR_SHARES ? metric->column : -1);
+    for (guint i = 0; i < categories->len; i++) {
+        for (guint j = 0; j < values->len; j++) {
+            ChfMeasure measure = {place, categories->pdata[i], values->pdata[j]};
+            g_array_append_val(self->measures, measure);
+        }
+    }
+}
+
+static gboolean wants_metric(const ChfResults *self, guint metric) {
+    const ChfGame *game = self->design->game;
+    gboolean wanted = (self->wanted & CHF_WANT_SUMMARY) != 0;
+    for (guint i = 0; i < self->n_charts && !wanted; i++) {
+        wanted = (self->wanted >> i & 1) &&
+                 g_strcmp0(game->charts[i].metric, game->metrics[metric].key) == 0;
+    }
+    return wanted;
+}
+
+static gboolean wants_chart_data(const ChfResults *self, guint chart) {
+    return (self->wanted >> chart & 1) && self->design->game->charts[chart].metric == NULL;
+}
+
+static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition *condition) {
+    const ChfGame *game = self->design->game;
+    cell->sample = chf_sampling_make(condition);
+    cell->metrics = g_new0(ChfMetricData *, self->n_metrics);
+    for (guint i = 0; i < self->n_metrics; i++) {
+        if (wants_metric(self, i)) {
+            cell->metrics[i] = chf_metric_data_new(&game->metrics[i], condition, &cell->sample);
+        }
+    }
+    cell->charts = g_new0(ChfChartData, self->n_charts);
+    for (guint i = 0; i < self->n_charts; i++) {
+        if (wants_chart_data(self, i)) {
+            chf_chart_data_init(&cell->charts[i], &game->charts[i], condition, &cell->sample);
+        }
+    }
+}
 
 ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
     const ChfGame *game = design->game;
     ChfResults *self = g_new0(ChfResults, 1);
     self->design = chf_design_ref(design);
     self->wanted = wanted;
-    while ((wanted & CHF_WANT_SUMMARY) && game->metrics[self->n_metrics].key != NULL) {
-        self->n_metrics++;
+    self->measures = g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
+    for (; game->metrics[self->n_metrics].key != NULL; self->n_metrics++) {
+        if (wanted & CHF_WANT_SUMMARY) {
+            list_measures(self, self->n_metrics);
+        }
     }
     while (game->charts[self->n_charts].key != NULL) {
         self->n_charts++;
     }
     self->cells = g_new0(ChfCell, design->conditions->len);
-    for (ChfCell *cell = self->cells; cell < self->cells + design->conditions->len; cell++) {
-        cell->metrics = g_new0(ChfMetricData, self->n_metrics);
-        for (guint i = 0; i < self->n_metrics; i++) {
-            cell->metrics[i].durations = g_array_new(FALSE, FALSE, sizeof(ChfDuration));
-        }
-        cell->charts = g_new0(ChfChartData, self->n_charts);
-        for (ChfChartData *chart = cell->charts; chart < cell->charts + self->n_charts; chart++) {
-            chart->x = g_array_new(FALSE, FALSE, sizeof(double));
-            chart->y = g_array_new(FALSE, FALSE, sizeof(double));
-            chart->replications = g_array_new(FALSE, FALSE, sizeof(guint32));
-            chf_curve_init(&chart->curve);
-        }
+    for (guint i = 0; i < design->conditions->len; i++) {
+        init_cell(self, &self->cells[i], design->conditions->pdata[i]);
     }
     return self;
 }
@@ -35,60 +115,18 @@ ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
 void chf_results_free(ChfResults *self) {
     for (ChfCell *cell = self->cells; cell < self->cells + self->design->conditions->len; cell++) {
         for (guint i = 0; i < self->n_metrics; i++) {
-            g_array_unref(cell->metrics[i].durations);
+            g_clear_pointer(&cell->metrics[i], chf_metric_data_free);
         }
-        for (ChfChartData *chart = cell->charts; chart < cell->charts + self->n_charts; chart++) {
-            g_array_unref(chart->x);
-            g_array_unref(chart->y);
-            g_array_unref(chart->replications);
-            chf_curve_clear(&chart->curve);
+        for (guint i = 0; i < self->n_charts; i++) {
+            chf_chart_data_clear(&cell->charts[i]);
         }
-        g_free(cell->metrics);
+        g_free((gpointer)cell->metrics);
         g_free(cell->charts);
     }
     g_free(self->cells);
+    g_array_unref(self->measures);
     chf_design_unref(self->design);
     g_free(self);
-}
-
-static void add_to_metric(ChfMetricData *data, const ChfMetric *metric, const ChfOutcome *outcome) {
-    gboolean has_end = metric->end != CHF_END_INVALID;
-    gboolean other_end = has_end && outcome->end != metric->end;
-    double value = metric->estimator == CHF_ESTIMATOR_PROPORTION && has_end
-                       ? !other_end
-                       : outcome->values[metric->column].number;
-    double denominator = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS
-                             ? outcome->values[metric->denominator].number
-                             : 0;
-    if (isnan(value + denominator) || (metric->estimator == CHF_ESTIMATOR_MEAN && other_end)) {
-        return;
-    }
-    chf_moments_add(&data->moments, value, denominator);
-    data->successes += value == 1;
-    data->censored += other_end && metric->estimator != CHF_ESTIMATOR_PROPORTION;
-    if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
-        g_array_append_vals(data->durations, &(ChfDuration){value, other_end}, 1);
-    }
-}
-
-static void add_to_chart(ChfChartData *data, const ChfGame *game, const ChfChartRecipe *recipe,
-                         const ChfOutcome *outcome) {
-    if (recipe->kind == CHF_CHART_CURVE) {
-        chf_curve_add(&data->curve, outcome->series, chf_columns_count(game->series_columns),
-                      recipe->y);
-        return;
-    }
-    double x = outcome->values[recipe->x].number;
-    double y = recipe->kind == CHF_CHART_SCATTER ? outcome->values[recipe->y].number : 0;
-    if (isnan(x + y)) {
-        return;
-    }
-    g_array_append_val(data->x, x);
-    if (recipe->kind == CHF_CHART_SCATTER) {
-        guint32 replication = (guint32)outcome->replication;
-        g_array_append_val(data->y, y);
-        g_array_append_val(data->replications, replication);
-    }
 }
 
 gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcome) {
@@ -98,16 +136,19 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
         return FALSE;
     }
     cell->runs++;
-    if (outcome->end == CHF_END_INVALID) {
+    int stratum = outcome->end != CHF_END_INVALID ? chf_sampling_add(&cell->sample, outcome) : -1;
+    if (stratum < 0) {
         cell->invalid++;
         return TRUE;
     }
     for (guint i = 0; i < self->n_metrics; i++) {
-        add_to_metric(&cell->metrics[i], &game->metrics[i], outcome);
+        if (cell->metrics[i] != NULL) {
+            chf_metric_data_add(cell->metrics[i], outcome, stratum);
+        }
     }
     for (guint i = 0; i < self->n_charts; i++) {
-        if (self->wanted >> i & 1) {
-            add_to_chart(&cell->charts[i], game, &game->charts[i], outcome);
+        if (wants_chart_data(self, i)) {
+            chf_chart_data_add(&cell->charts[i], game, &game->charts[i], outcome, stratum);
         }
     }
     return TRUE;
@@ -117,14 +158,10 @@ static guint64 needed_parts(const ChfResults *self) {
     const ChfGame *game = self->design->game;
     guint64 parts = 0;
     for (guint i = 0; i < self->n_metrics; i++) {
-        parts |= 1ULL << game->metrics[i].column | 1ULL << game->metrics[i].denominator;
+        parts |= wants_metric(self, i) ? chf_metric_parts(game, &game->metrics[i]) : 0;
     }
     for (guint i = 0; i < self->n_charts; i++) {
-        const ChfChartRecipe *recipe = &game->charts[i];
-        if (self->wanted >> i & 1) {
-            parts |= recipe->kind == CHF_CHART_CURVE ? CHF_READ_SERIES
-                                                     : 1ULL << recipe->x | 1ULL << recipe->y;
-        }
+        parts |= wants_chart_data(self, i) ? chf_chart_parts(game, &game->charts[i]) : 0;
     }
     return parts;
 }
@@ -141,36 +178,20 @@ static gboolean add_stored(const ChfOutcome *outcome, gpointer data, GError **er
 }
 
 gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error) {
+    guint64 parts = needed_parts(self);
     for (guint i = 0; i < self->design->conditions->len; i++) {
         ChfRange unread = {self->cells[i].runs + 1, self->design->replications};
-        if (!chf_runs_read(project, self->design->conditions->pdata[i], unread, needed_parts(self),
-                           add_stored, &(Destination){self, i}, error)) {
+        if (unread.first <= unread.last &&
+            !chf_runs_read(project, self->design->conditions->pdata[i], unread,
+                           parts | chf_sampling_parts(&self->cells[i].sample), add_stored,
+                           &(Destination){self, i}, error)) {
             return FALSE;
         }
     }
     return TRUE;
 }
 
-ChfEstimate chf_results_estimate(ChfResults *self, guint cell, guint metric) {
-    ChfMetricData *data = &self->cells[cell].metrics[metric];
-    ChfEstimator estimator = self->design->game->metrics[metric].estimator;
-    if (estimator == CHF_ESTIMATOR_PROPORTION) {
-        return chf_estimate_proportion(data->successes, data->moments.n);
-    }
-    if (estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
-        return chf_estimate_median_time((gpointer)data->durations->data, data->durations->len);
-    }
-    if (estimator == CHF_ESTIMATOR_RATIO_OF_SUMS) {
-        ChfEstimate ratio = chf_estimate_ratio(&data->moments);
-        ratio.high = ratio.high > 1 ? 1 : ratio.high;
-        return ratio;
-    }
-    if (data->censored > 0 && estimator == CHF_ESTIMATOR_MEAN_TIME) {
-        return (ChfEstimate){data->moments.n, NAN, NAN, NAN,
-                             N_("some runs were cut off, so a mean would be too low")};
-    }
-    ChfEstimate mean = chf_estimate_mean(&data->moments);
-    mean.note =
-        data->censored > 0 ? N_("some runs were cut off, perhaps before their peak") : mean.note;
-    return mean;
+ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure *measure) {
+    return chf_metric_data_read(self->cells[cell].metrics[measure->metric], measure->category,
+                                measure->value);
 }

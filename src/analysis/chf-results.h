@@ -2,37 +2,34 @@
  * unbroken prefix of replications. Invalid runs are counted, and are in nothing else. */
 #pragma once
 
-#include "analysis/chf-curve.h"
+#include "analysis/chf-chart-data.h"
+#include "analysis/chf-metric-data.h"
 #include "store/chf-experiment.h"
 
 typedef struct {
-    ChfMoments moments;
-    gint64 successes;
-    gint64 censored;
-    GArray *durations; /* ChfDuration, for a median */
-} ChfMetricData;
-
-typedef struct {
-    GArray *x, *y;        /* double */
-    GArray *replications; /* guint32, of a scatter's points */
-    ChfCurve curve;
-} ChfChartData;
-
-typedef struct {
     gint64 runs, invalid;
-    ChfMetricData *metrics; /* one for each of the game's metrics */
-    ChfChartData *charts;   /* one for each of the game's charts */
+    ChfSampling sample;
+    ChfMetricData **metrics; /* one for each of the game's metrics; NULL where it is not wanted */
+    ChfChartData *charts;    /* one for each of the game's charts */
 } ChfCell;
 
 /* What to gather: a bit for each of the game's charts, and this. */
 #define CHF_WANT_SUMMARY (1U << 31)
 #define CHF_WANT_ALL G_MAXUINT
 
+/* A row of the summary: one of the estimates that a metric gives. The design owns the text. */
+typedef struct {
+    guint metric;
+    const char *category; /* of its `by`, or NULL */
+    const char *value;    /* whose share it is, or NULL */
+} ChfMeasure;
+
 typedef struct {
     ChfDesign *design;
     guint wanted;
     guint n_metrics, n_charts;
-    ChfCell *cells; /* one for each of the design's conditions */
+    GArray *measures; /* ChfMeasure, if the summary is wanted */
+    ChfCell *cells;   /* one for each of the design's conditions */
 } ChfResults;
 
 ChfResults *chf_results_new(ChfDesign *design, guint wanted);
@@ -45,4 +42,14 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
 /* Adds the stored runs that are not in yet. */
 gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error);
 
-ChfEstimate chf_results_estimate(ChfResults *self, guint cell, guint metric);
+ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure *measure);
+
+/* The place of the metric called `key`, which the game has. */
+guint chf_metric_find(const ChfGame *game, const char *key);
+
+/* The categories that a text column has in any condition, in order; the design owns them. For
+ * column -1, a single NULL. */
+GPtrArray *chf_design_categories(const ChfDesign *design, int column);
+
+/* "claimed_type.lemon.peach" */
+char *chf_measure_key(const ChfMeasure *self, const ChfGame *game);

@@ -7,11 +7,18 @@
 
 #define UPPER_TAIL 0.025
 
-/* A spread this far below the estimate is rounding error, not variance. */
-#define NEGLIGIBLE 1e-9
+double chf_normal_quantile(void) {
+    return gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
+}
 
-static ChfEstimate undefined(gint64 n, const char *note) {
+ChfEstimate chf_estimate_missing(gint64 n, const char *note) {
     return (ChfEstimate){n, NAN, NAN, NAN, note};
+}
+
+ChfEstimate chf_estimate_within(ChfEstimate estimate, double low, double high) {
+    estimate.low = estimate.low < low ? low : estimate.low;
+    estimate.high = estimate.high > high ? high : estimate.high;
+    return estimate;
 }
 
 void chf_moments_merge(ChfMoments *self, const ChfMoments *other) {
@@ -37,27 +44,42 @@ void chf_moments_add(ChfMoments *self, double x, double y) {
     chf_moments_merge(self, &(ChfMoments){1, x, y});
 }
 
-/* With no spread the interval would claim certainty, so there is none. */
-static ChfEstimate with_t_interval(gint64 n, double estimate, double squared_deviations) {
-    double deviation = n > 1 ? sqrt(fmax(0, squared_deviations) / (double)(n - 1)) : 0;
-    if (deviation <= NEGLIGIBLE * fabs(estimate)) {
+double chf_moments_residuals(const ChfMoments *self, double ratio) {
+    double residuals = self->xx - 2 * ratio * self->xy + ratio * ratio * self->yy;
+    return residuals > CHF_NEGLIGIBLE * self->xx ? residuals : 0;
+}
+
+/* The standard error is `spread` over `divisor`. With no spread the interval would claim certainty,
+ * so there is none. */
+static ChfEstimate with_spread(gint64 n, double estimate, double spread, double divisor,
+                               double freedom) {
+    if (!(spread > CHF_NEGLIGIBLE * fabs(estimate) && isfinite(freedom))) {
         return (ChfEstimate){n, estimate, NAN, NAN, n > 1 ? N_("no variance") : N_("only one run")};
     }
-    double margin = gsl_cdf_tdist_Qinv(UPPER_TAIL, (double)(n - 1)) * deviation / sqrt((double)n);
+    double margin = gsl_cdf_tdist_Qinv(UPPER_TAIL, freedom) * spread / divisor;
     return (ChfEstimate){n, estimate, estimate - margin, estimate + margin};
+}
+
+ChfEstimate chf_estimate_from_error(gint64 n, double estimate, double error, double freedom) {
+    return with_spread(n, estimate, error, 1, freedom);
+}
+
+static ChfEstimate with_t_interval(gint64 n, double estimate, double squared_deviations) {
+    double deviation = n > 1 ? sqrt(fmax(0, squared_deviations) / (double)(n - 1)) : 0;
+    return with_spread(n, estimate, deviation, sqrt((double)n), (double)(n - 1));
 }
 
 ChfEstimate chf_estimate_mean(const ChfMoments *moments) {
     return moments->n > 0
                ? with_t_interval(moments->n, moments->sum_x / (double)moments->n, moments->xx)
-               : undefined(0, N_("no runs to estimate from"));
+               : chf_estimate_missing(0, N_("no runs to estimate from"));
 }
 
 ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
     if (n == 0) {
-        return undefined(0, N_("no runs to estimate from"));
+        return chf_estimate_missing(0, N_("no runs to estimate from"));
     }
-    double z = gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
+    double z = chf_normal_quantile();
     double share = (double)successes / (double)n;
     double centre = ((double)successes + z * z / 2) / ((double)n + z * z);
     double margin = z * sqrt((double)n * share * (1 - share) + z * z / 4) / ((double)n + z * z);
@@ -67,14 +89,12 @@ ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
 
 ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
     if (m->sum_y == 0) {
-        return undefined(m->n,
-                         m->n > 0 ? N_("its denominator is zero") : N_("no runs to estimate from"));
+        return chf_estimate_missing(m->n, m->n > 0 ? N_("its denominator is zero")
+                                                   : N_("no runs to estimate from"));
     }
     double ratio = m->sum_x / m->sum_y;
     double mean_y = m->sum_y / (double)m->n;
-    double residuals = m->xx - 2 * ratio * m->xy + ratio * ratio * m->yy;
-    residuals = residuals > NEGLIGIBLE * m->xx ? residuals : 0;
-    return with_t_interval(m->n, ratio, residuals / (mean_y * mean_y));
+    return with_t_interval(m->n, ratio, chf_moments_residuals(m, ratio) / (mean_y * mean_y));
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -91,11 +111,11 @@ static void note_crossing(double *first_time, double surviving, double time) {
 
 ChfEstimate chf_estimate_median_time(ChfDuration *durations, gsize n) {
     if (n == 0) {
-        return undefined(0, N_("no runs to estimate from"));
+        return chf_estimate_missing(0, N_("no runs to estimate from"));
     }
     qsort(durations, n, sizeof *durations, compare_times);
-    double z = gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
-    ChfEstimate median = undefined((gint64)n, NULL);
+    double z = chf_normal_quantile();
+    ChfEstimate median = chf_estimate_missing((gint64)n, NULL);
     double surviving = 1;
     double greenwood = 0;
     for (gsize i = 0; i < n;) {

@@ -9,6 +9,20 @@ typedef struct {
     const char *note; /* untranslated, or NULL */
 } ChfEstimate;
 
+/* A spread this far below the estimate is rounding error, not variance. */
+#define CHF_NEGLIGIBLE 1e-9
+
+/* How many standard errors a normal interval reaches on each side. */
+double chf_normal_quantile(void);
+
+ChfEstimate chf_estimate_missing(gint64 n, const char *note);
+
+/* With Student's t interval. */
+ChfEstimate chf_estimate_from_error(gint64 n, double estimate, double error, double freedom);
+
+/* Cuts the interval off at what is possible. */
+ChfEstimate chf_estimate_within(ChfEstimate estimate, double low, double high);
+
 /* Running sums, and sums of squared deviations by Welford's method, of pairs (x, y). A single
  * variable leaves y at 0. */
 typedef struct {
@@ -19,6 +33,9 @@ typedef struct {
 
 void chf_moments_add(ChfMoments *self, double x, double y);
 void chf_moments_merge(ChfMoments *self, const ChfMoments *other);
+
+/* The sum of the squared deviations of x - `ratio` y. */
+double chf_moments_residuals(const ChfMoments *self, double ratio);
 
 /* The mean of x, with Student's t interval. */
 ChfEstimate chf_estimate_mean(const ChfMoments *moments);

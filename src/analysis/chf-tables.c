@@ -139,16 +139,19 @@ static void write_call_counts(GString *row, const ChfTally *tally) {
 
 static void write_summary(Export *self) {
     const ChfCell *cell = &self->results->cells[self->cell];
-    for (guint i = 0; i < self->results->n_metrics; i++) {
-        ChfEstimate estimate = chf_results_estimate(self->results, self->cell, i);
+    for (guint i = 0; i < self->results->measures->len; i++) {
+        const ChfMeasure *measure = &g_array_index(self->results->measures, ChfMeasure, i);
+        ChfReading reading = chf_results_read(self->results, self->cell, measure);
+        ChfEstimate estimate = reading.estimate;
+        g_autofree char *key = chf_measure_key(measure, self->game);
         GString *row = begin_row(self);
-        chf_csv_text(row, self->game->metrics[i].key);
+        chf_csv_text(row, key);
         chf_csv_number(row, (double)estimate.n);
         chf_csv_number(row, estimate.estimate);
         chf_csv_number(row, estimate.low);
         chf_csv_number(row, estimate.high);
         chf_csv_text(row, estimate.note);
-        chf_csv_number(row, (double)cell->metrics[i].censored);
+        chf_csv_number(row, (double)reading.censored);
         chf_csv_number(row, (double)cell->invalid);
         write_call_counts(row, &self->tallies[self->cell]);
         end_row(self);
@@ -269,7 +272,8 @@ gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
                          ChfTableOptions options, GOutputStream *stream, GError **error) {
     ChfDesign *design = experiment->design;
     g_return_val_if_fail(chf_table_exists(options.table, design->game), FALSE);
-    g_autoptr(ChfResults) results = chf_results_new(design, CHF_WANT_SUMMARY);
+    g_autoptr(ChfResults) results =
+        chf_results_new(design, options.table == CHF_TABLE_SUMMARY ? CHF_WANT_SUMMARY : 0);
     g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, error);
     if (tallies == NULL ||
         (options.table == CHF_TABLE_SUMMARY && !chf_results_update(results, project, error))) {

@@ -46,9 +46,9 @@ typedef struct {
 static Span find_span(const ChfResults *results, guint chart, double reach) {
     Span span = {.low = 0, .high = 1};
     for (guint cell = 0; cell < results->design->conditions->len; cell++) {
-        const GArray *values = data_of(results, cell, chart)->x;
-        for (guint i = 0; i < values->len; i++, span.total++) {
-            double value = g_array_index(values, double, i);
+        const ChfPoints *values = &data_of(results, cell, chart)->points;
+        for (guint i = 0; i < values->n; i++, span.total++) {
+            double value = values->x[i];
             span.low = MIN(span.low, MAX(value, -reach));
             span.high = MAX(span.high, MIN(value, 1 + reach));
             span.beyond += value < -reach || value > 1 + reach;
@@ -87,19 +87,19 @@ static void add_histograms(ChfPlot *plot, const ChfResults *results, guint chart
     double first = floor(low * per_unit + 0.5);
     gsize n_bins = (gsize)(floor(high * per_unit + 0.5) - first) + 1;
     for (guint cell = 0; cell < n_cells; cell++) {
-        const GArray *values = data_of(results, cell, chart)->x;
+        const ChfPoints *values = &data_of(results, cell, chart)->points;
         ChfSeries *series =
-            add_series(plot, results, cell, CHF_MARK_HISTOGRAM, values->len ? n_bins : 0);
+            add_series(plot, results, cell, CHF_MARK_HISTOGRAM, values->n ? n_bins : 0);
         for (gsize bin = 0; series->n > 0 && bin <= n_bins; bin++) {
             series->x[bin] = (first + (double)bin - 0.5) / per_unit;
         }
         g_autofree gsize *counts = g_new0(gsize, n_bins);
-        for (guint i = 0; i < values->len; i++) {
-            double value = CLAMP(g_array_index(values, double, i), low, high);
+        for (guint i = 0; i < values->n; i++) {
+            double value = CLAMP(values->x[i], low, high);
             counts[(gsize)(floor(value * per_unit + 0.5) - first)]++;
         }
         for (gsize bin = 0; bin < series->n; bin++) {
-            series->y[bin] = (double)counts[bin] / values->len;
+            series->y[bin] = (double)counts[bin] / values->n;
         }
     }
     plot->x.low = (first - 0.5) / per_unit;
@@ -117,17 +117,18 @@ static void add_histograms(ChfPlot *plot, const ChfResults *results, guint chart
 }
 
 static void add_scatter(ChfPlot *plot, const ChfResults *results, guint cell, guint chart) {
-    const ChfChartData *data = data_of(results, cell, chart);
-    ChfSeries *series = add_series(plot, results, cell, CHF_MARK_POINTS, data->x->len);
+    const ChfPoints *data = &data_of(results, cell, chart)->points;
+    ChfSeries *series = add_series(plot, results, cell, CHF_MARK_POINTS, data->n);
     if (series->n > 0) {
-        memcpy(series->x, data->x->data, series->n * sizeof(double));
-        memcpy(series->y, data->y->data, series->n * sizeof(double));
-        series->ids = g_memdup2(data->replications->data, series->n * sizeof(guint32));
+        memcpy(series->x, data->x, series->n * sizeof(double));
+        memcpy(series->y, data->y, series->n * sizeof(double));
+        series->ids = g_memdup2(data->replications, series->n * sizeof(guint32));
     }
 }
 
 static void add_curve(ChfPlot *plot, const ChfResults *results, guint cell, guint chart) {
-    g_autoptr(GArray) points = chf_curve_points(&data_of(results, cell, chart)->curve);
+    g_autoptr(GArray) points =
+        chf_curve_points(data_of(results, cell, chart)->curves, &results->cells[cell].sample);
     ChfSeries *series = add_series(plot, results, cell, CHF_MARK_LINE, points->len);
     series->low = g_new(double, series->n);
     series->high = g_new(double, series->n);
@@ -146,7 +147,7 @@ static void add_curve(ChfPlot *plot, const ChfResults *results, guint cell, guin
 static gint64 count_plotted(const ChfResults *results, guint cell, guint chart) {
     return results->design->game->charts[chart].kind == CHF_CHART_CURVE
                ? results->cells[cell].runs - results->cells[cell].invalid
-               : data_of(results, cell, chart)->x->len;
+               : data_of(results, cell, chart)->runs;
 }
 
 static GString *describe_sample(const ChfResults *results, guint chart) {
@@ -200,8 +201,7 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
         add_histograms(plot, results, chart, note);
     } else {
         for (guint cell = 0; cell < design->conditions->len; cell++) {
-            (recipe->kind == CHF_CHART_SCATTER ? add_scatter : add_curve)(plot, results, cell,
-                                                                          chart);
+            (recipe->kind == CHF_CHART_CURVE ? add_curve : add_scatter)(plot, results, cell, chart);
         }
     }
     if (recipe->kind == CHF_CHART_CURVE) {

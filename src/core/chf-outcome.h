@@ -117,6 +117,9 @@ typedef struct {
     int end;
     const char *by;      /* the key of a text column: an estimate for each of its categories */
     const char *section; /* its heading in a long summary, or NULL */
+    /* A ratio is of net gains: its interval may go below 0, and a run with nothing to gain counts.
+     */
+    gboolean net;
 } ChfMetric;
 
 typedef enum {

@@ -13,6 +13,7 @@ unit_tests = [
   'recipe',
   'remarks',
   'reply',
+  'strata',
   'throttle',
   'transcript',
   'variety',

@@ -16,16 +16,17 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     self->design = chf_design_ref(results->design);
     self->qualities = qualities;
     self->tallies = g_new(ChfTally, n_cells);
-    self->n_metrics = results->n_metrics;
-    self->estimates = g_new(ChfEstimate, (gsize)n_cells * self->n_metrics);
+    self->measures = g_array_ref(results->measures);
+    self->estimates = g_new(ChfEstimate, (gsize)n_cells * self->measures->len);
     for (guint cell = 0; cell < n_cells; cell++) {
         self->tallies[cell] = g_array_index(qualities, ChfQuality, cell).tally;
         self->tallies[cell].finished = results->cells[cell].runs;
         self->tallies[cell].invalid = results->cells[cell].invalid;
         self->runs += results->cells[cell].runs;
-        for (guint metric = 0; metric < self->n_metrics; metric++) {
-            self->estimates[cell * self->n_metrics + metric] =
-                chf_results_estimate(results, cell, metric);
+        for (guint metric = 0; metric < self->measures->len; metric++) {
+            self->estimates[cell * self->measures->len + metric] =
+                chf_results_read(results, cell, &g_array_index(self->measures, ChfMeasure, metric))
+                    .estimate;
         }
     }
     self->plots = g_ptr_array_new_with_free_func((GDestroyNotify)chf_plot_unref);
@@ -38,6 +39,7 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
 static void clear_report(gpointer data) {
     ChfReport *self = data;
     g_ptr_array_unref(self->plots);
+    g_array_unref(self->measures);
     g_free(self->estimates);
     g_free(self->tallies);
     g_array_unref(self->qualities);

@@ -7,9 +7,9 @@
 
 typedef struct {
     ChfDesign *design;
-    GPtrArray *plots; /* ChfPlot, one for each of the game's charts */
-    guint n_metrics;
-    ChfEstimate *estimates; /* each condition's metrics in turn */
+    GPtrArray *plots;       /* ChfPlot, one for each of the game's charts */
+    GArray *measures;       /* ChfMeasure */
+    ChfEstimate *estimates; /* each condition's measures in turn */
     ChfTally *tallies;      /* by condition; the runs are those that the estimates rest on */
     GArray *qualities;      /* ChfQuality, by condition and then of them all */
     gint64 runs;

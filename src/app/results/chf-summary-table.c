@@ -59,7 +59,7 @@ static GtkWidget *make_metric_cell(guint position, gpointer data) {
     const Column *column = data;
     guint row = column->table->first + position;
     const ChfReport *report = column->table->report;
-    const ChfEstimate *estimate = &report->estimates[row * report->n_metrics + column->metric];
+    const ChfEstimate *estimate = &report->estimates[row * report->measures->len + column->metric];
     int decimals = count_decimals(estimate);
     g_autofree char *value = format_bound(estimate->estimate, decimals);
     g_autofree char *low = format_bound(estimate->low, decimals);
@@ -88,9 +88,12 @@ GtkWidget *chf_summary_table_new(ChfReport *report, guint first, guint n_rows) {
     GtkWidget *view = chf_table_view_new(_("Summary"));
     g_object_set_data_full(G_OBJECT(view), "chf-table", table, release_table);
     add_column(view, table, _("Condition"), make_condition_cell, 0);
-    for (guint metric = 0; metric < report->n_metrics; metric++) {
-        add_column(view, table, _(report->design->game->metrics[metric].label), make_metric_cell,
-                   metric);
+    for (guint metric = 0; metric < report->measures->len; metric++) {
+        add_column(view, table,
+                   _(report->design->game
+                         ->metrics[g_array_index(report->measures, ChfMeasure, metric).metric]
+                         .label),
+                   make_metric_cell, metric);
     }
     chf_table_view_set_length(view, n_rows);
     return view;

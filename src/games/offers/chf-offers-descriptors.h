@@ -46,7 +46,7 @@
 
 #define OFFER_PAYOFF_METRICS(heading) \
     {"efficiency", N_("Efficiency"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_SURPLUS, \
-     COLUMN_POSSIBLE_SURPLUS, .section = (heading)}, \
+     COLUMN_POSSIBLE_SURPLUS, .section = (heading), .net = TRUE}, \
     {"seller_payoff", N_("Seller’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_PAYOFF, \
      .section = (heading)}, \
     {"buyer_payoff", N_("Buyer’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_BUYER_PAYOFF, \

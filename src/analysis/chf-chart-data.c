@@ -1,0 +1,74 @@
+#include "analysis/chf-chart-data.h"
+
+#include "store/chf-runs.h"
+
+static gboolean is_of_series(const ChfChartRecipe *recipe) {
+    return recipe->kind == CHF_CHART_CURVE || recipe->kind == CHF_CHART_PATHS;
+}
+
+void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
+                         const ChfCondition *condition, const ChfSampling *sample) {
+    if (is_of_series(recipe)) {
+        self->by = chf_split_make(condition, sample, chf_split_column(condition->game, recipe->by));
+        self->curves = g_new0(ChfCurve, chf_split_count_slots(&self->by));
+    } else if (recipe->kind == CHF_CHART_CALIBRATION) {
+        self->bins = g_new0(ChfCalibrationBin, CHF_CALIBRATION_BINS);
+        for (guint i = 0; i < CHF_CALIBRATION_BINS; i++) {
+            self->bins[i].moments = g_new0(ChfMoments, sample->n_strata);
+        }
+    }
+}
+
+void chf_chart_data_clear(ChfChartData *self) {
+    for (guint i = 0; i < chf_split_count_slots(&self->by); i++) {
+        chf_curve_clear(&self->curves[i]);
+    }
+    for (guint i = 0; self->bins != NULL && i < CHF_CALIBRATION_BINS; i++) {
+        g_free(self->bins[i].moments);
+    }
+    g_free(self->curves);
+    g_free(self->bins);
+    chf_points_clear(&self->points);
+}
+
+guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe) {
+    guint64 by = recipe->by != NULL ? 1ULL << chf_split_column(game, recipe->by) : 0;
+    return is_of_series(recipe) ? CHF_READ_SERIES | by : 1ULL << recipe->x | 1ULL << recipe->y;
+}
+
+static void add_series(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
+                       const ChfOutcome *outcome, guint stratum) {
+    int category = chf_split_category_of(&self->by, outcome, stratum);
+    if (category >= 0 && outcome->series.length > 0) {
+        (recipe->kind == CHF_CHART_CURVE ? chf_curve_add : chf_curve_add_path)(
+            &self->curves[chf_split_slot(&self->by, category, stratum)], outcome,
+            chf_columns_count(game->series_columns), recipe->y);
+        self->runs++;
+    }
+}
+
+void chf_chart_data_add(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
+                        const ChfOutcome *outcome, guint stratum) {
+    if (is_of_series(recipe)) {
+        add_series(self, game, recipe, outcome, stratum);
+        return;
+    }
+    gboolean single = recipe->kind == CHF_CHART_HISTOGRAM;
+    double x = outcome->values[recipe->x].number;
+    double y = single ? NAN : outcome->values[recipe->y].number;
+    if (!isfinite(single ? x : x + y)) {
+        return;
+    }
+    self->runs++;
+    if (recipe->kind != CHF_CHART_CALIBRATION) {
+        chf_points_add(&self->points, x, y, outcome->replication, stratum);
+        return;
+    }
+    /* A probability that was meant to be round must not fall a bin short by rounding. */
+    double place = x * CHF_CALIBRATION_BINS + CHF_NEGLIGIBLE;
+    ChfCalibrationBin *bin = &self->bins[(int)CLAMP(place, 0, CHF_CALIBRATION_BINS - 1)];
+    chf_moments_add(&bin->moments[stratum], y, x);
+    if (bin->first_replication == 0) {
+        bin->first_replication = (guint32)outcome->replication;
+    }
+}

@@ -1,0 +1,31 @@
+/* What one condition's runs add up to for a chart that is not of a metric. */
+#pragma once
+
+#include "analysis/chf-curve.h"
+#include "analysis/chf-points.h"
+#include "analysis/chf-split.h"
+
+#define CHF_CALIBRATION_BINS 10
+
+typedef struct {
+    ChfMoments *moments; /* for each stratum: x is what happened, and y its stated probability */
+    guint32 first_replication;
+} ChfCalibrationBin;
+
+typedef struct {
+    gint64 runs; /* that have something to plot */
+    ChfPoints points;
+    ChfSplit by;
+    ChfCurve *curves; /* for each slot */
+    ChfCalibrationBin *bins;
+} ChfChartData;
+
+void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
+                         const ChfCondition *condition, const ChfSampling *sample);
+void chf_chart_data_clear(ChfChartData *self);
+
+/* What chf_runs_read() must read for chf_chart_data_add(). */
+guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe);
+
+void chf_chart_data_add(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
+                        const ChfOutcome *outcome, guint stratum);

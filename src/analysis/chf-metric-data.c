@@ -1,0 +1,169 @@
+#include "analysis/chf-metric-data.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    gint64 censored;
+    guint32 example;
+    gboolean example_counts, any_negative;
+    ChfPoints points;  /* for a slope */
+    GArray *durations; /* ChfDuration, for a median */
+} Category;
+
+typedef struct {
+    guint32 runs, first;
+} Count;
+
+struct ChfMetricData {
+    const ChfMetric *metric;
+    const ChfSampling *sample;
+    ChfSplit by, values;
+    Category *categories;
+    ChfMoments *moments; /* for each slot */
+    Count *counts;       /* of shares: for each slot, each value's */
+};
+
+ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *condition,
+                                   const ChfSampling *sample) {
+    gboolean of_shares = metric->estimator == CHF_ESTIMATOR_SHARES;
+    ChfMetricData *self = g_new0(ChfMetricData, 1);
+    self->metric = metric;
+    self->sample = sample;
+    self->by = chf_split_make(condition, sample, chf_split_column(condition->game, metric->by));
+    self->values = chf_split_make(condition, sample, of_shares ? metric->column : -1);
+    gsize n_slots = chf_split_count_slots(&self->by);
+    self->categories = g_new0(Category, self->by.n_categories);
+    self->moments = g_new0(ChfMoments, n_slots);
+    self->counts = of_shares ? g_new0(Count, n_slots * self->values.n_categories) : NULL;
+    for (guint i = 0; metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME && i < self->by.n_categories;
+         i++) {
+        self->categories[i].durations = g_array_new(FALSE, FALSE, sizeof(ChfDuration));
+    }
+    return self;
+}
+
+void chf_metric_data_free(ChfMetricData *self) {
+    for (guint i = 0; i < self->by.n_categories; i++) {
+        chf_points_clear(&self->categories[i].points);
+        g_clear_pointer(&self->categories[i].durations, g_array_unref);
+    }
+    g_free(self->categories);
+    g_free(self->moments);
+    g_free(self->counts);
+    g_free(self);
+}
+
+guint64 chf_metric_parts(const ChfGame *game, const ChfMetric *metric) {
+    guint64 by = metric->by != NULL ? 1ULL << chf_split_column(game, metric->by) : 0;
+    return by | 1ULL << metric->column | 1ULL << metric->denominator;
+}
+
+static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stratum, guint slot) {
+    int value = chf_split_category_of(&self->values, outcome, stratum);
+    if (value >= 0) {
+        Count *count = &self->counts[slot * self->values.n_categories + value];
+        count->first = count->runs++ == 0 ? (guint32)outcome->replication : count->first;
+        self->moments[slot].n++;
+    }
+}
+
+void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
+    const ChfMetric *metric = self->metric;
+    int place = chf_split_category_of(&self->by, outcome, stratum);
+    if (place < 0) {
+        return;
+    }
+    guint slot = chf_split_slot(&self->by, place, stratum);
+    if (metric->estimator == CHF_ESTIMATOR_SHARES) {
+        add_share(self, outcome, stratum, slot);
+        return;
+    }
+    gboolean of_proportion = metric->estimator == CHF_ESTIMATOR_PROPORTION;
+    gboolean of_ratio = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS;
+    gboolean has_end = metric->end != CHF_END_INVALID;
+    gboolean other_end = has_end && outcome->end != metric->end;
+    double value = of_proportion && has_end ? !other_end : outcome->values[metric->column].number;
+    double denominator = of_ratio || metric->estimator == CHF_ESTIMATOR_SLOPE
+                             ? outcome->values[metric->denominator].number
+                             : 0;
+    if (isnan(value + denominator) || (metric->estimator == CHF_ESTIMATOR_MEAN && other_end) ||
+        (of_ratio && !metric->net && value == 0 && denominator == 0)) {
+        return;
+    }
+    chf_moments_add(&self->moments[slot], value, denominator);
+    Category *category = &self->categories[place];
+    category->censored += other_end && !of_proportion;
+    category->any_negative |= value < 0;
+    if (!category->example_counts) {
+        category->example_counts = !of_proportion || value == 1;
+        if (category->example_counts || category->example == 0) {
+            category->example = (guint32)outcome->replication;
+        }
+    }
+    if (metric->estimator == CHF_ESTIMATOR_SLOPE) {
+        chf_points_add(&category->points, denominator, value, outcome->replication,
+                       slot % self->by.slots_per_category);
+    } else if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
+        g_array_append_vals(category->durations, &(ChfDuration){value, other_end}, 1);
+    }
+}
+
+static ChfReading read_share(const ChfMetricData *self, const ChfSampling *sample, guint first_slot,
+                             guint value) {
+    ChfReading reading = {0};
+    ChfMoments moments[CHF_MAX_STRATA];
+    for (guint i = 0; i < sample->n_strata; i++) {
+        const Count *count = &self->counts[(first_slot + i) * self->values.n_categories + value];
+        moments[i] = (ChfMoments){self->moments[first_slot + i].n, count->runs};
+        if (count->runs > 0 && (reading.example == 0 || count->first < reading.example)) {
+            reading.example = count->first;
+        }
+    }
+    reading.estimate = chf_sampling_proportion(sample, moments);
+    return reading;
+}
+
+static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,
+                            const Category *category, const ChfMoments *moments) {
+    GArray *durations = category->durations;
+    switch (metric->estimator) {
+    case CHF_ESTIMATOR_PROPORTION:
+        return chf_sampling_proportion(sample, moments);
+    case CHF_ESTIMATOR_SLOPE:
+        return chf_points_fit(&category->points, sample).slope;
+    case CHF_ESTIMATOR_MEDIAN_TIME:
+        return sample->strata == NULL
+                   ? chf_estimate_median_time((gpointer)durations->data, durations->len)
+                   : chf_estimate_missing(durations->len, N_("a median cannot be reweighted"));
+    case CHF_ESTIMATOR_RATIO_OF_SUMS:
+        return chf_estimate_within(chf_sampling_ratio(sample, moments),
+                                   metric->net || category->any_negative ? -INFINITY : 0, 1);
+    default:
+        break;
+    }
+    ChfEstimate mean = chf_sampling_mean(sample, moments);
+    if (category->censored > 0 && metric->estimator == CHF_ESTIMATOR_MEAN_TIME) {
+        return chf_estimate_missing(mean.n,
+                                    N_("some runs were cut off, so a mean would be too low"));
+    }
+    mean.note = category->censored > 0 ? N_("some runs were cut off, perhaps before their peak")
+                                       : mean.note;
+    return mean;
+}
+
+ChfReading chf_metric_data_read(const ChfMetricData *self, const char *category,
+                                const char *value) {
+    int place = chf_split_find(&self->by, category);
+    int value_place = chf_split_find(&self->values, value);
+    if (place < 0 || value_place < 0) {
+        return (ChfReading){chf_estimate_missing(0, N_("not in this condition"))};
+    }
+    const ChfSampling *sample = chf_split_sample(&self->by, self->sample);
+    guint first_slot = chf_split_slot(&self->by, place, 0);
+    if (self->metric->estimator == CHF_ESTIMATOR_SHARES) {
+        return read_share(self, sample, first_slot, value_place);
+    }
+    const Category *own = &self->categories[place];
+    return (ChfReading){estimate(self->metric, sample, own, &self->moments[first_slot]),
+                        own->censored, own->example};
+}

@@ -1,0 +1,93 @@
+#include "analysis/chf-points.h"
+
+#include <glib/gi18n.h>
+
+void chf_points_clear(ChfPoints *self) {
+    g_free(self->x);
+    g_free(self->y);
+    g_free(self->replications);
+    g_free(self->strata);
+}
+
+void chf_points_add(ChfPoints *self, double x, double y, gint64 replication, guint stratum) {
+    if (self->n == self->room) {
+        self->room += self->room / 2 + 8;
+        self->x = g_renew(double, self->x, self->room);
+        self->y = isnan(y) ? NULL : g_renew(double, self->y, self->room);
+        self->replications = g_renew(guint32, self->replications, self->room);
+        self->strata = g_renew(guint8, self->strata, self->room);
+    }
+    if (self->y != NULL) {
+        self->y[self->n] = y;
+    }
+    self->x[self->n] = x;
+    self->replications[self->n] = (guint32)replication;
+    self->strata[self->n++] = (guint8)stratum;
+}
+
+typedef struct {
+    ChfLine line;
+    double weights[CHF_MAX_STRATA];
+    double total_weight;
+    double xx, xy, yy; /* weighted, about the means */
+} Fit;
+
+static Fit weigh(const ChfPoints *self, const ChfSampling *sample) {
+    Fit fit = {.line = {.low_x = INFINITY, .high_x = -INFINITY}};
+    for (guint i = 0; i < sample->n_strata; i++) {
+        fit.weights[i] = chf_sampling_weight(sample, i);
+    }
+    for (guint i = 0; i < self->n; i++) {
+        double weight = fit.weights[self->strata[i]];
+        double dx = self->x[i] - fit.line.mean_x;
+        double dy = self->y[i] - fit.line.mean_y;
+        double before = fit.total_weight;
+        fit.total_weight += weight;
+        double pull = weight / fit.total_weight;
+        fit.line.mean_x += pull * dx;
+        fit.line.mean_y += pull * dy;
+        fit.xx += before * pull * dx * dx;
+        fit.xy += before * pull * dx * dy;
+        fit.yy += before * pull * dy * dy;
+        fit.line.low_x = MIN(fit.line.low_x, self->x[i]);
+        fit.line.high_x = MAX(fit.line.high_x, self->x[i]);
+    }
+    return fit;
+}
+
+static ChfEstimate estimate_slope(const ChfPoints *self, const ChfSampling *sample,
+                                  const Fit *fit) {
+    double size = fit->total_weight * fit->line.mean_y * fit->line.mean_y;
+    if (fit->yy <= CHF_NEGLIGIBLE * CHF_NEGLIGIBLE * size) {
+        return chf_estimate_from_error(self->n, 0, 0, 0);
+    }
+    double slope = fit->xy / fit->xx;
+    ChfMoments influences[CHF_MAX_STRATA] = {0};
+    double squares = 0;
+    for (guint i = 0; i < self->n; i++) {
+        double weight = fit->weights[self->strata[i]];
+        double dx = self->x[i] - fit->line.mean_x;
+        double residual = self->y[i] - fit->line.mean_y - slope * dx;
+        double leverage = weight * (1 / fit->total_weight + dx * dx / fit->xx);
+        if (leverage > 1 - CHF_NEGLIGIBLE) {
+            return (ChfEstimate){self->n, slope, NAN, NAN, N_("one run decides the slope")};
+        }
+        double influence = dx * residual / (1 - leverage) / fit->xx;
+        chf_moments_add(&influences[self->strata[i]], influence, 0);
+        squares += influence * influence;
+    }
+    return sample->strata != NULL
+               ? chf_sampling_interval(sample, slope, influences)
+               : chf_estimate_from_error(self->n, slope, sqrt(squares), self->n - 2.0);
+}
+
+ChfLine chf_points_fit(const ChfPoints *self, const ChfSampling *sample) {
+    Fit fit = weigh(self, sample);
+    ChfLine line = fit.line;
+    gboolean varies = line.high_x - line.low_x > CHF_NEGLIGIBLE * fabs(line.mean_x);
+    line.slope = !chf_sampling_is_whole(sample) ? chf_sampling_lacks_stratum(self->n)
+                 : self->n == 0 ? chf_estimate_missing(0, N_("no runs to estimate from"))
+                 : !varies      ? chf_estimate_missing(self->n, N_("its predictor never varies"))
+                                : estimate_slope(self, sample, &fit);
+    return line;
+}
