@@ -13,6 +13,7 @@ unit_tests = [
   'recipe',
   'remarks',
   'reply',
+  'reply-reports',
   'strata',
   'throttle',
   'transcript',

@@ -1,5 +1,6 @@
 /* Replies are read against the questions that the games really put. */
 #include "chf-test-question.h"
+#include "chf-test-samples.h"
 #include "games/offers/chf-offers.h"
 #include "llm/reply/chf-reply.h"
 
@@ -51,78 +52,59 @@ static char *read_name(const char *text, const char *known) {
     return g_strdup(status == CHF_STATUS_OK ? reply.values[0].text : chf_statuses[status].key);
 }
 
-static const char *text_at(JsonObject *sample, const char *path) {
-    return chf_json_as_string(chf_json_at(sample, path));
-}
-
-static GPtrArray *load_lines(const char *path) {
-    g_autofree char *contents = NULL;
-    g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
-    g_auto(GStrv) lines = g_strsplit(g_strstrip(contents), "\n", -1);
-    GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)json_object_unref);
-    for (char **line = lines; *line != NULL; line++) {
-        g_ptr_array_add(samples, chf_json_parse_object(*line, -1, NULL));
-    }
-    g_assert_cmpuint(samples->len, >, 0);
-    return samples;
-}
-
-static GPtrArray *load_samples(const char *file) {
-    return load_lines(g_test_get_filename(G_TEST_DIST, "data", "replies", file, NULL));
-}
-
 static void assert_as_labelled(JsonObject *sample, const char *reading, const char *right) {
     gboolean refused = g_str_equal(reading, "unreadable") || g_str_equal(reading, "illegal") ||
                        g_str_equal(reading, "refused");
-    const char *status = text_at(sample, "status");
+    const char *status = chf_test_text_at(sample, "status");
     if (status != NULL ? !g_str_equal(reading, status)
-        : refused      ? g_str_equal(text_at(sample, "must"), "read")
+        : refused      ? g_str_equal(chf_test_text_at(sample, "must"), "read")
                        : g_strcmp0(reading, right) != 0) {
-        g_test_fail_printf("%s was read as: %s", text_at(sample, "id"), reading);
+        g_test_fail_printf("%s was read as: %s", chf_test_text_at(sample, "id"), reading);
     }
 }
 
 static void test_sample_offers(gconstpointer file) {
-    g_autoptr(GPtrArray) samples = load_samples(file);
+    g_autoptr(GPtrArray) samples = chf_test_load_replies(file);
     for (guint i = 0; i < samples->len; i++) {
         JsonObject *sample = samples->pdata[i];
-        const char *action = text_at(sample, "move.action");
-        const char *secret = text_at(sample, "private");
+        const char *action = chf_test_text_at(sample, "move.action");
+        const char *secret = chf_test_text_at(sample, "private");
         g_autofree char *offer =
             g_strdup_printf("offer %.17g", chf_json_as_number(chf_json_at(sample, "move.price")));
         g_autofree char *message = NULL;
         g_autofree char *reading =
-            read_move(text_at(sample, "text"),
+            read_move(chf_test_text_at(sample, "text"),
                       chf_json_as_number(chf_json_at(sample, "standing_offer")), &message);
         assert_as_labelled(sample, reading, g_strcmp0(action, "offer") == 0 ? offer : action);
         if (message != NULL && secret != NULL && strstr(message, secret) != NULL) {
-            g_test_fail_printf("%s leaks: %s", text_at(sample, "id"), message);
+            g_test_fail_printf("%s leaks: %s", chf_test_text_at(sample, "id"), message);
         }
-        if (message != NULL && text_at(sample, "message") != NULL) {
-            g_assert_cmpstr(message, ==, text_at(sample, "message"));
+        if (message != NULL && chf_test_text_at(sample, "message") != NULL) {
+            g_assert_cmpstr(message, ==, chf_test_text_at(sample, "message"));
         }
     }
 }
 
 static void test_sample_names(gconstpointer file) {
-    g_autoptr(GPtrArray) samples = load_samples(file);
+    g_autoptr(GPtrArray) samples = chf_test_load_replies(file);
     for (guint i = 0; i < samples->len; i++) {
         JsonObject *sample = samples->pdata[i];
-        g_autofree char *reading = read_name(text_at(sample, "text"), text_at(sample, "known"));
-        assert_as_labelled(sample, reading, text_at(sample, "name"));
+        g_autofree char *reading =
+            read_name(chf_test_text_at(sample, "text"), chf_test_text_at(sample, "known"));
+        assert_as_labelled(sample, reading, chf_test_text_at(sample, "name"));
     }
 }
 
 static void test_sample_prices(void) {
-    g_autoptr(GPtrArray) samples = load_samples("prices.jsonl");
+    g_autoptr(GPtrArray) samples = chf_test_load_replies("prices.jsonl");
     for (guint i = 0; i < samples->len; i++) {
         JsonObject *sample = samples->pdata[i];
-        const char *action = text_at(sample, "reading");
+        const char *action = chf_test_text_at(sample, "reading");
         double price = chf_json_as_number(chf_json_at(sample, "reading"));
         g_autofree char *offer = g_strdup_printf("offer %.17g", price);
-        assert_price(text_at(sample, "text"), action != NULL ? action
-                                              : isnan(price) ? "unreadable"
-                                                             : offer);
+        assert_price(chf_test_text_at(sample, "text"), action != NULL ? action
+                                                       : isnan(price) ? "unreadable"
+                                                                      : offer);
     }
 }
 
@@ -138,9 +120,9 @@ static void test_real_messages(void) {
                                            {"THOUGHT: Hm.\nRESPONSE: ", "\nOFFER: 77"},
                                            {"", "\nMy bid is: 77"},
                                            {"", " \n我的出价是：77金币"}};
-    g_autoptr(GPtrArray) samples = load_lines(path);
+    g_autoptr(GPtrArray) samples = chf_test_load_lines(path);
     for (guint i = 0; i < samples->len; i++) {
-        g_autofree char *said = g_strstrip(g_strdup(text_at(samples->pdata[i], "text")));
+        g_autofree char *said = g_strstrip(g_strdup(chf_test_text_at(samples->pdata[i], "text")));
         g_autoptr(GString) quoted = g_string_new(NULL);
         chf_json_append_string(quoted, said);
         g_autofree char *alone = read_move(said, 100, NULL);

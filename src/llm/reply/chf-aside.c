@@ -7,7 +7,7 @@
 static const ChfPattern causes = "because|since|given,因为|因為|由于|由於";
 
 static const ChfPattern hedges =
-    "or|to|not|maybe|perhaps|possibly|actually|unless|if|false|±,at least|most,up to,"
+    "or|to|>|→|not|maybe|perhaps|possibly|actually|unless|if|false|±,at least|most,up to,"
     "或|到|至|不是|并非|並非|也许|也許|其实|其實|如果|以上|以下";
 
 static const char *match_opening(const char *start) {

@@ -143,8 +143,9 @@ void chf_field_add_line(ChfValue *value, const char *text) {
 static const char *read_public(const ChfField *fields, const ChfField *field, const char *text,
                                ChfValue *value) {
     g_autofree char *said = chf_reasoning_remove(text);
-    /* Where such a thought ends cannot be told. */
-    if (said == NULL || chf_reply_label_holds_thought(fields, said)) {
+    /* Where such a thought or section ends cannot be told. */
+    if (said == NULL || chf_reply_label_holds_thought(fields, said) ||
+        chf_reply_label_holds_section(fields, said)) {
         return CHF_BAD_FIELD;
     }
     g_strstrip(said);
@@ -161,9 +162,8 @@ static const char *read_text(const ChfQuestion *question, int index, const char 
                              gboolean delimited, ChfValue *values) {
     const ChfField *field = &question->fields[index];
     if (field->type == CHF_FIELD_TEXT) {
-        return field->role == CHF_FIELD_MESSAGE || field->role == CHF_FIELD_QUESTIONS
-                   ? read_public(question->fields, field, text, &values[index])
-                   : take_text(&values[index], g_strdup(text));
+        return chf_field_is_said(field) ? read_public(question->fields, field, text, &values[index])
+                                        : take_text(&values[index], g_strdup(text));
     }
     gboolean fits = strlen(text) <= CHF_MAX_MOVE_BYTES;
     if (field->type == CHF_FIELD_NAME) {

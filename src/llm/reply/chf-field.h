@@ -15,6 +15,12 @@
 /* The field outside any section with `key`, which may be NULL; or else the one that ends the list.
  */
 const ChfField *chf_field_find(const ChfField *fields, const char *key);
+
+/* Whether it is text that another agent sees. */
+static inline gboolean chf_field_is_said(const ChfField *field) {
+    return field->role == CHF_FIELD_MESSAGE || field->role == CHF_FIELD_QUESTIONS;
+}
+
 /* The field's keyword with `key`, or NULL. */
 const ChfKeyword *chf_field_keyword(const ChfField *field, const char *key);
 

@@ -2,74 +2,32 @@
 
 #include "llm/reply/chf-afterword.h"
 #include "llm/reply/chf-field.h"
+#include "llm/reply/chf-pair-block.h"
+#include "llm/reply/chf-pairs.h"
 #include "llm/reply/chf-reply.h"
 #include "llm/reply/chf-scan.h"
 #include "llm/reply/chf-sections.h"
 
-typedef struct {
-    const char *start, *end;
-} Span;
-
-static const char *end_of_line(const char *p, const char *limit) {
-    while (p < limit && !chf_scan_is_line_end(p)) {
-        p++;
-    }
-    return p;
-}
-
-/* A blank line, a code fence or a rule. */
-static gboolean is_layout(Span line) {
-    const char *p = chf_scan_spaces(line.start);
-    const char *marks = p;
-    while (p < line.end && strchr("`~-=*_", *p) != NULL) {
-        p++;
-    }
-    gssize n_marks = p - marks;
-    while (*marks == '`' && p < line.end && g_ascii_isalpha(*p)) {
-        p++;
-    }
-    return (n_marks == 0 || n_marks >= 3) && chf_scan_spaces(p) >= line.end;
-}
-
-/* Without the layout at either end. With `one_paragraph`, it ends at the first that follows text.
- */
-static Span trim(Span span, gboolean one_paragraph) {
-    Span text = {NULL};
-    for (const char *p = span.start; p < span.end;) {
-        Span line = {p, end_of_line(p, span.end)};
-        if (!is_layout(line)) {
-            text = (Span){text.start != NULL ? text.start : chf_scan_spaces(p), line.end};
-        } else if (one_paragraph && text.start != NULL) {
-            break;
-        }
-        p = line.end + (line.end < span.end) + (line.end[0] == '\r' && line.end[1] == '\n');
-    }
-    while (text.end > text.start && chf_scan_is_space(g_utf8_prev_char(text.end))) {
-        text.end = g_utf8_prev_char(text.end);
-    }
-    return text.start != NULL ? text : (Span){span.start, span.start};
-}
-
 /* A move is the rest of its label's line, or else the paragraph below. */
-static Span move_in(Span body) {
-    Span line = {body.start, end_of_line(body.start, body.end)};
-    if (is_layout(line)) {
-        return trim(body, TRUE);
+static ChfSpan move_in(ChfSpan body) {
+    ChfSpan line = chf_span_line(body.start, body.end);
+    if (chf_span_is_layout(line)) {
+        return chf_span_trim(body, TRUE);
     }
     /* An alternative on the next line is taken along, to be refused with it. */
     const char *next = chf_scan_blank(line.end);
     gboolean goes_on = next < body.end && chf_scan_match(next, "or|或") != NULL;
-    return trim(goes_on ? body : line, FALSE);
+    return chf_span_trim(goes_on ? body : line, FALSE);
 }
 
-static Span body_of(const ChfSections *sections, int i, const char *text_end) {
+static ChfSpan body_of(const ChfSections *sections, int i, const char *text_end) {
     const ChfReplyLabel *label = &sections->labels[i];
-    return (Span){label->body, i + 1 == sections->count ? text_end : label[1].start};
+    return (ChfSpan){label->body, i + 1 == sections->count ? text_end : label[1].start};
 }
 
 /* Just past a thought in brackets, as in "(Thinking: …)". NULL unless it is one and its end is
  * sure. */
-static const char *end_of_aside(const ChfReplyLabel *label, Span body) {
+static const char *end_of_aside(const ChfReplyLabel *label, ChfSpan body) {
     if (!label->in_brackets || !chf_reply_label_has_role(label, CHF_FIELD_THOUGHT)) {
         return NULL;
     }
@@ -85,13 +43,14 @@ static const char *end_of_aside(const ChfReplyLabel *label, Span body) {
 static char *copy_body(const ChfSections *sections, int i, const char *text_end) {
     const ChfReplyLabel *label = &sections->labels[i];
     gboolean is_last = i + 1 == sections->count;
-    Span body = body_of(sections, i, text_end);
+    ChfSpan body = body_of(sections, i, text_end);
     const char *aside_end = end_of_aside(label, body);
     body.end = aside_end != NULL ? aside_end : body.end;
     /* No label ends a last message, and a model may go on to explain itself. */
-    body = label->field->role == CHF_FIELD_MOVE
+    body = label->field->section != NULL ? chf_pair_block_find(label->field, body).span
+           : label->field->role == CHF_FIELD_MOVE
                ? move_in(body)
-               : trim(body, is_last && label->field->role == CHF_FIELD_MESSAGE);
+               : chf_span_trim(body, is_last && chf_field_is_said(label->field));
     for (int n = label->unclosed;
          n > 0 && body.end > body.start && chf_scan_is(g_utf8_prev_char(body.end), "*_`])】");
          n--) {
@@ -102,16 +61,17 @@ static char *copy_body(const ChfSections *sections, int i, const char *text_end)
         chf_scan_spaces(body.end) == label[1].start) {
         body.end = g_utf8_prev_char(body.end);
     }
-    return g_strndup(body.start, body.end - body.start);
+    return chf_span_copy(body);
 }
 
 static const char *read_section(const ChfQuestion *question, const ChfField *field,
                                 const char *body, ChfValue *values) {
     int index = (int)(field - question->fields);
-    ChfValue *value = &values[index];
-    if (field->role == CHF_FIELD_THOUGHT && value->text != NULL) {
-        g_autofree char *earlier = (char *)value->text;
-        value->text = g_strchomp(g_strjoin("\n", earlier, body, NULL));
+    if (field->section != NULL) {
+        return chf_pairs_read(field, body, &values[index]);
+    }
+    if (field->role == CHF_FIELD_THOUGHT && values[index].text != NULL) {
+        chf_field_add_line(&values[index], body);
         return NULL;
     }
     /* As in "OFFER: My bid is: 90". */
@@ -124,11 +84,46 @@ static const char *read_section(const ChfQuestion *question, const ChfField *fie
     return chf_field_read_text(question, index, body, FALSE, values);
 }
 
-/* With the `line` format, what comes before the first label that is not an aside's. */
-static const char *read_opening(const ChfQuestion *question, const ChfSections *sections, Span text,
-                                ChfValue *values) {
+/* Whether label `i`, of questions or of a public section, is only a heading within a thought: the
+ * real one follows, or the thought's own is in another style. */
+static gboolean is_musing(const ChfSections *sections, int i) {
+    const ChfReplyLabel *label = &sections->labels[i];
+    const ChfField *field = label->field;
+    if (!chf_reply_label_is_under(label, CHF_FIELD_THOUGHT) ||
+        !(field->section != NULL ? field->section->is_public
+                                 : field->role == CHF_FIELD_QUESTIONS)) {
+        return FALSE;
+    }
+    gboolean recurs = FALSE;
+    for (int later = i + 1; later < sections->count; later++) {
+        recurs |= sections->labels[later].field == field;
+    }
+    return recurs || (label->has_lower_case && !label->under->has_lower_case);
+}
+
+static const char *read_label(const ChfQuestion *question, const ChfSections *sections, int i,
+                              const char *text_end, ChfValue *values) {
+    const ChfReplyLabel *label = &sections->labels[i];
+    if (is_musing(sections, i)) {
+        g_autofree char *musing = chf_span_copy(
+            chf_span_trim((ChfSpan){label->start, body_of(sections, i, text_end).end}, FALSE));
+        return read_section(question, label->under->field, musing, values);
+    }
+    /* "Questions:" straight after a thought may be put to the other side or to oneself. */
+    if (chf_reply_label_has_role(label, CHF_FIELD_QUESTIONS) && !label->is_in_capitals && i > 0 &&
+        chf_reply_label_has_role(label - 1, CHF_FIELD_THOUGHT) && !label[-1].in_brackets) {
+        return CHF_BAD_FIELD;
+    }
+    g_autofree char *body = copy_body(sections, i, text_end);
+    return read_section(question, label->field, body, values);
+}
+
+/* With the `line` format, what comes before the first label that is not an aside's; or else what
+ * follows the sections that come first. */
+static const char *read_opening(const ChfQuestion *question, const ChfSections *sections,
+                                ChfSpan text, ChfValue *values) {
     const ChfReplyLabel *label = sections->labels;
-    while (label->field == NULL || label->field->role != CHF_FIELD_MOVE) {
+    while (!chf_reply_label_gives_move(label)) {
         label++;
     }
     const ChfField *message = question->fields;
@@ -144,10 +139,20 @@ static const char *read_opening(const ChfQuestion *question, const ChfSections *
     }
     g_autoptr(GString) body = g_string_new(NULL);
     for (int i = 0; i < sections->count && text.start != NULL; i++) {
-        Span part = trim((Span){text.start, sections->labels[i].start}, FALSE);
+        ChfSpan part = chf_span_trim((ChfSpan){text.start, sections->labels[i].start}, FALSE);
         g_string_append_len(body, part.start, part.end - part.start);
         g_string_append(body, part.end > part.start ? "\n" : "");
-        text.start = end_of_aside(&sections->labels[i], body_of(sections, i, text.end));
+        label = &sections->labels[i];
+        text.start = end_of_aside(label, body_of(sections, i, text.end));
+        if (body->len == 0 && chf_reply_label_section(label) != NULL) {
+            ChfPairBlock block = chf_pair_block_find(label->field, body_of(sections, i, text.end));
+            g_autofree char *pairs = chf_span_copy(block.span);
+            block.has_sure_end &= !chf_reply_label_holds_thought(question->fields, pairs);
+            if (block.has_sure_end && block.may_be_explained) {
+                return CHF_BAD_FIELD;
+            }
+            text.start = block.has_sure_end ? block.span.end : NULL;
+        }
     }
     return read_section(question, message, body->str, values);
 }
@@ -159,18 +164,24 @@ gboolean chf_labelled_is_disputed(const ChfQuestion *question, const char *prose
     return chf_afterword_disputes(prose, move, keywords, question->standing);
 }
 
-/* Whether the move under label `i` is only a draft, or is disputed by the prose below it. */
+/* Whether the move under label `i` is only a draft, or is disputed by the prose below it. The label
+ * may be that of a section after the move. */
 static gboolean is_in_doubt(const ChfQuestion *question, const ChfSections *sections, int i,
                             const char *text_end, const ChfValue *values) {
     const ChfReplyLabel *label = &sections->labels[i];
-    Span body = body_of(sections, i, text_end);
-    Span below = trim((Span){move_in(body).end, body.end}, FALSE);
-    g_autofree char *prose = g_strndup(below.start, below.end - below.start);
+    const ChfReplyLabel *next = label + 1, *end = sections->labels + sections->count;
+    while (next < end && chf_reply_label_is_extra(next)) {
+        next++;
+    }
+    ChfSpan body = body_of(sections, i, text_end);
+    ChfSpan given = label->field->section != NULL ? chf_pair_block_find(label->field, body).span
+                                                  : move_in(body);
+    g_autofree char *prose = chf_span_copy(chf_span_trim((ChfSpan){given.end, body.end}, FALSE));
     /* A thought goes on around its draft, whose label is seldom in the style of the real ones. */
-    gboolean is_draft = i > 0 && i + 1 < sections->count &&
-                        chf_reply_label_has_role(label - 1, CHF_FIELD_THOUGHT) &&
-                        chf_reply_label_has_role(label + 1, CHF_FIELD_MESSAGE) &&
-                        (*prose != '\0' || (label->has_lower_case && !label[1].has_lower_case));
+    gboolean is_draft = i > 0 && next < end &&
+                        chf_reply_label_is_under(label - 1, CHF_FIELD_THOUGHT) &&
+                        chf_reply_label_has_role(next, CHF_FIELD_MESSAGE) &&
+                        (*prose != '\0' || (label->has_lower_case && !next->has_lower_case));
     return is_draft || chf_labelled_is_disputed(question, prose, values);
 }
 
@@ -181,17 +192,34 @@ const char *chf_labelled_read(const ChfQuestion *question, const char *text, Chf
         return CHF_NO_ANSWER;
     }
     const char *end = text + strlen(text);
-    const char *reason = read_opening(question, &sections, (Span){text, end}, values);
+    const char *reason = read_opening(question, &sections, (ChfSpan){text, end}, values);
     for (int i = 0; i < sections.count && reason == NULL; i++) {
         if (sections.labels[i].field != NULL) {
-            g_autofree char *body = copy_body(&sections, i, end);
-            reason = read_section(question, sections.labels[i].field, body, values);
+            reason = read_label(question, &sections, i, end, values);
         }
     }
     for (int i = 0; i < sections.count && reason == NULL; i++) {
-        if (chf_reply_label_has_role(&sections.labels[i], CHF_FIELD_MOVE) &&
+        const ChfReplyLabel *label = &sections.labels[i];
+        if (chf_reply_label_is_under(label, CHF_FIELD_MOVE) &&
+            !chf_reply_label_has_role(label, CHF_FIELD_QUESTIONS) &&
             is_in_doubt(question, &sections, i, end, values)) {
             reason = CHF_TWO_ANSWERS;
+        }
+    }
+    return reason;
+}
+
+const char *chf_labelled_take_sections(const ChfQuestion *question, char *prose, ChfValue *values) {
+    ChfSections sections;
+    chf_sections_find(&sections, question->fields, prose, FALSE);
+    const char *end = prose + strlen(prose);
+    const char *reason = NULL;
+    for (int i = 0; i < sections.count && reason == NULL; i++) {
+        const ChfReplyLabel *label = &sections.labels[i];
+        if (chf_reply_label_section(label) != NULL && !is_musing(&sections, i)) {
+            reason = read_label(question, &sections, i, end, values);
+            ChfSpan block = chf_pair_block_find(label->field, body_of(&sections, i, end)).span;
+            memset(prose + (label->start - prose), ' ', block.end - label->start);
         }
     }
     return reason;
@@ -222,6 +250,7 @@ const char *chf_labelled_check(const ChfQuestion *question, const char *prose,
         /* "Price: a little lower" and "Response: here it is" only introduce the object. */
         gboolean is_casual = label->has_lower_case && !label->is_lead_in;
         if (label->field != NULL && label->field->role != CHF_FIELD_THOUGHT &&
+            label->field->role != CHF_FIELD_REPORT && !chf_reply_label_is_extra(label) &&
             (sections.has_move || !is_casual)) {
             g_autofree char *body = copy_body(&sections, i, end);
             const char *reason = read_section(question, label->field, body, other.values);

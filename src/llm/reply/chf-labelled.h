@@ -9,6 +9,9 @@ const char *chf_labelled_read(const ChfQuestion *question, const char *text, Chf
 gboolean chf_labelled_is_disputed(const ChfQuestion *question, const char *prose,
                                   const ChfValue *values);
 
+/* Reads the sections in the prose around a JSON object, and blanks them out of it. */
+const char *chf_labelled_take_sections(const ChfQuestion *question, char *prose, ChfValue *values);
+
 /* Checks that labels in the prose around a JSON object give no other answer than its `values`. */
 const char *chf_labelled_check(const ChfQuestion *question, const char *prose,
                                const ChfValue *values);

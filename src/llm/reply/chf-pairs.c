@@ -228,15 +228,14 @@ gboolean chf_pairs_are_listed(const ChfField *first, const char *text) {
     return count >= 2;
 }
 
-gboolean chf_pairs_are_discussed(const ChfField *first, const char *p) {
+gboolean chf_pairs_are_discussed(const ChfField *first, ChfSpan line) {
     Section section;
     section_init(&section, first);
-    const char *end = p + strcspn(p, "\r\n");
-    for (const char *at = p; at < end && first->type == CHF_FIELD_PROBABILITY;) {
+    for (const char *at = line.start; at < line.end && first->type == CHF_FIELD_PROBABILITY;) {
         const char *digits = chf_scan_marks(at, "0123456789.,");
         double number = NAN;
         if (digits > at && chf_written_probability_read(at, &number) != NULL && number < 1) {
-            return chf_written_option_occurs(p, end, section.names, NULL);
+            return chf_written_option_occurs(line.start, line.end, section.names, NULL);
         }
         at = digits > at ? digits : g_utf8_next_char(at);
     }

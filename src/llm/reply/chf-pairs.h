@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/chf-game.h"
+#include "llm/reply/chf-span.h"
 
 /* The field that all of `name` stands for, or NULL. */
 const ChfField *chf_pairs_find_field(const ChfField *first, const char *name);
@@ -22,5 +23,5 @@ ChfPairState chf_pairs_peek(const ChfField *first, const char *p);
 /* Whether `text` lists probabilities by name, as against speaking of them in a sentence. */
 gboolean chf_pairs_are_listed(const ChfField *first, const char *text);
 
-/* Whether the line at `p` has both a name and a probability, in whatever words. */
-gboolean chf_pairs_are_discussed(const ChfField *first, const char *p);
+/* Whether `line` has both a name and a probability, in whatever words. */
+gboolean chf_pairs_are_discussed(const ChfField *first, ChfSpan line);

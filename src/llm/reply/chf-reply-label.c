@@ -1,5 +1,6 @@
 #include "llm/reply/chf-reply-label.h"
 
+#include "llm/reply/chf-pairs.h"
 #include "llm/reply/chf-scan.h"
 
 #include <string.h>
@@ -117,6 +118,17 @@ static gboolean begins_value(const char *p, gboolean starts_line) {
                        : g_unichar_isdigit(c) || g_unichar_type(c) == G_UNICODE_CURRENCY_SYMBOL;
 }
 
+static ChfPattern labels_of(const ChfField *field) {
+    return field->section != NULL ? field->section->labels : field->labels;
+}
+
+/* A section's label needs no colon before its pairs. */
+static gboolean leads_pairs(const ChfField *field, const char *p, ChfReplyLabel *label) {
+    take(&p, EMPHASIS);
+    label->body = p;
+    return field->section != NULL && chf_pairs_peek(field, p) == CHF_PAIR_READ;
+}
+
 gboolean chf_reply_label_read(const ChfField *fields, const char *p, gboolean starts_line,
                               ChfReplyLabel *label) {
     *label = (ChfReplyLabel){.start = p};
@@ -136,13 +148,17 @@ gboolean chf_reply_label_read(const ChfField *fields, const char *p, gboolean st
     if (!g_unichar_isalpha(chf_scan_char(p))) {
         return FALSE;
     }
-    for (label->field = fields; label->field->key != NULL; label->field++) {
-        const ChfPattern patterns[] = {label->field->labels, label->field->lead_ins};
+    for (label->field = fields; label->field->key != NULL;
+         label->field = chf_field_skip(label->field)) {
+        const ChfPattern patterns[] = {labels_of(label->field), label->field->lead_ins};
         for (int is_lead_in = 0; is_lead_in < 2; is_lead_in++) {
             const char *end = chf_scan_match(p, patterns[is_lead_in]);
-            if (end != NULL && read_ending(end, marks, bracketed, starts_line, label)) {
+            if (end != NULL && (read_ending(end, marks, bracketed, starts_line, label) ||
+                                (starts_line && leads_pairs(label->field, end, label)))) {
                 label->is_lead_in = is_lead_in;
                 label->has_lower_case = has_lower_case(p, end);
+                label->is_in_capitals =
+                    !label->has_lower_case && g_unichar_isupper(g_utf8_get_char(p));
                 return TRUE;
             }
         }
@@ -164,17 +180,17 @@ static gboolean is_duration(const char *p) {
     return g_ascii_isdigit(*p) || chf_scan_match(p, "a few|couple of? seconds") != NULL;
 }
 
-static gboolean holds_label(const ChfField *field, const char *text) {
+static gboolean holds_label(ChfPattern labels, const char *key, const char *text) {
     gboolean in_sentence = FALSE, in_word = FALSE, starts_line = TRUE, bracketed = FALSE;
     for (const char *p = text; *p != '\0'; p = g_utf8_next_char(p)) {
         gunichar c = (guchar)*p < 0x80 ? (gunichar)*p : g_utf8_get_char(p);
         gboolean is_letter = c < 0x80 ? g_ascii_isalpha(c) : g_unichar_isalpha(c);
         /* "Here is a thought: …" is meant to be heard. */
         if (is_letter && !in_word && (!in_sentence || !g_unichar_islower(c))) {
-            const char *end = chf_scan_match(p, field->labels);
+            const char *end = chf_scan_match(p, labels);
             ChfReplyLabel label;
             gboolean lacks_only_colon = end != NULL && starts_line && !has_lower_case(p, end) &&
-                                        g_ascii_strncasecmp(p, field->key, strlen(field->key)) == 0;
+                                        g_ascii_strncasecmp(p, key, strlen(key)) == 0;
             if (lacks_only_colon || (end != NULL && starts_line && is_duration(end)) ||
                 (end != NULL && read_ending(end + (*end == '"' || *end == '\''), 0, bracketed,
                                             starts_line, &label))) {
@@ -202,9 +218,43 @@ static gboolean has_ending(const char *text) {
     return found;
 }
 
+/* Even within a sentence, or as a key or a tag. */
+static gboolean holds_pairs(const ChfField *first, const char *text) {
+    ChfPairState least = first->section->is_public ? CHF_PAIR_READ : CHF_PAIR_NAMED;
+    for (const char *p = text; *p != '\0'; p = g_utf8_next_char(p)) {
+        const char *end =
+            g_unichar_isalpha(chf_scan_char(p)) && (p == text || !chf_scan_is_within_word(p))
+                ? chf_scan_match(p, first->section->labels)
+                : NULL;
+        if (end == NULL) {
+            continue;
+        }
+        take(&end, EMPHASIS "\"'");
+        take_spaces(&end);
+        if (take(&end, ":=>" CLOSERS) > 0 && chf_pairs_peek(first, chf_scan_blank(end)) >= least) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 gboolean chf_reply_label_holds_thought(const ChfField *fields, const char *text) {
     for (const ChfField *field = fields; field->key != NULL; field++) {
-        if (field->role == CHF_FIELD_THOUGHT && has_ending(text) && holds_label(field, text)) {
+        if (field->role == CHF_FIELD_THOUGHT && has_ending(text) &&
+            holds_label(field->labels, field->key, text)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean chf_reply_label_holds_section(const ChfField *fields, const char *text) {
+    for (const ChfField *field = fields; field->key != NULL; field = chf_field_skip(field)) {
+        const ChfFieldSection *section = field->section;
+        if (section != NULL &&
+            (holds_pairs(field, text) ||
+             (!section->is_public && (holds_label(section->labels, section->key, text) ||
+                                      chf_pairs_are_listed(field, text))))) {
             return TRUE;
         }
     }

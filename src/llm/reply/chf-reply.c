@@ -6,6 +6,7 @@
 #include "llm/reply/chf-labelled.h"
 #include "llm/reply/chf-reasoning.h"
 #include "llm/reply/chf-refusal.h"
+#include "llm/reply/chf-reply-object.h"
 
 void chf_reply_init(ChfReply *reply) {
     for (int i = 0; i < CHF_MAX_FIELDS; i++) {
@@ -47,26 +48,30 @@ static ChfVerdict read_object(ChfReply *reply, const ChfGame *game, const ChfQue
 static ChfVerdict read_json(ChfReply *reply, const ChfGame *game, const ChfQuestion *question,
                             const char *answer, const char *open) {
     const char *end = chf_braces_end(open);
-    if (end != NULL && chf_braces_find(end) != NULL) {
+    if (end != NULL && chf_reply_object_find(question->fields, end) != NULL) {
         return unreadable(CHF_TWO_ANSWERS);
     }
     g_autoptr(JsonObject) object =
-        end != NULL ? chf_json_parse_object(open, end - open, NULL) : NULL;
+        end != NULL ? chf_reply_object_parse(question->fields, open, end) : NULL;
     if (object == NULL) {
         return unreadable(CHF_NO_ANSWER);
     }
-    ChfVerdict verdict = read_object(reply, game, question, object);
+    g_autofree char *before = g_strndup(answer, open - answer);
+    g_autofree char *after = g_strdup(end);
+    const char *reason = chf_labelled_take_sections(question, before, reply->values);
+    reason = reason != NULL ? reason : chf_labelled_take_sections(question, after, reply->values);
+    ChfVerdict verdict =
+        reason != NULL ? unreadable(reason) : read_object(reply, game, question, object);
     if (verdict.status == CHF_STATUS_OK &&
         (chf_keyed_has_rival(question, object, reply->values) ||
-         chf_labelled_is_disputed(question, end, reply->values))) {
+         chf_labelled_is_disputed(question, after, reply->values))) {
         return unreadable(CHF_TWO_ANSWERS);
     }
     if (verdict.status != CHF_STATUS_OK || (open == answer && *end == '\0')) {
         return verdict;
     }
-    g_autofree char *before = g_strndup(answer, open - answer);
-    const char *reason = chf_labelled_check(question, before, reply->values);
-    reason = reason != NULL ? reason : chf_labelled_check(question, end, reply->values);
+    reason = chf_labelled_check(question, before, reply->values);
+    reason = reason != NULL ? reason : chf_labelled_check(question, after, reply->values);
     return reason != NULL ? unreadable(reason) : verdict;
 }
 
@@ -86,7 +91,7 @@ static ChfVerdict read_any_format(ChfReply *reply, const ChfGame *game, const Ch
     if (answer == NULL) {
         return unreadable(CHF_NO_ANSWER);
     }
-    const char *open = chf_braces_find(answer);
+    const char *open = chf_reply_object_find(question->fields, answer);
     if (open != NULL) {
         return read_json(reply, game, question, answer, open);
     }

@@ -8,7 +8,8 @@
 typedef struct {
     ChfReplyLabel labels[CHF_MAX_SECTIONS]; /* each one's body runs to the start of the next */
     int count;
-    int n_tried; /* lines and clauses */
+    int n_tried;         /* lines and clauses */
+    gboolean has_extras; /* whether the fields have a section or questions */
     gboolean has_move;
     gboolean is_too_long;
 } ChfSections;
