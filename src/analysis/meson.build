@@ -11,6 +11,7 @@ engine_sources += files(
   'chf-quality-text.c',
   'chf-remarks.c',
   'chf-results.c',
+  'chf-rule-context.c',
   'chf-split.c',
   'chf-stats.c',
   'chf-strata.c',

@@ -1,5 +1,6 @@
 /* The window's commands, which its buttons, menu and shortcuts share. */
 #include "app/chf-window-private.h"
+#include "app/model/chf-draft.h"
 #include "app/model/chf-job.h"
 #include "app/results/chf-export.h"
 #include "app/welcome/chf-starters.h"
@@ -54,28 +55,28 @@ static void add_preset(GtkWidget *window, const char *action, GVariant *preset) 
 
 typedef struct {
     char *path;
-    ChfDesign *design;
+    JsonObject *draft;
 } Import;
 
 static gboolean import_work(ChfProject *none, gpointer job, GCancellable *cancellable,
                             GError **error) {
     Import *import = job;
     g_autoptr(JsonObject) json = chf_design_read_file(import->path, error);
-    import->design = json != NULL ? chf_design_new(json, error) : NULL;
-    return import->design != NULL;
+    import->draft = json != NULL ? chf_draft_import(json, error) : NULL;
+    return import->draft != NULL;
 }
 
 static void import_done(gpointer window, gpointer job, const GError *error) {
     if (error != NULL) {
         chf_dialog_show_error(window, _("Could Not Import the Design"), error->message);
     } else {
-        add_study(window, ((Import *)job)->design->json);
+        add_study(window, ((Import *)job)->draft);
     }
 }
 
 static void import_clear(gpointer job) {
     Import *import = job;
-    g_clear_pointer(&import->design, chf_design_unref);
+    g_clear_pointer(&import->draft, json_object_unref);
     g_free(import->path);
 }
 

@@ -10,7 +10,8 @@ struct _ChfWindow {
     AdwToastOverlay *toasts;
     GtkStack *screens; /* "welcome" or "project" */
     GtkWidget *recent_section;
-    GtkListBox *recent_list, *preset_list, *study_list;
+    GtkListBox *recent_list, *study_list;
+    GtkBox *preset_list;
     AdwWindowTitle *project_title;
     GtkWidget *models_button, *switcher, *run_button;
     GtkStack *views; /* "presets", "models" or "study" */

@@ -27,6 +27,36 @@ int chf_names_find(const char *const *names, const char *name) {
     return -1;
 }
 
+GStrv chf_names_of(JsonNode *value) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    JsonArray *list = chf_json_as_array(value);
+    for (guint i = 0; list != NULL && i < json_array_get_length(list); i++) {
+        g_autofree char *text = chf_json_display(json_array_get_element(list, i));
+        g_strv_builder_add(names, text);
+    }
+    if (chf_json_as_object(value) != NULL) {
+        CHF_JSON_FOREACH(json_node_get_object(value), name, member) {
+            g_strv_builder_add(names, name);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
+JsonNode *chf_names_look_up(JsonObject *object, const char *name) {
+    if (object == NULL || name == NULL) {
+        return NULL;
+    }
+    if (json_object_has_member(object, name)) {
+        return json_object_get_member(object, name);
+    }
+    CHF_JSON_FOREACH(object, key, member) {
+        if (chf_names_find((const char *[]){key, NULL}, name) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
 int chf_names_require(const char *const *names, const char *name, const char *path,
                       GError **error) {
     int place = chf_names_find(names, name);

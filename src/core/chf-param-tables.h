@@ -12,6 +12,17 @@ gboolean chf_param_check_table(const ChfParam *param, JsonNode *value, const cha
 /* Adds the default's entries that `glossary` lacks. */
 void chf_glossary_complete(const ChfParam *param, JsonObject *glossary);
 
+/* Whether its entries are for the names in tables and lists, rather than a fixed set. */
+static inline gboolean chf_glossary_is_of_names(const ChfParam *param) {
+    return param->type == CHF_PARAM_GLOSSARY && param->min < param->max;
+}
+
+/* An object's keys, or the texts in a list; none for anything else, or for NULL. */
+GStrv chf_names_of(JsonNode *value);
+
+/* The member with this name, whatever its case and width; or NULL, as either argument may be. */
+JsonNode *chf_names_look_up(JsonObject *object, const char *name);
+
 /* The place of a name among `names`, which end with NULL, whatever its case and width; or -1. */
 int chf_names_find(const char *const *names, const char *name);
 

@@ -50,11 +50,29 @@ const ChfParam chf_count_params[] = {
 };
 
 #define MAX_KINDS 16
+#define MAX_ROLES 4
 
 typedef struct {
-    ChfChoice kinds[MAX_KINDS + 1];
-    ChfParam kind, role;
+    ChfChoice choices[MAX_KINDS + 1];
+    ChfParam param;
+} Kinds;
+
+typedef struct {
+    Kinds kinds[1 + MAX_ROLES]; /* all of them, and then those that fit each role */
+    ChfParam role;
 } GroupDescriptors;
+
+static void describe_kinds(const ChfGame *game, const char *role, Kinds *out) {
+    guint n = 0;
+    for (const ChfAgentKind *const *kind = game->kinds; *kind != NULL; kind++) {
+        g_assert(n < MAX_KINDS);
+        if (role == NULL || chf_agent_kind_fits(*kind, role)) {
+            out->choices[n++] = (ChfChoice){(*kind)->key, (*kind)->label};
+        }
+    }
+    out->param = (ChfParam){"kind", N_("Kind"), N_("A model, or a scripted rule"), CHF_PARAM_CHOICE,
+                            .choices = out->choices};
+}
 
 static const GroupDescriptors *group_descriptors(const ChfGame *game) {
     static GHashTable *by_game;
@@ -62,12 +80,12 @@ static const GroupDescriptors *group_descriptors(const ChfGame *game) {
         GHashTable *table = g_hash_table_new(NULL, NULL);
         for (const ChfGame *const *each = chf_games; *each != NULL; each++) {
             GroupDescriptors *made = g_new0(GroupDescriptors, 1);
-            for (guint i = 0; (*each)->kinds[i] != NULL; i++) {
-                g_assert(i < MAX_KINDS);
-                made->kinds[i] = (ChfChoice){(*each)->kinds[i]->key, (*each)->kinds[i]->label};
+            const ChfChoice *roles = (*each)->roles;
+            describe_kinds(*each, NULL, &made->kinds[0]);
+            for (guint i = 0; roles != NULL && roles[i].key != NULL; i++) {
+                g_assert(i < MAX_ROLES);
+                describe_kinds(*each, roles[i].key, &made->kinds[1 + i]);
             }
-            made->kind = (ChfParam){"kind", N_("Kind"), N_("A model, or a scripted rule"),
-                                    CHF_PARAM_CHOICE, .choices = made->kinds};
             made->role = (ChfParam){
                 "role",           N_("Role"),       N_("Each run draws one agent per role"),
                 CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, .choices = (*each)->roles};
@@ -78,8 +96,9 @@ static const GroupDescriptors *group_descriptors(const ChfGame *game) {
     return g_hash_table_lookup(by_game, game);
 }
 
-const ChfParam *chf_settings_kind_param(const ChfGame *game) {
-    return &group_descriptors(game)->kind;
+const ChfParam *chf_settings_kind_param(const ChfGame *game, const char *role) {
+    int place = game->roles != NULL ? chf_choices_find(game->roles, role) : -1;
+    return &group_descriptors(game)->kinds[1 + place].param;
 }
 
 const ChfParam *chf_settings_role_param(const ChfGame *game) {
@@ -163,8 +182,8 @@ static gboolean resolve_group(const ChfGame *game, const char *name, JsonObject 
                               const char *path, JsonObject *out, GError **error) {
     const ChfParam *role = chf_settings_role_param(game);
     if (!chf_settings_check_name(name, path, error) ||
-        !resolve_choice(chf_settings_kind_param(game), given, default_kind(game, name, given)->key,
-                        path, out, error) ||
+        !resolve_choice(chf_settings_kind_param(game, NULL), given,
+                        default_kind(game, name, given)->key, path, out, error) ||
         (role != NULL && !resolve_choice(role, given, name, path, out, error))) {
         return FALSE;
     }
@@ -299,7 +318,7 @@ static const ChfAgentKind *kind_of(const ChfGame *game, const char *name, JsonOb
 static const ChfParam *find_group_param(const ChfGame *game, const char *name, JsonObject *group,
                                         const char *key) {
     if (g_str_equal(key, "kind")) {
-        return chf_settings_kind_param(game);
+        return chf_settings_kind_param(game, role_of(name, group));
     }
     if (g_str_equal(key, "role")) {
         return chf_settings_role_param(game);

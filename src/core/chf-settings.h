@@ -13,8 +13,9 @@ extern const ChfParam chf_bad_reply_params[];
 /* A group's `count`. */
 extern const ChfParam chf_count_params[];
 
-/* A group's `kind` and `role`, whose choices depend on the game; `role` is NULL without roles. */
-const ChfParam *chf_settings_kind_param(const ChfGame *game);
+/* A group's `kind` and `role`, whose choices depend on the game; `role` is NULL without roles.
+ * The kinds are those that fit the given role, or all of them for NULL. */
+const ChfParam *chf_settings_kind_param(const ChfGame *game, const char *role);
 const ChfParam *chf_settings_role_param(const ChfGame *game);
 
 /* Checks each value of a design on its own and gives a copy with every default filled in. It does

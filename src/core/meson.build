@@ -21,7 +21,9 @@ engine_sources += files(
   'chf-prompt-sets.c',
   'chf-provider.c',
   'chf-question.c',
+  'chf-renames.c',
   'chf-settings.c',
+  'chf-shares.c',
   'chf-sweep.c',
   'chf-template.c',
 )

@@ -14,6 +14,7 @@ unit_tests = [
   'remarks',
   'reply',
   'reply-reports',
+  'shares',
   'strata',
   'throttle',
   'transcript',

@@ -23,12 +23,11 @@ typedef struct {
     GtkWidget *row, *vary_button;
 } ChfSetting;
 
-/* A boxed list, whose folded settings go behind its last row. */
+/* A boxed list, whose folded settings go behind its last rows: one for each section. */
 typedef struct {
     ChfDesignForm *form;
     const char *path;
     GtkListBox *list;
-    AdwExpanderRow *more;
 } ChfCard;
 
 /* chf-form-rows.c */
@@ -38,6 +37,9 @@ ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path);
 void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded);
 void chf_card_add_all(ChfCard *card, const ChfParam *params);
 void chf_setting_show_check(const ChfSetting *setting);
+
+/* chf-level-shares.c. NULL unless every level of the factor sets the setting. */
+GtkWidget *chf_level_shares_new(const ChfSetting *setting, const char *factor_name);
 
 /* chf-prompts-section.c */
 void chf_form_add_prompt_sets(ChfDesignForm *form, GtkWidget *section);

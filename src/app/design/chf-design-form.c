@@ -1,5 +1,6 @@
 #include "app/design/chf-design-form-private.h"
 #include "app/design/chf-vary-dialog.h"
+#include "app/form/chf-prediction-label.h"
 #include "app/form/chf-setting-row.h"
 #include "app/model/chf-draft.h"
 #include "app/model/chf-library.h"
@@ -110,7 +111,9 @@ static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *
      */
     gboolean plain = game->roles != NULL && n_groups == count_roles(game) &&
                      chf_choices_find(game->roles, name) >= 0;
-    chf_card_add(&card, chf_settings_kind_param(game), FALSE);
+    chf_card_add(&card,
+                 chf_settings_kind_param(game, chf_json_as_string(chf_json_at(group, "role"))),
+                 FALSE);
     if (game->roles != NULL) {
         chf_card_add(&card, chf_settings_role_param(game), plain);
     }
@@ -128,8 +131,10 @@ static void add_population(ChfDesignForm *self) {
     }
 }
 
+/* A table goes with the shares that are of its names. */
 static gboolean is_prior(const ChfParam *param) {
-    return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS;
+    return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS ||
+           param->type == CHF_PARAM_SHARES || param->type == CHF_PARAM_TABLE;
 }
 
 static const ChfParam *find_rule(const ChfGame *game, ChfParamType type) {
@@ -305,6 +310,7 @@ void chf_design_form_show_check(ChfDesignForm *self) {
     for (guint i = 0; i < self->settings->len; i++) {
         chf_setting_show_check(self->settings->pdata[i]);
     }
+    chf_prediction_labels_refresh(self->widget);
     if (self->prior_bars != NULL) {
         chf_form_show_prior_bars(self->prior_bars, self->study,
                                  find_rule(self->study->game, CHF_PARAM_WEIGHTS));

@@ -1,5 +1,6 @@
 #include "app/design/chf-vary-dialog.h"
 #include "app/form/chf-editor.h"
+#include "app/form/chf-prediction-label.h"
 #include "app/form/chf-setting-row.h"
 #include "app/model/chf-draft.h"
 #include "app/model/chf-library.h"
@@ -17,6 +18,7 @@ typedef struct {
     Dialog *dialog;
     JsonNode *label;
     JsonObject *changes;
+    GtkWidget *card;
 } Level;
 
 struct Dialog {
@@ -28,6 +30,7 @@ struct Dialog {
     GStrv models, prompt_sets, paths;
     GtkDropDown *path_list;
     GtkWidget *cards, *status;
+    guint showing;
 };
 
 /* One value of one level. */
@@ -73,6 +76,11 @@ static void show_status(gpointer data) {
 
 static void show_cards(Dialog *self);
 
+static void show_cards_later(gpointer data) {
+    ((Dialog *)data)->showing = 0;
+    show_cards(data);
+}
+
 static Cell *new_cell(Level *level, const char *path) {
     return g_memdup2(&(Cell){level, g_strdup(path)}, sizeof(Cell));
 }
@@ -85,7 +93,16 @@ static void free_cell(gpointer data) {
 static void set_cell(JsonNode *value, gpointer data) {
     const Cell *cell = data;
     json_object_set_member(cell->level->changes, cell->path, value);
+    chf_prediction_labels_refresh(cell->level->card);
     show_status(cell->level->dialog);
+}
+
+/* The level's other settings may be of a table's names, which have to be shown anew. */
+static void apply_cell(JsonNode *value, const ChfRenames *renames, gpointer data) {
+    const Cell *cell = data;
+    json_object_set_member(cell->level->changes, cell->path, value);
+    g_clear_handle_id(&cell->level->dialog->showing, g_source_remove);
+    cell->level->dialog->showing = g_idle_add_once(show_cards_later, cell->level->dialog);
 }
 
 static void on_remove_setting(gpointer data) {
@@ -110,9 +127,11 @@ static GtkWidget *new_setting_row(Level *level, const char *level_name, const ch
     g_autofree char *setting = chf_draft_setting_name(draft, path);
     g_autofree char *name = g_strdup_printf(_("%s: %s"), level_name, setting);
     GtkWidget *row = chf_setting_row_new(setting, NULL);
-    GtkWidget *editor = chf_editor_new(
-        &(ChfEditorSpec){param, value, name, level->dialog->models, level->dialog->prompt_sets},
-        (ChfEdit){set_cell, new_cell(level, path), free_cell});
+    ChfRuleContext context = {draft, level->dialog->old_name, level->changes};
+    GtkWidget *editor =
+        chf_editor_new(&(ChfEditorSpec){param, value, name, level->dialog->models,
+                                        level->dialog->prompt_sets, &context},
+                       (ChfEdit){set_cell, new_cell(level, path), free_cell, apply_cell});
     (chf_editor_is_wide(param) ? chf_setting_row_add_below : chf_setting_row_add)(row, editor);
     chf_ui_on_click(
         chf_setting_row_add(row, chf_ui_icon_button("window-close-symbolic",
@@ -127,6 +146,7 @@ static void show_cards(Dialog *self) {
         Level *level = self->levels->pdata[i];
         g_autofree char *name = g_strdup_printf(_("Level %u"), i + 1);
         GtkListBox *card = GTK_LIST_BOX(chf_ui_add(self->cards, chf_ui_boxed_list()));
+        level->card = GTK_WIDGET(card);
         GtkWidget *head = chf_ui_styled(chf_setting_row_new(name, NULL), "card-head");
         chf_setting_row_add(head, chf_editor_new(&(ChfEditorSpec){&text_param, level->label, name},
                                                  chf_edit_into(&level->label, show_status, self)));
@@ -195,6 +215,7 @@ static void on_apply(gpointer data) {
 
 static void free_dialog(gpointer data) {
     Dialog *self = data;
+    g_clear_handle_id(&self->showing, g_source_remove);
     g_ptr_array_unref(self->levels);
     json_node_unref(self->name);
     g_object_unref(self->study);

@@ -30,14 +30,31 @@ ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path) 
 static void set_value(JsonNode *value, gpointer data) {
     const ChfSetting *setting = data;
     ChfStudy *study = setting->form->study;
-    if (setting->param != chf_settings_kind_param(study->game)) {
+    gboolean is_role = setting->param == chf_settings_role_param(study->game);
+    if (!is_role &&
+        !(g_str_has_prefix(setting->path, "agents.") && g_str_equal(setting->param->key, "kind"))) {
         chf_study_set(study, setting->path, value);
         return;
     }
     g_auto(GStrv) parts = g_strsplit(setting->path, ".", -1);
-    chf_draft_set_kind(chf_study_begin_edit(study), parts[1], value);
+    if (is_role) {
+        chf_draft_set_role(chf_study_begin_edit(study), parts[1], json_node_get_string(value));
+    } else {
+        chf_draft_set_kind(chf_study_begin_edit(study), parts[1], value);
+    }
     chf_study_end_edit(study);
     json_node_unref(value);
+}
+
+static void apply_value(JsonNode *value, const ChfRenames *renames, gpointer data) {
+    const ChfSetting *setting = data;
+    JsonObject *draft = chf_study_begin_edit(setting->form->study);
+    if (renames != NULL) {
+        chf_renames_apply(renames, draft, setting->param, value);
+    } else {
+        chf_json_put(draft, setting->path, value);
+    }
+    chf_study_end_edit(setting->form->study);
 }
 
 static void on_vary(gpointer data) {
@@ -64,17 +81,24 @@ static gboolean fill_row(ChfSetting *setting) {
     JsonNode *factor = own_factor(setting);
     const char *other_factor = chf_draft_factor_setting(draft, setting->path);
     g_autofree char *name = chf_draft_setting_name(draft, setting->path);
-    if (factor != NULL) {
+    const char *varied_by = factor != NULL ? setting->path : other_factor;
+    GtkWidget *bars = param->type == CHF_PARAM_SHARES && varied_by != NULL
+                          ? chf_level_shares_new(setting, varied_by)
+                          : NULL;
+    if (bars != NULL) {
+        chf_setting_row_add_below(setting->row, bars);
+    } else if (factor != NULL) {
         g_autofree char *levels = chf_draft_describe_levels(draft, setting->path, factor);
         add_levels(setting, levels);
     } else {
-        GtkWidget *editor =
-            chf_editor_new(&(ChfEditorSpec){param, chf_json_at(draft, setting->path), name,
-                                            form->models, form->prompt_sets},
-                           (ChfEdit){set_value, setting});
-        gboolean below = chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED);
+        GtkWidget *editor = chf_editor_new(
+            &(ChfEditorSpec){param, chf_json_at(draft, setting->path), name, form->models,
+                             form->prompt_sets, &(ChfRuleContext){draft},
+                             form->frozen && !(param->flags & CHF_PARAM_UNFROZEN)},
+            (ChfEdit){set_value, setting, .apply = apply_value});
+        gboolean below = chf_editor_has_dialog(param) ||
+                         (chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED));
         (below ? chf_setting_row_add_below : chf_setting_row_add)(setting->row, editor);
-        gtk_widget_set_sensitive(editor, !form->frozen || (param->flags & CHF_PARAM_UNFROZEN));
     }
     if (!(param->flags & CHF_PARAM_FIXED)) {
         g_autofree char *button_name = g_strdup_printf(_("Vary %s"), name);
@@ -96,15 +120,36 @@ static void on_fold_changed(AdwExpanderRow *more, GParamSpec *property, const Ch
     }
 }
 
-static void fold_away(ChfCard *card, GtkWidget *row) {
-    if (card->more == NULL) {
-        card->more = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _("More"), "expanded",
-                                  g_hash_table_contains(card->form->unfolded, card->path), NULL);
-        g_signal_connect(card->more, "notify::expanded", G_CALLBACK(on_fold_changed),
-                         chf_form_new_setting(card->form, card->path));
-        gtk_list_box_append(card->list, chf_ui_styled(GTK_WIDGET(card->more), "more"));
+/* The first fold of a card, or the one with a given title; or else the end of the list. */
+static int find_fold(const ChfCard *card, const char *title) {
+    int place = 0;
+    for (GtkListBoxRow *row = NULL;
+         (row = gtk_list_box_get_row_at_index(card->list, place)) != NULL; place++) {
+        if (ADW_IS_EXPANDER_ROW(row) &&
+            (title == NULL ||
+             g_str_equal(adw_preferences_row_get_title(ADW_PREFERENCES_ROW(row)), title))) {
+            break;
+        }
     }
-    adw_expander_row_add_row(card->more, row);
+    return place;
+}
+
+static void fold_away(ChfCard *card, const ChfSetting *setting) {
+    const char *section = setting->param->section;
+    const char *title = section != NULL ? _(section) : _("More");
+    int place = find_fold(card, title);
+    if (gtk_list_box_get_row_at_index(card->list, place) == NULL) {
+        g_autofree char *key = g_strconcat(card->path, "#", title, NULL);
+        GtkWidget *fold =
+            g_object_new(ADW_TYPE_EXPANDER_ROW, "use-markup", FALSE, "title", title, "expanded",
+                         g_hash_table_contains(card->form->unfolded, key), NULL);
+        g_signal_connect(fold, "notify::expanded", G_CALLBACK(on_fold_changed),
+                         chf_form_new_setting(card->form, key));
+        place = find_fold(card, _("More")); /* which stays last */
+        gtk_list_box_insert(card->list, chf_ui_styled(fold, "more"), place);
+    }
+    adw_expander_row_add_row(ADW_EXPANDER_ROW(gtk_list_box_get_row_at_index(card->list, place)),
+                             setting->row);
 }
 
 /* What a group is told is part of its treatment, and so is never out of sight. */
@@ -127,11 +172,9 @@ void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
     setting->row = chf_setting_row_new(_(param->label), _(param->help));
     gboolean varied = fill_row(setting);
     if (folded && !varied && !is_reworded(setting)) {
-        fold_away(card, setting->row);
+        fold_away(card, setting);
     } else {
-        int place =
-            card->more != NULL ? gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(card->more)) : -1;
-        gtk_list_box_insert(card->list, setting->row, place);
+        gtk_list_box_insert(card->list, setting->row, find_fold(card, NULL));
     }
 }
 

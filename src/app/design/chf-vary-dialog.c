@@ -117,10 +117,11 @@ static void add_level(Dialog *self, JsonNode *value) {
         self->levels, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6), "card setting"));
     Level *level = g_memdup2(&(Level){self, row, value}, sizeof(Level));
     g_object_set_data_full(G_OBJECT(row), "chf-level", level, free_level);
-    GtkWidget *editor = chf_ui_add(
-        row,
-        chf_editor_new(&(ChfEditorSpec){self->param, value, name, self->models, self->prompt_sets},
-                       chf_edit_into(&level->value, show_status, self)));
+    ChfRuleContext context = {self->study->draft, self->path};
+    GtkWidget *editor =
+        chf_ui_add(row, chf_editor_new(&(ChfEditorSpec){self->param, value, name, self->models,
+                                                        self->prompt_sets, &context},
+                                       chf_edit_into(&level->value, show_status, self)));
     gtk_widget_set_hexpand(editor, TRUE);
     gtk_widget_set_halign(editor,
                           chf_editor_is_wide(self->param) ? GTK_ALIGN_FILL : GTK_ALIGN_START);
@@ -166,8 +167,9 @@ static void add_first_levels(Dialog *self, JsonNode *given) {
          choice++) {
         add_level(self, chf_json_new_string(choice->key));
     }
-    GStrv names = chf_editor_names(
-        &(ChfEditorSpec){self->param, .models = self->models, .prompt_sets = self->prompt_sets});
+    g_auto(GStrv) names = chf_editor_names(
+        &(ChfEditorSpec){self->param, .models = self->models, .prompt_sets = self->prompt_sets,
+                         .context = &(ChfRuleContext){self->study->draft}});
     for (char **name = names; factor == NULL && name != NULL && *name != NULL; name++) {
         add_level(self, chf_json_new_string(*name));
     }

@@ -20,6 +20,31 @@ ChfEdit *chf_editor_attach(GtkWidget *editor, ChfEdit edit) {
     return copy;
 }
 
+ChfEditorSpec *chf_editor_spec_copy(const ChfEditorSpec *spec) {
+    ChfEditorSpec copy = {
+        spec->param,
+        spec->value != NULL ? chf_json_copy(spec->value) : json_node_new(JSON_NODE_NULL),
+        g_strdup(spec->name), .context = chf_rule_context_copy(spec->context, FALSE),
+        .frozen = spec->frozen};
+    return g_memdup2(&copy, sizeof copy);
+}
+
+void chf_editor_spec_free(ChfEditorSpec *spec) {
+    json_node_unref(spec->value);
+    g_free((char *)spec->name);
+    chf_rule_context_free(spec->context);
+    g_free(spec);
+}
+
+void chf_editor_add_member(JsonObject *object, const char *name, JsonNode *value) {
+    /* An object cannot hold a name twice. With a space it can. */
+    g_autoptr(GString) key = g_string_new(name);
+    while (json_object_has_member(object, key->str)) {
+        g_string_append_c(key, ' ');
+    }
+    json_object_set_member(object, key->str, value);
+}
+
 typedef struct {
     JsonNode **slot;
     void (*then)(gpointer data);
@@ -59,10 +84,15 @@ static void on_chosen(GtkDropDown *list, GParamSpec *property, ChfEdit *edit) {
     }
 }
 
+static gboolean names_a_list(const ChfParam *param) {
+    return param->type == CHF_PARAM_TEXT && param->lists != NULL;
+}
+
 GStrv chf_editor_names(const ChfEditorSpec *spec) {
-    return spec->param->type == CHF_PARAM_MODEL        ? spec->models
-           : spec->param->type == CHF_PARAM_PROMPT_SET ? spec->prompt_sets
-                                                       : NULL;
+    return spec->param->type == CHF_PARAM_MODEL        ? g_strdupv(spec->models)
+           : spec->param->type == CHF_PARAM_PROMPT_SET ? g_strdupv(spec->prompt_sets)
+           : names_a_list(spec->param) ? chf_rule_context_names(spec->context, spec->param->lists)
+                                       : NULL;
 }
 
 static GtkWidget *new_drop_down(const ChfEditorSpec *spec, ChfEdit edit) {
@@ -73,7 +103,8 @@ static GtkWidget *new_drop_down(const ChfEditorSpec *spec, ChfEdit edit) {
         g_ptr_array_add(keys, g_strdup(choice->key));
         gtk_string_list_append(labels, _(choice->label));
     }
-    for (char **name = chf_editor_names(spec); name != NULL && *name != NULL; name++) {
+    g_auto(GStrv) names = chf_editor_names(spec);
+    for (char **name = names; name != NULL && *name != NULL; name++) {
         g_ptr_array_add(keys, g_strdup(*name));
         gtk_string_list_append(labels, *name);
     }
@@ -135,6 +166,9 @@ static gboolean is_too_long_for_sliders(JsonNode *weights) {
 }
 
 static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
+    if (names_a_list(spec->param)) {
+        return chf_ui_named(new_drop_down(spec, edit), spec->name);
+    }
     switch (spec->param->type) {
     case CHF_PARAM_INTEGER:
     case CHF_PARAM_NUMBER:
@@ -151,29 +185,35 @@ static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
     case CHF_PARAM_MODEL:
     case CHF_PARAM_PROMPT_SET:
         return chf_ui_named(new_drop_down(spec, edit), spec->name);
-    case CHF_PARAM_TEXT:
-    case CHF_PARAM_TEXTS:
-    case CHF_PARAM_OBJECT:
-    case CHF_PARAM_TABLE:
-    case CHF_PARAM_LISTS:
     case CHF_PARAM_SHARES:
-    case CHF_PARAM_CHANCES:
-    case CHF_PARAM_GLOSSARY:
-        return spec->param->flags & CHF_PARAM_PROSE
+        return chf_shares_editor_new(spec, edit);
+    default:
+        return chf_editor_has_dialog(spec->param) ? chf_dialog_editor_new(spec, edit)
+               : spec->param->flags & CHF_PARAM_PROSE
                    ? chf_prose_editor_new(spec, edit)
                    : chf_ui_named(new_entry(spec, edit), spec->name);
     }
-    g_return_val_if_reached(NULL);
 }
 
 GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     GtkWidget *editor = new_editor(spec, edit);
     gtk_widget_set_valign(editor, GTK_ALIGN_CENTER);
+    /* These hold more than controls, and keep the rest readable. */
+    gboolean freezes_itself =
+        spec->param->type == CHF_PARAM_SHARES || chf_editor_has_dialog(spec->param);
+    gtk_widget_set_sensitive(editor, !spec->frozen || freezes_itself);
     return editor;
+}
+
+gboolean chf_editor_has_dialog(const ChfParam *param) {
+    return param->type == CHF_PARAM_TABLE || param->type == CHF_PARAM_LISTS ||
+           param->type == CHF_PARAM_CHANCES || param->type == CHF_PARAM_GLOSSARY ||
+           (param->type == CHF_PARAM_TEXTS && param->max > 1);
 }
 
 gboolean chf_editor_is_wide(const ChfParam *param) {
     return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS ||
-           param->type == CHF_PARAM_TEXT || param->type == CHF_PARAM_TEXTS ||
-           param->type == CHF_PARAM_OBJECT;
+           (param->type == CHF_PARAM_TEXT && !names_a_list(param)) ||
+           param->type == CHF_PARAM_TEXTS || param->type == CHF_PARAM_OBJECT ||
+           param->type == CHF_PARAM_SHARES || chf_editor_has_dialog(param);
 }

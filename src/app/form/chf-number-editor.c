@@ -55,13 +55,23 @@ static void on_typed(NumberEditor *self) {
     self->edit->func(value, self->edit->data);
 }
 
-static void show_number(NumberEditor *self, double value) {
+static void write_number(NumberEditor *self, double value) {
     /* Nine decimals shed the rounding error of adding steps. */
     g_autofree char *text = chf_number_text(fabs(value) < 1e6 ? round(value * 1e9) / 1e9 : value);
     g_signal_handlers_block_by_func(self->entry, on_typed, self);
     gtk_editable_set_text(self->entry, text);
     g_signal_handlers_unblock_by_func(self->entry, on_typed, self);
+}
+
+static void show_number(NumberEditor *self, double value) {
+    write_number(self, value);
     on_typed(self);
+}
+
+void chf_number_editor_show(GtkWidget *editor, double value) {
+    NumberEditor *self = g_object_get_data(G_OBJECT(editor), "chf-number-editor");
+    write_number(self, value);
+    move_slider(self, value);
 }
 
 static void nudge(NumberEditor *self, int direction) {

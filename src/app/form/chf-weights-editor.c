@@ -27,12 +27,8 @@ static void report(gpointer data) {
     for (GtkWidget *box = gtk_widget_get_first_child(self->lines); box != NULL;
          box = gtk_widget_get_next_sibling(box)) {
         const Line *line = g_object_get_data(G_OBJECT(box), "chf-line");
-        g_autoptr(GString) name = g_string_new(json_node_get_string(line->name));
-        /* An object cannot hold a name twice. With a space it can, and the check will say so. */
-        while (json_object_has_member(weights, name->str)) {
-            g_string_append_c(name, ' ');
-        }
-        json_object_set_member(weights, name->str, chf_json_copy(line->weight));
+        chf_editor_add_member(weights, json_node_get_string(line->name),
+                              chf_json_copy(line->weight));
     }
     self->edit->func(chf_json_take_object(weights), self->edit->data);
 }

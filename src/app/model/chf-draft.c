@@ -1,5 +1,7 @@
 #include "app/model/chf-draft.h"
 
+#include "core/chf-design.h"
+#include "core/chf-error.h"
 #include "core/chf-factor.h"
 #include "core/chf-level-text.h"
 #include "core/chf-llm-agent.h"
@@ -10,6 +12,54 @@
 
 #define LEVELS_LISTED 5
 #define LEVEL_CHARACTERS 24
+
+static gboolean blames_shares(JsonObject *given, const GError *error) {
+    const char *path = chf_error_path(error);
+    const ChfParam *param = path != NULL && g_str_has_prefix(path, "rules.")
+                                ? chf_settings_find_param(given, path)
+                                : NULL;
+    return param != NULL && param->type == CHF_PARAM_SHARES;
+}
+
+/* Resolves all but the shares, which it keeps as they were given. */
+static JsonObject *resolve_around_shares(JsonObject *given, GError **error) {
+    g_autoptr(JsonObject) rest = chf_json_copy_object(given);
+    g_autoptr(JsonObject) shares = json_object_new();
+    for (const ChfParam *param = chf_settings_game(given)->rules; param->key != NULL; param++) {
+        g_autofree char *path = chf_path_join("rules", param->key);
+        if (param->type == CHF_PARAM_SHARES && chf_json_as_object(chf_json_at(given, path))) {
+            json_object_set_member(shares, path, chf_json_copy(chf_json_at(given, path)));
+            json_object_remove_member(chf_draft_section(rest, "rules"), param->key);
+        }
+    }
+    g_autoptr(JsonObject) draft = chf_settings_resolve(rest, error);
+    if (draft == NULL) {
+        return NULL;
+    }
+    CHF_JSON_FOREACH(chf_draft_section(draft, "vary"), name, levels) {
+        g_autoptr(ChfFactor) factor = chf_factor_new(name, levels, error);
+        if (factor == NULL) {
+            return NULL;
+        }
+    }
+    CHF_JSON_FOREACH(shares, path, value) {
+        chf_json_put(draft, path, chf_json_copy(value));
+    }
+    return g_steal_pointer(&draft);
+}
+
+JsonObject *chf_draft_import(JsonObject *given, GError **error) {
+    g_autoptr(GError) mistake = NULL;
+    g_autoptr(ChfDesign) design = chf_design_new(given, &mistake);
+    if (design != NULL) {
+        return json_object_ref(design->json);
+    }
+    if (blames_shares(given, mistake)) {
+        return resolve_around_shares(given, error);
+    }
+    g_propagate_error(error, g_steal_pointer(&mistake));
+    return NULL;
+}
 
 JsonObject *chf_draft_section(JsonObject *draft, const char *key) {
     return json_object_get_object_member(draft, key);
@@ -110,6 +160,43 @@ void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind) {
             g_autofree char *path = g_strjoin(".", "agents", name, key, NULL);
             move_varied(draft, path, NULL);
         }
+    }
+}
+
+static gboolean is_unfit(const ChfGame *game, JsonNode *kind, const char *role) {
+    const ChfAgentKind *found = chf_game_find_kind(game, chf_json_as_string(kind));
+    return found != NULL && !chf_agent_kind_fits(found, role);
+}
+
+void chf_draft_set_role(JsonObject *draft, const char *name, const char *role) {
+    const ChfGame *game = chf_settings_game(draft);
+    JsonObject *group = chf_draft_section(chf_draft_section(draft, "agents"), name);
+    JsonObject *vary = chf_draft_section(draft, "vary");
+    g_autofree char *path = g_strjoin(".", "agents", name, "kind", NULL);
+    g_autoptr(JsonNode) usual = chf_json_new_string(chf_game_default_kind(game, role)->key);
+    if (is_unfit(game, chf_json_at(group, "kind"), role)) {
+        chf_draft_set_kind(draft, name, usual);
+    }
+    json_object_set_string_member(group, "role", role);
+
+    CHF_JSON_FOREACH(vary, factor_name, factor) {
+        JsonObject *levels = chf_draft_named_levels(factor);
+        g_autoptr(GList) changes = levels != NULL ? json_object_get_values(levels) : NULL;
+        for (GList *level = changes; level != NULL; level = level->next) {
+            JsonObject *values = json_node_get_object(level->data);
+            if (is_unfit(game, json_object_get_member(values, path), role)) {
+                json_object_set_member(values, path, chf_json_copy(usual));
+            }
+        }
+    }
+    JsonArray *kinds = chf_json_as_array(json_object_get_member(vary, path));
+    for (guint i = kinds != NULL ? json_array_get_length(kinds) : 0; i > 0; i--) {
+        if (is_unfit(game, json_array_get_element(kinds, i - 1), role)) {
+            json_array_remove_element(kinds, i - 1);
+        }
+    }
+    if (kinds != NULL && json_array_get_length(kinds) == 0) {
+        json_object_remove_member(vary, path);
     }
 }
 

@@ -4,6 +4,10 @@
 
 #include "core/chf-game.h"
 
+/* The draft of a design from a file. It must be sound, except that a prior may be left to be put
+ * right in the form. */
+JsonObject *chf_draft_import(JsonObject *given, GError **error);
+
 JsonObject *chf_draft_section(JsonObject *draft, const char *key);
 
 /* `stem`, or else `stem` with the first number that makes it new among the object's keys. */
@@ -14,6 +18,8 @@ void chf_draft_remove_group(JsonObject *draft, const char *name);
 void chf_draft_rename_group(JsonObject *draft, const char *name, const char *new_name);
 void chf_draft_rename_model(JsonObject *draft, const char *name, const char *new_name);
 void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind);
+/* A kind that does not fit the new role becomes the role's default, or leaves a list of levels. */
+void chf_draft_set_role(JsonObject *draft, const char *name, const char *role);
 
 void chf_draft_rename_prompt_set(JsonObject *draft, const char *name, const char *new_name);
 /* Its groups go back to the built-in wording. A level that names it stays, as a mistake. */

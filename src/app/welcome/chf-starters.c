@@ -1,6 +1,7 @@
 #include "app/welcome/chf-starters.h"
 
 #include "app/form/chf-setting-row.h"
+#include "app/widgets/chf-ui.h"
 #include "core/chf-data.h"
 #include "core/chf-settings.h"
 
@@ -19,8 +20,11 @@ static void add_row(GtkListBox *list, const char *title, const char *subtitle, c
     gtk_list_box_append(list, row);
 }
 
-void chf_presets_fill(GtkListBox *list) {
+void chf_presets_fill(GtkBox *box) {
     for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
+        GtkWidget *group = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
+        chf_ui_add(group, chf_ui_label(_((*game)->label), "heading"));
+        GtkListBox *list = GTK_LIST_BOX(chf_ui_add(group, chf_ui_boxed_list()));
         for (const ChfPreset *preset = (*game)->presets; preset->file != NULL; preset++) {
             add_row(list, _(preset->title), _(preset->description), "win.add-preset",
                     g_variant_new("(ss)", preset->file, _(preset->title)));

@@ -6,7 +6,7 @@
 #include <gtk/gtk.h>
 
 /* Rows that activate "win.add-preset". */
-void chf_presets_fill(GtkListBox *list);
+void chf_presets_fill(GtkBox *box);
 
 /* The design that such a row names, with every default resolved. */
 JsonObject *chf_preset_load(GVariant *target);
