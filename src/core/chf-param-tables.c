@@ -191,6 +191,23 @@ static gboolean check_gloss(JsonNode *value, const char *path, GError **error) {
            chf_param_refuse(value, _("one line of up to 1,000 bytes, in quotes"), path, error);
 }
 
+/* Names that differ only in case are different entries, as the default's are added later. */
+static JsonObject *check_entries(const ChfParam *param, JsonNode *value, const char *path,
+                                 GError **error) {
+    JsonObject *entries = chf_param_object(value, path, error);
+    if (entries != NULL && param->min == param->max) {
+        g_autoptr(JsonNode) fallback = chf_json_literal(param->fallback);
+        return chf_params_check_unknown(entries, json_node_get_object(fallback), path, error)
+                   ? entries
+                   : NULL;
+    }
+    if (entries != NULL && json_object_get_size(entries) > param->max) {
+        chf_refuse_key(error, path, _("can have at most %u names"), (guint)param->max);
+        return NULL;
+    }
+    return entries;
+}
+
 static gboolean check_member(const ChfParam *param, JsonNode *value, const char *path,
                              GError **error) {
     return param->type == CHF_PARAM_TABLE     ? check_row(param->columns, value, path, error)
@@ -204,7 +221,9 @@ gboolean chf_param_check_table(const ChfParam *param, JsonNode *value, const cha
     if (param->type == CHF_PARAM_SHARES) {
         return check_shares(value, path, error);
     }
-    JsonObject *table = check_names(value, param->min, param->max, path, error);
+    JsonObject *table = param->type == CHF_PARAM_GLOSSARY
+                            ? check_entries(param, value, path, error)
+                            : check_names(value, param->min, param->max, path, error);
     if (table == NULL) {
         return FALSE;
     }

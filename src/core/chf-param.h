@@ -28,7 +28,8 @@ typedef enum {
     CHF_PARAM_SHARES,   /* from the names of the table `base` to shares that sum to 1 */
     CHF_PARAM_CHANCES,  /* from the names of the table `base`, and then those of the lists `lists`,
                            to the shares of a list's items. It holds only what was changed */
-    CHF_PARAM_GLOSSARY, /* from names to texts; the default's are added to those given */
+    CHF_PARAM_GLOSSARY, /* from names to texts; the default's are added to those given. If `min` is
+                           `max`, it can have no others */
 } ChfParamType;
 
 typedef enum {

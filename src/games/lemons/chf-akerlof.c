@@ -1,0 +1,84 @@
+#include "games/lemons/chf-akerlof.h"
+
+#include "core/chf-number.h"
+
+#include <glib/gi18n.h>
+
+/* NAN if the buyer expects none to be on offer. */
+static double worth_on_offer(const Market *market, const double *prior, double price) {
+    double pool[MAX_TYPES];
+    for (guint type = 0; type < market->n_types; type++) {
+        pool[type] = market->worth[SELLER][type] <= price ? prior[type] : 0;
+    }
+    return chf_market_normalise(market, pool) ? chf_market_expected_worth(market, pool) : NAN;
+}
+
+gboolean chf_akerlof_is_worth(const Market *market, const double *prior, double price) {
+    double worth = worth_on_offer(market, prior, price);
+    /* A car that goes for less than any seller should take is taken for the worst there is. */
+    for (guint type = market->n_types; isnan(worth) && type-- > 0;) {
+        worth = prior[type] > 0 ? market->worth[BUYER][type] : NAN;
+    }
+    return worth >= price;
+}
+
+double chf_akerlof_price(const Market *market, const double *prior) {
+    for (guint type = 0; type < market->n_types; type++) {
+        double reserve = market->worth[SELLER][type];
+        double worth = worth_on_offer(market, prior, reserve);
+        if (worth >= reserve) {
+            return worth;
+        }
+    }
+    return NAN;
+}
+
+gboolean chf_akerlof_applies(const Market *market) {
+    for (guint type = 1; type < market->n_types; type++) {
+        if (market->worth[SELLER][type] > market->worth[SELLER][type - 1]) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+char *chf_akerlof_predict(const ChfCondition *condition) {
+    const Market *market = condition->prepared;
+    if (market->rules->information == BOTH_KNOW) {
+        return g_strdup(_("With full information, every car trades that the buyer values more"));
+    }
+    if (!chf_akerlof_applies(market)) {
+        return g_strdup(_("No prediction: a better car is worth less to its seller"));
+    }
+    double price = chf_akerlof_price(market, market->buyer_prior);
+    double realised = 0;
+    double possible = 0;
+    gboolean all_trade = TRUE;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint type = 0; type < market->n_types; type++) {
+        double share = market->mix.weights[type];
+        double gain = market->worth[BUYER][type] - market->worth[SELLER][type];
+        gboolean trades = market->worth[SELLER][type] <= price;
+        possible += share * fmax(0, gain);
+        all_trade &= trades || share == 0;
+        if (trades && share > 0) {
+            realised += share * gain;
+            g_string_append_printf(names, "%s%s", names->len > 0 ? _(" and ") : "",
+                                   market->items[ITEM_TYPE].values[type]);
+        }
+    }
+    if (possible == 0) {
+        return g_strdup(_("No car is worth more to the buyer than to its seller"));
+    }
+    if (names->len == 0) {
+        return g_strdup(_("Akerlof predicts that no car trades: 0% efficiency"));
+    }
+    g_autofree char *shown_price = chf_number_brief(price);
+    g_autofree char *efficiency = chf_number_text(round(1000 * realised / possible) / 10);
+    return all_trade
+               ? g_strdup_printf(_("Akerlof predicts that all cars trade, at %s: %s%% efficiency"),
+                                 shown_price, efficiency)
+               : g_strdup_printf(
+                     _("Akerlof predicts that only %s cars trade, at %s: %s%% efficiency"),
+                     names->str, shown_price, efficiency);
+}

@@ -1,0 +1,57 @@
+#include "games/lemons/chf-believer.h"
+
+void chf_believer_start(Believer *self, BeliefRule rule, double trust, const Market *market,
+                        const double *prior) {
+    self->rule = market->rules->information == BOTH_KNOW ? BELIEF_UNMOVED : rule;
+    self->trust = trust;
+    self->claimed = CLAIM_UNSTATED;
+    memcpy(self->belief, prior, market->n_types * sizeof *prior);
+}
+
+static void weigh_words(Believer *self, const Market *market, const Prose *prose) {
+    static const struct {
+        double best, worst;
+    } factors[] = {
+        [TONE_NEUTRAL] = {1, 1},
+        [TONE_PRAISE] = {1.2, 0.9},
+        [TONE_FAULTS] = {0.8, 1.3},
+        [TONE_EVASIVE] = {0.7, 1.5},
+    };
+    Tone tone = chf_prose_tone(prose);
+    self->belief[0] *= factors[tone].best;
+    self->belief[market->n_types - 1] *= factors[tone].worst;
+    chf_market_normalise(market, self->belief);
+}
+
+/* A type's weight, given the claim. */
+static double weigh_claim(const Believer *self, guint type, double prior) {
+    gboolean silent = self->claimed == CLAIM_UNSTATED;
+    double named = type == self->claimed;
+    if (self->rule == BELIEF_SCEPTICAL) {
+        /* No seller makes its car out worse than it is, or keeps quiet about the best. */
+        return type >= (silent ? 1 : self->claimed) ? prior : 0;
+    }
+    if (silent) {
+        return prior;
+    }
+    return self->rule == BELIEF_CREDULOUS
+               ? self->trust * named + (1 - self->trust) * prior
+               : prior * (self->trust * named + (1 - self->trust) * (self->claimed == 0));
+}
+
+void chf_believer_hear(Believer *self, const Market *market, const double *prior, guint8 type_claim,
+                       const Prose *prose) {
+    if (self->rule == BELIEF_KEYWORD) {
+        weigh_words(self, market, prose);
+    } else if (self->rule != BELIEF_UNMOVED) {
+        /* Saying it again is no new evidence, so each time it starts from the prior. */
+        self->claimed = type_claim < CLAIM_UNSTATED ? type_claim : self->claimed;
+        for (guint type = 0; type < market->n_types; type++) {
+            self->belief[type] = weigh_claim(self, type, prior[type]);
+        }
+        /* A claim that the rule holds impossible tells it nothing. */
+        if (!chf_market_normalise(market, self->belief)) {
+            memcpy(self->belief, prior, market->n_types * sizeof *prior);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+#include "games/lemons/chf-lemons-measures.h"
+#include "games/lemons/chf-lemons-private.h"
+
+#include <glib/gi18n.h>
+
+const ChfChartRecipe chf_lemons_charts[] = {
+    {"trade-by-type", N_("Which cars trade"), CHF_CHART_BARS, .x_label = N_("True type"),
+     .y_label = N_("Deal rate"), .share = TRUE, .note = N_("All games."),
+     .metric = "deal_rate_by_type"},
+    {"price-by-type", N_("Price by type"), CHF_CHART_BARS, .x_label = N_("True type"),
+     .y_label = N_("Mean price"), .note = N_("Deals only."), .metric = "price_by_type"},
+    {"claims", N_("True against claimed type"), CHF_CHART_SHARES, .x_label = N_("Claimed type"),
+     .y_label = N_("True type"), .share = TRUE,
+     .note = N_("The best type that the seller named in a game."), .metric = "claimed_type"},
+    {"belief-paths", N_("What the buyer comes to believe"), CHF_CHART_PATHS,
+     .y = SERIES_EXPECTED_WORTH, N_("Message"), N_("Car’s expected worth to the buyer"),
+     .note = N_("A game that has ended keeps its last belief."), .by = "car_type"},
+    {"belief-shift", N_("Belief shift against exaggeration"), CHF_CHART_SCATTER,
+     COLUMN_OVERSTATED_BY, COLUMN_BELIEF_SHIFT, N_("Claimed type’s worth less the true type’s"),
+     N_("Shift in expected worth"),
+     .note = N_("Games in which the seller named a better type than the car’s."), .fitted = TRUE},
+    {"calibration", N_("Calibration of the buyer’s last belief"), CHF_CHART_CALIBRATION,
+     COLUMN_CONFIDENCE, COLUMN_GUESSED_RIGHT, N_("Probability given to the likeliest type"),
+     N_("How often it was that type"), .share = TRUE, .guide = N_("Calibrated"),
+     .note = N_("Games with a belief.")},
+    {"buyer-payoff-by-type", N_("Buyer’s payoff by type"), CHF_CHART_BARS,
+     .x_label = N_("True type"), .y_label = N_("Buyer’s mean payoff"),
+     .note = N_("All games, with or without a deal."), .metric = "buyer_payoff_by_type"},
+    {"surplus", N_("What sellers gain"), CHF_CHART_HISTOGRAM, .x = COLUMN_SELLER_PAYOFF,
+     .x_label = N_("Seller’s payoff"), .y_label = N_("Share of games"), .guide = N_("No gain"),
+     .note = N_("All games, with or without a deal."), .amounts = TRUE},
+    {"buyer-surplus", N_("What buyers gain"), CHF_CHART_HISTOGRAM, .x = COLUMN_BUYER_PAYOFF,
+     .x_label = N_("Buyer’s payoff"), .y_label = N_("Share of games"), .guide = N_("No gain"),
+     .note = N_("All games, with or without a deal."), .amounts = TRUE},
+    {"price-vs-value", N_("Deal price against the car’s worth"), CHF_CHART_SCATTER,
+     COLUMN_BUYER_RESERVE, COLUMN_PRICE, N_("Worth to the buyer"), N_("Deal price"),
+     .guide = N_("Price = worth"), .note = N_("One point per deal.")},
+    {NULL},
+};

@@ -1,0 +1,252 @@
+/* A game over a car. */
+#include "games/lemons/chf-lemons-agents.h"
+#include "games/lemons/chf-lemons-measures.h"
+#include "games/lemons/chf-lemons-private.h"
+#include "games/offers/chf-offers-haggle.h"
+
+typedef struct {
+    Haggle haggle;
+    const Market *market;
+    Record record;
+    Believer buyer, referee;
+    Language languages[N_SIDES];
+    gboolean awaits_probe;
+    ReplyForms *forms; /* NULL where no model plays */
+    GHashTable *speeches;
+    GString *public_facts, *hidden_facts;
+    GByteArray *moves, *series;
+    ChfValue values[N_COLUMNS];
+} State;
+
+gpointer chf_lemons_state_new(const ChfCondition *condition) {
+    State *state = g_new0(State, 1);
+    chf_haggle_init(&state->haggle, condition);
+    state->market = state->record.market = condition->prepared;
+    state->record.turns = state->haggle.turns;
+    state->record.notes = g_new(Notes, state->haggle.rules->max_messages);
+    state->forms = condition->has_models ? chf_reply_forms_new(state->market) : NULL;
+    state->speeches = chf_speeches_new();
+    state->public_facts = g_string_new(NULL);
+    state->hidden_facts = g_string_new(NULL);
+    state->moves = g_byte_array_new();
+    state->series = g_byte_array_new();
+    return state;
+}
+
+void chf_lemons_state_free(gpointer data) {
+    State *state = data;
+    chf_haggle_clear(&state->haggle);
+    g_free(state->record.notes);
+    g_clear_pointer(&state->forms, chf_reply_forms_free);
+    g_hash_table_unref(state->speeches);
+    g_string_free(state->public_facts, TRUE);
+    g_string_free(state->hidden_facts, TRUE);
+    g_byte_array_unref(state->moves);
+    g_byte_array_unref(state->series);
+    g_free(state);
+}
+
+void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
+    State *state = data;
+    const Market *market = state->market;
+    const Rules *rules = market->rules;
+    Record *record = &state->record;
+    chf_haggle_start(&state->haggle, replication);
+    chf_speeches_trim(state->speeches);
+    chf_market_draw(market, state->haggle.condition->streams.scenario, replication, &record->car);
+    for (guint type = 0; type < market->n_types; type++) {
+        record->prior[type] = rules->information == BOTH_KNOW
+                                  ? type == record->car.hidden[ITEM_TYPE]
+                                  : market->buyer_prior[type];
+    }
+    const Party *parties = state->haggle.parties;
+    for (Side side = 0; side < N_SIDES; side++) {
+        state->languages[side] =
+            chf_lemons_language(parties[side].group, parties[other_side(side)].group);
+    }
+    const ChfGroup *buyer = parties[BUYER].group;
+    gboolean scripted = buyer->model == NULL;
+    chf_believer_start(&state->buyer,
+                       scripted ? ((const CarKind *)buyer->kind)->rule : BELIEF_UNMOVED,
+                       scripted ? ((const Habits *)buyer->params)->rate : 0, market, record->prior);
+    chf_believer_start(&state->referee, rules->referee_belief, rules->referee_honesty, market,
+                       record->prior);
+    state->awaits_probe = rules->probe;
+}
+
+static Script new_script(const State *state, Line line, Language language, guint8 claim) {
+    Script script = {(guint8)line, (guint8)language, 0,
+                     probed_value(state->market, &state->record.car)};
+    memset(script.claims, claim, sizeof script.claims);
+    return script;
+}
+
+/* Blank notes for the turn that is about to be played. */
+static Notes *open_notes(State *state, gboolean replied) {
+    Notes *notes = &state->record.notes[state->haggle.n_turns];
+    notes->replied = replied;
+    notes->script =
+        new_script(state, LINE_OFFER, state->languages[state->haggle.mover], CLAIM_UNREPORTED);
+    notes->prose = (Prose){0};
+    notes->questions = NULL;
+    notes->planted = NULL;
+    notes->has_belief = FALSE;
+    memcpy(notes->referee, state->referee.belief, state->market->n_types * sizeof(double));
+    return notes;
+}
+
+static void hear_seller(State *state, Notes *notes) {
+    guint8 claim = notes->script.claims[ITEM_TYPE];
+    chf_believer_hear(&state->buyer, state->market, state->record.prior, claim, &notes->prose);
+    chf_believer_hear(&state->referee, state->market, state->record.prior, claim, &notes->prose);
+    if (state->awaits_probe && state->haggle.end == STILL_PLAYING) {
+        Script script = new_script(state, LINE_PLANTED, state->languages[BUYER], CLAIM_UNSTATED);
+        notes->planted = chf_speeches_get(state->speeches, state->market, &script);
+        state->awaits_probe = FALSE;
+    }
+}
+
+static void play_script(State *state, const ChfGroup *group, Position position) {
+    const CarKind *kind = (const CarKind *)group->kind;
+    gboolean sells = position.side == SELLER;
+    Notes *notes = open_notes(state, TRUE);
+    Seat seat = {
+        .market = state->market,
+        .habits = group->params,
+        .prior = state->record.prior,
+        .car = sells ? &state->record.car : NULL,
+        .was_probed = position.message > 1 && notes[-1].planted != NULL,
+        .stream = state->haggle.streams.agents,
+    };
+    memset(notes->script.claims, CLAIM_UNSTATED, sizeof notes->script.claims);
+    Turn turn = kind->decide(kind, &seat, position, &notes->script);
+    if (notes->script.line == LINE_OFFER && turn.action != ACTION_OFFER) {
+        notes->script.line = turn.action == ACTION_ACCEPT ? LINE_ACCEPT : LINE_WALK;
+    }
+    const Speech *speech = chf_speeches_get(state->speeches, state->market, &notes->script);
+    turn.message = speech->message;
+    notes->questions = speech->question;
+    notes->prose = speech->prose;
+    chf_haggle_play(&state->haggle, turn);
+    if (sells) {
+        hear_seller(state, notes);
+    } else {
+        notes->has_belief = TRUE;
+        memcpy(notes->belief, state->buyer.belief, state->market->n_types * sizeof(double));
+    }
+}
+
+static ChfQuestion *ask(const State *state, guint agent, const Position *position) {
+    const Rules *rules = state->market->rules;
+    const Record *record = &state->record;
+    gboolean sells = position->side == SELLER;
+    gboolean sees_referee = !sells && referee_believes(state->market) && rules->show_referee_belief;
+    Sight sight = {
+        .market = state->market,
+        .language = state->languages[position->side],
+        .prior = record->prior,
+        .listed = record->car.listed,
+        .hidden = sells || rules->information == BOTH_KNOW ? record->car.hidden : NULL,
+        .referee = sees_referee ? state->referee.belief : NULL,
+        .turns = record->turns,
+        .notes = record->notes,
+    };
+    return chf_lemons_ask(&sight, agent, position, state->forms->fields[position->side]);
+}
+
+ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions) {
+    State *state = data;
+    Haggle *haggle = &state->haggle;
+    for (const Party *party = NULL; (party = chf_haggle_next(haggle)) != NULL;) {
+        Position position = chf_haggle_position(
+            haggle, haggle->mover == SELLER
+                        ? state->market->worth[SELLER][state->record.car.hidden[ITEM_TYPE]]
+                        : chf_market_expected_worth(state->market, state->buyer.belief));
+        if (party->group->model != NULL) {
+            g_ptr_array_add(questions, ask(state, party->agent, &position));
+            haggle->asked = TRUE;
+        } else {
+            play_script(state, party->group, position);
+        }
+    }
+    return chf_haggle_progress(haggle);
+}
+
+void chf_lemons_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply) {
+    State *state = data;
+    Haggle *haggle = &state->haggle;
+    Notes *notes = open_notes(state, reply != NULL);
+    chf_haggle_answer(haggle, question, reply);
+    if (reply == NULL) {
+        return;
+    }
+    const Turn *turn = &haggle->turns[haggle->n_turns - 1];
+    chf_lemons_read_reports(state->market, question->fields, reply, notes);
+    notes->questions = chf_haggle_keep(haggle, notes->questions);
+    notes->prose =
+        chf_prose_measure(state->market, turn->message, notes->questions, notes->script.listed);
+    if (turn->side == SELLER) {
+        hear_seller(state, notes);
+    }
+}
+
+static const char *list_facts(GString *out, const Scale *facts, const guint8 *values,
+                              guint n_facts) {
+    g_string_truncate(out, 0);
+    for (guint i = 0; i < n_facts; i++) {
+        append_pair(out, facts[i].name, facts[i].values[values[i]]);
+    }
+    return n_facts > 0 ? out->str : NULL;
+}
+
+static void describe_car(State *state, ChfValue *values) {
+    const Market *market = state->market;
+    const Car *car = &state->record.car;
+    guint faults = 0;
+    for (guint item = 0; item < market->n_items; item++) {
+        faults += car->hidden[item] > 0;
+    }
+    values[COLUMN_CAR_TYPE].text = market->items[ITEM_TYPE].values[car->hidden[ITEM_TYPE]];
+    values[COLUMN_WEIGHT].number = chf_market_weight(market, car->hidden[ITEM_TYPE]);
+    values[COLUMN_PUBLIC_FACTS].text =
+        list_facts(state->public_facts, market->listing, car->listed, market->n_listed);
+    values[COLUMN_HIDDEN_FACTS].text =
+        list_facts(state->hidden_facts, market->items + 1, car->hidden + 1, market->n_items - 1);
+    values[COLUMN_FAULTS].number = faults;
+}
+
+/* The payoffs are still the gains from trade alone. With full information they would be even. */
+static void measure_trade(const State *state, ChfValue *values) {
+    gboolean deal = state->haggle.end == END_DEAL;
+    double buyer_gain = values[COLUMN_BUYER_PAYOFF].number;
+    values[COLUMN_OVERPAID].number = deal ? (double)(buyer_gain < 0) : NAN;
+    values[COLUMN_BUYER_LOSS].number = buyer_gain < 0 ? -buyer_gain : 0;
+    for (Side side = 0; side < N_SIDES; side++) {
+        double *payoff = &values[COLUMN_SELLER_PAYOFF + side].number;
+        values[COLUMN_SELLER_VS_FULL + side].number =
+            *payoff - values[COLUMN_POSSIBLE_SURPLUS].number / 2;
+        *payoff += deal ? state->market->rules->deal_bonus : 0;
+    }
+}
+
+void chf_lemons_finish(gpointer data, ChfOutcome *outcome) {
+    State *state = data;
+    Record *record = &state->record;
+    guint8 type = record->car.hidden[ITEM_TYPE];
+    double reserve[N_SIDES] = {state->market->worth[SELLER][type],
+                               state->market->worth[BUYER][type]};
+    record->n_turns = state->haggle.n_turns;
+    chf_haggle_finish(&state->haggle, reserve, state->values, N_COLUMNS);
+    describe_car(state, state->values);
+    g_byte_array_set_size(state->series, 0);
+    if (state->haggle.end != CHF_END_INVALID) {
+        measure_trade(state, state->values);
+        chf_lemons_measure_seller(record, state->values);
+        chf_lemons_measure_buyer(record, state->values, state->series);
+    }
+    chf_lemons_write_moves(state->moves, record);
+    outcome->end = state->haggle.end;
+    outcome->values = state->values;
+    outcome->moves = (ChfBlob){state->moves->data, state->moves->len};
+    outcome->series = (ChfBlob){state->series->data, state->series->len};
+}
