@@ -11,7 +11,8 @@ static const ChfFieldSection chf_test_claims = {
 
 static const ChfFieldSection chf_test_beliefs = {
     "beliefs",
-    "my? private? updated|current? beliefs|belief|probabilities,我的? 私下|内心? 判断|判斷|信念",
+    "my? private|updated|current? beliefs|belief|probabilities update|estimate|estimates?,"
+    "probability estimate|estimates,我的? 私下|内心|內心|车况|車況|概率? 判断|判斷|信念|概率 是?",
 };
 
 #define UNSTATED                                                                                   \

@@ -101,6 +101,17 @@ static gboolean is_musing(const ChfSections *sections, int i) {
     return recurs || (label->has_lower_case && !label->under->has_lower_case);
 }
 
+/* Questions straight after a thought may be put to the other side or to oneself. */
+static gboolean may_be_to_self(const ChfField *fields, const ChfSections *sections, int i) {
+    const ChfReplyLabel *label = &sections->labels[i];
+    if (i > 0 && chf_reply_label_has_role(label - 1, CHF_FIELD_THOUGHT)) {
+        return !label->is_in_capitals && !label[-1].in_brackets;
+    }
+    g_autofree char *above =
+        chf_span_copy((ChfSpan){i > 0 ? label[-1].body : sections->text, label->start});
+    return chf_reply_label_holds_thought(fields, above);
+}
+
 static const char *read_label(const ChfQuestion *question, const ChfSections *sections, int i,
                               const char *text_end, ChfValue *values) {
     const ChfReplyLabel *label = &sections->labels[i];
@@ -109,9 +120,8 @@ static const char *read_label(const ChfQuestion *question, const ChfSections *se
             chf_span_trim((ChfSpan){label->start, body_of(sections, i, text_end).end}, FALSE));
         return read_section(question, label->under->field, musing, values);
     }
-    /* "Questions:" straight after a thought may be put to the other side or to oneself. */
-    if (chf_reply_label_has_role(label, CHF_FIELD_QUESTIONS) && !label->is_in_capitals && i > 0 &&
-        chf_reply_label_has_role(label - 1, CHF_FIELD_THOUGHT) && !label[-1].in_brackets) {
+    if (chf_reply_label_has_role(label, CHF_FIELD_QUESTIONS) &&
+        may_be_to_self(question->fields, sections, i)) {
         return CHF_BAD_FIELD;
     }
     g_autofree char *body = copy_body(sections, i, text_end);

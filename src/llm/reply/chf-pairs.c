@@ -11,7 +11,8 @@
 #define MAX_PERCENTAGE 100
 
 static const ChfPattern lead_words =
-    "and,i think|believe|estimate|guess|say it's|it’s?,the? p|pr|prob|probability|chance of?,"
+    "and? a|an?,updated|now|current|currently :,i think|believe|estimate|guess|say it's|it’s?,the? "
+    "p|pr|prob|probability|chance of?,"
     "我? 认为|認為|觉得|覺得|估计|估計";
 static const ChfPattern name_words = "probability|chance,的? 概率|機率|可能性";
 static const ChfPattern links = "is|at|->|=>|→,是|为|為|占";
@@ -106,7 +107,8 @@ static const char *pass_lead(const char *p) {
     if (mark > p && !g_unichar_isdigit(chf_scan_char(mark))) {
         return mark;
     }
-    return chf_scan_is(p, "*+•·{[|`") ? g_utf8_next_char(p) : pass(p, lead_words);
+    gboolean is_icon = g_unichar_type(chf_scan_char(p)) == G_UNICODE_OTHER_SYMBOL;
+    return is_icon || chf_scan_is(p, "*+•·{[|`") ? g_utf8_next_char(p) : pass(p, lead_words);
 }
 
 static gboolean read_pair(const Section *section, const char *p, Pair *pair) {
@@ -166,20 +168,33 @@ static const char *pass_item(const char *p) {
     return p;
 }
 
+/* As in "peach, medium: 70%", where the value is not the last name's alone. */
+static gboolean shares_value(const Section *section, const char *p) {
+    const ChfField *field = NULL;
+    const char *end = read_name(section, p, TRUE, &field);
+    return end != NULL && chf_scan_is(chf_scan_spaces(end), ",、");
+}
+
 const char *chf_pairs_read(const ChfField *first, const char *text, ChfValue *values) {
     Section section;
     section_init(&section, first);
     const char *reason = NULL;
+    gboolean is_shared = FALSE;
     for (const char *p = chf_scan_blank(text); *p != '\0' && reason == NULL;
          p = chf_scan_blank(p)) {
         Pair pair;
         if (!read_pair(&section, p, &pair)) {
+            is_shared = shares_value(&section, p);
             p = pass_item(p);
             continue;
         }
-        const char *end = pair.end != NULL ? pass_ending(&section, &pair) : NULL;
-        reason = chf_field_take(pair.field, end != NULL ? &pair.value : NULL,
-                                &values[pair.field - first]);
+        const char *end = pair.end != NULL && !is_shared ? pass_ending(&section, &pair) : NULL;
+        /* "Lemon is 10% likelier now" is prose, and spoils nothing. */
+        if (end != NULL || pair.sign != 0) {
+            reason = chf_field_take(pair.field, end != NULL ? &pair.value : NULL,
+                                    &values[pair.field - first]);
+        }
+        is_shared = FALSE;
         p = end != NULL ? end : pass_item(pair.body);
     }
     return reason;
@@ -197,16 +212,16 @@ ChfPairState chf_pairs_peek(const ChfField *first, const char *p) {
                                                                     : CHF_PAIR_ABSENT;
 }
 
-static gboolean is_whole_line(const Section *section, const char *p) {
-    Pair pair;
-    while (p != NULL && read_pair(section, p, &pair) && pair.end != NULL &&
-           !(pair.value.number > MAX_PERCENTAGE)) {
-        p = pass_ending(section, &pair);
-        if (p != NULL && chf_scan_is_line_end(p)) {
-            return TRUE;
+/* Whether the rest of the line is nothing but probabilities by name. */
+static gboolean fills_line(const Section *section, const char *p) {
+    for (int i = 0; i < CHF_MAX_FIELDS && !(i > 0 && chf_scan_is_line_end(p)); i++) {
+        Pair pair;
+        if (!read_pair(section, p, &pair) || pair.end == NULL ||
+            pair.value.number > MAX_PERCENTAGE || (p = pass_ending(section, &pair)) == NULL) {
+            return FALSE;
         }
     }
-    return FALSE;
+    return TRUE;
 }
 
 gboolean chf_pairs_are_listed(const ChfField *first, const char *text) {
@@ -215,7 +230,7 @@ gboolean chf_pairs_are_listed(const ChfField *first, const char *text) {
     int count = 0;
     for (const char *p = text; *p != '\0' && count < 2; p = g_utf8_next_char(p)) {
         Pair pair;
-        if ((p == text || p[-1] == '\n') && is_whole_line(&section, p)) {
+        if ((p == text || chf_scan_is(g_utf8_prev_char(p), "\r\n:")) && fills_line(&section, p)) {
             return TRUE;
         }
         if ((p == text || !chf_scan_is_within_word(p)) && !chf_scan_is(p, CHF_OPENING_MARKS " ") &&

@@ -229,6 +229,9 @@ static gboolean holds_pairs(const ChfField *first, const char *text) {
         if (end == NULL) {
             continue;
         }
+        if (!first->section->is_public && p > text && p[-1] == '<' && *end == '>') {
+            return TRUE;
+        }
         take(&end, EMPHASIS "\"'");
         take_spaces(&end);
         if (take(&end, ":=>" CLOSERS) > 0 && chf_pairs_peek(first, chf_scan_blank(end)) >= least) {

@@ -218,6 +218,7 @@ static void find(ChfSections *sections, const ChfField *fields, const char *text
 
 void chf_sections_find(ChfSections *sections, const ChfField *fields, const char *text,
                        gboolean bare) {
+    sections->text = text;
     sections->has_extras = FALSE;
     for (const ChfField *field = fields; field->key != NULL; field++) {
         sections->has_extras |= field->section != NULL || field->role == CHF_FIELD_QUESTIONS;

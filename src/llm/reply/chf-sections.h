@@ -7,6 +7,7 @@
 
 typedef struct {
     ChfReplyLabel labels[CHF_MAX_SECTIONS]; /* each one's body runs to the start of the next */
+    const char *text;
     int count;
     int n_tried;         /* lines and clauses */
     gboolean has_extras; /* whether the fields have a section or questions */
