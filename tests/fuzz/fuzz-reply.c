@@ -65,8 +65,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                           "Hi.\nBeliefs: lemon=1; " SECRET " ",
                                           "{\"beliefs\": {\"" SECRET " ", NULL};
     static ChfQuestion *questions[16];
+    const ChfGame *cars = chf_game_find("lemons");
     g_autofree char *text = g_strndup((const char *)data, size);
     for (gsize i = 0; i < G_N_ELEMENTS(questions) && chf_games[i] != NULL; i++) {
+        if (chf_games[i] == cars) {
+            continue;
+        }
         if (questions[i] == NULL) {
             questions[i] = chf_test_first_question(chf_games[i]->key);
             questions[i]->standing = 100;
@@ -74,7 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_reply(chf_games[i], questions[i], text);
         check_privacy(chf_games[i], questions[i], thoughts, text);
     }
-    const ChfGame *cars = &chf_test_car_game;
+
     check_reply(cars, chf_test_car_question("odd-seller"), text);
     check_reply(cars, chf_test_car_question("buyer"), text);
     check_privacy(cars, chf_test_car_question("buyer"), thoughts, text);

@@ -50,7 +50,9 @@ class Request:
         self.temperature = sampling["temperature"]
         self.seed = sampling.get("seed", zlib.crc32(raw))  # with none sent, the body stands in
         self.fields = dig(schema, "properties") or {}
-        self.is_seller = self.system.startswith(("You are the seller", "你是一头牛的卖方"))
+        self.is_seller = self.system.startswith(
+            ("You are the seller", "你是一头牛的卖方", "你是一辆二手车的卖方")
+        )
         self.is_reask = bool(re.search("Your last reply could not be used|上一条回复", self.user))
 
 
@@ -134,7 +136,8 @@ def legal_reply(request):
     goes by the built-in prompts."""
     chance = random.Random(request.seed)
     listed = re.findall(r"^- (.+)$", request.user, re.MULTILINE)
-    if "name" in request.fields or not (request.fields or re.search("cow|牛", request.system)):
+    is_trade = re.search("cow|牛|used car|二手车", request.system)
+    if "name" in request.fields or not (request.fields or is_trade):
         known = request.fields["name"].get("enum") if request.fields else listed
         return {"name": chance.choice(sorted(known)) if known else f"Lamp{request.seed % 10000}"}
     if request.fields and "action" not in request.fields:

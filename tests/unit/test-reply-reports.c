@@ -16,7 +16,7 @@ static ChfCall *answer(const ChfGame *game, const ChfQuestion *question, const c
 /* As the game is given it, by way of the journal. NULL if it is no move. */
 static JsonObject *play(const char *side, const char *text) {
     const ChfQuestion *question = chf_test_car_question(side);
-    g_autoptr(ChfCall) call = answer(&chf_test_car_game, question, text);
+    g_autoptr(ChfCall) call = answer(chf_game_find("lemons"), question, text);
     g_auto(ChfReply) reply = {0};
     if (!chf_reading_restore(&reply, call->game, question, call)) {
         g_assert_cmpint(call->status, !=, CHF_STATUS_OK);

@@ -7,13 +7,20 @@
 /* The protocol's four, and a seller's claims or a buyer's beliefs and questions. */
 G_STATIC_ASSERT(4 + MAX_ITEMS <= CHF_MAX_FIELDS && 5 + MAX_TYPES <= CHF_MAX_FIELDS);
 
-static const ChfFieldSection claims = {"claims",
-                                       "my? public? claims|claim,我的? 公开|公開? 声明|聲明"};
+static const ChfFieldSection claims = {
+    "claims", "my? public? claims|claim,我的? 公开|公開? 声明|聲明", .is_public = TRUE};
 static const ChfFieldSection beliefs = {
-    "beliefs", "my? private? beliefs|belief|probabilities,我的? 判断|判斷|信念|概率"};
-static const ChfField questions = {"questions", CHF_FIELD_TEXT, CHF_FIELD_QUESTIONS,
-                                   .aliases = {"question"},
-                                   .labels = "my? questions|question,我的? 提问|提問|问题|問題"};
+    "beliefs",
+    "my? private|updated|current? beliefs|belief|probabilities update|estimate|estimates?,"
+    "my? probability estimate|estimates,"
+    "我的? 私下|内心|內心|车况|車況|概率? 判断|判斷|信念|概率 是?"};
+static const ChfField questions = {
+    "questions", CHF_FIELD_TEXT, CHF_FIELD_QUESTIONS,
+    .labels = "my? questions|question,questions for|to the? seller|you,我的? 提问|提問|问题|問題"};
+static const ChfOption unstated = {
+    UNSTATED_KEY, "未说明",
+    "not stated|specified|disclosed|claimed,unspecified|undisclosed,no claim|claims|comment,"
+    "未|不|没有|沒有 作|做? 说明|說明|声明|聲明|透露|提及"};
 
 static const char *chinese_alias(const Market *market, const char *name) {
     const char *chinese = chf_market_name(market, name, CHINESE);
@@ -25,7 +32,7 @@ static ChfOption *list_options(const Market *market, const Scale *scale) {
     for (guint i = 0; i < scale->n_values; i++) {
         options[i] = (ChfOption){scale->values[i], chinese_alias(market, scale->values[i])};
     }
-    options[scale->n_values] = (ChfOption){UNSTATED_KEY, "未说明"};
+    options[scale->n_values] = unstated;
     return options;
 }
 
