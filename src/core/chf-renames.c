@@ -133,12 +133,11 @@ static void move_glosses(const Change *change, JsonObject *map, JsonObject *befo
                          JsonObject *glossary) {
     CHF_JSON_FOREACH(map, old, fate) {
         const char *name = chf_json_as_string(fate);
-        if (name != NULL && chf_names_look_up(before, old) != NULL &&
-            chf_names_look_up(before, name) == NULL) {
-            json_object_set_member(glossary, name, chf_json_copy(chf_names_look_up(before, old)));
+        JsonNode *gloss = json_object_get_member(before, old);
+        if (name != NULL && gloss != NULL && !json_object_has_member(before, name)) {
+            json_object_set_member(glossary, name, chf_json_copy(gloss));
         }
-        if (json_object_has_member(glossary, old) &&
-            chf_names_find((const char *const *)change->in_use, old) < 0) {
+        if (!g_strv_contains((const char *const *)change->in_use, old)) {
             json_object_remove_member(glossary, old);
         }
     }

@@ -12,6 +12,7 @@ unit_tests = [
   'random',
   'recipe',
   'remarks',
+  'renames',
   'reply',
   'reply-reports',
   'shares',

@@ -39,9 +39,9 @@ static void add_row(Editor *self, const char *name, gboolean frozen) {
         chf_json_as_string(json_object_get_member(json_node_get_object(self->fallback), name));
     GtkWidget *label = chf_ui_label(name, NULL);
     gtk_label_set_max_width_chars(GTK_LABEL(label), NAME_CHARACTERS);
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_ENTRY, "text", text != NULL ? text : "", "placeholder-text", usual,
-                     "hexpand", TRUE, "editable", !frozen, "activates-default", TRUE, NULL);
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text != NULL ? text : "",
+                                    "placeholder-text", usual != NULL ? usual : name, "hexpand",
+                                    TRUE, "editable", !frozen, "activates-default", TRUE, NULL);
     g_ptr_array_add(self->names, g_strdup(name));
     g_object_set_data(G_OBJECT(entry), "chf-name", self->names->pdata[self->names->len - 1]);
     g_signal_connect(entry, "changed", G_CALLBACK(on_typed), self);
@@ -63,12 +63,13 @@ GtkWidget *chf_glossary_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     g_object_set_data_full(G_OBJECT(grid), "chf-glossary-editor", self, free_editor);
     chf_glossary_complete(self->param, self->glossary);
 
-    /* The names that still lack an entry come first. */
+    /* The names that still lack an entry come first. A number needs none. */
     g_auto(GStrv) in_use = chf_glossary_is_of_names(spec->param)
                                ? chf_names_in_use(spec->context->design)
                                : g_new0(char *, 1);
     for (char **name = in_use; *name != NULL; name++) {
-        if (chf_names_look_up(self->glossary, *name) == NULL) {
+        if (!json_object_has_member(self->glossary, *name) &&
+            g_regex_match_simple("\\pL", *name, 0, 0)) {
             add_row(self, *name, spec->frozen);
         }
     }
