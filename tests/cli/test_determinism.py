@@ -7,7 +7,7 @@ import time
 
 import pytest
 from support.cli import PAUSED
-from support.designs import bargaining, model_bargaining, model_naming, naming, sample
+from support.designs import bargaining, lemons, model_bargaining, model_naming, naming, sample
 from support.model_server import DIALECTS, fault
 from support.tables import column
 
@@ -21,6 +21,12 @@ SCRIPTED = {
         },
         vary={"agents.seller.exponent": [0.2, 1, 2.5]},
     ),
+    "lemons": lemons(
+        {"kind": "lying", "rate": 0.5, "temperature": 1},
+        replications=1000,
+        rules={"probe": True, "hidden_facts": {"rust": ["no", "yes"], "brakes": ["a", "b", "c"]}},
+        vary={"agents.buyer.kind": ["keyword", "sceptical", "bayesian"]},
+    ),
     "naming": naming(
         replications=100,
         rules={"name_prior": {"lamp": 3, "glow": 1.5, "torch": 1}},
@@ -31,7 +37,7 @@ SCRIPTED = {
 
 
 def all_tables(cli, game):
-    names = ["runs", "moves", "summary", *(["series"] if game == "naming" else [])]
+    names = ["runs", "moves", "summary", *(["series"] if game != "bargaining" else [])]
     return [cli.export(name) for name in names]
 
 

@@ -19,6 +19,17 @@ def bargaining(**keys):
     return {"name": "cattle", "game": "bargaining", "replications": 5} | keys
 
 
+def lemons(seller="honest", buyer="credulous", **keys):
+    """Each side is a kind's name, or a whole group."""
+    sides = {"seller": seller, "buyer": buyer}
+    agents = {side: {"kind": of} if isinstance(of, str) else of for side, of in sides.items()}
+    return {"name": "cars", "game": "lemons", "replications": 30, "agents": agents} | keys
+
+
+def model_lemons(server, seller="llm", buyer="llm", **keys):
+    return lemons(seller, buyer, models={"m": server.model()}, **keys)
+
+
 def naming(**keys):
     crowd = {"crowd": {"count": 6}}
     return {"name": "naming", "game": "naming", "replications": 5, "agents": crowd} | keys

@@ -17,7 +17,10 @@ def opener_of(run, opener):
     return opener
 
 
-def check_bargain(run, moves, max_messages=10, opener="seller", crossing_price="midpoint"):
+def check_bargain(
+    run, moves, max_messages=10, opener="seller", crossing_price="midpoint", stakes=(0, 0)
+):
+    """`stakes` are what the seller and the buyer are paid besides their gains from trade."""
     side, offers, end, price = opener_of(run, opener), {}, None, None
     for step, move in enumerate(moves, 1):
         assert end is None
@@ -43,8 +46,8 @@ def check_bargain(run, moves, max_messages=10, opener="seller", crossing_price="
         "messages": len(moves),
         "price": price,
         "seller_share": (price - low) / (high - low) if deal and high > low else None,
-        "seller_payoff": price - low if deal else 0,
-        "buyer_payoff": high - price if deal else 0,
+        "seller_payoff": approx((price - low if deal else 0) + stakes[0]),
+        "buyer_payoff": approx((high - price if deal else 0) + stakes[1]),
         "surplus": high - low if deal else 0,
         "possible_surplus": max(0, high - low),
         "loss_making": int(not low <= price <= high) if deal else None,

@@ -4,6 +4,7 @@
 
 /* clang-format off */
 #define SIDE_PLACEHOLDERS \
+    {"own_reserve", N_("The car’s worth to this side; on average, if it does not know the car")}, \
     {"market", N_("The types of car and the hidden facts"), TRUE}, \
     {"car", N_("What this side knows of the car"), TRUE}, \
     {"stakes", N_("Bonuses and penalties, if there are any"), TRUE}, \

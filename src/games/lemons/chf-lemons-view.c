@@ -31,6 +31,10 @@ static void show_scale(ChfPhrase *phrase, const Sight *sight, const Scale *scale
     chf_phrase_set_text(phrase, "values", list->str);
 }
 
+static double shown_worth(const Market *market, const double *belief) {
+    return chf_number_round(chf_market_expected_worth(market, belief), CHF_ROUND_DOWN);
+}
+
 static void show_belief(ChfPhrase *phrase, const Sight *sight, const double *belief) {
     const Market *market = sight->market;
     g_autoptr(GString) list = g_string_new(NULL);
@@ -39,9 +43,7 @@ static void show_belief(ChfPhrase *phrase, const Sight *sight, const double *bel
         chf_number_append(g_string_append(list, ": "), round(belief[type] * 1e4) / 1e4);
     }
     chf_phrase_set_text(phrase, "chances", list->str);
-    chf_phrase_set_number(
-        phrase, "expected_worth",
-        chf_number_round(chf_market_expected_worth(market, belief), CHF_ROUND_DOWN));
+    chf_phrase_set_number(phrase, "expected_worth", shown_worth(market, belief));
 }
 
 static void show_market(ChfPhrase *view, const Sight *sight) {
@@ -78,8 +80,7 @@ static void show_car(ChfPhrase *view, const Sight *sight, const Position *positi
             show_name(line, "fact", sight, market->items[item].name);
             show_name(line, "value", sight, market->items[item].values[sight->hidden[item]]);
         }
-        chf_phrase_set_number(sheet, "own_reserve",
-                              market->worth[position->side][sight->hidden[ITEM_TYPE]]);
+        chf_phrase_set_number(sheet, "own_reserve", position->reserve);
     }
     if (!both_know) {
         show_belief(chf_phrase_add(view, "car",
@@ -174,6 +175,9 @@ ChfQuestion *chf_lemons_ask(const Sight *sight, guint agent, const Position *pos
     ChfQuestion *question =
         chf_offers_ask(&rules->offers, agent, position, &(History){turns, annotate, sight}, fields);
     ChfPhrase *view = question->view;
+    chf_phrase_set_number(view, "own_reserve",
+                          sight->hidden != NULL ? position->reserve
+                                                : shown_worth(sight->market, sight->prior));
     show_market(view, sight);
     show_car(view, sight, position);
     show_stakes(view, rules);
