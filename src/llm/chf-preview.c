@@ -21,7 +21,7 @@ const ChfChoice chf_sample_kinds[] = {
     {NULL},
 };
 
-/* Stand-in prices, for even and odd roles, as multiples of the first number in the agent's view.
+/* Stand-in prices, for even and odd roles, as multiples of the scale of the agent's view.
  * Which of them keep a game going only the game knows, so they are tried in turn. */
 static const double price_factors[][2] = {{1.3, 0.7}, {0.7, 1.3}, {10, 0.1}, {0.1, 10}};
 
@@ -113,15 +113,25 @@ static void take_samples(Attempt *attempt, ChfQuestion *question) {
     attempt->done = is_new || ++attempt->n_alike == MOST_ALIKE;
 }
 
-static double stand_in_price(const Attempt *attempt, const ChfQuestion *question) {
-    const GArray *facts = question->view->facts;
-    double scale = 0;
-    for (guint i = 0; i < facts->len && !(scale > 0 && isfinite(scale)); i++) {
-        const char *text = g_array_index(facts, ChfFact, i).text;
-        scale = text != NULL ? g_ascii_strtod(text, NULL) : 0;
+/* The first number among the phrase's own facts; or else the greatest scale within them. */
+static double scale_of(const ChfPhrase *phrase) {
+    double greatest = 0;
+    for (guint i = 0; i < phrase->facts->len; i++) {
+        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+        double number = fact->text != NULL ? g_ascii_strtod(fact->text, NULL) : 0;
+        if (number > 0 && isfinite(number)) {
+            return number;
+        }
+        for (guint j = 0; fact->phrases != NULL && j < fact->phrases->len; j++) {
+            greatest = fmax(greatest, scale_of(fact->phrases->pdata[j]));
+        }
     }
+    return greatest;
+}
+
+static double stand_in_price(const Attempt *attempt, const ChfQuestion *question) {
     int role = chf_condition_group_of(attempt->search->condition, question->agent)->role;
-    return fmax(1, round(scale * attempt->factors[role % 2]));
+    return fmax(1, round(scale_of(question->view) * attempt->factors[role % 2]));
 }
 
 /* Even odds among the field's section. */

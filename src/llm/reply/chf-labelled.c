@@ -184,8 +184,9 @@ static gboolean is_in_doubt(const ChfQuestion *question, const ChfSections *sect
         next++;
     }
     ChfSpan body = body_of(sections, i, text_end);
-    ChfSpan given = label->field->section != NULL ? chf_pair_block_find(label->field, body).span
-                                                  : move_in(body);
+    ChfSpan given = chf_reply_label_section(label) != NULL
+                        ? chf_pair_block_find(label->field, body).span
+                        : move_in(body);
     g_autofree char *prose = chf_span_copy(chf_span_trim((ChfSpan){given.end, body.end}, FALSE));
     /* A thought goes on around its draft, whose label is seldom in the style of the real ones. */
     gboolean is_draft = i > 0 && next < end &&
