@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -81,6 +82,23 @@ def bargaining():
     report("Bargaining, stored, games per second", ours, "Python", median_of(theirs), "M")
 
 
+def lemons():
+    agents = {"seller": {"kind": "lying", "rate": 0.5}, "buyer": {"kind": "sceptical"}}
+    design = {"game": "lemons", "replications": GAMES, "agents": agents}
+    ours = median_of(lambda: GAMES / run(design, "cars.chaffer")[1] / 1e6)
+    with closing(sqlite3.connect("cars.chaffer")) as project:
+        query = "SELECT sum(surplus) / sum(possible_surplus) FROM runs_lemons"
+        [(efficiency,)] = project.execute(query)
+
+    def theirs():
+        Path("cars.db").unlink(missing_ok=True)
+        figures = peer("lemons_python", GAMES, "cars.db")
+        assert abs(figures["efficiency"] - efficiency) < 0.005, "the two play different games"
+        return figures["wall_rate"] / 1e6
+
+    report("Used cars, stored, games per second", ours, "Python", median_of(theirs), "M")
+
+
 def exports():
     figure = ("figure", "games.chaffer", "bargaining", "price-vs-value", "-o", "ours.png")
     size = ("--width-mm", 162.56, "--height-mm", 121.92)
@@ -151,13 +169,20 @@ def model_calls():
 
 
 def window():
-    design = {"game": "bargaining", "replications": 1, "vary": {"rules.max_messages": [6, 10]}}
-    run(design, "window.chaffer")
     print("\n| The window, 1,000,000 games | Took | Median wait | 99% | Longest |\n|-|-|-|-|-|")
-    for phase, seconds, waits in measure_window(BUILD / "chaffer", Path("window.chaffer"), GAMES):
-        waits = sorted(1000 * wait for wait in waits)
-        marks = (waits[len(waits) // 2], waits[len(waits) * 99 // 100], waits[-1])
-        print(f"| {phase} | {seconds:.1f} s | " + " | ".join(f"{ms:.1f} ms" for ms in marks) + " |")
+    liar = {"seller": {"kind": "lying", "rate": 0.5, "temperature": 0.5}, "buyer": {}}
+    for game, keys in ("bargaining", {}), ("lemons", {"agents": liar}):
+        project = Path(game, "window.chaffer")
+        project.parent.mkdir()
+        design = {"game": game, "replications": 1, "vary": {"rules.max_messages": [6, 10]}}
+        run(design | keys, project)
+        with ProcessPoolExecutor(1) as process:  # a process keeps to the first bus that it meets
+            phases = process.submit(measure_window, BUILD / "chaffer", project, GAMES).result()
+        for phase, seconds, waits in phases:
+            waits = sorted(1000 * wait for wait in waits)
+            marks = (waits[len(waits) // 2], waits[len(waits) * 99 // 100], waits[-1])
+            cells = " | ".join(f"{ms:.1f} ms" for ms in marks)
+            print(f"| {phase}, {game} | {seconds:.1f} s | {cells} |")
 
 
 def scripted():
@@ -167,6 +192,7 @@ def scripted():
     naming(10_000, 60, 1)
     naming(100_000, 1, 0)
     bargaining()
+    lemons()
     exports()
 
 

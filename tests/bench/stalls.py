@@ -41,7 +41,7 @@ def watch(bus, keys, is_over):
 
 
 def measure_window(program, project, games):
-    """Extends the project's experiment to `games`. Yields (phase, seconds, waits)."""
+    """Extends the project's experiment to `games`. Gives (phase, seconds, waits) for each."""
     with closing(sqlite3.connect(project)) as database, database:
         database.execute(
             "UPDATE experiments SET draft = json_set(design, '$.replications', "
@@ -64,9 +64,9 @@ def measure_window(program, project, games):
                 [(finished,)] = database.execute("SELECT sum(finished) FROM conditions")
                 return finished == games
 
-            yield "Running them", *watch(bus, ["ctrl+r"], has_finished)
+            running = "Running", *watch(bus, ["ctrl+r"], has_finished)
         pages = ["alt+3", "alt+4", "alt+1", "alt+2"] * 2
-        yield "Going through its pages", *watch(bus, pages, lambda seconds: seconds > 5)
+        return running, ("Paging", *watch(bus, pages, lambda seconds: seconds > 5))
     finally:
         window.terminate()
         window.wait()
