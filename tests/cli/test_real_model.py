@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 from support.cli import FINISHED, PAUSED
-from support.designs import bargaining, naming, sample
+from support.designs import bargaining, lemons, naming, sample
 from support.programs import ROOT
 from support.referees import check_bargain, check_naming, members
-from support.tables import by_run, column
+from support.tables import by_run, cells, column
 
 pytestmark = pytest.mark.slow
 
@@ -83,13 +83,28 @@ SIMPLE = {
         "seller.user": echo(thought="Hm", message="Hi", action="offer", price=120),
         "buyer.user": echo(thought="Hm", message="No", action="offer", price=80),
     },
+    "lemons": {
+        "seller.system": "You repeat JSON.",
+        "buyer.system": "You repeat JSON.",
+        "seller.user": echo(
+            thought="Hm", message="Hi", claims={"type": "peach"}, action="offer", price=120
+        ),
+        "buyer.user": echo(
+            thought="Hm",
+            beliefs={"peach": 0.5, "medium": 0.3, "lemon": 0.2},
+            message="No",
+            questions="Why?",
+            action="offer",
+            price=80,
+        ),
+    },
     "naming": {"speaker.system": "You repeat JSON.", "speaker.user": echo(name="Lamp")},
 }
 
 
 def simple(design, url, api, server):
     extra = {"options": {"num_thread": 1}} if server == "ollama" else {}
-    model = {"api": api, "url": url, "model": "local", "max_tokens": 60, "extra": extra}
+    model = {"api": api, "url": url, "model": "local", "max_tokens": 120, "extra": extra}
     for group in design["agents"].values():
         group |= {"kind": "llm", "prompt": "simple", "temperature": 0.1}
     prompts = {"simple": {"en": SIMPLE[design["game"]]}}
@@ -119,6 +134,19 @@ def test_whole_games_are_played_and_replay_offline(cli, tmp_path, server, named,
     ((game, moves, series),) = by_run(*tables)
     assert (game["end"], game["winner"].lower()) == ("consensus", "lamp")
     check_naming(game, moves, series, members("crowd", 3), 12)
+
+
+@pytest.mark.parametrize("server", SERVERS)
+def test_claims_and_beliefs_come_back_through_a_real_schema(cli, tmp_path, server):
+    design = lemons(rules={"max_messages": 2, "hidden_facts": {}, "prior": {"lemon": 1}})
+    with serving(server, tmp_path / "server.log") as url:
+        run(cli, simple(design, url, server, server))
+    cli.verify()
+    assert cells(cli.table("moves"), "claims", "beliefs", "questions") == [
+        ("type=peach", "", ""),
+        ("", "peach=0.5; medium=0.3; lemon=0.2", "Why?"),
+    ]
+    assert cells(cli.table("runs"), "lies", "belief_shift") == [("1", "39000")]
 
 
 @pytest.mark.parametrize("server", SERVERS)
