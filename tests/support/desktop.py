@@ -192,6 +192,11 @@ class Window:
             self.settle()
         raise AssertionError(f"could not scroll to {node.name!r}")
 
+    def bring_into_view(self, role, name):
+        node = self.find(role, name)
+        self.settle()
+        return self._scroll_to(node)
+
     def click(self, role, name, along=0.5, times=1):
         """`along` is how far across the control to click."""
         node = self.find(role, name)

@@ -90,14 +90,6 @@ static void on_apply(gpointer data) {
     gtk_window_destroy(self->window);
 }
 
-/* Above what scrolls, so that a mistake is in sight wherever it was made. */
-static GtkWidget *add_status(GtkWindow *window) {
-    GtkWidget *frame = adw_window_get_content(ADW_WINDOW(window));
-    GtkWidget *status = chf_ui_label(NULL, "error view-bar");
-    gtk_box_insert_child_after(GTK_BOX(frame), status, gtk_widget_get_first_child(frame));
-    return status;
-}
-
 static void show_dialog(gpointer data) {
     Editor *editor = data;
     const ChfEditorSpec *spec = editor->spec;
@@ -110,7 +102,9 @@ static void show_dialog(gpointer data) {
     g_object_set_data_full(G_OBJECT(self->window), "chf-dialog", self, free_dialog);
     g_signal_connect_object(editor->box, "unrealize", G_CALLBACK(gtk_window_destroy), self->window,
                             G_CONNECT_SWAPPED);
-    self->status = add_status(self->window);
+    /* Outside what scrolls, so that a mistake is in sight wherever it was made. */
+    self->status = chf_ui_add(adw_window_get_content(ADW_WINDOW(self->window)),
+                              chf_ui_label(NULL, "error mistake-bar"));
     GtkWidget *head = chf_ui_add(content, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
     gtk_widget_set_hexpand(chf_ui_add(head, chf_ui_label(_(spec->param->help), "dim-label")), TRUE);
     self->body = ADW_BIN(chf_ui_add(content, adw_bin_new()));

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define NAME_CHARACTERS 16
+#define SHARE_CHARACTERS 8
 
 typedef struct Sliders Sliders;
 
@@ -95,10 +96,12 @@ static void add_line(Sliders *self, GtkGrid *grid, guint place, const char *titl
     gtk_grid_attach(grid, label, 0, (int)place, 1, 1);
     gtk_grid_attach(grid, line->editor, 1, (int)place, 1, 1);
 
+    GtkWidget *entry = gtk_widget_get_last_child(line->editor);
+    g_object_set(entry, "width-chars", SHARE_CHARACTERS, "max-width-chars", SHARE_CHARACTERS, NULL);
     GtkEventController *focus = gtk_event_controller_focus_new();
     g_signal_connect_swapped(focus, "enter", G_CALLBACK(on_enter), line);
     g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_leave), line);
-    gtk_widget_add_controller(gtk_widget_get_last_child(line->editor), focus);
+    gtk_widget_add_controller(entry, focus);
 }
 
 static gboolean is_sound(JsonNode *value, const char *const *names) {

@@ -249,12 +249,21 @@ GStrv chf_draft_variable_paths(JsonObject *draft) {
     return g_strv_builder_end(paths);
 }
 
+/* A few characters would not tell two of these apart. */
+static gboolean is_table(const ChfParam *param) {
+    return param != NULL && param->type >= CHF_PARAM_TABLE && param->type <= CHF_PARAM_GLOSSARY;
+}
+
 char *chf_draft_describe_levels(JsonObject *draft, const char *name, JsonNode *given) {
     g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
     if (factor == NULL) {
         return NULL;
     }
     guint n_levels = factor->levels->len;
+    if (chf_draft_named_levels(given) == NULL &&
+        is_table(chf_settings_find_exact_param(draft, name))) {
+        return g_strdup_printf(ngettext("%u level", "%u levels", n_levels), n_levels);
+    }
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < n_levels; i++) {
         if (n_levels > LEVELS_LISTED && i == LEVELS_LISTED - 2) {
