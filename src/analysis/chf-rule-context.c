@@ -50,32 +50,6 @@ static JsonObject *new_settings(const ChfRuleContext *self) {
     return settings;
 }
 
-static ChfCondition *new_condition(JsonObject *settings, const ChfParam *param, JsonNode *value) {
-    g_autoptr(JsonObject) none = json_object_new();
-    if (value != NULL) {
-        json_object_set_member(json_object_get_object_member(settings, "rules"), param->key,
-                               chf_json_copy(value));
-    }
-    return chf_condition_new(none, settings, NULL);
-}
-
-JsonObject *chf_rule_context_in_effect(const ChfRuleContext *self, const ChfParam *param,
-                                       JsonNode *value) {
-    g_autoptr(JsonObject) settings = new_settings(self);
-    g_autoptr(ChfCondition) condition =
-        param->in_effect != NULL ? new_condition(settings, param, value) : NULL;
-    return condition != NULL ? param->in_effect(condition) : NULL;
-}
-
-GStrv chf_rule_context_names(const ChfRuleContext *self, const char *key) {
-    const ChfParam *table = chf_params_find(chf_settings_game(self->design)->rules, key);
-    JsonObject *in_effect = chf_rule_context_in_effect(self, table, NULL);
-    g_autoptr(JsonNode) ordered = in_effect != NULL ? chf_json_take_object(in_effect) : NULL;
-    g_autoptr(JsonObject) settings = new_settings(self);
-    JsonObject *rules = json_object_get_object_member(settings, "rules");
-    return chf_names_of(ordered != NULL ? ordered : json_object_get_member(rules, key));
-}
-
 /* The other factors that change some rule. */
 static GPtrArray *find_factors(const ChfRuleContext *self, double *n_conditions) {
     GPtrArray *factors = g_ptr_array_new_with_free_func((GDestroyNotify)chf_factor_free);
@@ -95,16 +69,44 @@ static GPtrArray *find_factors(const ChfRuleContext *self, double *n_conditions)
     return factors;
 }
 
-static char *predict_in(const ChfRuleContext *self, GPtrArray *factors, guint index,
-                        const ChfParam *param, JsonNode *value) {
+/* `index` counts the combinations of the factors' levels. */
+static ChfCondition *new_condition(const ChfRuleContext *self, GPtrArray *factors, guint index,
+                                   const ChfParam *param, JsonNode *value) {
     g_autoptr(JsonObject) settings = new_settings(self);
-    for (guint i = 0; i < factors->len; i++) {
+    g_autoptr(JsonObject) none = json_object_new();
+    for (guint i = 0; factors != NULL && i < factors->len; i++) {
         GArray *levels = ((const ChfFactor *)factors->pdata[i])->levels;
         change_rules(settings, g_array_index(levels, ChfLevel, index % levels->len).changes);
         index /= levels->len;
     }
-    g_autoptr(ChfCondition) condition = new_condition(settings, param, value);
-    return condition != NULL ? param->predict(condition) : NULL;
+    if (value != NULL) {
+        json_object_set_member(json_object_get_object_member(settings, "rules"), param->key,
+                               chf_json_copy(value));
+    }
+    return chf_condition_new(none, settings, NULL);
+}
+
+JsonObject *chf_rule_context_in_effect(const ChfRuleContext *self, const ChfParam *param,
+                                       JsonNode *value) {
+    if (param->in_effect == NULL) {
+        return NULL;
+    }
+    g_autoptr(ChfCondition) condition = new_condition(self, NULL, 0, param, value);
+    /* A rule that every level replaces need not fit the others. */
+    if (condition == NULL) {
+        g_autoptr(GPtrArray) factors = find_factors(self, &(double){0});
+        condition = new_condition(self, factors, 0, param, value);
+    }
+    return condition != NULL ? param->in_effect(condition) : NULL;
+}
+
+GStrv chf_rule_context_names(const ChfRuleContext *self, const char *key) {
+    const ChfParam *table = chf_params_find(chf_settings_game(self->design)->rules, key);
+    JsonObject *in_effect = chf_rule_context_in_effect(self, table, NULL);
+    g_autoptr(JsonNode) ordered = in_effect != NULL ? chf_json_take_object(in_effect) : NULL;
+    g_autoptr(JsonObject) settings = new_settings(self);
+    JsonObject *rules = json_object_get_object_member(settings, "rules");
+    return chf_names_of(ordered != NULL ? ordered : json_object_get_member(rules, key));
 }
 
 char *chf_rule_context_predict(const ChfRuleContext *self, const ChfParam *param, JsonNode *value) {
@@ -115,7 +117,8 @@ char *chf_rule_context_predict(const ChfRuleContext *self, const ChfParam *param
     }
     g_autoptr(GPtrArray) distinct = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     for (guint i = 0; i < n_conditions; i++) {
-        g_autofree char *prediction = predict_in(self, factors, i, param, value);
+        g_autoptr(ChfCondition) condition = new_condition(self, factors, i, param, value);
+        g_autofree char *prediction = condition != NULL ? param->predict(condition) : NULL;
         if (prediction == NULL) {
             return NULL;
         }

@@ -171,11 +171,20 @@ static void test_a_prediction_covers_other_factors(void) {
     g_assert_null(chf_rule_context_predict(&alone, rule("prior"), wrong));
 }
 
+static void test_names_come_best_first(void) {
+    g_autoptr(ChfDesign) design = chf_test_design(
+        "{'game': 'lemons', 'vary': {'rules.prior': [{'bad': 1}, {'good': 1}]},"
+        " 'rules': {'types': {'bad': " ROW ", 'good': {'seller_value': 3, 'buyer_value': 4}}}}");
+    g_auto(GStrv) names = chf_rule_context_names(&(ChfRuleContext){design->json}, "types");
+    g_assert_cmpstrv(names, ((const char *[]){"good", "bad", NULL}));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/renames/types", test_types_swap_and_go);
     g_test_add_func("/renames/facts", test_facts_and_values);
     g_test_add_func("/renames/random", test_any_edit_leaves_a_sound_design);
     g_test_add_func("/renames/prediction", test_a_prediction_covers_other_factors);
+    g_test_add_func("/renames/order", test_names_come_best_first);
     return g_test_run();
 }
