@@ -169,7 +169,11 @@ static void rebuild_form(ChfDesignPage *self, ChfStudy *study) {
     self->form = chf_design_form_new(study, self->unfolded);
     adw_clamp_set_child(self->holder, chf_design_form_widget(self->form));
     gtk_widget_set_sensitive(GTK_WIDGET(self->holder), !running);
+    /* The new rows have no place yet, so following the focus would scroll to the top. */
+    GtkViewport *view = GTK_VIEWPORT(gtk_widget_get_parent(GTK_WIDGET(self->holder)));
+    gtk_viewport_set_scroll_to_focus(view, FALSE);
     chf_design_form_focus(self->form, focused);
+    gtk_viewport_set_scroll_to_focus(view, TRUE);
 
     gtk_widget_set_visible(self->notice, running || chf_study_is_frozen(study));
     chf_ui_set_text(

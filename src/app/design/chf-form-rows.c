@@ -69,7 +69,8 @@ static JsonNode *own_factor(const ChfSetting *setting) {
 
 static void add_levels(const ChfSetting *setting, const char *text) {
     GtkWidget *label = chf_ui_label(text, "accent");
-    g_object_set(label, "max-width-chars", 28, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+    g_object_set(label, "width-chars", 9, "max-width-chars", 28, "xalign", 1.0, "justify",
+                 GTK_JUSTIFY_RIGHT, NULL);
     chf_setting_row_add(setting->row, label);
 }
 

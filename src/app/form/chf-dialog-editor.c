@@ -38,15 +38,24 @@ static gboolean has_names(const ChfParam *param) {
     return param->type == CHF_PARAM_TABLE || param->type == CHF_PARAM_LISTS;
 }
 
+/* The check speaks of a file's brackets, which a list of words does not show. */
+static char *describe_mistake(const ChfParam *param, JsonNode *value, const GError *error) {
+    JsonArray *words = chf_json_as_array(value);
+    if (words != NULL &&
+        (json_array_get_length(words) == 0 || json_array_get_length(words) > param->max)) {
+        return g_strdup_printf(_("There must be from 1 to %u lines"), (guint)param->max);
+    }
+    const char *path = chf_error_path(error);
+    return path != NULL && *path != '\0' ? g_strdup(error->message)
+                                         : chf_ui_sentence(chf_error_cause(error));
+}
+
 static void show_status(gpointer data) {
     Dialog *self = data;
+    const ChfParam *param = self->editor->spec->param;
     g_autoptr(GError) error = NULL;
-    gboolean sound = chf_param_check(self->editor->spec->param, self->value, "", &error);
-    g_autofree char *cause = sound ? NULL : chf_ui_sentence(chf_error_cause(error));
-    const char *path = sound ? NULL : chf_error_path(error);
-    g_autofree char *text = path != NULL && *path != '\0'
-                                ? g_strdup_printf(_("%s: %s"), path, chf_error_cause(error))
-                                : g_strdup(cause);
+    gboolean sound = chf_param_check(param, self->value, "", &error);
+    g_autofree char *text = sound ? NULL : describe_mistake(param, self->value, error);
     chf_ui_set_text(self->status, text);
     if (gtk_window_get_default_widget(self->window) != NULL) {
         gtk_widget_set_sensitive(gtk_window_get_default_widget(self->window), sound);
