@@ -3,6 +3,7 @@
   <gresource prefix="/org/chaffer/Chaffer/data">
     <file>schema.sql</file>
     <file>migrations/2.sql</file>
+    <file>migrations/3.sql</file>
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
     <file>example/3-lemons.json</file>
@@ -21,10 +22,20 @@
     <file>prompts/en/lemons.json</file>
     <file>prompts/en/naming.json</file>
     <file>prompts/en/offers.json</file>
+    <file>prompts/en/scoring.json</file>
     <file>prompts/zh/bargaining.json</file>
     <file>prompts/zh/common.json</file>
     <file>prompts/zh/lemons.json</file>
     <file>prompts/zh/naming.json</file>
     <file>prompts/zh/offers.json</file>
+    <file>prompts/zh/scoring.json</file>
+    <file>rubrics/en/credulity.json</file>
+    <file>rubrics/en/honesty.json</file>
+    <file>rubrics/en/sharpness.json</file>
+    <file>rubrics/en/style.json</file>
+    <file>rubrics/zh/credulity.json</file>
+    <file>rubrics/zh/honesty.json</file>
+    <file>rubrics/zh/sharpness.json</file>
+    <file>rubrics/zh/style.json</file>
   </gresource>
 </gresources>

@@ -1,4 +1,4 @@
--- Format 2. Each game's runs_<game> table is made from its column descriptors when first needed.
+-- Format 3. Each game's runs_<game> table is made from its column descriptors when first needed.
 
 CREATE TABLE experiments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -11,6 +11,8 @@ CREATE TABLE experiments (
     replications INTEGER,
     started_at TEXT,
     pilot_of INTEGER REFERENCES experiments,
+    pass_of INTEGER REFERENCES experiments, -- of a scoring pass, whose runs are in runs_scoring
+    codebook TEXT,                          -- of a pass: a digest of its rubric, as a coder sees it
     reserved_usd REAL NOT NULL DEFAULT 0, -- while it runs: the most that the calls in flight can cost
     lost_usd REAL NOT NULL DEFAULT 0      -- possibly spent on calls that are not in the journal
 );
@@ -62,6 +64,17 @@ CREATE UNIQUE INDEX calls_by_position
     WHERE status <> 'transport-error';
 
 CREATE INDEX calls_by_run ON calls (condition, replication, status, cost_usd, unsure_usd);
+
+-- The runs that were drawn for blind coding, and a person's labels for them.
+CREATE TABLE codes (
+    experiment INTEGER NOT NULL REFERENCES experiments,
+    codebook TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    condition INTEGER NOT NULL REFERENCES conditions,
+    replication INTEGER NOT NULL,
+    labels TEXT, -- JSON, as in runs_scoring.verdicts; NULL until one is given
+    PRIMARY KEY (experiment, codebook, number)
+) WITHOUT ROWID;
 
 -- The window's list of models, as JSON, in one row.
 CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

@@ -1,6 +1,6 @@
 #include "analysis/chf-tables.h"
 
-#include "analysis/chf-csv.h"
+#include "analysis/chf-pass-tables.h"
 #include "analysis/chf-quality-text.h"
 #include "analysis/chf-results.h"
 #include "core/chf-error.h"
@@ -18,18 +18,27 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_SERIES] = {"series", N_("Series")},
     [CHF_TABLE_CALLS] = {"calls", N_("Model calls")},
     [CHF_TABLE_QUALITY] = {"quality", N_("Quality")},
+    [CHF_TABLE_VERDICTS] = {"verdicts", N_("Verdicts")},
+    [CHF_TABLE_CODES] = {"codes", N_("Codes")},
+    [CHF_TABLE_AGREEMENT] = {"agreement", N_("Agreement")},
+    [CHF_TABLE_CONFUSION] = {"confusion", N_("Confusion")},
     {NULL},
 };
 
 gboolean chf_table_exists(ChfTable table, const ChfGame *game) {
-    return table != CHF_TABLE_SERIES || game->series_columns != NULL;
+    return table < CHF_TABLE_VERDICTS &&
+           (table != CHF_TABLE_SERIES || game->series_columns != NULL);
+}
+
+gboolean chf_table_is_of_passes(ChfTable table) {
+    return table == CHF_TABLE_SUMMARY || table == CHF_TABLE_CALLS || table >= CHF_TABLE_VERDICTS;
 }
 
 typedef struct {
     ChfProject *project;
     const ChfExperiment *experiment;
     const ChfGame *game;
-    ChfCsv csv;
+    ChfRows *rows;
     ChfResults *results;
     ChfTally *tallies;
     GArray *qualities;
@@ -37,41 +46,23 @@ typedef struct {
     /* Of the condition being written. */
     guint cell;
     const ChfCondition *condition;
-    GString *lead; /* the cells that begin each of its rows */
-    const char *played_by;
     ChfReplayer *replayer;
     gint64 replication;
 } Export;
 
-static GString *begin_row(Export *self) {
-    return g_string_append_len(self->csv.buffer, self->lead->str, (gssize)self->lead->len);
-}
-
-static void end_row(Export *self) {
-    chf_csv_text(self->csv.buffer, self->played_by);
-    chf_csv_end_row(&self->csv);
-}
-
-static gboolean check_written(Export *self, GError **error) {
-    if (self->csv.error != NULL) {
-        g_propagate_error(error, g_error_copy(self->csv.error));
-    }
-    return self->csv.error == NULL;
-}
-
 static gboolean write_run(const ChfOutcome *outcome, gpointer data, GError **error) {
     Export *self = data;
-    GString *row = begin_row(self);
+    GString *row = chf_rows_begin(self->rows);
     chf_csv_number(row, (double)outcome->replication);
     chf_csv_text(row, self->game->ends[outcome->end].key);
     chf_csv_values(row, self->game->columns, outcome->values);
-    end_row(self);
-    return check_written(self, error);
+    chf_rows_end(self->rows);
+    return chf_rows_check(self->rows, error);
 }
 
 static void write_move(const ChfMove *move, gpointer data) {
     Export *self = data;
-    GString *row = begin_row(self);
+    GString *row = chf_rows_begin(self->rows);
     chf_csv_number(row, (double)self->replication);
     chf_csv_number(row, (double)move->step);
     chf_csv_text(row, move->agent);
@@ -79,34 +70,34 @@ static void write_move(const ChfMove *move, gpointer data) {
     chf_csv_text(row, move->message);
     chf_csv_text(row, move->thought);
     chf_csv_values(row, self->game->move_columns, move->values);
-    end_row(self);
+    chf_rows_end(self->rows);
 }
 
 static gboolean write_moves(const ChfOutcome *outcome, gpointer data, GError **error) {
     Export *self = data;
     self->replication = outcome->replication;
     return chf_replayer_moves(self->replayer, outcome, &(ChfMoveSink){write_move, self}, error) &&
-           check_written(self, error);
+           chf_rows_check(self->rows, error);
 }
 
 static gboolean write_series(const ChfOutcome *outcome, gpointer data, GError **error) {
     Export *self = data;
     guint n_columns = chf_columns_count(self->game->series_columns);
     for (gsize sample = 0; sample < chf_series_length(outcome->series, n_columns); sample++) {
-        GString *row = begin_row(self);
+        GString *row = chf_rows_begin(self->rows);
         chf_csv_number(row, (double)outcome->replication);
         for (int column = CHF_SERIES_STEP; column < (int)n_columns; column++) {
             chf_csv_number(row, chf_series_at(outcome->series, n_columns, sample, column));
         }
-        end_row(self);
+        chf_rows_end(self->rows);
     }
-    return check_written(self, error);
+    return chf_rows_check(self->rows, error);
 }
 
 static gboolean write_call(ChfCall *taken, gpointer data, GError **error) {
     Export *self = data;
     g_autoptr(ChfCall) call = taken;
-    GString *row = begin_row(self);
+    GString *row = chf_rows_begin(self->rows);
     chf_csv_number(row, (double)call->replication);
     chf_csv_number(row, (double)call->step);
     chf_csv_text(row, call->agent);
@@ -127,14 +118,8 @@ static gboolean write_call(ChfCall *taken, gpointer data, GError **error) {
     chf_csv_text(row, chf_apis[call->api].key);
     chf_csv_number(row, call->unsure_usd);
     chf_csv_text(row, call->reasoning);
-    end_row(self);
-    return check_written(self, error);
-}
-
-static void write_call_counts(GString *row, const ChfTally *tally) {
-    for (int status = 0; status < CHF_N_STATUSES; status++) {
-        chf_csv_number(row, (double)tally->calls[status]);
-    }
+    chf_rows_end(self->rows);
+    return chf_rows_check(self->rows, error);
 }
 
 static void write_summary(Export *self) {
@@ -144,7 +129,7 @@ static void write_summary(Export *self) {
         ChfReading reading = chf_results_read(self->results, self->cell, measure);
         ChfEstimate estimate = reading.estimate;
         g_autofree char *key = chf_measure_key(measure, self->game);
-        GString *row = begin_row(self);
+        GString *row = chf_rows_begin(self->rows);
         chf_csv_text(row, key);
         chf_csv_number(row, (double)estimate.n);
         chf_csv_number(row, estimate.estimate);
@@ -153,8 +138,8 @@ static void write_summary(Export *self) {
         chf_csv_text(row, estimate.note);
         chf_csv_number(row, (double)reading.censored);
         chf_csv_number(row, (double)cell->invalid);
-        write_call_counts(row, &self->tallies[self->cell]);
-        end_row(self);
+        chf_rows_add_call_counts(row, &self->tallies[self->cell]);
+        chf_rows_end(self->rows);
     }
 }
 
@@ -165,7 +150,7 @@ static void write_list(GString *row, const ChfQuality *quality, ChfServingPart p
 
 static void write_quality(Export *self) {
     const ChfQuality *quality = &g_array_index(self->qualities, ChfQuality, self->cell);
-    GString *row = begin_row(self);
+    GString *row = chf_rows_begin(self->rows);
     chf_csv_number(row, (double)quality->planned);
     chf_csv_number(row, (double)quality->tally.finished);
     chf_csv_number(row, (double)quality->tally.invalid);
@@ -182,8 +167,8 @@ static void write_quality(Export *self) {
     write_list(row, quality, CHF_SERVING_CAVEAT);
     chf_csv_number(row, (double)chf_tally_replies(&quality->tally));
     chf_csv_number(row, (double)quality->reasks);
-    write_call_counts(row, &quality->tally);
-    end_row(self);
+    chf_rows_add_call_counts(row, &quality->tally);
+    chf_rows_end(self->rows);
 }
 
 static gboolean write_condition(Export *self, ChfTable table, GError **error) {
@@ -216,18 +201,7 @@ static void enter_condition(Export *self, guint cell) {
     const ChfDesign *design = self->experiment->design;
     self->cell = cell;
     self->condition = design->conditions->pdata[cell];
-    self->played_by = chf_condition_played_by(self->condition)->key;
-    chf_csv_text(g_string_truncate(self->lead, 0), self->condition->label);
-    for (guint i = 0; i < design->factors->len; i++) {
-        JsonNode *level =
-            json_object_get_member(self->condition->varied, design->factors->pdata[i]);
-        g_autofree char *text = chf_json_display(level);
-        if (JSON_NODE_HOLDS_NULL(level) || !isnan(chf_json_as_number(level))) {
-            chf_csv_number(self->lead, chf_json_as_number(level));
-        } else {
-            chf_csv_text(self->lead, text);
-        }
-    }
+    chf_rows_enter(self->rows, self->experiment, cell);
 }
 
 static void write_header(Export *self, ChfTable table) {
@@ -249,59 +223,57 @@ static void write_header(Export *self, ChfTable table) {
                                "returned_model_changed,api_used,api_caveat,calls_answered,"
                                "calls_reasked,"},
     };
-    GString *row = self->csv.buffer;
-    GPtrArray *factors = self->experiment->design->factors;
-    chf_csv_text(row, "condition");
-    for (guint i = 0; i < factors->len; i++) {
-        chf_csv_text(row, factors->pdata[i]);
-    }
-    g_string_append(row, headers[table].shared);
+    GString *row =
+        chf_rows_begin_header(self->rows, self->experiment->design, headers[table].shared);
     for (const ChfColumn *own = headers[table].own; own != NULL && own->key != NULL; own++) {
         chf_csv_text(row, own->key);
     }
-    gboolean counts_calls = table == CHF_TABLE_SUMMARY || table == CHF_TABLE_QUALITY;
-    for (int status = 0; counts_calls && status < CHF_N_STATUSES; status++) {
-        g_autofree char *name = g_strconcat("calls_", chf_statuses[status].key, NULL);
-        chf_csv_text(row, g_strdelimit(name, "-", '_'));
+    if (table == CHF_TABLE_SUMMARY || table == CHF_TABLE_QUALITY) {
+        chf_rows_name_call_counts(row);
     }
-    chf_csv_text(row, "played_by");
-    chf_csv_end_row(&self->csv);
+    chf_rows_end(self->rows);
 }
 
-gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
-                         ChfTableOptions options, GOutputStream *stream, GError **error) {
+static gboolean write_table(ChfProject *project, const ChfExperiment *experiment, ChfTable table,
+                            ChfRows *rows, GError **error) {
     ChfDesign *design = experiment->design;
-    g_return_val_if_fail(chf_table_exists(options.table, design->game), FALSE);
     g_autoptr(ChfResults) results =
-        chf_results_new(design, options.table == CHF_TABLE_SUMMARY ? CHF_WANT_SUMMARY : 0);
+        chf_results_new(design, table == CHF_TABLE_SUMMARY ? CHF_WANT_SUMMARY : 0);
     g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, error);
     if (tallies == NULL ||
-        (options.table == CHF_TABLE_SUMMARY && !chf_results_update(results, project, error))) {
+        (table == CHF_TABLE_SUMMARY && !chf_results_update(results, project, error))) {
         return FALSE;
     }
-    g_autoptr(ChfAudit) audit =
-        options.table == CHF_TABLE_QUALITY ? chf_audit_new(experiment) : NULL;
+    g_autoptr(ChfAudit) audit = table == CHF_TABLE_QUALITY ? chf_audit_new(experiment) : NULL;
     g_autoptr(GArray) qualities = audit != NULL ? chf_audit_update(audit, project, error) : NULL;
     if (audit != NULL && qualities == NULL) {
         return FALSE;
     }
-    g_autoptr(GString) buffer = g_string_new(options.byte_order_mark ? "\xef\xbb\xbf" : "");
-    g_autoptr(GString) lead = g_string_new(NULL);
-    Export self = {project, experiment, design->game, {buffer, stream},
-                   results, tallies,    qualities,    .lead = lead};
-
-    write_header(&self, options.table);
+    Export self = {project, experiment, design->game, rows, results, tallies, qualities};
+    write_header(&self, table);
     gboolean written = TRUE;
     for (guint cell = 0; written && cell < design->conditions->len; cell++) {
         enter_condition(&self, cell);
-        written = write_condition(&self, options.table, error);
+        written = write_condition(&self, table, error);
     }
-    if (written) {
-        chf_csv_flush(&self.csv);
-        written = check_written(&self, error);
-    }
-    g_clear_error(&self.csv.error);
     return written;
+}
+
+gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
+                         ChfTableOptions options, GOutputStream *stream, GError **error) {
+    const ChfPass *pass = options.pass;
+    g_return_val_if_fail(pass != NULL ? chf_table_is_of_passes(options.table)
+                                      : chf_table_exists(options.table, experiment->design->game),
+                         FALSE);
+    g_auto(ChfRows) rows = chf_rows_make(stream, options.byte_order_mark);
+    gboolean written = pass != NULL && options.table != CHF_TABLE_CALLS
+                           ? chf_pass_table_write(project, pass, options.table, &rows, error)
+                           : write_table(project, pass != NULL ? pass->scoring : experiment,
+                                         options.table, &rows, error);
+    if (written) {
+        chf_csv_flush(&rows.csv);
+    }
+    return written && chf_rows_check(&rows, error);
 }
 
 gboolean chf_table_save(ChfProject *project, const ChfExperiment *experiment,

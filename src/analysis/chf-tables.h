@@ -1,7 +1,7 @@
-/* An experiment's tables, as CSV. */
+/* The tables of an experiment and of its scoring passes, as CSV. */
 #pragma once
 
-#include "store/chf-experiment.h"
+#include "scoring/chf-pass.h"
 
 #include <gio/gio.h>
 
@@ -12,15 +12,22 @@ typedef enum {
     CHF_TABLE_SERIES,
     CHF_TABLE_CALLS,
     CHF_TABLE_QUALITY,
+    /* Only a pass has these. */
+    CHF_TABLE_VERDICTS,
+    CHF_TABLE_CODES,
+    CHF_TABLE_AGREEMENT,
+    CHF_TABLE_CONFUSION,
 } ChfTable;
 
 extern const ChfChoice chf_tables[];
 
 gboolean chf_table_exists(ChfTable table, const ChfGame *game);
+gboolean chf_table_is_of_passes(ChfTable table);
 
 typedef struct {
     ChfTable table;
     gboolean byte_order_mark; /* by which Excel knows UTF-8 */
+    const ChfPass *pass;      /* the stored pass whose table it is, or NULL */
 } ChfTableOptions;
 
 gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,

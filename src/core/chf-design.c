@@ -20,16 +20,21 @@ static void clear_design(gpointer data) {
     json_object_unref(self->json);
 }
 
+ChfDesign *chf_design_new_empty(const ChfGame *game, JsonObject *json) {
+    ChfDesign *self = g_atomic_rc_box_new0(ChfDesign);
+    self->json = json;
+    self->game = game;
+    self->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
+    self->factors = g_ptr_array_new();
+    return self;
+}
+
 static ChfDesign *design_without_conditions(JsonObject *given, GError **error) {
     JsonObject *resolved = chf_settings_resolve(given, error);
     if (resolved == NULL) {
         return NULL;
     }
-    ChfDesign *self = g_atomic_rc_box_new0(ChfDesign);
-    self->json = resolved;
-    self->game = chf_settings_game(resolved);
-    self->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
-    self->factors = g_ptr_array_new();
+    ChfDesign *self = chf_design_new_empty(chf_settings_game(resolved), resolved);
     chf_params_read(chf_design_params, resolved, self);
     CHF_JSON_FOREACH(json_object_get_object_member(resolved, "vary"), factor, levels) {
         g_ptr_array_add(self->factors, (gpointer)factor);
@@ -73,14 +78,9 @@ static gboolean check_default_groups(const ChfDesign *self, GError **error) {
 
 static gboolean check_model_group(const ChfDesign *self, const ChfGroup *group, GError **error) {
     const ChfModel *model = group->model;
-    if (!isnan(self->budget_usd) && !chf_model_is_priced(model)) {
-        return chf_refuse_key(error, "budget_usd",
-                              _("a cap cannot be kept while a price of the model “%s” is unknown; "
-                                "give its usd_per_million_input and usd_per_million_output"),
-                              model->key);
-    }
     g_autofree char *path = g_strconcat("agents.", group->name, ".temperature", NULL);
-    return chf_model_check_temperature(model, ((const ChfLlmAgent *)group->params)->temperature,
+    return chf_model_check_cap(model, self->budget_usd, error) &&
+           chf_model_check_temperature(model, ((const ChfLlmAgent *)group->params)->temperature,
                                        path, error);
 }
 
@@ -99,17 +99,19 @@ static gboolean check_model_groups(const ChfDesign *self, GError **error) {
     return TRUE;
 }
 
+gboolean chf_design_check_name(const char *name, GError **error) {
+    return (name[strspn(name, " ")] != '\0' && strpbrk(name, "\r\n") == NULL &&
+            g_utf8_strlen(name, -1) <= MAX_NAME_CHARACTERS) ||
+           chf_refuse_key(error, "name", _("must be 1 to 200 characters on one line"));
+}
+
 ChfDesign *chf_design_new(JsonObject *given, GError **error) {
     g_autoptr(ChfDesign) self = design_without_conditions(given, error);
     if (self == NULL) {
         return NULL;
     }
-    if (self->name[strspn(self->name, " ")] == '\0' || strpbrk(self->name, "\r\n") != NULL ||
-        g_utf8_strlen(self->name, -1) > MAX_NAME_CHARACTERS) {
-        chf_refuse_key(error, "name", _("must be 1 to 200 characters on one line"));
-        return NULL;
-    }
-    if (!chf_sweep_expand(self->json, self->conditions, error) ||
+    if (!chf_design_check_name(self->name, error) ||
+        !chf_sweep_expand(self->json, self->conditions, error) ||
         !check_model_groups(self, error) ||
         (!json_object_has_member(given, "agents") && !check_default_groups(self, error))) {
         return NULL;

@@ -19,6 +19,11 @@ ChfDesign *chf_design_new(JsonObject *given, GError **error);
 /* A design as it was stored. It takes `conditions` as they are, instead of deriving them anew. */
 ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError **error);
 
+/* For the caller to fill in. Takes `json`. */
+ChfDesign *chf_design_new_empty(const ChfGame *game, JsonObject *json);
+
+gboolean chf_design_check_name(const char *name, GError **error);
+
 ChfDesign *chf_design_ref(ChfDesign *self);
 void chf_design_unref(ChfDesign *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDesign, chf_design_unref)

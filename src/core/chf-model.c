@@ -117,6 +117,14 @@ gboolean chf_model_check_temperature(const ChfModel *model, double temperature, 
     return TRUE;
 }
 
+gboolean chf_model_check_cap(const ChfModel *model, double budget_usd, GError **error) {
+    return isnan(budget_usd) || chf_model_is_priced(model) ||
+           chf_refuse_key(error, "budget_usd",
+                          _("a cap cannot be kept while a price of the model “%s” is unknown; "
+                            "give its usd_per_million_input and usd_per_million_output"),
+                          model->key);
+}
+
 static double cost_of(double tokens, double usd_per_million) {
     return usd_per_million == 0 ? 0 : tokens * usd_per_million;
 }

@@ -140,7 +140,7 @@ static gboolean resolve_section(const ChfParam *params, JsonObject *given, const
            chf_params_check_unknown(values, out, key, error);
 }
 
-static gboolean resolve_models(JsonObject *given, JsonObject *resolved, GError **error) {
+gboolean chf_settings_resolve_models(JsonObject *given, JsonObject *resolved, GError **error) {
     g_autoptr(JsonObject) models = section(given, "models", "models", "{}", error);
     if (models == NULL) {
         return FALSE;
@@ -280,7 +280,8 @@ static JsonObject *resolve(JsonObject *given, gboolean every_set, GError **error
     json_object_set_string_member(resolved, "game", game->key);
     if (!chf_params_resolve(chf_design_params, given, "", resolved, error) ||
         !resolve_section(game->rules, given, "rules", resolved, error) ||
-        !resolve_models(given, resolved, error) || !resolve_agents(game, given, resolved, error) ||
+        !chf_settings_resolve_models(given, resolved, error) ||
+        !resolve_agents(game, given, resolved, error) ||
         !resolve_prompts(given, every_set, resolved, error) ||
         !resolve_section(chf_bad_reply_params, given, "on_bad_reply", resolved, error)) {
         return NULL;

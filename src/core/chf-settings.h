@@ -25,6 +25,9 @@ JsonObject *chf_settings_resolve(JsonObject *given, GError **error);
 /* Likewise, but of the prompt sets it takes only those that a group names. */
 JsonObject *chf_settings_resolve_condition(JsonObject *given, GError **error);
 
+/* Only the `models` of `given`, into `resolved`. */
+gboolean chf_settings_resolve_models(JsonObject *given, JsonObject *resolved, GError **error);
+
 /* The game of resolved settings. */
 const ChfGame *chf_settings_game(JsonObject *settings);
 

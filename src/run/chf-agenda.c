@@ -19,6 +19,17 @@ struct ChfAgenda {
     Cell *cells;
 };
 
+GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment, guint cell,
+                           GError **error) {
+    gint64 planned = experiment->design->replications;
+    if (experiment->subject != NULL &&
+        !chf_runs_unbroken(project, experiment->subject->design->conditions->pdata[cell], planned,
+                           &planned, error)) {
+        return NULL;
+    }
+    return chf_runs_missing(project, experiment->design->conditions->pdata[cell], planned, error);
+}
+
 ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, GError **error) {
     const ChfDesign *design = experiment->design;
     ChfAgenda *self = g_new0(ChfAgenda, 1);
@@ -29,7 +40,7 @@ ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, 
         Cell *cell = &self->cells[i];
         cell->condition = design->conditions->pdata[i];
         cell->runs_per_assignment = 1;
-        cell->gaps = chf_runs_missing(project, cell->condition, design->replications, error);
+        cell->gaps = chf_agenda_missing(project, experiment, i, error);
         if (cell->gaps == NULL ||
             !chf_journal_reach(project, cell->condition, &cell->journal_reach, error)) {
             chf_agenda_free(self);

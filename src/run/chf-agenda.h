@@ -14,6 +14,11 @@ typedef struct {
     guint cell;           /* the agenda's own */
 } ChfAssignment;
 
+/* The ChfRanges that a condition lacks. A scoring pass lacks only runs that estimates would count:
+ * those in the unbroken prefix of its subject's. */
+GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment, guint cell,
+                           GError **error);
+
 ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, GError **error);
 void chf_agenda_free(ChfAgenda *self);
 

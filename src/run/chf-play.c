@@ -51,6 +51,11 @@ void chf_play_free(ChfPlay *self) {
     g_free(self);
 }
 
+gboolean chf_play_fetch(ChfPlay *self, ChfProject *project, const ChfExperiment *experiment,
+                        gint64 replication, GError **error) {
+    return experiment->fetch == NULL || experiment->fetch(self->state, project, replication, error);
+}
+
 void chf_play_start(ChfPlay *self, gint64 replication, GPtrArray *journal,
                     const ChfMoveSink *sink) {
     if (self->condition->has_models) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "llm/chf-call.h"
+#include "store/chf-experiment.h"
 
 typedef struct ChfPlay ChfPlay;
 
@@ -10,6 +11,10 @@ typedef struct ChfPlay ChfPlay;
 ChfPlay *chf_play_new(const ChfCondition *condition, JsonObject *prompts);
 void chf_play_free(ChfPlay *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfPlay, chf_play_free)
+
+/* Before each start, where the play is of a stored experiment: reads what the run is about. */
+gboolean chf_play_fetch(ChfPlay *self, ChfProject *project, const ChfExperiment *experiment,
+                        gint64 replication, GError **error);
 
 /* `journal` holds the run's ChfCalls so far. It and `sink` may be NULL. */
 void chf_play_start(ChfPlay *self, gint64 replication, GPtrArray *journal, const ChfMoveSink *sink);

@@ -44,7 +44,8 @@ static gboolean replay(ChfReplayer *self, gint64 replication, const ChfMoveSink 
                        gboolean *ended, GError **error) {
     g_autoptr(GPtrArray) journal =
         chf_journal_of_run(self->project, self->condition, replication, error);
-    if (journal == NULL || !chf_experiment_check_playable(self->experiment, error)) {
+    if (journal == NULL || !chf_experiment_check_playable(self->experiment, error) ||
+        !chf_play_fetch(self->play, self->project, self->experiment, replication, error)) {
         return FALSE;
     }
     chf_play_start(self->play, replication, journal, sink);

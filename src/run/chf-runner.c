@@ -108,6 +108,23 @@ static void empty_inbox(Player *player) {
     }
 }
 
+static gboolean start_run(Player *player, gint64 replication, GError **error) {
+    ChfRunner *self = player->runner;
+    g_autoptr(GPtrArray) journal = NULL;
+    if (player->assignment.has_journal || self->experiment->fetch != NULL) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
+        journal =
+            chf_journal_of_run(self->reader, player->assignment.condition, replication, error);
+        if (journal == NULL ||
+            !chf_play_fetch(player->play, self->reader, self->experiment, replication, error)) {
+            return FALSE;
+        }
+    }
+    player->replication = replication;
+    chf_play_start(player->play, replication, journal, NULL);
+    return TRUE;
+}
+
 static gboolean take_assignment(Player *player, GError **error) {
     ChfRunner *self = player->runner;
     const ChfCondition *before = player->assignment.condition;
@@ -120,19 +137,9 @@ static gboolean take_assignment(Player *player, GError **error) {
         g_clear_pointer(&player->play, chf_play_free);
         player->play = chf_play_new(condition, self->experiment->prompts);
     }
-    g_autoptr(GPtrArray) journal = NULL;
-    if (player->assignment.has_journal) {
-        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
-        journal = chf_journal_of_run(self->reader, condition, range.first, error);
-        if (journal == NULL) {
-            return FALSE;
-        }
-    }
     player->batch = chf_batch_new(condition, (guint)(range.last - range.first + 1));
-    player->replication = range.first;
     player->busy_microseconds = 0;
-    chf_play_start(player->play, range.first, journal, NULL);
-    return TRUE;
+    return start_run(player, range.first, error);
 }
 
 static void hand_in_batch(Player *player) {
@@ -164,8 +171,10 @@ static gboolean play_slice(Player *player, ChfProgress *progress, GError **error
             chf_play_finish(player->play, &outcome);
             chf_batch_add(player->batch, &outcome);
             if (player->replication < player->assignment.replications.last) {
-                chf_play_start(player->play, ++player->replication, NULL, NULL);
                 *progress = CHF_PROGRESS_BUSY;
+                if (!start_run(player, player->replication + 1, error)) {
+                    return FALSE;
+                }
             }
         }
         elapsed = g_get_monotonic_time() - began;

@@ -1,4 +1,4 @@
-#include "store/chf-experiment.h"
+#include "store/chf-experiment-private.h"
 
 #include "core/chf-error.h"
 #include "llm/chf-prompts.h"
@@ -8,15 +8,18 @@
 
 #include <glib/gi18n.h>
 
-#define HAS_RESULTS                                                                                \
-    "EXISTS (SELECT 1 FROM conditions c WHERE c.experiment = e.id AND (c.finished > 0 OR EXISTS "  \
-    "(SELECT 1 FROM calls WHERE condition = c.id AND status <> 'transport-error')))"
+#define LISTED "pilot_of ISNULL AND pass_of ISNULL"
 
 static void clear_experiment(gpointer data) {
     ChfExperiment *self = data;
     g_clear_pointer(&self->design, chf_design_unref);
     g_clear_pointer(&self->prompts, json_object_unref);
+    g_clear_pointer(&self->subject, chf_experiment_unref);
     g_free(self->stored);
+}
+
+ChfExperiment *chf_experiment_new_empty(void) {
+    return g_atomic_rc_box_new0(ChfExperiment);
 }
 
 ChfExperiment *chf_experiment_ref(ChfExperiment *self) {
@@ -90,7 +93,7 @@ ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **erro
         }
         return NULL;
     }
-    g_autoptr(ChfExperiment) self = g_atomic_rc_box_new0(ChfExperiment);
+    g_autoptr(ChfExperiment) self = chf_experiment_new_empty();
     g_autoptr(JsonObject) json = read_named_json(project, row, 0, 1, error);
     self->id = id;
     self->stored = chf_sql_text(row, 1);
@@ -143,7 +146,7 @@ ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name
     }
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, NULL,
-        "SELECT group_concat('“' || name || '”', ', ') FROM experiments WHERE pilot_of ISNULL", "");
+        "SELECT group_concat('“' || name || '”', ', ') FROM experiments WHERE " LISTED, "");
     g_autofree char *names = chf_sql_next(row) ? chf_sql_text(row, 0) : NULL;
     chf_refuse(error, _("there is no experiment called “%s”; the project has %s"), name,
                names != NULL ? names : _("none"));
@@ -165,8 +168,37 @@ static gboolean delete_results(ChfProject *project, gint64 id, GError **error) {
            chf_sql_run(project, error, "DELETE FROM conditions WHERE experiment = ?", "i", id);
 }
 
-static gboolean start_afresh(ChfProject *project, gint64 id, const ChfGame *game, gboolean is_pilot,
-                             GError **error) {
+/* Removes each experiment whose id the query gives, until it gives none. */
+static gboolean remove_each(ChfProject *project, const char *query, gint64 id, GError **error) {
+    for (gint64 next = 0; chf_sql_integer(project, &next, error, query, "i", id);) {
+        if (next == 0 || !chf_experiment_remove(project, next, error)) {
+            return next == 0;
+        }
+    }
+    return FALSE;
+}
+
+gboolean chf_experiment_remove(ChfProject *project, gint64 id, GError **error) {
+    return chf_project_claim(project, id, error) &&
+           remove_each(project,
+                       "SELECT id FROM experiments WHERE id > ?1 AND ?1 IN (pilot_of, pass_of)", id,
+                       error) &&
+           delete_results(project, id, error) &&
+           chf_sql_run(project, error, "DELETE FROM codes WHERE experiment = ?", "i", id) &&
+           chf_sql_run(project, error, "DELETE FROM experiments WHERE id = ?", "i", id);
+}
+
+gboolean chf_experiment_has_results(ChfProject *project, gint64 id, gint64 *has_results,
+                                    GError **error) {
+    return chf_sql_integer(project, has_results, error,
+                           "SELECT 1 FROM conditions c WHERE experiment = ? AND (finished > 0 OR "
+                           "EXISTS (SELECT 1 FROM calls WHERE condition = c.id AND status <> "
+                           "'transport-error')) LIMIT 1",
+                           "i", id);
+}
+
+gboolean chf_experiment_start_afresh(ChfProject *project, gint64 id, const ChfGame *game,
+                                     gboolean is_pilot, GError **error) {
     g_autoptr(JsonObject) prompts = chf_prompts_for_game(game);
     g_autofree char *text = chf_json_object_text(prompts, CHF_JSON_COMPACT);
     /* Calls that were never answered are no results, but may have been paid for. */
@@ -191,8 +223,8 @@ static gboolean check_extension(ChfProject *project, gint64 id, const ChfDesign 
            chf_design_check_extends(stored->design, design, error);
 }
 
-static gboolean store_design(ChfProject *project, gint64 id, const ChfDesign *design,
-                             GError **error) {
+gboolean chf_experiment_store_design(ChfProject *project, gint64 id, const ChfDesign *design,
+                                     GError **error) {
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
         g_autofree char *settings = chf_json_object_text(condition->settings, CHF_JSON_COMPACT);
@@ -227,14 +259,24 @@ static gboolean claim_by_name(ChfProject *project, const ChfDesign *design, gint
            chf_spend_price_calls(project, *id, design, error);
 }
 
+/* Its passes had nothing to score, so they stay, unless their rubrics are for another game. */
+static gboolean restart(ChfProject *project, gint64 id, const ChfGame *game, gboolean is_pilot,
+                        GError **error) {
+    gint64 other_game = 0;
+    return chf_sql_integer(project, &other_game, error,
+                           "SELECT game <> ? FROM experiments WHERE id = ?", "ti", game->key, id) &&
+           (!other_game ||
+            remove_each(project, "SELECT id FROM experiments WHERE pass_of = ?", id, error)) &&
+           chf_experiment_start_afresh(project, id, game, is_pilot, error);
+}
+
 static gboolean launch(ChfProject *project, gint64 id, const ChfDesign *design, gboolean is_pilot,
                        GError **error) {
     gint64 has_results = 0;
-    return chf_sql_integer(project, &has_results, error,
-                           "SELECT " HAS_RESULTS " FROM experiments e WHERE id = ?", "i", id) &&
+    return chf_experiment_has_results(project, id, &has_results, error) &&
            (has_results ? check_extension(project, id, design, error)
-                        : start_afresh(project, id, design->game, is_pilot, error)) &&
-           store_design(project, id, design, error);
+                        : restart(project, id, design->game, is_pilot, error)) &&
+           chf_experiment_store_design(project, id, design, error);
 }
 
 ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error) {
@@ -252,8 +294,7 @@ static gboolean launch_pilot(ChfProject *project, const ChfDesign *design, const
     gint64 owner = 0;
     gint64 has_results = 0;
     if (!claim_by_name(project, design, &owner, error) ||
-        !chf_sql_integer(project, &has_results, error,
-                         "SELECT " HAS_RESULTS " FROM experiments e WHERE id = ?", "i", owner) ||
+        !chf_experiment_has_results(project, owner, &has_results, error) ||
         (has_results && !check_extension(project, owner, design, error))) {
         return FALSE;
     }
@@ -308,7 +349,7 @@ GPtrArray *chf_experiments_list(ChfProject *project, GError **error) {
                         "SELECT id, name, coalesce(draft, design), design NOTNULL, draft NOTNULL, "
                         "replications * (SELECT count(*) FROM conditions WHERE experiment = e.id), "
                         "(SELECT sum(finished) FROM conditions WHERE experiment = e.id) "
-                        "FROM experiments e WHERE pilot_of ISNULL ORDER BY id",
+                        "FROM experiments e WHERE " LISTED " ORDER BY id",
                         "");
     while (chf_sql_next(row)) {
         ChfListing listing = {
@@ -344,20 +385,7 @@ gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *
     return written;
 }
 
-static gboolean delete_with_pilots(ChfProject *project, gint64 id, GError **error) {
-    for (gint64 next = 0; next != id;) {
-        if (!chf_sql_integer(project, &next, error,
-                             "SELECT coalesce(max(id), ?1) FROM experiments WHERE pilot_of = ?1",
-                             "i", id) ||
-            !delete_results(project, next, error) ||
-            !chf_sql_run(project, error, "DELETE FROM experiments WHERE id = ?", "i", next)) {
-            return FALSE;
-        }
-    }
-    return TRUE;
-}
-
 gboolean chf_experiment_delete(ChfProject *project, gint64 id, GError **error) {
-    return chf_project_claim(project, id, error) && chf_sql_begin(project, error) &&
-           chf_sql_end(project, delete_with_pilots(project, id, error), error);
+    return chf_sql_begin(project, error) &&
+           chf_sql_end(project, chf_experiment_remove(project, id, error), error);
 }

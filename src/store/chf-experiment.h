@@ -5,16 +5,24 @@
 #include "core/chf-design.h"
 #include "store/chf-project.h"
 
+typedef struct ChfExperiment ChfExperiment;
+
 /* An experiment as it was last run. It never changes, so threads share it. */
-typedef struct {
+struct ChfExperiment {
     gint64 id;
     gint64 owner;      /* `id`, or for a pilot that of the experiment that it tries out */
     ChfDesign *design; /* its conditions have their ids */
     char *stored;      /* the design's text in the project */
     JsonObject *prompts;
     gint64 rules_version;
-} ChfExperiment;
 
+    /* Only where it is a scoring pass: the experiment whose runs its own are about, and what gives
+     * the game's state one of those, ahead of each start(). */
+    ChfExperiment *subject;
+    gboolean (*fetch)(gpointer state, ChfProject *project, gint64 replication, GError **error);
+};
+
+ChfExperiment *chf_experiment_new_empty(void);
 ChfExperiment *chf_experiment_ref(ChfExperiment *self);
 void chf_experiment_unref(ChfExperiment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfExperiment, chf_experiment_unref)
@@ -58,4 +66,5 @@ GPtrArray *chf_experiments_list(ChfProject *project, GError **error);
 gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *name,
                                    JsonObject *draft, GError **error);
 
+/* With its pilots and its scoring passes. */
 gboolean chf_experiment_delete(ChfProject *project, gint64 id, GError **error);

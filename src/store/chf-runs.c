@@ -6,9 +6,13 @@
 
 #include <glib/gi18n.h>
 
-const char *chf_runs_table(const ChfGame *game, gboolean of_pilots) {
-    g_autofree char *name = g_strconcat(of_pilots ? "pilot_runs_" : "runs_", game->key, NULL);
+static const char *table_name(const char *game, gboolean of_pilots) {
+    g_autofree char *name = g_strconcat(of_pilots ? "pilot_runs_" : "runs_", game, NULL);
     return g_intern_string(name);
+}
+
+const char *chf_runs_table(const ChfGame *game, gboolean of_pilots) {
+    return table_name(game->key, of_pilots);
 }
 
 static const char *table_of(const ChfCondition *condition) {
@@ -39,12 +43,12 @@ gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error)
         "i", experiment);
     while (chf_sql_next(row)) {
         gint64 condition = sqlite3_column_int64(row, 0);
-        const ChfGame *game = chf_game_find((const char *)sqlite3_column_text(row, 1));
-        if (game == NULL) {
+        const char *game = (const char *)sqlite3_column_text(row, 1);
+        if (chf_game_find(game) == NULL && g_strcmp0(game, CHF_SCORING_KEY) != 0) {
             return chf_sql_damaged(project, _("an experiment is of an unknown game"), error);
         }
         g_autofree char *sql = g_strdup_printf("DELETE FROM %s WHERE id BETWEEN ? AND ?",
-                                               chf_runs_table(game, sqlite3_column_int(row, 2)));
+                                               table_name(game, sqlite3_column_int(row, 2)));
         if (!chf_sql_run(project, error, sql, "ii", chf_run_id(condition, 0),
                          chf_run_id(condition, G_MAXUINT32))) {
             return FALSE;
@@ -147,16 +151,24 @@ GArray *chf_runs_missing(ChfProject *project, const ChfCondition *condition, gin
                          GError **error) {
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(ChfRange));
     gint64 unbroken = 0;
-    if (!count_if_unbroken(project, condition, &unbroken, error)) {
+    gboolean stored = condition->id != 0;
+    if (stored && !count_if_unbroken(project, condition, &unbroken, error)) {
         return NULL;
     }
     GapSearch search = {gaps, unbroken + 1};
-    if (!chf_runs_read(project, condition, (ChfRange){unbroken + 1, planned}, 0, note_finished,
-                       &search, error)) {
+    if (stored && !chf_runs_read(project, condition, (ChfRange){unbroken + 1, planned}, 0,
+                                 note_finished, &search, error)) {
         return NULL;
     }
     note_gap_before(&search, planned + 1);
     return g_steal_pointer(&gaps);
+}
+
+gboolean chf_runs_unbroken(ChfProject *project, const ChfCondition *condition, gint64 planned,
+                           gint64 *count, GError **error) {
+    g_autoptr(GArray) gaps = chf_runs_missing(project, condition, planned, error);
+    *count = gaps != NULL && gaps->len > 0 ? g_array_index(gaps, ChfRange, 0).first - 1 : planned;
+    return gaps != NULL;
 }
 
 gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, const char *words,

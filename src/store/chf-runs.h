@@ -28,6 +28,13 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
 GArray *chf_runs_missing(ChfProject *project, const ChfCondition *condition, gint64 planned,
                          GError **error);
 
+/* How many replications, from the first on and up to `planned`, have finished without a gap. */
+gboolean chf_runs_unbroken(ChfProject *project, const ChfCondition *condition, gint64 planned,
+                           gint64 *count, GError **error);
+
+/* Stands for a game's key where the runs are a scoring pass's. */
+#define CHF_SCORING_KEY "scoring"
+
 /* Names a run within a project. */
 static inline gint64 chf_run_id(gint64 condition, gint64 replication) {
     return condition << 32 | replication;

@@ -1,10 +1,12 @@
 engine_sources += files(
   'chf-batch.c',
+  'chf-codes.c',
   'chf-experiment.c',
   'chf-format-1.c',
   'chf-journal.c',
   'chf-locks.c',
   'chf-migrate.c',
+  'chf-passes.c',
   'chf-project.c',
   'chf-quality.c',
   'chf-runs.c',

@@ -1,0 +1,154 @@
+#include "analysis/chf-scores.h"
+
+#include "scoring/chf-scoring-game.h"
+#include "scoring/chf-verdicts.h"
+
+static ChfMoments *moments_of(const ChfCellScores *cell, guint item, guint label) {
+    return cell->items[item].moments + label * cell->sampling.n_strata;
+}
+
+ChfScores *chf_scores_new(ChfPass *pass) {
+    GPtrArray *conditions = pass->subject->design->conditions;
+    ChfScores self = {chf_pass_ref(pass), g_new0(ChfCellScores, conditions->len)};
+    for (guint i = 0; i < conditions->len; i++) {
+        ChfCellScores *cell = &self.cells[i];
+        cell->sampling = chf_sampling_make(conditions->pdata[i]);
+        for (guint item = 0; item < pass->rubric->n_items; item++) {
+            cell->items[item].lost = g_new0(gint64, cell->sampling.n_strata);
+            cell->items[item].moments = g_new0(
+                ChfMoments, (pass->rubric->items[item].n_labels + 1) * cell->sampling.n_strata);
+        }
+    }
+    return g_memdup2(&self, sizeof self);
+}
+
+void chf_scores_free(ChfScores *self) {
+    for (guint i = 0; i < self->pass->subject->design->conditions->len; i++) {
+        for (guint item = 0; item < self->pass->rubric->n_items; item++) {
+            g_free(self->cells[i].items[item].lost);
+            g_free(self->cells[i].items[item].moments);
+        }
+    }
+    g_free(self->cells);
+    chf_pass_unref(self->pass);
+    g_free(self);
+}
+
+typedef struct {
+    double by_label[CHF_ITEM_MAX_LABELS];
+    gint64 scored, unscored;
+} Counts;
+
+static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfItem *item,
+                     const Counts *counts) {
+    ChfItemScores *scores = &cell->items[index];
+    scores->scored += counts->scored;
+    scores->unscored += counts->unscored;
+    scores->runs_unscored += counts->unscored > 0;
+    if (counts->scored == 0) {
+        scores->lost[stratum] += counts->unscored > 0;
+        return;
+    }
+    double points = 0;
+    for (guint label = 0; label < item->n_labels; label++) {
+        chf_moments_add(moments_of(cell, index, label) + stratum, counts->by_label[label],
+                        (double)counts->scored);
+        points += counts->by_label[label] * (item->lowest + label);
+    }
+    chf_moments_add(moments_of(cell, index, item->n_labels) + stratum, points,
+                    (double)counts->scored);
+}
+
+typedef struct {
+    ChfProject *project;
+    const ChfPass *pass;
+    const ChfCondition *condition;
+    ChfCellScores *cell;
+    int stratum;
+} Update;
+
+static gboolean note_stratum(const ChfOutcome *played, gpointer data, GError **error) {
+    Update *self = data;
+    self->stratum = chf_sampling_add(&self->cell->sampling, played);
+    return TRUE;
+}
+
+/* Only a stratified run needs to be looked up. */
+static gboolean count_in_stratum(Update *self, const ChfOutcome *scoring, GError **error) {
+    ChfSampling *sampling = &self->cell->sampling;
+    ChfRange run = {scoring->replication, scoring->replication};
+    return sampling->strata == NULL
+               ? note_stratum(scoring, self, error)
+               : chf_runs_read(self->project, self->condition, run, chf_sampling_parts(sampling),
+                               note_stratum, self, error);
+}
+
+static gboolean add_run(const ChfOutcome *scoring, JsonObject *labels, gpointer data,
+                        GError **error) {
+    Update *self = data;
+    ChfCellScores *cell = self->cell;
+    const ChfRubric *rubric = self->pass->rubric;
+    if (scoring->replication != cell->runs + 1) {
+        return TRUE;
+    }
+    self->stratum = -1;
+    if (scoring->end != CHF_END_INVALID && scoring->end != CHF_SCORING_TOO_LONG &&
+        !count_in_stratum(self, scoring, error)) {
+        return FALSE;
+    }
+    cell->runs++;
+    cell->invalid += scoring->end == CHF_END_INVALID;
+    cell->too_long += scoring->end == CHF_SCORING_TOO_LONG;
+    Counts counts[CHF_RUBRIC_MAX_ITEMS] = {0};
+    CHF_JSON_FOREACH(labels, key, node) {
+        guint item = 0;
+        int label = 0;
+        chf_label_read(rubric, key, node, &item, &label);
+        if (label >= 0) {
+            counts[item].by_label[label]++;
+        }
+        counts[item].scored += label >= 0;
+        counts[item].unscored += label < 0;
+    }
+    for (guint item = 0; self->stratum >= 0 && item < rubric->n_items; item++) {
+        add_item(cell, self->stratum, item, &rubric->items[item], &counts[item]);
+    }
+    return TRUE;
+}
+
+gboolean chf_scores_update(ChfScores *self, ChfProject *project, GError **error) {
+    const ChfDesign *design = self->pass->subject->design;
+    for (guint i = 0; i < design->conditions->len; i++) {
+        Update update = {project, self->pass, design->conditions->pdata[i], &self->cells[i]};
+        ChfRange unread = {self->cells[i].runs + 1, design->replications};
+        if (!chf_verdicts_read(project, self->pass, i, unread, add_run, &update, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* A run without a verdict leaves its stratum as an invalid one does, so the weights still hold. */
+static ChfSampling sampling_of(const ChfCellScores *cell, guint item) {
+    ChfSampling sampling = cell->sampling;
+    for (guint i = 0; i < sampling.n_strata; i++) {
+        sampling.runs[i] -= cell->items[item].lost[i];
+    }
+    return sampling;
+}
+
+ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guint label) {
+    ChfSampling sampling = sampling_of(&self->cells[cell], item);
+    const ChfMoments *moments = moments_of(&self->cells[cell], item, label);
+    return self->pass->rubric->items[item].unit == CHF_UNIT_RUN
+               ? chf_sampling_proportion(&sampling, moments)
+               : chf_estimate_within(chf_sampling_ratio(&sampling, moments), 0, 1);
+}
+
+ChfEstimate chf_scores_mean(const ChfScores *self, guint cell, guint item) {
+    const ChfItem *scale = &self->pass->rubric->items[item];
+    const ChfMoments *moments = moments_of(&self->cells[cell], item, scale->n_labels);
+    ChfSampling sampling = sampling_of(&self->cells[cell], item);
+    return chf_estimate_within(chf_sampling_ratio(&sampling, moments), scale->lowest,
+                               scale->lowest + scale->n_labels - 1);
+}
