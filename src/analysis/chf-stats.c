@@ -7,6 +7,8 @@
 
 #define UPPER_TAIL 0.025
 
+const char chf_no_variance[] = N_("no variance");
+
 double chf_normal_quantile(void) {
     return gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
 }
@@ -54,7 +56,7 @@ double chf_moments_residuals(const ChfMoments *self, double ratio) {
 static ChfEstimate with_spread(gint64 n, double estimate, double spread, double divisor,
                                double freedom) {
     if (!(spread > CHF_NEGLIGIBLE * fabs(estimate) && isfinite(freedom))) {
-        return (ChfEstimate){n, estimate, NAN, NAN, n > 1 ? N_("no variance") : N_("only one run")};
+        return (ChfEstimate){n, estimate, NAN, NAN, n > 1 ? chf_no_variance : N_("only one run")};
     }
     double margin = gsl_cdf_tdist_Qinv(UPPER_TAIL, freedom) * spread / divisor;
     return (ChfEstimate){n, estimate, estimate - margin, estimate + margin};

@@ -12,6 +12,9 @@ typedef struct {
 /* A spread this far below the estimate is rounding error, not variance. */
 #define CHF_NEGLIGIBLE 1e-9
 
+/* The note of an estimate on which all runs agree. */
+extern const char chf_no_variance[];
+
 /* How many standard errors a normal interval reaches on each side. */
 double chf_normal_quantile(void);
 

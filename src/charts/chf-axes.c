@@ -1,19 +1,24 @@
 #include "charts/chf-axes.h"
 
+#include "charts/chf-numerals.h"
 #include "charts/chf-palette.h"
 #include "charts/chf-pixels.h"
 #include "charts/chf-ticks.h"
 
 /* In font sizes. */
 #define TICK_FONT 0.9
+#define PANEL_FONT 0.8
+#define NARROWEST_NUMBERED_PANEL 4.2
 #define TICK_LENGTH 0.35
 #define TICK_ROOM 0.55
 #define LABEL_GAP 0.3
-#define RULE_WIDTH 0.065
 #define X_PITCH 3.6
 #define Y_PITCH 2.0
 
 #define MOST_TICKS 11
+
+/* The most that the names of categories take of the room. */
+#define NAMES_SHARE 0.3
 
 static void clear_ticks(ChfRuler *ruler) {
     g_clear_pointer(&ruler->ticks, g_array_unref);
@@ -45,9 +50,11 @@ static double tick_place(const ChfRuler *ruler, const ChfScale *scale, guint i) 
 
 /* Without data, only a range that the plot fixes means anything. */
 static int tick_budget(const ChfFrame *frame, const ChfAxis *axis, double length, double pitch) {
-    if (!frame->has_data && (isnan(axis->low) || isnan(axis->high)))
+    if (axis->categories != NULL || (!frame->has_data && (isnan(axis->low) || isnan(axis->high))))
         return 0;
-    return (int)CLAMP(length / (pitch * frame->em) + 1, 3, MOST_TICKS);
+    const ChfScale *scale = axis == &frame->plot->x ? &frame->x : &frame->y;
+    double most = axis->whole ? CLAMP(scale->high - scale->low + 1, 2, MOST_TICKS) : MOST_TICKS;
+    return (int)fmin(fmax(length / (pitch * frame->em) + 1, 3), most);
 }
 
 /* These two place the labels along their axis and return FALSE if any of them collide. */
@@ -113,6 +120,23 @@ static void fit_x_ticks(ChfRuler *ruler, ChfFrame *frame, ChfBox area, const Chf
     g_array_set_size(ruler->tick_labels, 1);
 }
 
+/* Each panel has its first and last step marked, or else none has. */
+static void fit_panel_ticks(ChfRuler *ruler, const ChfFrame *frame) {
+    const ChfAxis *axis = &frame->plot->x;
+    g_autofree char *last = chf_numerals_format(axis->panel_span, 0, 0, FALSE);
+    for (guint i = 0; i < 2 * g_strv_length(axis->categories); i++) {
+        ChfTick tick = {chf_axis_in_panel(axis, i / 2, i % 2 * axis->panel_span)};
+        ChfText text =
+            chf_text_make(i % 2 == 0 ? "0" : last, (ChfTextStyle){.size = PANEL_FONT * frame->em});
+        /* They lie inside their panel, clear of the next one's. */
+        double inset = fmin(text.width, PANEL_FONT * frame->em / 2) / 2;
+        text.x = chf_scale_map(&frame->x, tick.value) + (i % 2 == 0 ? -inset : inset - text.width);
+        text.y = frame->area.bottom + TICK_ROOM * frame->em;
+        g_array_append_val(ruler->ticks, tick);
+        g_array_append_val(ruler->tick_labels, text);
+    }
+}
+
 static ChfText make_label(const ChfAxis *axis, double length, double em) {
     ChfTextStyle style = {
         .size = em, .centred = TRUE, .max_width = fmax(length, em), .max_lines = 2};
@@ -124,29 +148,51 @@ static double depth_of_label(const ChfRuler *ruler, double em) {
 }
 
 static double depth_of_y_ticks(const ChfRuler *ruler, double em) {
-    double depth = 0;
+    double depth = ruler->names.depth > 0 ? ruler->names.depth + TICK_ROOM * em : 0;
     for (guint i = 0; i < ruler->tick_labels->len; i++)
         depth = fmax(depth, tick_label(ruler, i)->width + TICK_ROOM * em);
     return depth;
 }
 
-ChfAxes chf_axes_make(ChfFrame *frame, ChfBox room) {
+/* Fits the y axis above an x axis whose ticks and names take `depth`, and returns the data area. */
+static ChfBox fit_y_axis(ChfAxes *axes, ChfFrame *frame, const ChfBox *room, double depth) {
     double em = frame->em;
-    double tick_height = TICK_FONT * CHF_LINE_HEIGHT * em;
+    ChfBox area = *room;
+    area.top += TICK_FONT * CHF_LINE_HEIGHT * em / 2;
+    area.bottom -= TICK_ROOM * em + depth + depth_of_label(&axes->x, em);
+    chf_frame_place(frame, area);
+    fit_y_ticks(&axes->y, frame);
+    chf_category_names_clear(&axes->y.names);
+    axes->y.names = chf_category_names_make(frame->plot->y.categories, FALSE, chf_box_height(&area),
+                                            NAMES_SHARE * chf_box_width(room), em);
+    area.left += depth_of_label(&axes->y, em) + depth_of_y_ticks(&axes->y, em);
+    return area;
+}
+
+ChfAxes chf_axes_make(ChfFrame *frame, ChfBox room) {
+    const ChfAxis *axis = &frame->plot->x;
+    double em = frame->em;
     ChfAxes axes = {
-        .x.label = make_label(&frame->plot->x, chf_box_width(&room), em),
+        .x.label = make_label(axis, chf_box_width(&room), em),
         .y.label = make_label(&frame->plot->y, chf_box_height(&room), em),
     };
-
-    ChfBox area = room;
-    area.top += tick_height / 2;
-    area.bottom -= TICK_ROOM * em + tick_height + depth_of_label(&axes.x, em);
-    chf_frame_place(frame, area);
-    fit_y_ticks(&axes.y, frame);
-    area.left += depth_of_label(&axes.y, em) + depth_of_y_ticks(&axes.y, em);
+    ChfBox area = fit_y_axis(&axes, frame, &room, TICK_FONT * CHF_LINE_HEIGHT * em);
+    axes.x.names = chf_category_names_make(axis->categories, TRUE, chf_box_width(&area),
+                                           NAMES_SHARE * chf_box_height(&room), em);
+    double panel = chf_box_width(&area) / (frame->x.high - frame->x.low);
+    gboolean numbered =
+        axis->panel_span > 0 && frame->has_data && panel >= NARROWEST_NUMBERED_PANEL * em;
+    double numbers = numbered ? PANEL_FONT * CHF_LINE_HEIGHT * em : 0;
+    if (axis->categories != NULL)
+        area = fit_y_axis(&axes, frame, &room, numbers + axes.x.names.depth);
     fit_x_ticks(&axes.x, frame, area, &room);
+    if (numbered)
+        fit_panel_ticks(&axes.x, frame);
 
     area = frame->area;
+    chf_category_names_place(&axes.x.names, &frame->x, TRUE,
+                             area.bottom + TICK_ROOM * em + numbers);
+    chf_category_names_place(&axes.y.names, &frame->y, FALSE, area.left - TICK_ROOM * em);
     for (guint i = 0; i < axes.y.tick_labels->len; i++)
         tick_label(&axes.y, i)->x = area.left - TICK_ROOM * em - tick_label(&axes.y, i)->width;
     ChfText *x = &axes.x.label;
@@ -160,6 +206,7 @@ ChfAxes chf_axes_make(ChfFrame *frame, ChfBox room) {
 
 static void ruler_clear(ChfRuler *ruler) {
     clear_ticks(ruler);
+    chf_category_names_clear(&ruler->names);
     chf_text_clear(&ruler->label);
 }
 
@@ -174,10 +221,14 @@ static double tick_length(const ChfRuler *ruler, guint i, double em) {
 
 static void paint_grid(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) {
     const ChfBox *area = &frame->area;
-    double width = RULE_WIDTH * frame->em;
+    double width = CHF_RULE_WIDTH * frame->em;
     chf_palette_use_ink(cr, CHF_INK_GRID, frame->dark);
     for (guint i = 0; i < axes->x.tick_labels->len; i++)
         chf_pixels_rule(cr, tick_place(&axes->x, &frame->x, i), area->top, 0, chf_box_height(area),
+                        width);
+    for (guint i = 1; frame->plot->x.panel_span > 0 && axes->x.ticks->len == 0 && i < frame->x.high;
+         i++)
+        chf_pixels_rule(cr, chf_scale_map(&frame->x, i - 0.5), area->top, 0, chf_box_height(area),
                         width);
     for (guint i = 0; i < axes->y.tick_labels->len; i++)
         chf_pixels_rule(cr, area->left, tick_place(&axes->y, &frame->y, i), chf_box_width(area), 0,
@@ -186,13 +237,14 @@ static void paint_grid(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) 
 
 void chf_axes_paint(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) {
     const ChfBox *area = &frame->area;
-    double width = RULE_WIDTH * frame->em;
+    double width = CHF_RULE_WIDTH * frame->em;
     if (frame->has_data)
         paint_grid(axes, frame, cr);
 
     chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
-    chf_pixels_rule(cr, area->left, area->bottom, chf_box_width(area), 0, width);
-    if (frame->plot->y.label != NULL)
+    if (!frame->has_cells)
+        chf_pixels_rule(cr, area->left, area->bottom, chf_box_width(area), 0, width);
+    if (!frame->has_cells && frame->plot->y.label != NULL)
         chf_pixels_rule(cr, area->left, area->top, 0, chf_box_height(area), width);
     for (guint i = 0; i < axes->x.ticks->len; i++) {
         double length = tick_length(&axes->x, i, frame->em);
@@ -207,6 +259,8 @@ void chf_axes_paint(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) {
     chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
     chf_text_array_paint(axes->x.tick_labels, cr);
     chf_text_array_paint(axes->y.tick_labels, cr);
+    chf_category_names_paint(&axes->x.names, cr);
+    chf_category_names_paint(&axes->y.names, cr);
     chf_text_paint(&axes->x.label, cr);
     chf_text_paint_upwards(&axes->y.label, cr);
 }

@@ -1,12 +1,12 @@
 /* The two axes: their labels, ticks and grid. */
 #pragma once
 
-#include "charts/chf-frame.h"
-#include "charts/chf-text.h"
+#include "charts/chf-category-names.h"
 
 typedef struct {
     GArray *ticks;       /* ChfTick */
     GArray *tick_labels; /* ChfText, one for each of the first ticks */
+    ChfCategoryNames names;
     ChfText label;
 } ChfRuler;
 

@@ -12,8 +12,8 @@ typedef struct {
 } ChfCanvas;
 
 typedef struct {
-    guint series;
-    guint32 id;  /* of the point, or 0 where the mark has none */
+    guint series, condition;
+    guint32 id;  /* of a run behind the mark, or 0 where it has none */
     double x, y; /* where to put a highlight, on the canvas */
     char *text;  /* the values, in words; the caller frees it */
 } ChfHit;

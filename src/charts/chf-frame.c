@@ -1,5 +1,7 @@
 #include "charts/chf-frame.h"
 
+#include "charts/chf-palette.h"
+
 static inline void include(ChfExtent *extent, double value) {
     extent->low = MIN(extent->low, value);
     extent->high = MAX(extent->high, value);
@@ -18,6 +20,10 @@ static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *
             if (chf_axis_accepts(&frame->plot->y, series->low[i]))
                 include(y, series->low[i]);
         }
+    }
+    for (int end = 0; series->fit.text != NULL && end < 2; end++) {
+        if (chf_axis_accepts(&frame->plot->y, series->fit.y[end]))
+            include(y, series->fit.y[end]);
     }
 }
 
@@ -46,18 +52,23 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
     ChfFrame frame = {.plot = plot, .em = canvas->font_size, .dark = canvas->dark};
     ChfExtent x = CHF_EXTENT_EMPTY;
     ChfExtent y = CHF_EXTENT_EMPTY;
+    gboolean has_bars = FALSE;
     for (guint i = 0; i < plot->series->len; i++) {
         const ChfSeries *series = chf_frame_series(&frame, i);
         include_series(&frame, series, &x, &y);
         frame.points += series->mark == CHF_MARK_POINTS ? series->n : 0;
         frame.histograms += series->mark == CHF_MARK_HISTOGRAM && series->n > 0;
+        frame.has_cells |= series->mark == CHF_MARK_CELLS;
+        x.roomy |= series->mark == CHF_MARK_BUBBLES;
+        has_bars |= series->mark == CHF_MARK_BARS;
     }
     frame.has_data = x.low <= x.high;
 
-    gboolean has_baseline = frame.histograms > 0 && !plot->y.logarithmic;
+    gboolean has_baseline = (frame.histograms > 0 || has_bars) && !plot->y.logarithmic;
     if (has_baseline)
         include(&y, 0);
-    x.pad_low = x.pad_high = frame.points > 0;
+    y.roomy = x.roomy;
+    x.pad_low = x.pad_high = frame.points > 0 || x.roomy;
     y.pad_low = !has_baseline || y.low < 0;
     y.pad_high = TRUE;
 
@@ -82,17 +93,40 @@ void chf_frame_place(ChfFrame *frame, ChfBox area) {
     area.bottom = fmax(area.bottom, area.top + frame->em);
     frame->area = area;
     chf_scale_place(&frame->x, area.left, area.right);
-    chf_scale_place(&frame->y, area.bottom, area.top);
+    if (frame->plot->y.categories != NULL)
+        chf_scale_place(&frame->y, area.top, area.bottom);
+    else
+        chf_scale_place(&frame->y, area.bottom, area.top);
+}
+
+ChfPlace chf_frame_map(const ChfFrame *frame, guint index, double x, double y) {
+    double shift = frame->plot->spread * ((index + 0.5) / frame->plot->series->len - 0.5);
+    return (ChfPlace){chf_scale_map_near(&frame->x, x + shift), chf_scale_map_near(&frame->y, y)};
+}
+
+ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i) {
+    const ChfSeries *series = chf_frame_series(frame, index);
+    double x =
+        series->mark == CHF_MARK_HISTOGRAM ? (series->x[i] + series->x[i + 1]) / 2 : series->x[i];
+    return chf_frame_map(frame, index, x, series->y[i]);
+}
+
+void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr) {
+    ChfColour colour = chf_palette_colour(index, frame->plot->series->len, frame->dark);
+    cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, opacity);
 }
 
 gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
     const ChfPlot *plot = frame->plot;
     return chf_axis_accepts(&plot->x, series->x[i]) && chf_axis_accepts(&plot->y, series->y[i]) &&
+           (series->shares == NULL || (series->shares[i] >= 0 && isfinite(series->shares[i]))) &&
            (series->mark != CHF_MARK_HISTOGRAM || chf_axis_accepts(&plot->x, series->x[i + 1]));
 }
 
 gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, gsize i) {
-    return series->mark == CHF_MARK_LINE && series->low != NULL && series->high != NULL &&
+    gboolean bounds_y = series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_BARS ||
+                        series->mark == CHF_MARK_ESTIMATES;
+    return bounds_y && series->low != NULL && series->high != NULL &&
            chf_frame_has_value(frame, series, i) && isfinite(series->low[i]) &&
            chf_axis_accepts(&frame->plot->y, series->high[i]);
 }

@@ -9,12 +9,20 @@ typedef struct {
 } ChfBox;
 
 typedef struct {
+    double x, y;
+} ChfPlace;
+
+/* In font sizes. */
+#define CHF_RULE_WIDTH 0.065
+
+typedef struct {
     const ChfPlot *plot;
     double em; /* the font size, in which all other lengths are given */
     gboolean dark;
     gboolean has_data;
     gsize points;     /* in all series of CHF_MARK_POINTS */
     guint histograms; /* that have bins */
+    gboolean has_cells;
     ChfScale x, y;
     ChfBox area;
 } ChfFrame;
@@ -27,6 +35,14 @@ void chf_frame_place(ChfFrame *frame, ChfBox area);
 gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i);
 gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, gsize i);
 gboolean chf_frame_has_series(const ChfFrame *frame, const ChfSeries *series);
+
+/* Where on the canvas a series has an x and y, once it is set apart from the others. */
+ChfPlace chf_frame_map(const ChfFrame *frame, guint index, double x, double y);
+
+/* Likewise for its value `i`; a bin is at its middle. */
+ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i);
+
+void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr);
 
 static inline gboolean chf_frame_shows(const ChfFrame *frame, double x, double y) {
     return chf_scale_contains(&frame->x, x) && chf_scale_contains(&frame->y, y);

@@ -1,8 +1,9 @@
 #include "charts/chf-hits.h"
 
-#include "charts/chf-numerals.h"
-
-#include <glib/gi18n.h>
+#include "charts/chf-bars.h"
+#include "charts/chf-bubbles.h"
+#include "charts/chf-cells.h"
+#include "charts/chf-reading.h"
 
 /* In font sizes. A cell is about a pixel, so the points within one cannot be pointed at apart. */
 #define REACH 1.0
@@ -20,6 +21,7 @@ struct ChfHits {
     double cells_per_unit;
     int columns, rows;
     Cell *cells; /* one point for each; NULL without points */
+    GArray *slices;
 };
 
 typedef struct {
@@ -46,6 +48,7 @@ static inline int row_at(const ChfHits *hits, double y) {
 ChfHits *chf_hits_new(const ChfFrame *frame) {
     ChfHits *hits = g_new0(ChfHits, 1);
     hits->frame = frame;
+    hits->slices = chf_bubbles_lay_out(frame);
     if (frame->points == 0)
         return hits;
 
@@ -70,19 +73,12 @@ ChfHits *chf_hits_new(const ChfFrame *frame) {
 }
 
 void chf_hits_free(ChfHits *hits) {
+    g_array_unref(hits->slices);
     g_free(hits->cells);
     g_free(hits);
 }
 
-typedef struct {
-    double x, y;
-} Place;
-
-static Place place_of(const ChfFrame *frame, const ChfSeries *series, gsize i) {
-    return (Place){chf_scale_map(&frame->x, series->x[i]), chf_scale_map(&frame->y, series->y[i])};
-}
-
-static void offer(Search *search, guint series, gsize i, Place place, double distance) {
+static void offer(Search *search, guint series, gsize i, ChfPlace place, double distance) {
     if (distance >= search->distance)
         return;
     search->distance = distance;
@@ -100,26 +96,35 @@ static void search_points(Search *search, const ChfHits *hits) {
             if (cell.series_number == 0)
                 continue;
             guint index = cell.series_number - 1;
-            Place place = place_of(search->frame, chf_frame_series(search->frame, index), cell.i);
+            ChfPlace place = chf_frame_locate(search->frame, index, cell.i);
             offer(search, index, cell.i, place, hypot(place.x - search->x, place.y - search->y));
         }
     }
 }
 
+/* How far along a segment its point nearest to the pointer lies. */
+static double share_along(const Search *search, ChfPlace start, ChfPlace end) {
+    ChfPlace along = {end.x - start.x, end.y - start.y};
+    double squared = along.x * along.x + along.y * along.y;
+    double reached = (search->x - start.x) * along.x + (search->y - start.y) * along.y;
+    return squared > 0 ? CLAMP(reached / squared, 0, 1) : 0;
+}
+
+static ChfPlace between(ChfPlace start, ChfPlace end, double share) {
+    return (ChfPlace){start.x + share * (end.x - start.x), start.y + share * (end.y - start.y)};
+}
+
 /* The pointer may be anywhere along the line, but what is reported is the nearer real value. */
 static void search_segment(Search *search, guint index, gsize from, gsize to) {
     const ChfSeries *series = chf_frame_series(search->frame, index);
-    Place start = place_of(search->frame, series, from);
-    Place end = place_of(search->frame, series, to);
-    Place along = {end.x - start.x, end.y - start.y};
-    Place pointer = {search->x - start.x, search->y - start.y};
-    double squared = along.x * along.x + along.y * along.y;
-    double share = squared > 0 ? (pointer.x * along.x + pointer.y * along.y) / squared : 0;
-    share = CLAMP(share, 0, 1);
+    ChfPlace start = chf_frame_locate(search->frame, index, from);
+    ChfPlace end = chf_frame_locate(search->frame, index, to);
+    double share = share_along(search, start, end);
+    ChfPlace nearest = between(start, end, share);
     gsize i = share <= 0.5 ? from : to;
     if (chf_frame_shows(search->frame, series->x[i], series->y[i]))
         offer(search, index, i, i == from ? start : end,
-              hypot(pointer.x - share * along.x, pointer.y - share * along.y));
+              hypot(search->x - nearest.x, search->y - nearest.y));
 }
 
 static void search_line(Search *search, guint index) {
@@ -143,8 +148,7 @@ static void search_histogram(Search *search, guint index) {
     for (gsize i = 0; i < series->n && chf_scale_contains(&frame->x, x); i++) {
         if (!(x >= series->x[i] && x <= series->x[i + 1] && chf_frame_has_value(frame, series, i)))
             continue;
-        Place top = place_of(frame, series, i);
-        top.x = (top.x + chf_scale_map(&frame->x, series->x[i + 1])) / 2;
+        ChfPlace top = chf_frame_locate(frame, index, i);
         top.y = CLAMP(top.y, frame->area.top, frame->area.bottom);
 
         /* All of a bar is within reach, but the nearest top still wins. */
@@ -155,40 +159,63 @@ static void search_histogram(Search *search, guint index) {
     }
 }
 
-static char *describe_value(const ChfScale *scale, double value) {
-    return chf_numerals_describe(value, scale->high - scale->low, scale->percent);
+/* All of a box is within reach, but the one whose middle is nearest wins. */
+static void offer_box(Search *search, guint index, gsize i, ChfBox box, ChfPlace place) {
+    double slack = search->reach / 2;
+    double across = fabs(search->x - (box.left + box.right) / 2);
+    double beyond = fmax(0, fmax(box.top - search->y, search->y - box.bottom));
+    if (across <= fmax(chf_box_width(&box) / 2, slack / 2) && beyond <= slack)
+        offer(search, index, i, place, slack * (across + beyond) / (across + beyond + slack));
 }
 
-static char *describe_range(const ChfScale *scale, double low, double high) {
-    g_autofree char *from = describe_value(scale, low);
-    g_autofree char *to = describe_value(scale, high);
-    /* Translators: a range of numbers, as in "10% to 15%". */
-    return g_strdup_printf(_("%s to %s"), from, to);
-}
-
-static void append_reading(GString *text, const ChfAxis *axis, const char *value) {
-    if (text->len > 0)
-        g_string_append_c(text, '\n');
-    if (axis->label == NULL)
-        g_string_append(text, value);
-    else
-        /* Translators: the label of an axis, then a value on it. */
-        g_string_append_printf(text, _("%s: %s"), axis->label, value);
-}
-
-static char *describe(const ChfFrame *frame, const ChfSeries *series, gsize i) {
-    g_autofree char *x = series->mark == CHF_MARK_HISTOGRAM
-                             ? describe_range(&frame->x, series->x[i], series->x[i + 1])
-                             : describe_value(&frame->x, series->x[i]);
-    g_autofree char *y = describe_value(&frame->y, series->y[i]);
-    GString *text = g_string_new(series->label);
-    append_reading(text, &frame->plot->x, x);
-    append_reading(text, &frame->plot->y, y);
-    if (chf_frame_has_interval(frame, series, i)) {
-        g_autofree char *interval = describe_range(&frame->y, series->low[i], series->high[i]);
-        g_string_append_printf(text, " (%s)", interval);
+static void search_bars(Search *search, guint index) {
+    const ChfFrame *frame = search->frame;
+    const ChfSeries *series = chf_frame_series(frame, index);
+    for (gsize i = 0; i < series->n; i++) {
+        gboolean empty = series->mark == CHF_MARK_HISTOGRAM && series->y[i] == 0;
+        if (empty || !chf_frame_has_value(frame, series, i))
+            continue;
+        ChfBox box = chf_bars_box(frame, index, i);
+        ChfPlace end = {(box.left + box.right) / 2, series->y[i] < 0 ? box.bottom : box.top};
+        if (chf_frame_has_interval(frame, series, i)) {
+            box.top = fmin(box.top, chf_scale_map_near(&frame->y, series->high[i]));
+            box.bottom = fmax(box.bottom, chf_scale_map_near(&frame->y, series->low[i]));
+        }
+        offer_box(search, index, i, box, end);
     }
-    return g_string_free(text, FALSE);
+}
+
+static void search_cells(Search *search, guint index) {
+    const ChfSeries *series = chf_frame_series(search->frame, index);
+    double row = round(chf_scale_unmap(&search->frame->y, search->y));
+    for (gsize i = 0; i < series->n; i++) {
+        if (series->y[i] == row && chf_frame_has_value(search->frame, series, i)) {
+            ChfBox box = chf_cells_box(search->frame, index, i);
+            /* Near the top, the highlight leaves the cell's number to be read. */
+            offer_box(search, index, i, box, (ChfPlace){(box.left + box.right) / 2, box.top});
+        }
+    }
+}
+
+/* Within several pies, the one whose centre is nearest wins. */
+static void search_slices(Search *search, const GArray *slices) {
+    ChfPlace pointer = {search->x, search->y};
+    for (guint i = 0; i < slices->len; i++) {
+        const ChfSlice *slice = &g_array_index(slices, ChfSlice, i);
+        double limit = fmax(slice->radius, search->reach);
+        double across = slice->centre.x - pointer.x;
+        if (fabs(across) < limit && chf_slice_faces(slice, pointer))
+            offer(search, slice->series, slice->i, chf_slice_middle(slice),
+                  hypot(across, slice->centre.y - pointer.y) * search->reach / limit);
+    }
+}
+
+static void search_fit(Search *search, guint index) {
+    const ChfFit *fit = &chf_frame_series(search->frame, index)->fit;
+    ChfPlace start = chf_frame_map(search->frame, index, fit->x[0], fit->y[0]);
+    ChfPlace end = chf_frame_map(search->frame, index, fit->x[1], fit->y[1]);
+    ChfPlace nearest = between(start, end, share_along(search, start, end));
+    offer(search, index, 0, nearest, hypot(nearest.x - search->x, nearest.y - search->y));
 }
 
 gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
@@ -197,19 +224,34 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
     Search search = {.frame = frame, .x = x, .y = y, .reach = reach, .distance = reach};
     if (hits->cells != NULL)
         search_points(&search, hits);
-    for (guint index = 0; index < frame->plot->series->len; index++) {
-        ChfMark mark = chf_frame_series(frame, index)->mark;
-        if (mark == CHF_MARK_LINE)
+    search_slices(&search, hits->slices);
+    guint count = frame->plot->series->len;
+    guint with_cells = frame->has_cells ? chf_cells_series_at(frame, x) : 0;
+    for (guint index = 0; index < count; index++) {
+        const ChfSeries *series = chf_frame_series(frame, index);
+        if (chf_bars_include(frame, series))
+            search_bars(&search, index);
+        else if (series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_ESTIMATES)
             search_line(&search, index);
-        else if (mark == CHF_MARK_HISTOGRAM)
+        else if (series->mark == CHF_MARK_HISTOGRAM)
             search_histogram(&search, index);
+        else if (series->mark == CHF_MARK_CELLS && index == with_cells)
+            search_cells(&search, index);
+    }
+    /* A fitted line runs through its marks, and must not take their clicks. */
+    gboolean on_mark = search.distance < reach;
+    for (guint index = 0; index < count && !on_mark; index++) {
+        if (chf_frame_series(frame, index)->fit.text != NULL)
+            search_fit(&search, index);
     }
     if (search.distance == reach)
         return FALSE;
 
     const ChfSeries *series = chf_frame_series(frame, search.hit.series);
     *hit = search.hit;
-    hit->id = series->ids == NULL ? 0 : series->ids[search.i];
-    hit->text = describe(frame, series, search.i);
+    hit->condition = series->condition;
+    hit->id = on_mark && series->ids != NULL ? series->ids[search.i] : 0;
+    hit->text =
+        on_mark ? chf_reading_of_value(frame, series, search.i) : chf_reading_of_fit(series);
     return TRUE;
 }

@@ -1,10 +1,14 @@
 #include "charts/chf-marks.h"
 
+#include "charts/chf-bars.h"
+#include "charts/chf-bubbles.h"
+#include "charts/chf-cells.h"
 #include "charts/chf-dense.h"
 #include "charts/chf-palette.h"
 
 #define MOST_MARKERS 10000
 #define MOST_FILLED_HISTOGRAMS 4
+#define MOST_WITH_WHISKERS 30 /* series */
 
 /* Shading is painted into a layer and the layer is then faded, so that however many bands overlap,
  * they never get darker than the layer. */
@@ -34,21 +38,8 @@ static gboolean next_stretch(const ChfFrame *frame, const ChfSeries *series, Val
     return stretch->first < stretch->end;
 }
 
-/* Cairo's coordinates wrap round far outside the canvas. A value that is 0 or less on a
- * logarithmic axis lies below everything. */
-static double place_of(const ChfScale *scale, double value) {
-    const double far = 1e5;
-    double place = chf_scale_map(scale, scale->logarithmic ? fmax(value, 0) : value);
-    return CLAMP(place, -far, far);
-}
-
 static void line_to(const ChfFrame *frame, double x, double y, cairo_t *cr) {
-    cairo_line_to(cr, place_of(&frame->x, x), place_of(&frame->y, y));
-}
-
-static void use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr) {
-    ChfColour colour = chf_palette_colour(index, frame->plot->series->len, frame->dark);
-    cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, opacity);
+    cairo_line_to(cr, chf_scale_map_near(&frame->x, x), chf_scale_map_near(&frame->y, y));
 }
 
 static double line_width(const ChfFrame *frame) {
@@ -57,14 +48,14 @@ static double line_width(const ChfFrame *frame) {
 }
 
 static void use_pen(const ChfFrame *frame, guint index, cairo_t *cr) {
-    use_colour(frame, index, 1, cr);
+    chf_frame_use_colour(frame, index, 1, cr);
     chf_palette_use_dashes(cr, index, line_width(frame));
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
 }
 
 static gboolean is_shaded(const ChfFrame *frame, const ChfSeries *series) {
     if (series->mark == CHF_MARK_HISTOGRAM)
-        return frame->histograms <= MOST_FILLED_HISTOGRAMS;
+        return frame->histograms <= MOST_FILLED_HISTOGRAMS && !chf_bars_include(frame, series);
     return series->mark == CHF_MARK_LINE && series->low != NULL && series->high != NULL;
 }
 
@@ -88,9 +79,9 @@ static void trace_band(const ChfFrame *frame, const ChfSeries *series, cairo_t *
         cairo_new_sub_path(cr);
         if (band.end - band.first == 1) {
             double half = MARKER_RADIUS * frame->em;
-            double top = place_of(&frame->y, series->high[band.first]);
-            cairo_rectangle(cr, place_of(&frame->x, series->x[band.first]) - half, top, 2 * half,
-                            place_of(&frame->y, series->low[band.first]) - top);
+            double top = chf_scale_map_near(&frame->y, series->high[band.first]);
+            cairo_rectangle(cr, chf_scale_map_near(&frame->x, series->x[band.first]) - half, top,
+                            2 * half, chf_scale_map_near(&frame->y, series->low[band.first]) - top);
             continue;
         }
         for (gsize i = band.first; i < band.end; i++)
@@ -113,7 +104,7 @@ static void paint_shading(const ChfFrame *frame, cairo_t *cr) {
             trace_steps(frame, series, cr);
         else
             trace_band(frame, series, cr);
-        use_colour(frame, index, SHADE_OPACITY, cr);
+        chf_frame_use_colour(frame, index, SHADE_OPACITY, cr);
         cairo_fill(cr);
     }
     if (layer_open) {
@@ -122,21 +113,34 @@ static void paint_shading(const ChfFrame *frame, cairo_t *cr) {
     }
 }
 
-static void trace_line(const ChfFrame *frame, const ChfSeries *series, cairo_t *cr) {
+static void trace_line(const ChfFrame *frame, guint index, cairo_t *cr) {
+    const ChfSeries *series = chf_frame_series(frame, index);
     for (Stretch line = {0}; next_stretch(frame, series, chf_frame_has_value, &line);) {
         cairo_new_sub_path(cr);
-        for (gsize i = line.first; i < line.end; i++)
-            line_to(frame, series->x[i], series->y[i], cr);
+        for (gsize i = line.first; i < line.end; i++) {
+            ChfPlace place = chf_frame_locate(frame, index, i);
+            cairo_line_to(cr, place.x, place.y);
+        }
+    }
+}
+
+static void trace_fit(const ChfFrame *frame, guint index, cairo_t *cr) {
+    const ChfFit *fit = &chf_frame_series(frame, index)->fit;
+    cairo_new_sub_path(cr);
+    for (int end = 0; fit->text != NULL && end < 2; end++) {
+        ChfPlace place = chf_frame_map(frame, index, fit->x[end], fit->y[end]);
+        cairo_line_to(cr, place.x, place.y);
     }
 }
 
 static void paint_outlines(const ChfFrame *frame, cairo_t *cr) {
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
-        if (series->mark == CHF_MARK_HISTOGRAM)
+        if (series->mark == CHF_MARK_HISTOGRAM && !chf_bars_include(frame, series))
             trace_steps(frame, series, cr);
-        else if (series->mark == CHF_MARK_LINE)
-            trace_line(frame, series, cr);
+        else if (series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_ESTIMATES)
+            trace_line(frame, index, cr);
+        trace_fit(frame, index, cr);
         use_pen(frame, index, cr);
         cairo_stroke(cr);
     }
@@ -147,9 +151,9 @@ static void paint_marker(const ChfFrame *frame, guint index, gsize i, double rad
     const ChfSeries *series = chf_frame_series(frame, index);
     if (!chf_frame_shows(frame, series->x[i], series->y[i]))
         return;
-    chf_palette_trace_marker(cr, index, chf_scale_map(&frame->x, series->x[i]),
-                             chf_scale_map(&frame->y, series->y[i]), radius);
-    use_colour(frame, index, opacity, cr);
+    ChfPlace place = chf_frame_locate(frame, index, i);
+    chf_palette_trace_marker(cr, index, place.x, place.y, radius);
+    chf_frame_use_colour(frame, index, opacity, cr);
     cairo_fill(cr);
 }
 
@@ -162,6 +166,24 @@ static void paint_lone_values(const ChfFrame *frame, cairo_t *cr) {
         for (Stretch line = {0}; next_stretch(frame, series, chf_frame_has_value, &line);) {
             if (line.end - line.first == 1)
                 paint_marker(frame, index, line.first, MARKER_RADIUS * frame->em, 1, cr);
+        }
+    }
+}
+
+static void paint_estimates(const ChfFrame *frame, cairo_t *cr) {
+    guint count = frame->plot->series->len;
+    double radius = (count > MOST_WITH_WHISKERS ? 0.5 : 1) * MARKER_RADIUS * frame->em;
+    for (guint index = 0; index < count; index++) {
+        const ChfSeries *series = chf_frame_series(frame, index);
+        for (gsize i = 0; series->mark == CHF_MARK_ESTIMATES && i < series->n; i++) {
+            if (count <= MOST_WITH_WHISKERS && chf_frame_has_interval(frame, series, i)) {
+                ChfPlace top = chf_frame_map(frame, index, series->x[i], series->high[i]);
+                ChfBox box = {top.x - 1.5 * radius, top.y, top.x + 1.5 * radius,
+                              chf_scale_map_near(&frame->y, series->low[i])};
+                chf_frame_use_colour(frame, index, 0.8, cr);
+                chf_bars_whisker(frame, box, cr);
+            }
+            paint_marker(frame, index, i, radius, 0.85, cr);
         }
     }
 }
@@ -206,6 +228,11 @@ void chf_marks_paint(const ChfFrame *frame, cairo_t *cr) {
     cairo_restore(cr);
 
     paint_lone_values(frame, cr);
+    paint_estimates(frame, cr);
+    chf_bars_paint(frame, cr);
+    chf_bubbles_paint(frame, cr);
+    if (frame->has_cells && frame->has_data)
+        chf_cells_paint(frame, cr);
     if (frame->points > MOST_MARKERS)
         chf_dense_paint(frame, cr);
     else if (frame->points > 0)
@@ -217,21 +244,28 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     double middle = (box->top + box->bottom) / 2;
     cairo_save(cr);
     if (is_shaded(frame, series)) {
-        use_colour(frame, index, SHADE_OPACITY * LAYER_OPACITY, cr);
+        chf_frame_use_colour(frame, index, SHADE_OPACITY * LAYER_OPACITY, cr);
         cairo_rectangle(cr, box->left, box->top, chf_box_width(box), chf_box_height(box));
         cairo_fill(cr);
     }
     use_pen(frame, index, cr);
-    if (series->mark == CHF_MARK_POINTS) {
-        /* Dense points are all round, as the first series' marker is. */
-        double radius = MARKER_RADIUS * frame->em;
-        chf_palette_trace_marker(cr, frame->points > MOST_MARKERS ? 0 : index,
-                                 box->right - 2 * radius, middle, radius);
-        cairo_fill(cr);
-    } else {
+    double radius = MARKER_RADIUS * frame->em;
+    gboolean has_line = series->fit.text != NULL || series->mark == CHF_MARK_ESTIMATES;
+    if (series->mark == CHF_MARK_CELLS || chf_bars_include(frame, series)) {
+        chf_bars_fill(frame, index,
+                      (ChfBox){box->right - frame->em, box->top, box->right, box->bottom}, cr);
+    } else if (has_line || series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_HISTOGRAM) {
         cairo_move_to(cr, box->left, middle);
         cairo_line_to(cr, box->right, middle);
         cairo_stroke(cr);
+    }
+    if (has_line || series->mark == CHF_MARK_POINTS || series->mark == CHF_MARK_BUBBLES) {
+        /* Bubbles and dense points are all round, as the first series' marker is. */
+        gboolean round = frame->points > MOST_MARKERS || series->mark == CHF_MARK_BUBBLES;
+        chf_palette_trace_marker(cr, round ? 0 : index,
+                                 has_line ? (box->left + box->right) / 2 : box->right - 2 * radius,
+                                 middle, radius);
+        cairo_fill(cr);
     }
     cairo_restore(cr);
 }

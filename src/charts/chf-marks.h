@@ -1,4 +1,4 @@
-/* Paints the data: lines with their bands, histograms and points. */
+/* Paints the data: every kind of mark. */
 #pragma once
 
 #include "charts/chf-frame.h"

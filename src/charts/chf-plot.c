@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* What a group of bars takes of its category's width. */
+#define GROUP_WIDTH 0.78
+
 static void series_free(gpointer data) {
     ChfSeries *series = data;
     g_free(series->label);
@@ -9,7 +12,10 @@ static void series_free(gpointer data) {
     g_free(series->y);
     g_free(series->low);
     g_free(series->high);
+    g_free(series->shares);
     g_free(series->ids);
+    g_free(series->counts);
+    g_free(series->fit.text);
     g_free(series);
 }
 
@@ -25,6 +31,8 @@ static void plot_clear(gpointer data) {
     g_free(plot->legend_title);
     g_free(plot->x.label);
     g_free(plot->y.label);
+    g_strfreev(plot->x.categories);
+    g_strfreev(plot->y.categories);
     g_ptr_array_unref(plot->series);
     g_array_unref(plot->guides);
 }
@@ -51,6 +59,7 @@ ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, g
     *series = (ChfSeries){
         .label = g_strdup(label),
         .mark = mark,
+        .condition = plot->series->len,
         .n = n,
         .x = g_new0(double, mark == CHF_MARK_HISTOGRAM ? n + 1 : n),
         .y = g_new0(double, n),
@@ -62,4 +71,25 @@ ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, g
 void chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label) {
     ChfGuide guide = {.kind = kind, .at = at, .label = g_strdup(label)};
     g_array_append_val(plot->guides, guide);
+}
+
+void chf_plot_group_bars(ChfPlot *plot, GStrv names) {
+    plot->x.categories = names;
+    plot->spread = GROUP_WIDTH;
+}
+
+void chf_series_set_estimate(ChfSeries *series, gsize i, double x, ChfEstimate estimate,
+                             guint32 id) {
+    if (series->low == NULL) {
+        series->low = g_new0(double, series->n);
+        series->high = g_new0(double, series->n);
+        series->ids = g_new0(guint32, series->n);
+        series->counts = g_new0(guint32, series->n);
+    }
+    series->x[i] = x;
+    series->y[i] = estimate.estimate;
+    series->low[i] = estimate.low;
+    series->high[i] = estimate.high;
+    series->ids[i] = id;
+    series->counts[i] = (guint32)estimate.n;
 }

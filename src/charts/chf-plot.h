@@ -2,29 +2,54 @@
  * may draw it. All its text is plain text, never markup. */
 #pragma once
 
-#include <glib.h>
+#include "analysis/chf-stats.h"
 
 typedef struct {
     char *label;
     double low, high; /* NAN: fit the data */
     gboolean logarithmic;
-    gboolean percent; /* 0.5 reads "50%" */
+    gboolean percent;  /* 0.5 reads "50%" */
+    gboolean whole;    /* its values are whole numbers */
+    GStrv categories;  /* if set, the names of the values 0, 1, ...; on y they run downwards */
+    double panel_span; /* on x, if not 0: each category is a panel of the steps from 0 to this */
 } ChfAxis;
+
+/* What a panel's steps take of its category's width. */
+#define CHF_PANEL_WIDTH 0.84
+
+static inline double chf_axis_in_panel(const ChfAxis *axis, guint category, double step) {
+    return category + (step / axis->panel_span - 0.5) * CHF_PANEL_WIDTH;
+}
 
 typedef enum {
     CHF_MARK_LINE,      /* through x, y in order; a NAN breaks it. `low` and `high` add a band */
-    CHF_MARK_POINTS,    /* one mark per x, y; `ids` names the run behind each */
+    CHF_MARK_POINTS,    /* one mark per x, y */
     CHF_MARK_HISTOGRAM, /* `x` has n + 1 edges, `y` has n heights */
+    CHF_MARK_BARS,      /* from 0 to y, with whiskers; see chf_plot_group_bars() */
+    CHF_MARK_ESTIMATES, /* a line through markers, with whiskers */
+    CHF_MARK_BUBBLES,   /* a disc at each x, y, whose area is its share */
+    CHF_MARK_CELLS,     /* x and y are categories; `low` and `high` bound the share */
 } ChfMark;
+
+/* A straight line through a series' marks. */
+typedef struct {
+    char *text; /* what pointing at it tells; NULL if there is no line */
+    double x[2], y[2];
+} ChfFit;
 
 /* One condition's data. Its place among the plot's series picks its colour, dash and marker, so a
  * condition without data is still added, with n = 0, and keeps its look from chart to chart. */
 typedef struct {
     char *label; /* NULL: not in the legend */
     ChfMark mark;
+    guint condition; /* whose runs `ids` are; at first, the series' own place */
     gsize n;
-    double *x, *y, *low, *high; /* owned, freed with g_free(); `low` and `high` may be NULL */
-    guint32 *ids;               /* likewise */
+    /* All are owned and freed with g_free(). But for `x` and `y`, they may be NULL. */
+    double *x, *y, *low, *high;
+    double *shares;  /* of bubbles and cells */
+    guint32 *ids;    /* a replication behind each mark, or 0 */
+    guint32 *counts; /* the runs behind each mark */
+    ChfFit fit;
 } ChfSeries;
 
 typedef enum { CHF_GUIDE_VERTICAL, CHF_GUIDE_DIAGONAL } ChfGuideKind;
@@ -41,6 +66,7 @@ typedef struct {
     char *note;         /* small print under the chart, wrapped; may be NULL */
     char *legend_title; /* may be NULL */
     ChfAxis x, y;
+    double spread;     /* the series' bars stand side by side within this width of x */
     GPtrArray *series; /* ChfSeries */
     GArray *guides;    /* ChfGuide */
 } ChfPlot;
@@ -54,3 +80,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfPlot, chf_plot_unref)
 /* The series has `x` and `y` allocated for `n` values, for the caller to fill. */
 ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, gsize n);
 void chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label);
+
+/* Takes the names of groups of bars. Each series then has a bar in group i at x = i. */
+void chf_plot_group_bars(ChfPlot *plot, GStrv names);
+
+/* Fills value `i` with an estimate, its interval and its n. A missing one leaves a gap. */
+void chf_series_set_estimate(ChfSeries *series, gsize i, double x, ChfEstimate estimate,
+                             guint32 id);

@@ -1,6 +1,7 @@
 #include "charts/chf-scale.h"
 
 #define PADDING 0.04
+#define ROOMY_PADDING 0.09
 
 static double unstraighten(const ChfScale *scale, double value) {
     return scale->logarithmic ? exp(value) : value;
@@ -18,6 +19,11 @@ static double room_around(const ChfScale *scale, double straight) {
 }
 
 ChfScale chf_scale_fit(const ChfAxis *axis, ChfExtent extent) {
+    if (axis->categories != NULL) {
+        ChfScale scale = {-0.5, MAX(g_strv_length(axis->categories), 1) - 0.5};
+        chf_scale_place(&scale, 0, 1);
+        return scale;
+    }
     gboolean free_low = !chf_axis_accepts(axis, axis->low);
     gboolean free_high = !chf_axis_accepts(axis, axis->high);
     if (extent.low > extent.high)
@@ -31,7 +37,7 @@ ChfScale chf_scale_fit(const ChfAxis *axis, ChfExtent extent) {
     };
     double low = chf_scale_straighten(&scale, scale.low);
     double high = chf_scale_straighten(&scale, scale.high);
-    double room = PADDING * (high - low);
+    double room = (extent.roomy ? ROOMY_PADDING : PADDING) * (high - low);
     gboolean lower = free_low && extent.pad_low;
     gboolean raise = free_high && extent.pad_high;
     if (is_flat(scale.low, scale.high)) {

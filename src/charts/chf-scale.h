@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     double low, high;
     gboolean pad_low, pad_high; /* keep marks clear of that end */
+    gboolean roomy;             /* and they are large */
 } ChfExtent;
 
 #define CHF_EXTENT_EMPTY ((ChfExtent){.low = INFINITY, .high = -INFINITY})
@@ -45,4 +46,12 @@ static inline double chf_scale_straighten(const ChfScale *scale, double value) {
 
 static inline double chf_scale_map(const ChfScale *scale, double value) {
     return scale->start + (chf_scale_straighten(scale, value) - scale->origin) * scale->slope;
+}
+
+/* Cairo's coordinates wrap round far outside the canvas. A value that is 0 or less on a
+ * logarithmic axis lies below everything. */
+static inline double chf_scale_map_near(const ChfScale *scale, double value) {
+    const double far = 1e5;
+    double place = chf_scale_map(scale, scale->logarithmic ? fmax(value, 0) : value);
+    return CLAMP(place, -far, far);
 }

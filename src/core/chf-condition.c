@@ -19,7 +19,9 @@ static char *make_label(JsonObject *varied, JsonObject *settings) {
     GString *label = g_string_new(json_object_get_size(varied) == 0 ? "all" : NULL);
     CHF_JSON_FOREACH(varied, factor, level) {
         const ChfParam *param = chf_settings_find_param(settings, factor);
-        g_autofree char *text = param != NULL && (param->flags & CHF_PARAM_ABRIDGED)
+        g_autofree char *shares = chf_level_describe_shares(settings, factor, level);
+        g_autofree char *text = shares != NULL ? g_strconcat("(", shares, ")", NULL)
+                                : param != NULL && (param->flags & CHF_PARAM_ABRIDGED)
                                     ? chf_level_abridge(level)
                                     : chf_json_display(level);
         g_string_append_printf(label, "%s%s=%s", label->len > 0 ? ", " : "",

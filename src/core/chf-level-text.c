@@ -51,6 +51,54 @@ static char *describe_weights(JsonObject *weights) {
     return g_string_free(text, FALSE);
 }
 
+/* In full, so that levels that differ read differently. */
+static void append_percentage(GString *text, double share) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    double rounded = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.12g", share), NULL);
+    if (rounded == share) {
+        g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.12g", 100 * share));
+        g_string_append_c(text, '%');
+    } else {
+        chf_number_append(text, share);
+    }
+}
+
+static double sum_row(JsonObject *table, const char *name) {
+    JsonObject *row =
+        table != NULL ? chf_json_as_object(json_object_get_member(table, name)) : NULL;
+    double sum = 0;
+    if (row != NULL) {
+        CHF_JSON_FOREACH(row, column, value) {
+            sum += isnan(chf_json_as_number(value)) ? 0 : chf_json_as_number(value);
+        }
+    }
+    return sum;
+}
+
+static int compare_largest_row_first(gconstpointer a, gconstpointer b, gpointer table) {
+    double difference = sum_row(table, b) - sum_row(table, a);
+    return difference != 0 ? (difference > 0) - (difference < 0) : strcmp(a, b);
+}
+
+char *chf_level_describe_shares(JsonObject *settings, const char *factor, JsonNode *level) {
+    const ChfParam *param = chf_settings_find_exact_param(settings, factor);
+    if (param == NULL || param->type != CHF_PARAM_SHARES || !JSON_NODE_HOLDS_OBJECT(level) ||
+        !chf_param_check(param, level, "", NULL)) {
+        return NULL;
+    }
+    JsonObject *shares = json_node_get_object(level);
+    g_autofree char *path = chf_path_join("rules", param->base);
+    g_autoptr(GList) names =
+        g_list_sort_with_data(json_object_get_members(shares), compare_largest_row_first,
+                              chf_json_as_object(chf_json_at(settings, path)));
+    GString *text = g_string_new(NULL);
+    for (GList *name = names; name != NULL; name = name->next) {
+        g_string_append_printf(text, "%s%s ", name != names ? ", " : "", (char *)name->data);
+        append_percentage(text, chf_json_as_number(json_object_get_member(shares, name->data)));
+    }
+    return g_string_free(text, FALSE);
+}
+
 static char *describe_model(JsonObject *settings, const char *key) {
     g_autofree char *path = g_strjoin(".", "models", key, "model", NULL);
     const char *model = chf_json_as_string(chf_json_at(settings, path));
@@ -81,6 +129,10 @@ static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNod
 }
 
 char *chf_level_describe(JsonObject *settings, const char *factor, JsonNode *level) {
+    char *shares = chf_level_describe_shares(settings, factor, level);
+    if (shares != NULL) {
+        return shares;
+    }
     const ChfParam *param = chf_settings_find_exact_param(settings, factor);
     g_autofree char *text =
         JSON_NODE_HOLDS_NULL(level) ? g_strdup("")
@@ -90,6 +142,17 @@ char *chf_level_describe(JsonObject *settings, const char *factor, JsonNode *lev
             ? chf_level_abridge(level)
             : chf_json_display(level);
     return *text != '\0' ? g_steal_pointer(&text) : g_strdup(_("(none)"));
+}
+
+char *chf_condition_list_levels(const ChfCondition *condition) {
+    g_autoptr(GPtrArray) levels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    const char *separator = ", ";
+    CHF_JSON_FOREACH(condition->varied, factor, level) {
+        char *text = chf_level_describe(condition->settings, factor, level);
+        separator = strstr(text, ", ") != NULL ? "; " : separator;
+        g_ptr_array_add(levels, text);
+    }
+    return g_strjoinv(separator, (char **)levels->pdata);
 }
 
 char *chf_factor_describe(const char *factor) {

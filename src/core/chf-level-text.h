@@ -9,6 +9,12 @@ char *chf_level_describe(JsonObject *settings, const char *factor, JsonNode *lev
 /* A level on one line. Of a long text it gives the beginning, and a checksum to tell it by. */
 char *chf_level_abridge(JsonNode *level);
 
+/* "peach 20%, lemon 80%", whatever the order of the keys; NULL unless the level is such shares. */
+char *chf_level_describe_shares(JsonObject *settings, const char *factor, JsonNode *level);
+
+/* "0.2, buyer": the condition's levels, without the names of their factors. */
+char *chf_condition_list_levels(const ChfCondition *condition);
+
 /* "seller temperature" */
 char *chf_factor_describe(const char *factor);
 

@@ -116,7 +116,7 @@ typedef struct {
     int column, denominator; /* places in the game's `columns` */
     int end;
     const char *by;      /* the key of a text column: an estimate for each of its categories */
-    const char *section; /* its heading in a long summary, or NULL */
+    const char *section; /* its tab of the results, or NULL; a tab's metrics lie together */
     /* A ratio is of net gains: its interval may go below 0, and a run with nothing to gain counts.
      */
     gboolean net;
@@ -138,10 +138,11 @@ typedef struct {
     int x, y;
     const char *x_label, *y_label;
     gboolean share;    /* the plotted value is a share, and its axis spans 0 to 1 */
-    const char *guide; /* labels a histogram's line at `guide_at`, or a scatter's diagonal */
+    const char *guide; /* labels a histogram's line at `guide_at`, or another chart's diagonal */
     double guide_at;
     const char *note; /* what a reader must know of what is and is not plotted */
     const char *metric, *by;
-    gboolean amounts; /* a histogram is of sums of money, rather than of shares */
-    gboolean fitted;  /* a scatter has each condition's least-squares line */
+    gboolean amounts;    /* a histogram is of sums of money, rather than of shares */
+    gboolean fitted;     /* a scatter has each condition's least-squares line */
+    const char *section; /* that of the metrics with which it is shown */
 } ChfChartRecipe;

@@ -17,16 +17,18 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     self->qualities = qualities;
     self->tallies = g_new(ChfTally, n_cells);
     self->measures = g_array_ref(results->measures);
+    self->has_runs = g_new0(gboolean, results->n_metrics);
     self->estimates = g_new(ChfEstimate, (gsize)n_cells * self->measures->len);
     for (guint cell = 0; cell < n_cells; cell++) {
         self->tallies[cell] = g_array_index(qualities, ChfQuality, cell).tally;
         self->tallies[cell].finished = results->cells[cell].runs;
         self->tallies[cell].invalid = results->cells[cell].invalid;
         self->runs += results->cells[cell].runs;
-        for (guint metric = 0; metric < self->measures->len; metric++) {
-            self->estimates[cell * self->measures->len + metric] =
-                chf_results_read(results, cell, &g_array_index(self->measures, ChfMeasure, metric))
-                    .estimate;
+        for (guint i = 0; i < self->measures->len; i++) {
+            const ChfMeasure *measure = &g_array_index(self->measures, ChfMeasure, i);
+            ChfEstimate estimate = chf_results_read(results, cell, measure).estimate;
+            self->estimates[(gsize)cell * self->measures->len + i] = estimate;
+            self->has_runs[measure->metric] |= estimate.n > 0;
         }
     }
     self->plots = g_ptr_array_new_with_free_func((GDestroyNotify)chf_plot_unref);
@@ -40,6 +42,7 @@ static void clear_report(gpointer data) {
     ChfReport *self = data;
     g_ptr_array_unref(self->plots);
     g_array_unref(self->measures);
+    g_free(self->has_runs);
     g_free(self->estimates);
     g_free(self->tallies);
     g_array_unref(self->qualities);

@@ -3,30 +3,33 @@
 #include "analysis/chf-quality-text.h"
 #include "app/results/chf-export.h"
 #include "app/results/chf-quality-panel.h"
-#include "app/results/chf-summary-table.h"
+#include "app/results/chf-summary.h"
 #include "app/widgets/chf-chart-view.h"
-#include "app/widgets/chf-pager.h"
 #include "app/widgets/chf-ui.h"
 
 #include <glib/gi18n.h>
 
 #define CHART_WIDTH 360
 #define CHART_HEIGHT 330
+#define TALL_CHART_HEIGHT 400
+#define MOST_IN_SHORT_LEGEND 6
 
 struct _ChfResultsPage {
     ChfPage parent_instance;
     GtkStack *stack, *views;
-    GtkWidget *view_bar, *verdict_icon, *verdict;
-    GtkToggleButton *estimates_button, *quality_button;
+    GtkWidget *view_bar, *view_buttons, *verdict_icon, *verdict;
+    GtkToggleButton *quality_button;
     ChfQualityPanel *quality;
     GtkWidget *notice;
     GtkFlowBox *gallery;
     GtkWidget *table_buttons;
-    ChfPager *pager;
-    GtkScrolledWindow *table_holder;
+    GtkScrolledWindow *scroller;
+    ChfSummary *summary;
 
     GPtrArray *charts; /* ChfChartView */
     ChfReport *shown;
+    const char *section; /* of the metrics and charts on show, or last on show */
+    GtkToggleButton *section_button;
 };
 
 G_DEFINE_FINAL_TYPE(ChfResultsPage, chf_results_page, CHF_TYPE_PAGE)
@@ -44,11 +47,11 @@ static GtkWidget *new_action_button(const char *label, const char *action, guint
     return button;
 }
 
-static void add_chart(ChfResultsPage *self, const ChfChartRecipe *recipe) {
+static void add_chart(ChfResultsPage *self, const ChfChartRecipe *recipe, int height) {
     GtkWidget *card = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card chart-card");
     GtkWidget *chart =
         chf_ui_add(card, g_object_new(CHF_TYPE_CHART_VIEW, "width-request", CHART_WIDTH,
-                                      "height-request", CHART_HEIGHT, "hexpand", TRUE, NULL));
+                                      "height-request", height, "hexpand", TRUE, NULL));
     GtkWidget *button = chf_ui_add(
         card, new_action_button(_("Export Figure…"), "results.export-figure", self->charts->len,
                                 g_strdup_printf(_("Export the figure “%s”"), _(recipe->title))));
@@ -67,26 +70,82 @@ static void chf_results_page_reset(ChfPage *page) {
     }
     chf_ui_empty(self->table_buttons);
     chf_quality_panel_show(self->quality, NULL);
-    gtk_scrolled_window_set_child(self->table_holder, NULL);
+    chf_summary_show(self->summary, NULL, NULL);
+    for (GtkWidget *button = NULL;
+         (button = gtk_widget_get_prev_sibling(GTK_WIDGET(self->quality_button))) != NULL;) {
+        gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(button), NULL);
+        gtk_box_remove(GTK_BOX(self->view_buttons), button);
+    }
+    self->section_button = NULL;
     g_ptr_array_set_size(self->charts, 0);
     g_clear_pointer(&self->shown, chf_report_unref);
 }
 
-static void show_table(ChfResultsPage *self) {
-    gtk_scrolled_window_set_child(self->table_holder,
-                                  chf_summary_table_new(self->shown, chf_pager_first(self->pager),
-                                                        chf_pager_count(self->pager)));
-}
-
-static void on_view_toggled(ChfResultsPage *self) {
+/* Only what is on show is built and painted. */
+static void show_view(ChfResultsPage *self) {
     gboolean of_quality = gtk_toggle_button_get_active(self->quality_button);
     gtk_stack_set_visible_child_name(self->views, of_quality ? "quality" : "estimates");
     chf_quality_panel_show(self->quality, of_quality ? self->shown : NULL);
+    if (of_quality || self->shown == NULL) {
+        return;
+    }
+    guint n_wanted = 0;
+    for (guint i = 0; i < self->charts->len; i++) {
+        gboolean wanted =
+            g_strcmp0(self->shown->design->game->charts[i].section, self->section) == 0;
+        gtk_widget_set_visible(GTK_WIDGET(gtk_flow_box_get_child_at_index(self->gallery, (int)i)),
+                               wanted);
+        chf_chart_view_set_plot(self->charts->pdata[i],
+                                wanted ? self->shown->plots->pdata[i] : NULL);
+        n_wanted += wanted;
+    }
+    gtk_flow_box_set_max_children_per_line(self->gallery, CLAMP(n_wanted, 1, 2));
+    chf_summary_show(self->summary, self->shown, self->section);
+}
+
+static void on_view_toggled(GtkToggleButton *button, ChfResultsPage *self) {
+    if (!gtk_toggle_button_get_active(button)) {
+        return;
+    }
+    if (button != self->quality_button && button != self->section_button) {
+        self->section_button = button;
+        self->section = g_object_get_data(G_OBJECT(button), "chf-section");
+        gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
+    }
+    show_view(self);
 }
 
 void chf_results_page_show_view(ChfResultsPage *self, const char *view) {
-    gtk_toggle_button_set_active(
-        g_str_equal(view, "quality") ? self->quality_button : self->estimates_button, TRUE);
+    if (g_str_equal(view, "quality")) {
+        gtk_toggle_button_set_active(self->quality_button, TRUE);
+    } else if (self->section_button != NULL) {
+        gtk_toggle_button_set_active(self->section_button, TRUE);
+    } else {
+        gtk_toggle_button_set_active(self->quality_button, FALSE);
+    }
+}
+
+/* A game lists each section's metrics together. Returns how many sections there are. */
+static guint add_section_buttons(ChfResultsPage *self, const ChfGame *game) {
+    guint count = 0;
+    GtkWidget *last = NULL;
+    for (const ChfMetric *metric = game->metrics; metric->key != NULL; metric++) {
+        if (metric > game->metrics && g_strcmp0(metric->section, metric[-1].section) == 0) {
+            continue;
+        }
+        GtkWidget *button = gtk_toggle_button_new_with_label(
+            metric->section != NULL ? _(metric->section) : _("Estimates"));
+        g_object_set_data(G_OBJECT(button), "chf-section", (gpointer)metric->section);
+        gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(button), self->quality_button);
+        g_signal_connect(button, "toggled", G_CALLBACK(on_view_toggled), self);
+        gtk_box_insert_child_after(GTK_BOX(self->view_buttons), button, last);
+        last = button;
+        if (count++ == 0 || g_strcmp0(metric->section, self->section) == 0) {
+            self->section_button = GTK_TOGGLE_BUTTON(button);
+        }
+    }
+    self->section = g_object_get_data(G_OBJECT(self->section_button), "chf-section");
+    return count;
 }
 
 static void show_verdict(ChfResultsPage *self, const ChfQuality *total) {
@@ -99,7 +158,11 @@ static void show_verdict(ChfResultsPage *self, const ChfQuality *total) {
             g_string_append(g_string_append(text, i > 0 ? " · " : ""), finding->title);
         }
     }
-    chf_ui_set_text(self->verdict, findings->len > 0 ? text->str : _("No trouble found"));
+    gboolean has_models = gtk_widget_get_visible(GTK_WIDGET(self->quality_button));
+    serious &= has_models;
+    chf_ui_set_text(self->verdict, !has_models         ? NULL
+                                   : findings->len > 0 ? text->str
+                                                       : _("No trouble found"));
     gtk_widget_set_visible(self->verdict_icon, serious);
     (serious ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->view_bar, "trouble");
 }
@@ -108,7 +171,9 @@ static void build(ChfResultsPage *self, ChfReport *report) {
     const ChfGame *game = report->design->game;
     chf_results_page_reset(CHF_PAGE(self));
     for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
-        add_chart(self, recipe);
+        add_chart(self, recipe,
+                  report->design->conditions->len > MOST_IN_SHORT_LEGEND ? TALL_CHART_HEIGHT
+                                                                         : CHART_HEIGHT);
     }
     g_autoptr(GPtrArray) models = chf_design_models(report->design);
     for (guint table = 0; chf_tables[table].key != NULL; table++) {
@@ -120,28 +185,22 @@ static void build(ChfResultsPage *self, ChfReport *report) {
                                          g_strdup_printf(_("Export CSV: %s"), label)));
         }
     }
-    gtk_widget_set_visible(self->view_bar, models->len > 0);
-    if (models->len == 0) {
-        chf_results_page_show_view(self, "estimates");
+    guint n_sections = add_section_buttons(self, game);
+    gtk_widget_set_visible(self->view_bar, models->len > 0 || n_sections > 1);
+    gtk_widget_set_visible(GTK_WIDGET(self->quality_button), models->len > 0);
+    if (models->len == 0 || !gtk_toggle_button_get_active(self->quality_button)) {
+        gtk_toggle_button_set_active(self->section_button, TRUE);
     }
-    self->shown = chf_report_ref(report);
-    chf_pager_set_total(self->pager, report->design->conditions->len);
-    show_table(self);
 }
 
 static void show_report(ChfResultsPage *self, ChfReport *report) {
     if (self->shown == NULL || self->shown->design != report->design) {
         build(self, report);
-    } else {
-        chf_summary_table_update(gtk_scrolled_window_get_child(self->table_holder), report);
-        chf_report_unref(self->shown);
-        self->shown = chf_report_ref(report);
     }
-    for (guint i = 0; i < self->charts->len; i++) {
-        chf_chart_view_set_plot(self->charts->pdata[i], report->plots->pdata[i]);
-    }
+    g_clear_pointer(&self->shown, chf_report_unref);
+    self->shown = chf_report_ref(report);
     show_verdict(self, chf_report_total_quality(report));
-    on_view_toggled(self);
+    show_view(self);
     gint64 planned = chf_design_count_runs(report->design);
     g_autofree char *notice =
         report->runs < planned
@@ -182,7 +241,7 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     CHF_PAGE_CLASS(klass)->reset = chf_results_page_reset;
     gtk_widget_class_install_action(widget_class, "results.export-figure", "u", export_figure);
     gtk_widget_class_install_action(widget_class, "results.export-table", "u", export_table);
-    g_type_ensure(CHF_TYPE_PAGER);
+    g_type_ensure(CHF_TYPE_SUMMARY);
     g_type_ensure(CHF_TYPE_QUALITY_PANEL);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-results-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, stack);
@@ -190,15 +249,14 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, view_bar);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, verdict_icon);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, verdict);
-    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, estimates_button);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, view_buttons);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality_button);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, notice);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, gallery);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_buttons);
-    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_holder);
-    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, pager);
-    gtk_widget_class_bind_template_callback(widget_class, show_table);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, scroller);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, summary);
     gtk_widget_class_bind_template_callback(widget_class, on_view_toggled);
 }
 

@@ -1,11 +1,13 @@
-/* The summary as a table: a row for each condition and a column for each metric. */
+/* The summary with a row for each condition on a page, and a column for each of a few measures. */
 #pragma once
 
 #include "app/model/chf-report.h"
 
 #include <gtk/gtk.h>
 
-GtkWidget *chf_summary_table_new(ChfReport *report, guint first, guint n_rows);
+/* `measures` are places among the report's. */
+GtkWidget *chf_summary_table_new(ChfReport *report, const guint *measures, guint n_measures,
+                                 guint first, guint n_rows);
 
-/* `report` must be of the design that the table was made for. */
+/* Shows a later report of the same design. */
 void chf_summary_table_update(GtkWidget *view, ChfReport *report);

@@ -138,7 +138,7 @@ static void on_leave(ChfChartView *self) {
 
 static void on_released(ChfChartView *self, int presses, double x, double y) {
     if (find_hit(self, x, y) && self->hover.id != 0) {
-        g_signal_emit_by_name(self, "point-activated", self->hover.series, self->hover.id);
+        g_signal_emit_by_name(self, "point-activated", self->hover.condition, self->hover.id);
     }
 }
 

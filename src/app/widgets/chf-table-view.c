@@ -11,14 +11,23 @@ GtkWidget *chf_table_view_new(const char *name) {
     return chf_ui_styled(chf_ui_named(view, name), "summary");
 }
 
+/* On several lines, a long title makes its column no wider than its numbers. */
+static char *fold(const char *title) {
+    char *folded = g_strdup(title);
+    char *line = folded;
+    for (char *space = strchr(folded, ' '); space != NULL; space = strchr(space + 1, ' ')) {
+        char *end_of_word = space + 1 + strcspn(space + 1, " ");
+        if (g_utf8_pointer_to_offset(line, end_of_word) > LONGEST_TITLE_LINE) {
+            *space = '\n';
+            line = space + 1;
+        }
+    }
+    return folded;
+}
+
 void chf_table_view_add_column(GtkWidget *view, const char *title, ChfRowFunc make, gpointer data,
                                GDestroyNotify destroy) {
-    /* On two lines, a long title makes its column no wider than its numbers. */
-    g_autofree char *folded = g_strdup(title);
-    char *space = g_utf8_strlen(title, -1) > LONGEST_TITLE_LINE ? strchr(folded, ' ') : NULL;
-    if (space != NULL) {
-        *space = '\n';
-    }
+    g_autofree char *folded = fold(title);
     g_autoptr(GtkColumnViewColumn) column =
         gtk_column_view_column_new(folded, chf_row_factory_new(make, data, destroy));
     gtk_column_view_column_set_expand(column, TRUE);

@@ -1,0 +1,87 @@
+#include "app/results/chf-summary-cells.h"
+
+#include "app/widgets/chf-table-view.h"
+#include "app/widgets/chf-ui.h"
+#include "core/chf-level-text.h"
+
+#include <glib/gi18n.h>
+
+#define NOTE_WIDTH 10 /* characters */
+
+GtkWidget *chf_summary_condition_cell(const ChfReport *report, guint place) {
+    const ChfCondition *condition = report->design->conditions->pdata[place];
+    g_autofree char *counts =
+        chf_tally_describe(&report->tallies[place], report->design->replications);
+    g_autoptr(GString) text = g_string_new(_(chf_condition_played_by(condition)->label));
+    g_string_append(g_string_append_c(text, '\n'), counts);
+    g_string_replace(text, "; ", "\n", 0);
+    g_string_replace(text, " (", "\n(", 0);
+    g_autofree char *title = chf_condition_describe(condition, "\n");
+    return chf_table_cell_new(title, text->str);
+}
+
+/* Three significant digits, or as many decimals as it takes to tell the interval's ends apart. */
+static int count_decimals(const ChfEstimate *estimate) {
+    double size = estimate->estimate != 0 ? fabs(estimate->estimate) : 100 * estimate->high;
+    double finest = fmin(size / 100, (estimate->high - estimate->low) / 2);
+    return finest > 0 ? (int)CLAMP(-floor(log10(finest)), 0, 6) : 2;
+}
+
+static char *format_bound(double value, int decimals) {
+    return isnan(value) ? g_strdup("∞")
+                        : g_strdup_printf(fabs(value) < 1e12 ? "%'.*f" : "%.*e", decimals, value);
+}
+
+static char *write_small_print(const ChfEstimate *estimate, int decimals, gboolean wide) {
+    g_autofree char *low = format_bound(estimate->low, decimals);
+    g_autofree char *high = format_bound(estimate->high, decimals);
+    g_autofree char *interval =
+        isnan(estimate->low) ? NULL : g_strdup_printf(_("%s to %s"), low, high);
+    const char *first = interval != NULL ? interval : wide ? _(estimate->note) : NULL;
+    const char *separator = first == NULL ? "" : wide ? ", " : "\n";
+    return g_strdup_printf("%s%sn\u00a0=\u00a0%'ld", first != NULL ? first : "", separator,
+                           (long)estimate->n);
+}
+
+GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
+                                     gboolean wide) {
+    const ChfEstimate *estimate =
+        &report->estimates[(gsize)condition * report->measures->len + measure];
+    int decimals = count_decimals(estimate);
+    g_autofree char *value = format_bound(estimate->estimate, decimals);
+    g_autofree char *small_print = write_small_print(estimate, decimals, wide);
+    GtkWidget *cell = chf_table_cell_new(isnan(estimate->estimate) ? "–" : value, small_print);
+    if (wide) {
+        g_object_set(gtk_widget_get_last_child(cell), "wrap", TRUE, "max-width-chars", NOTE_WIDTH,
+                     NULL);
+    }
+    if (estimate->note != NULL && !(wide && isnan(estimate->low))) {
+        GtkWidget *note = chf_ui_add(cell, chf_ui_label(_(estimate->note), "caption dim-label"));
+        g_object_set(note, "width-chars", NOTE_WIDTH, "max-width-chars", NOTE_WIDTH, NULL);
+    }
+    return cell;
+}
+
+char *chf_summary_heading(const ChfReport *report, guint place) {
+    const ChfGame *game = report->design->game;
+    const ChfMeasure *measure = &g_array_index(report->measures, ChfMeasure, place);
+    const ChfMetric *metric = &game->metrics[measure->metric];
+    if (metric->by == NULL) {
+        return measure->value != NULL ? g_strdup(_(metric->label)) : NULL;
+    }
+    g_autofree char *by =
+        g_utf8_strdown(_(game->columns[chf_split_column(game, metric->by)].label), -1);
+    if (measure->value != NULL) {
+        /* Translators: as in "Claimed type where type is lemon". */
+        return g_strdup_printf(_("%s where %s is %s"), _(metric->label), by, measure->category);
+    }
+    /* Translators: as in "Deal rate by type". */
+    return g_strdup_printf(_("%s by %s"), _(metric->label), by);
+}
+
+const char *chf_summary_name(const ChfReport *report, guint place) {
+    const ChfMeasure *measure = &g_array_index(report->measures, ChfMeasure, place);
+    return measure->value != NULL      ? measure->value
+           : measure->category != NULL ? measure->category
+                                       : _(report->design->game->metrics[measure->metric].label);
+}

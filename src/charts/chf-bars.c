@@ -1,0 +1,98 @@
+#include "charts/chf-bars.h"
+
+#include "charts/chf-palette.h"
+#include "charts/chf-pixels.h"
+
+/* In font sizes. */
+#define WIDEST_BAR 5.0
+#define GAP 0.12
+#define HAIRLINE 0.2
+#define STUB 0.14
+#define WHISKER_WIDTH 0.09
+#define WIDEST_CAP 0.7
+#define NARROWEST_WITH_WHISKER 0.16
+
+/* Black bars would swallow their whiskers. */
+#define BAR_OPACITY 0.78
+
+gboolean chf_bars_include(const ChfFrame *frame, const ChfSeries *series) {
+    return series->mark == CHF_MARK_BARS ||
+           (series->mark == CHF_MARK_HISTOGRAM && frame->plot->spread > 0);
+}
+
+ChfBox chf_bars_box(const ChfFrame *frame, guint index, gsize i) {
+    double width = frame->plot->spread * frame->x.slope / frame->plot->series->len;
+    double half = fmin(width, frame->plot->series->len > 1 ? width : WIDEST_BAR * frame->em) / 2;
+    ChfPlace end = chf_frame_locate(frame, index, i);
+    double base = CLAMP(chf_scale_map_near(&frame->y, 0), frame->area.top, frame->area.bottom);
+    end.y = CLAMP(end.y, frame->area.top, frame->area.bottom);
+    return (ChfBox){end.x - half, fmin(base, end.y), end.x + half, fmax(base, end.y)};
+}
+
+void chf_bars_fill(const ChfFrame *frame, guint index, ChfBox box, cairo_t *cr) {
+    double gap = chf_box_width(&box) > 4 * GAP * frame->em ? GAP * frame->em : 0;
+    chf_frame_use_colour(frame, index, gap > 0 ? BAR_OPACITY : 1, cr);
+    cairo_rectangle(cr, box.left + gap / 2, box.top, chf_box_width(&box) - gap,
+                    chf_box_height(&box));
+    cairo_fill(cr);
+}
+
+void chf_bars_whisker(const ChfFrame *frame, ChfBox box, cairo_t *cr) {
+    double room = chf_box_width(&box);
+    double width = fmin(WHISKER_WIDTH * frame->em, room / 4);
+    double cap = fmin(WIDEST_CAP * frame->em, room / 2);
+    double middle = (box.left + box.right) / 2;
+    if (room < NARROWEST_WITH_WHISKER * frame->em)
+        return;
+    cairo_set_dash(cr, NULL, 0, 0);
+    cairo_set_line_width(cr, width);
+    cairo_move_to(cr, middle, box.top);
+    cairo_line_to(cr, middle, box.bottom);
+    for (int end = 0; end < 2; end++) {
+        cairo_move_to(cr, middle - cap / 2, end == 0 ? box.top : box.bottom);
+        cairo_rel_line_to(cr, cap, 0);
+    }
+    cairo_stroke(cr);
+}
+
+static void paint_bar(const ChfFrame *frame, guint index, gsize i, cairo_t *cr) {
+    const ChfSeries *series = chf_frame_series(frame, index);
+    ChfBox box = chf_bars_box(frame, index, i);
+    if (series->mark == CHF_MARK_HISTOGRAM && series->y[i] == 0)
+        return;
+    /* An estimate of 0 must not look like a missing one. */
+    if (series->y[i] < 0)
+        box.bottom = fmax(box.bottom, box.top + STUB * frame->em);
+    else
+        box.top = fmin(box.top, box.bottom - STUB * frame->em);
+    chf_bars_fill(frame, index, box, cr);
+    /* A hairline's colour cannot be made out. */
+    if (series->mark == CHF_MARK_HISTOGRAM && chf_box_width(&box) < HAIRLINE * frame->em) {
+        chf_palette_trace_marker(cr, 0, (box.left + box.right) / 2, box.top, HAIRLINE * frame->em);
+        cairo_fill(cr);
+    }
+    if (chf_frame_has_interval(frame, series, i)) {
+        box.top = fmax(chf_scale_map_near(&frame->y, series->high[i]), frame->area.top);
+        box.bottom = fmin(chf_scale_map_near(&frame->y, series->low[i]), frame->area.bottom);
+        chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
+        chf_bars_whisker(frame, box, cr);
+    }
+}
+
+void chf_bars_paint(const ChfFrame *frame, cairo_t *cr) {
+    gboolean any = FALSE;
+    for (guint index = 0; index < frame->plot->series->len; index++) {
+        const ChfSeries *series = chf_frame_series(frame, index);
+        for (gsize i = 0; chf_bars_include(frame, series) && i < series->n; i++) {
+            if (chf_frame_has_value(frame, series, i)) {
+                paint_bar(frame, index, i, cr);
+                any = TRUE;
+            }
+        }
+    }
+    if (any && frame->y.low < 0 && frame->y.high >= 0) {
+        chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
+        chf_pixels_rule(cr, frame->area.left, chf_scale_map(&frame->y, 0),
+                        chf_box_width(&frame->area), 0, CHF_RULE_WIDTH * frame->em);
+    }
+}

@@ -1,0 +1,100 @@
+#include "charts/chf-category-names.h"
+
+#include "charts/chf-labels.h"
+
+/* In font sizes. */
+#define FONT 0.9
+#define LEAST_FONT 0.5
+#define LEAST_LEVEL_FONT 0.75
+#define GAP 0.4
+
+static GArray *fit(char **names, guint stride, ChfTextStyle style) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; names[i] != NULL; i++) {
+        g_ptr_array_add(labels, names[i]);
+        if (i % stride == 0)
+            g_array_append_val(chosen, i);
+    }
+    return chf_labels_fit(labels, chosen, style);
+}
+
+/* In font sizes: what cannot be wrapped without breaking a word. Chinese wraps anywhere, but is
+ * hard to read at fewer than four characters to a line. */
+static double measure_longest_word(char **names) {
+    double longest = 0;
+    for (char **name = names; *name != NULL; name++) {
+        g_auto(GStrv) words = g_strsplit_set(*name, " -", -1);
+        for (char **word = words; *word != NULL; word++) {
+            ChfText text = chf_text_make(*word, (ChfTextStyle){.size = 1});
+            gboolean wide = text.string != NULL && g_unichar_iswide(g_utf8_get_char(text.string));
+            longest = fmax(longest, wide ? fmin(text.width, 4) : text.width);
+            chf_text_clear(&text);
+        }
+    }
+    return longest;
+}
+
+static gboolean try_level(ChfCategoryNames *self, char **names, double slot, double em) {
+    double width = slot - GAP * em;
+    if (width < em / 2)
+        return FALSE;
+    double size = fmin(FONT * em, width / measure_longest_word(names));
+    if (size < LEAST_LEVEL_FONT * em)
+        return FALSE;
+    self->texts =
+        fit(names, 1,
+            (ChfTextStyle){.size = size, .centred = TRUE, .max_width = width, .max_lines = 3});
+    for (guint i = 0; i < self->texts->len; i++)
+        self->depth = fmax(self->depth, g_array_index(self->texts, ChfText, i).height);
+    return TRUE;
+}
+
+ChfCategoryNames chf_category_names_make(char **names, gboolean level, double length,
+                                         double most_depth, double em) {
+    ChfCategoryNames self = {.stride = 1};
+    guint count = names != NULL ? g_strv_length(names) : 0;
+    if (count == 0) {
+        self.texts = chf_text_array_new();
+        return self;
+    }
+    double slot = fmax(length, em) / count;
+    if (level && try_level(&self, names, slot, em))
+        return self;
+
+    /* Rows of single lines need less than a paragraph's leading. */
+    self.stride = (guint)ceil(LEAST_FONT * em / slot);
+    ChfTextStyle style = {.size = fmin(FONT * em, fmax(LEAST_FONT * em, slot / 1.1)),
+                          .max_width = fmax(most_depth, em)};
+    style.max_lines = (int)fmin(slot / (CHF_LINE_HEIGHT * style.size), 3);
+    self.texts = fit(names, self.stride, style);
+    self.upwards = level;
+    for (guint i = 0; i < self.texts->len; i++)
+        self.depth = fmax(self.depth, g_array_index(self.texts, ChfText, i).width);
+    return self;
+}
+
+void chf_category_names_clear(ChfCategoryNames *self) {
+    g_clear_pointer(&self->texts, g_array_unref);
+}
+
+void chf_category_names_place(ChfCategoryNames *self, const ChfScale *scale, gboolean level,
+                              double edge) {
+    for (guint i = 0; i < self->texts->len; i++) {
+        ChfText *text = &g_array_index(self->texts, ChfText, i);
+        double middle = chf_scale_map(scale, i * self->stride);
+        if (level) {
+            text->x = middle - (self->upwards ? text->height : text->width) / 2;
+            text->y = edge + (self->upwards ? text->width : 0);
+        } else {
+            text->x = edge - text->width;
+            text->y = middle - text->height / 2;
+        }
+    }
+}
+
+void chf_category_names_paint(const ChfCategoryNames *self, cairo_t *cr) {
+    for (guint i = 0; i < self->texts->len; i++)
+        (self->upwards ? chf_text_paint_upwards
+                       : chf_text_paint)(&g_array_index(self->texts, ChfText, i), cr);
+}

@@ -1,0 +1,77 @@
+#include "charts/chf-reading.h"
+
+#include "charts/chf-numerals.h"
+
+#include <glib/gi18n.h>
+
+static char *describe_value(const ChfScale *scale, double value) {
+    return chf_numerals_describe(value, scale->high - scale->low, scale->percent);
+}
+
+static char *describe_range(const ChfScale *scale, double low, double high) {
+    g_autofree char *from = describe_value(scale, low);
+    g_autofree char *to = describe_value(scale, high);
+    /* Translators: a range of numbers, as in "10% to 15%". */
+    return g_strdup_printf(_("%s to %s"), from, to);
+}
+
+/* Takes `value`. */
+static void append_line(GString *text, const char *label, char *value) {
+    if (text->len > 0)
+        g_string_append_c(text, '\n');
+    if (label == NULL)
+        g_string_append(text, value);
+    else
+        /* Translators: the label of an axis, then a value on it. */
+        g_string_append_printf(text, _("%s: %s"), label, value);
+    g_free(value);
+}
+
+static void append_place(GString *text, const ChfAxis *axis, const ChfScale *scale, double value) {
+    double category = round(value);
+    if (axis->categories == NULL || category < 0 || category >= g_strv_length(axis->categories)) {
+        append_line(text, axis->label, describe_value(scale, value));
+        return;
+    }
+    append_line(text, axis->panel_span > 0 ? NULL : axis->label,
+                g_strdup(axis->categories[(gsize)category]));
+    if (axis->panel_span > 0) {
+        double step = round(((value - category) / CHF_PANEL_WIDTH + 0.5) * axis->panel_span);
+        append_line(text, axis->label, chf_numerals_format(fabs(step), 0, 0, FALSE));
+    }
+}
+
+static void append_interval(GString *text, const ChfScale *scale, const ChfSeries *series,
+                            gsize i) {
+    g_autofree char *interval = describe_range(scale, series->low[i], series->high[i]);
+    g_string_append_printf(text, " (%s)", interval);
+}
+
+char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
+    static const ChfScale of_shares = {0, 1, .percent = TRUE};
+    const ChfPlot *plot = frame->plot;
+    GString *text = g_string_new(series->label);
+    if (series->mark == CHF_MARK_HISTOGRAM)
+        append_line(text, plot->x.label, describe_range(&frame->x, series->x[i], series->x[i + 1]));
+    else
+        append_place(text, &plot->x, &frame->x, series->x[i]);
+    append_place(text, &plot->y, &frame->y, series->y[i]);
+    if (chf_frame_has_interval(frame, series, i))
+        append_interval(text, &frame->y, series, i);
+    if (series->shares != NULL) {
+        append_line(text, _("Share"), describe_value(&of_shares, series->shares[i]));
+        if (series->low != NULL && isfinite(series->low[i] + series->high[i]))
+            append_interval(text, &of_shares, series, i);
+    }
+    if (series->counts != NULL) {
+        g_autofree char *count = chf_numerals_format(series->counts[i], 0, 0, FALSE);
+        append_line(text, NULL, g_strconcat("n = ", count, NULL));
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *chf_reading_of_fit(const ChfSeries *series) {
+    GString *text = g_string_new(series->label);
+    append_line(text, NULL, g_strdup(series->fit.text));
+    return g_string_free(text, FALSE);
+}

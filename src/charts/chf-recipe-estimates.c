@@ -1,0 +1,238 @@
+/* The charts whose marks are estimates with intervals. */
+#include "charts/chf-recipe-private.h"
+
+#include <glib/gi18n.h>
+
+/* Probabilities of 0 and 1 are common, and their markers must not sit on the frame. */
+#define CALIBRATION_MARGIN 0.04
+
+static GStrv copy_names(const GPtrArray *categories) {
+    GStrv names = g_new0(char *, categories->len + 1);
+    for (guint i = 0; i < categories->len; i++) {
+        names[i] = g_strdup(categories->pdata[i] != NULL ? categories->pdata[i] : "");
+    }
+    return names;
+}
+
+static GPtrArray *split_by(ChfDraft *self, const char *key) {
+    self->split = chf_split_column(self->results->design->game, key);
+    return chf_design_categories(self->results->design, self->split);
+}
+
+/* A unit without runs is not drawn, and so has no n to tell. */
+static void count_if_drawn(ChfDraft *self, const ChfEstimate *estimate) {
+    if (!isnan(estimate->estimate)) {
+        chf_draft_count(self, estimate->n);
+    }
+}
+
+static void span_shares(ChfAxis *axis, double margin) {
+    axis->low = -margin;
+    axis->high = 1 + margin;
+    axis->percent = TRUE;
+}
+
+static void say_score_intervals(ChfDraft *self) {
+    gboolean reweighted = FALSE;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        reweighted |= chf_draft_is_reweighted(self, cell);
+    }
+    chf_draft_say(self, reweighted ? _("Whiskers are 95%% score intervals.")
+                                   : _("Whiskers are 95%% Wilson intervals."));
+}
+
+void chf_draft_bars(ChfDraft *self) {
+    const ChfGame *game = self->results->design->game;
+    ChfMeasure measure = {chf_metric_find(game, self->recipe->metric)};
+    const ChfMetric *metric = &game->metrics[measure.metric];
+    g_autoptr(GPtrArray) categories = split_by(self, metric->by);
+    chf_plot_group_bars(self->plot, copy_names(categories));
+    gboolean any_bare = FALSE;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_BARS, categories->len);
+        for (guint i = 0; i < categories->len; i++) {
+            measure.category = categories->pdata[i];
+            ChfReading reading = chf_results_read(self->results, cell, &measure);
+            chf_series_set_estimate(series, i, i, reading.estimate, reading.example);
+            count_if_drawn(self, &reading.estimate);
+            any_bare |= !isnan(series->y[i]) && isnan(series->low[i]);
+        }
+    }
+    self->unit = _("per bar");
+    if (self->recipe->share) {
+        span_shares(&self->plot->y, 0);
+    }
+    if (metric->estimator == CHF_ESTIMATOR_PROPORTION) {
+        say_score_intervals(self);
+    } else {
+        chf_draft_say(self, any_bare ? _("Whiskers are 95%% t intervals, where runs differ.")
+                                     : _("Whiskers are 95%% t intervals."));
+    }
+}
+
+void chf_draft_shares(ChfDraft *self) {
+    const ChfDesign *design = self->results->design;
+    ChfMeasure measure = {chf_metric_find(design->game, self->recipe->metric)};
+    const ChfMetric *metric = &design->game->metrics[measure.metric];
+    g_autoptr(GPtrArray) rows = split_by(self, metric->by);
+    g_autoptr(GPtrArray) columns = chf_design_categories(design, metric->column);
+    self->plot->x.categories = copy_names(columns);
+    self->plot->y.categories = copy_names(rows);
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        ChfSeries *series =
+            chf_draft_add_series(self, cell, CHF_MARK_CELLS, (gsize)rows->len * columns->len);
+        series->shares = g_new(double, series->n);
+        for (guint i = 0; i < series->n; i++) {
+            guint row = i / columns->len;
+            measure.category = rows->pdata[row];
+            measure.value = columns->pdata[i % columns->len];
+            ChfReading reading = chf_results_read(self->results, cell, &measure);
+            chf_series_set_estimate(series, i, i % columns->len, reading.estimate, reading.example);
+            series->shares[i] = reading.estimate.estimate;
+            series->y[i] = row;
+            count_if_drawn(self, &reading.estimate);
+        }
+    }
+    self->unit = _("per row");
+    if (self->n_cells > 1) {
+        chf_draft_say(self, _("Bars are shares of their row; a cell’s height is 100%%."));
+        say_score_intervals(self);
+    } else {
+        chf_draft_say(self, _("Each row adds up to 100%%."));
+    }
+}
+
+static void set_point(ChfSeries *series, gsize i, double x, ChfEstimate mean, guint32 id) {
+    /* Where all the runs agree, the band closes on the line. */
+    if (mean.note == chf_no_variance) {
+        mean.low = mean.high = mean.estimate;
+    }
+    chf_series_set_estimate(series, i, x, mean, id);
+}
+
+void chf_draft_curve(ChfDraft *self) {
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfChartData *data = chf_draft_data(self, cell);
+        g_autoptr(GArray) points = chf_curve_points(data->curves, chf_draft_sampling(self, cell));
+        ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_LINE, points->len);
+        for (guint i = 0; i < points->len; i++) {
+            const ChfCurvePoint *point = &g_array_index(points, ChfCurvePoint, i);
+            set_point(series, i, point->step, point->mean, 0);
+        }
+        chf_draft_count(self, data->runs);
+    }
+    self->plot->x.logarithmic = TRUE;
+    self->plot->y.low = 0;
+    self->plot->y.high = self->recipe->share ? 1 : NAN;
+    self->plot->y.percent = self->recipe->share;
+}
+
+static guint find_last_step(const ChfDraft *self) {
+    double last = 1;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfChartData *data = chf_draft_data(self, cell);
+        for (guint slot = 0; slot < chf_split_count_slots(&data->by); slot++) {
+            last = fmax(last, data->curves[slot].last_step);
+        }
+    }
+    return (guint)last;
+}
+
+/* Fills the values from `start` on with the steps from 0 to `last`, and then a gap. */
+static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last, guint panel,
+                      const char *category) {
+    const ChfChartData *data = chf_draft_data(self, series->condition);
+    const ChfAxis *axis = &self->plot->x;
+    for (gsize i = start; i <= start + last + 1; i++) {
+        set_point(series, i, NAN, chf_estimate_missing(0, NULL), 0);
+    }
+    int place = chf_split_find(&data->by, category);
+    if (place < 0) {
+        return;
+    }
+    const ChfCurve *curves = &data->curves[chf_split_slot(&data->by, place, 0)];
+    guint32 example = 0;
+    for (guint i = 0; example == 0 && i < data->by.slots_per_category; i++) {
+        example = curves[i].first_replication;
+    }
+    g_autoptr(GArray) points = chf_curve_path_points(
+        curves, chf_split_sample(&data->by, chf_draft_sampling(self, series->condition)), last);
+    for (guint step = 0; step <= last; step++) {
+        set_point(series, start + step,
+                  axis->panel_span > 0 ? chf_axis_in_panel(axis, panel, step) : step,
+                  g_array_index(points, ChfCurvePoint, step).mean, example);
+    }
+    count_if_drawn(self, &g_array_index(points, ChfCurvePoint, last).mean);
+}
+
+/* A lone condition's categories share the axes. With several, each category has a panel, so that
+ * conditions keep their colours. */
+void chf_draft_paths(ChfDraft *self) {
+    ChfPlot *plot = self->plot;
+    g_autoptr(GPtrArray) categories = split_by(self, self->recipe->by);
+    guint last = find_last_step(self);
+    gsize stride = last + 2;
+    plot->x.whole = TRUE;
+    if (self->n_cells == 1) {
+        for (guint i = 0; i < categories->len; i++) {
+            ChfSeries *series =
+                chf_plot_add_series(plot, CHF_MARK_LINE, categories->pdata[i], stride);
+            series->condition = 0;
+            fill_path(self, series, 0, last, i, categories->pdata[i]);
+        }
+        g_free(plot->legend_title);
+        plot->legend_title =
+            self->split >= 0 ? g_strdup(_(self->results->design->game->columns[self->split].label))
+                             : NULL;
+    } else {
+        plot->x.categories = copy_names(categories);
+        plot->x.panel_span = last;
+        for (guint cell = 0; cell < self->n_cells; cell++) {
+            ChfSeries *series =
+                chf_draft_add_series(self, cell, CHF_MARK_LINE, stride * categories->len);
+            for (guint i = 0; i < categories->len; i++) {
+                fill_path(self, series, i * stride, last, i, categories->pdata[i]);
+            }
+        }
+        chf_draft_say(self, _("Each panel runs from 0 to %u."), last);
+    }
+    self->unit = _("per line");
+    if (self->recipe->share) {
+        span_shares(&plot->y, 0);
+    }
+    chf_draft_say(self, _("Means with 95%% t intervals; last values are carried forward."));
+}
+
+static double mean_probability(const ChfSampling *sampling, const ChfMoments *moments) {
+    double sum = 0;
+    double weight = 0;
+    for (guint i = 0; i < sampling->n_strata; i++) {
+        sum += chf_sampling_weight(sampling, i) * moments[i].sum_y;
+        weight += chf_sampling_weight(sampling, i) * (double)moments[i].n;
+    }
+    return sum / weight;
+}
+
+void chf_draft_calibration(ChfDraft *self) {
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfChartData *data = chf_draft_data(self, cell);
+        const ChfSampling *sampling = chf_draft_sampling(self, cell);
+        ChfSeries *series =
+            chf_draft_add_series(self, cell, CHF_MARK_ESTIMATES, CHF_CALIBRATION_BINS);
+        gsize filled = 0;
+        for (const ChfCalibrationBin *bin = data->bins; bin < data->bins + CHF_CALIBRATION_BINS;
+             bin++) {
+            ChfEstimate share = chf_sampling_proportion(sampling, bin->moments);
+            if (!isnan(share.estimate)) {
+                chf_series_set_estimate(series, filled++, mean_probability(sampling, bin->moments),
+                                        share, bin->first_replication);
+            }
+        }
+        series->n = filled;
+        chf_draft_count(self, filled > 0 ? data->runs : 0);
+    }
+    span_shares(&self->plot->x, CALIBRATION_MARGIN);
+    span_shares(&self->plot->y, CALIBRATION_MARGIN);
+    chf_draft_say(self, _("Probabilities are binned in tenths."));
+    say_score_intervals(self);
+}

@@ -1,0 +1,53 @@
+/* What the parts that follow each kind of recipe share. */
+#pragma once
+
+#include "charts/chf-recipe.h"
+
+typedef struct {
+    const ChfResults *results;
+    const ChfChartRecipe *recipe;
+    guint chart, n_cells;
+    ChfPlot *plot;
+
+    /* For the note. */
+    gint64 fewest, most; /* runs behind a unit */
+    const char *unit;    /* "per bar", translated; NULL for a condition */
+    int split;           /* the column whose categories are estimated apart, or -1 */
+    GString *method;
+} ChfDraft;
+
+static inline const ChfChartData *chf_draft_data(const ChfDraft *self, guint cell) {
+    return &self->results->cells[cell].charts[self->chart];
+}
+
+static inline const ChfSampling *chf_draft_sampling(const ChfDraft *self, guint cell) {
+    return &self->results->cells[cell].sample;
+}
+
+/* Strata that are shown apart need no weights. */
+static inline gboolean chf_draft_is_reweighted(const ChfDraft *self, guint cell) {
+    const ChfStrata *strata = chf_draft_sampling(self, cell)->strata;
+    return strata != NULL && strata->column != self->split;
+}
+
+/* Those that can be plotted: none, while a stratum has no runs. */
+const ChfPoints *chf_draft_points(const ChfDraft *self, guint cell);
+
+/* The weight of a run of each stratum, such that the cell's points add up to 1. */
+void chf_draft_weigh_points(const ChfDraft *self, guint cell, double *weights);
+
+ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n);
+
+/* Notes the n of one unit. */
+void chf_draft_count(ChfDraft *self, gint64 n);
+
+/* Adds a sentence about the method to the note. */
+void chf_draft_say(ChfDraft *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void chf_draft_histogram(ChfDraft *self);
+void chf_draft_scatter(ChfDraft *self);
+void chf_draft_curve(ChfDraft *self);
+void chf_draft_bars(ChfDraft *self);
+void chf_draft_shares(ChfDraft *self);
+void chf_draft_paths(ChfDraft *self);
+void chf_draft_calibration(ChfDraft *self);
