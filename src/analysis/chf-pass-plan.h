@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/chf-forecast.h"
+#include "llm/chf-call.h"
 #include "scoring/chf-pass.h"
 
 typedef struct {

@@ -64,8 +64,7 @@ static void print_samples(const ChfGroup *group, GPtrArray *samples) {
         g_autofree char *place = chf_sample_describe(sample);
         printf("\n==== %s: %s ====\n%s\n", group->name, _(chf_sample_kinds[sample->kind].label),
                place);
-        printf("---- %s ----\n%s\n---- %s ----\n%s\n", _("System message"), sample->system,
-               _("User message"), sample->user);
+        chf_command_print_messages(sample->system, sample->user);
     }
 }
 
@@ -83,11 +82,6 @@ static JsonObject *samples_as_json(GPtrArray *samples) {
         json_object_set_object_member(all, chf_sample_kinds[sample->kind].key, one);
     }
     return all;
-}
-
-static void print_json(JsonObject *object) {
-    g_autofree char *text = chf_json_object_text(object, CHF_JSON_PRETTY);
-    puts(text);
 }
 
 static void print_preview(const ChfDesign *design, const ChfCondition *condition, GPtrArray *groups,
@@ -111,7 +105,7 @@ static void print_preview(const ChfDesign *design, const ChfCondition *condition
         g_autoptr(JsonObject) all = json_object_new();
         json_object_set_string_member(all, "condition", condition->label);
         json_object_set_object_member(all, "groups", g_steal_pointer(&by_group));
-        print_json(all);
+        chf_command_print_json(all);
     }
 }
 
@@ -135,7 +129,7 @@ static void print_templates(const ChfGame *game, JsonObject *prompts) {
         }
         json_object_set_object_member(all, template->key, entry);
     }
-    print_json(all);
+    chf_command_print_json(all);
 }
 
 gboolean chf_command_preview(const ChfCommand *command, char **arguments, GError **error) {

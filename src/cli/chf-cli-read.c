@@ -12,44 +12,57 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static ChfExperiment *open_experiment(char **operands, ChfProject **project, GError **error) {
-    *project = chf_project_open(operands[0], error);
-    return *project != NULL && chf_project_hold_still(*project, error)
-               ? chf_experiment_load_by_name(*project, operands[1], error)
-               : NULL;
-}
-
-static gboolean refuse_table(const char *name, const ChfGame *game, GError **error) {
+/* `pass` is NULL for the experiment's own tables. */
+static int find_table(const char *name, const ChfGame *game, const ChfPass *pass, GError **error) {
     g_autoptr(GString) keys = g_string_new(NULL);
+    int wanted = chf_choices_find(chf_tables, name);
     for (int table = 0; chf_tables[table].key != NULL; table++) {
-        if (chf_table_exists(table, game)) {
+        if (pass != NULL ? chf_table_is_of_passes(table) : chf_table_exists(table, game)) {
+            if (table == wanted) {
+                return table;
+            }
             g_string_append_printf(keys, "%s%s", table > 0 ? ", " : "", chf_tables[table].key);
         }
     }
-    return chf_refuse(error, _("there is no table called “%s”; this game has %s"), name, keys->str);
+    if (wanted >= 0 && chf_table_is_of_passes(wanted)) {
+        chf_refuse(error, _("“%s” is a table of a scoring pass; name one with --pass"), name);
+    } else {
+        chf_refuse(error,
+                   pass != NULL ? _("there is no table called “%s”; a pass has %s")
+                                : _("there is no table called “%s”; this game has %s"),
+                   name, keys->str);
+    }
+    return -1;
 }
 
 gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error) {
     g_autofree char *output = NULL;
+    g_autofree char *pass_name = NULL;
     gboolean excel = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          N_("Where to write (default: standard output)"), N_("FILE")},
         {"excel", 0, 0, G_OPTION_ARG_NONE, &excel, N_("Add the byte-order mark that Excel needs")},
+        {"pass", 0, 0, G_OPTION_ARG_FILENAME, &pass_name, N_("Write this scoring pass’s table"),
+         N_("PASS")},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
     g_autoptr(ChfProject) project = NULL;
     g_autoptr(ChfExperiment) experiment =
-        operands ? open_experiment(operands, &project, error) : NULL;
+        operands ? chf_command_open(operands, TRUE, &project, error) : NULL;
     if (experiment == NULL) {
         return FALSE;
     }
-    int table = chf_choices_find(chf_tables, operands[2]);
-    if (table < 0 || !chf_table_exists(table, experiment->design->game)) {
-        return refuse_table(operands[2], experiment->design->game, error);
+    g_autoptr(ChfPass) pass =
+        pass_name != NULL ? chf_command_load_pass(project, experiment, pass_name, error) : NULL;
+    int table = pass_name == NULL || pass != NULL
+                    ? find_table(operands[2], experiment->design->game, pass, error)
+                    : -1;
+    if (table < 0) {
+        return FALSE;
     }
-    ChfTableOptions how = {table, excel};
+    ChfTableOptions how = {table, excel, pass};
     if (output != NULL) {
         return chf_table_save(project, experiment, how, output, error);
     }
@@ -84,8 +97,9 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
         return chf_refuse(error, _("name the figure’s file with -o"));
     }
     g_autoptr(ChfProject) project = NULL;
-    g_autoptr(ChfExperiment) experiment =
-        chf_figure_check(output, &size, error) ? open_experiment(operands, &project, error) : NULL;
+    g_autoptr(ChfExperiment) experiment = chf_figure_check(output, &size, error)
+                                              ? chf_command_open(operands, TRUE, &project, error)
+                                              : NULL;
     int chart = experiment != NULL && chf_project_check_output(project, output, error)
                     ? chf_recipe_find(experiment->design->game, operands[2], error)
                     : -1;
@@ -100,17 +114,31 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
     return chf_figure_save(plot, output, &size, error);
 }
 
-static gboolean verify_experiment(ChfProject *project, const ChfListing *listing, GError **error) {
-    g_autoptr(ChfExperiment) experiment = chf_experiment_load(project, listing->id, error);
+static gboolean verify_runs(ChfProject *project, const ChfExperiment *experiment, const char *name,
+                            GError **error) {
     gint64 n_runs = 0;
     if (experiment == NULL || !chf_verify(chf_project_path(project), experiment, &n_runs, error)) {
-        g_prefix_error(error, "%s: ", listing->name);
+        g_prefix_error(error, "%s: ", name);
         return FALSE;
     }
     printf(ngettext("%s: %ld run replays exactly as stored\n",
                     "%s: %ld runs replay exactly as stored\n", (gulong)n_runs),
-           listing->name, (long)n_runs);
+           name, (long)n_runs);
     return TRUE;
+}
+
+static gboolean verify_experiment(ChfProject *project, const ChfListing *listing, GError **error) {
+    g_autoptr(ChfExperiment) experiment = chf_experiment_load(project, listing->id, error);
+    g_autoptr(GPtrArray) passes = verify_runs(project, experiment, listing->name, error)
+                                      ? chf_passes_load(project, experiment, error)
+                                      : NULL;
+    gboolean sound = passes != NULL;
+    for (guint i = 0; sound && i < passes->len; i++) {
+        const ChfPass *pass = passes->pdata[i];
+        g_autofree char *name = g_strdup_printf(_("%s, scoring “%s”"), listing->name, pass->name);
+        sound = verify_runs(project, pass->scoring, name, error);
+    }
+    return sound;
 }
 
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error) {

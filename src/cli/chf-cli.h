@@ -1,7 +1,7 @@
 /* The commands of chaffer-cli. Each gets the arguments from its own name on. */
 #pragma once
 
-#include "core/chf-design.h"
+#include "scoring/chf-pass.h"
 
 typedef struct ChfCommand ChfCommand;
 
@@ -20,6 +20,18 @@ gboolean chf_command_refuse_usage(const ChfCommand *command, GError **error);
 /* An error begins with the file's name. */
 ChfDesign *chf_command_read_design(const char *path, GError **error);
 
+/* The first two operands are PROJECT and EXPERIMENT. Sets `project` even where it fails. With
+ * `only_reads`, the project is held still. */
+ChfExperiment *chf_command_open(char **operands, gboolean only_reads, ChfProject **project,
+                                GError **error);
+
+/* Refuses a name that none of the experiment's passes has. */
+ChfPass *chf_command_load_pass(ChfProject *project, ChfExperiment *experiment, const char *name,
+                               GError **error);
+
+void chf_command_print_json(JsonObject *object);
+void chf_command_print_messages(const char *system, const char *user);
+
 /* --key-env. Reading maps models' names to variables, both borrowed from `values`. Checking refuses
  * a name that none of the designs has. */
 GOptionEntry chf_key_env_option(GStrv *values);
@@ -28,6 +40,10 @@ gboolean chf_key_env_check(GHashTable *variables, GPtrArray *designs, GError **e
 
 gboolean chf_command_run(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_pilot(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_score(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_rubric(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_pass(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_code(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error);

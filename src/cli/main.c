@@ -13,9 +13,17 @@ static const ChfCommand commands[] = {
     {"pilot", N_("PROJECT DESIGN.json"),
      N_("Play a few runs apart from the results, and estimate the cost and time of the rest"), 2, 2,
      chf_command_pilot},
+    {"score", N_("PROJECT EXPERIMENT [PASS.json]"),
+     N_("Have a judge model or keywords label the finished runs"), 2, 3, chf_command_score},
+    {"rubric", N_("GAME [RUBRIC]"), N_("List a game’s built-in rubrics, or print one for editing"),
+     1, 2, chf_command_rubric},
+    {"pass", N_("list|show|delete PROJECT EXPERIMENT [PASS]"),
+     N_("List an experiment’s scoring passes, or print or delete one"), 3, 4, chf_command_pass},
+    {"code", N_("PROJECT EXPERIMENT PASS [CODES.json]"),
+     N_("Print a blind sample of runs for a person to label, or store the labels"), 3, 4,
+     chf_command_code},
     {"export", N_("PROJECT EXPERIMENT TABLE"),
-     N_("Write the summary, runs, moves, series, calls or quality table as CSV"), 3, 3,
-     chf_command_export},
+     N_("Write a table of the experiment, or of a scoring pass, as CSV"), 3, 3, chf_command_export},
     {"figure", N_("PROJECT EXPERIMENT CHART -o FILE"), N_("Draw a chart as PNG, PDF or SVG"), 3, 3,
      chf_command_figure},
     {"verify", N_("PROJECT"), N_("Replay every run offline and compare it with what is stored"), 1,
@@ -51,6 +59,24 @@ ChfDesign *chf_command_read_design(const char *path, GError **error) {
         g_prefix_error(error, "%s: ", path);
     }
     return design;
+}
+
+ChfExperiment *chf_command_open(char **operands, gboolean only_reads, ChfProject **project,
+                                GError **error) {
+    *project = chf_project_open(operands[0], error);
+    return *project != NULL && (!only_reads || chf_project_hold_still(*project, error))
+               ? chf_experiment_load_by_name(*project, operands[1], error)
+               : NULL;
+}
+
+void chf_command_print_json(JsonObject *object) {
+    g_autofree char *text = chf_json_object_text(object, CHF_JSON_PRETTY);
+    puts(text);
+}
+
+void chf_command_print_messages(const char *system, const char *user) {
+    printf("---- %s ----\n%s\n---- %s ----\n%s\n", _("System message"), system, _("User message"),
+           user);
 }
 
 GStrv chf_command_parse(const ChfCommand *command, const GOptionEntry *options, char **arguments,
@@ -112,12 +138,16 @@ int main(int argc, char **argv) {
     int code = error->domain == CHF_ERROR ? error->code : -1;
     gboolean paused =
         code == CHF_ERROR_PAUSED || code == CHF_ERROR_NEW_MODEL || code == CHF_ERROR_BUDGET;
+    gboolean scoring = g_strcmp0(argv[1], "score") == 0;
     const char *advice =
-        code == CHF_ERROR_FROZEN      ? _("Give the design a new name to run it.")
+        code == CHF_ERROR_FROZEN      ? (scoring ? _("Give the pass a new name to run it.")
+                                                 : _("Give the design a new name to run it."))
         : code == CHF_ERROR_NEW_MODEL ? _("To go on with it, add --accept-new-model.")
-        : code == CHF_ERROR_BUDGET ? _("To go on, raise budget_usd in the design and run it again.")
-        : paused                   ? _("Run the same command to resume.")
-                                   : NULL;
+        : code == CHF_ERROR_BUDGET
+            ? (scoring ? _("To go on, raise budget_usd in the pass and run it again.")
+                       : _("To go on, raise budget_usd in the design and run it again."))
+        : paused ? _("Run the same command to resume.")
+                 : NULL;
     fprintf(stderr, paused ? _("chaffer-cli: paused: %s\n") : "chaffer-cli: %s\n", error->message);
     if (advice != NULL) {
         fprintf(stderr, "%s\n", advice);

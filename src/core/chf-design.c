@@ -163,7 +163,7 @@ JsonObject *chf_design_read_file(const char *path, GError **error) {
         return NULL;
     }
     if (length > MAX_FILE_BYTES) {
-        chf_refuse(error, _("a design file can be at most 4 MiB"));
+        chf_refuse(error, _("the file can be at most 4 MiB"));
         return NULL;
     }
     return chf_json_parse_object(text, (gssize)length, error);

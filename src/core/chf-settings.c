@@ -262,7 +262,7 @@ static gboolean resolve_prompts(JsonObject *given, gboolean every_set, JsonObjec
     return TRUE;
 }
 
-static gboolean refuse_game(GError **error) {
+gboolean chf_settings_refuse_game(GError **error) {
     g_autoptr(GString) keys = g_string_new(NULL);
     for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
         g_string_append_printf(keys, "%s\"%s\"", keys->len > 0 ? _(" or ") : "", (*game)->key);
@@ -273,7 +273,7 @@ static gboolean refuse_game(GError **error) {
 static JsonObject *resolve(JsonObject *given, gboolean every_set, GError **error) {
     const ChfGame *game = chf_settings_game(given);
     if (game == NULL) {
-        refuse_game(error);
+        chf_settings_refuse_game(error);
         return NULL;
     }
     g_autoptr(JsonObject) resolved = json_object_new();

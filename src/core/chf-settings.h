@@ -28,6 +28,9 @@ JsonObject *chf_settings_resolve_condition(JsonObject *given, GError **error);
 /* Only the `models` of `given`, into `resolved`. */
 gboolean chf_settings_resolve_models(JsonObject *given, JsonObject *resolved, GError **error);
 
+/* Says which games there are, and returns FALSE. */
+gboolean chf_settings_refuse_game(GError **error);
+
 /* The game of resolved settings. */
 const ChfGame *chf_settings_game(JsonObject *settings);
 
