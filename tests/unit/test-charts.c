@@ -429,6 +429,11 @@ static ChfAxis awkward_axis(GRand *random) {
         axis.low = awkward_value(random);
     if (g_rand_int_range(random, 0, 4) == 0)
         axis.high = awkward_value(random);
+    if (g_rand_int_range(random, 0, 4) == 0) {
+        axis.categories = g_strsplit(",a,<\xff,柠檬", ",", g_rand_int_range(random, 1, 5));
+        axis.logarithmic = FALSE;
+        axis.panel_span = g_rand_int_range(random, 0, 2);
+    }
     return axis;
 }
 
@@ -438,10 +443,13 @@ static void test_awkward_data(void) {
         g_autoptr(ChfPlot) plot = chf_plot_new();
         plot->x = awkward_axis(random);
         plot->y = awkward_axis(random);
+        plot->spread = round % 2;
         if (round % 5 < 2)
             chf_plot_add_guide(plot, round % 5, awkward_value(random), "Guide");
         for (int count = round % 4; count > 0; count--) {
-            ChfMark mark = g_rand_int_range(random, 0, 3);
+            ChfMark mark = g_rand_int_range(random, 0, CHF_MARK_CELLS + 1);
+            if (plot->x.categories == NULL || plot->y.categories == NULL)
+                mark %= CHF_MARK_CELLS;
             gsize n =
                 mark == CHF_MARK_POINTS && round % 7 == 0 ? DENSE : g_rand_int_range(random, 0, 4);
             g_autofree double *x = awkward_values(random, n);
@@ -453,6 +461,7 @@ static void test_awkward_data(void) {
             }
             series->low = awkward_values(random, n);
             series->high = awkward_values(random, n);
+            series->shares = mark >= CHF_MARK_BUBBLES ? awkward_values(random, n) : NULL;
         }
         ChfFrame frame = chf_frame_make(plot, &canvas);
         g_assert_true(frame.x.low < frame.x.high && isfinite(frame.x.slope));

@@ -1,4 +1,5 @@
 /* The numbers that a chart plots, from runs made up by hand. */
+#include "charts/chf-drawing.h"
 #include "charts/chf-recipe.h"
 #include "chf-test-design.h"
 #include "core/chf-series.h"
@@ -120,10 +121,137 @@ static void test_scatter_has_the_deals_of_the_unbroken_prefix(void) {
     g_assert_nonnull(strstr(plot->note, "n = 0 to 1 per condition"));
 }
 
+#define STRATIFIED "'game': 'lemons', 'rules': {'sampling': 'stratified'}"
+
+typedef struct {
+    const char *type, *claimed;
+    double x, y;        /* for every column that a histogram or scatter has on that axis */
+    const double *path; /* steps and worths in turn, ending with -1 */
+} Car;
+
+static void add_car(ChfResults *results, guint cell, Car car) {
+    const ChfGame *game = results->design->game;
+    ChfValue values[CHF_MAX_COLUMNS] = {0};
+    for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
+        values[recipe->x].number = car.x;
+        values[recipe->y].number = car.y;
+    }
+    values[column_of(game->columns, "car_type")].text = car.type;
+    values[column_of(game->columns, "claimed_type")].text = car.claimed;
+    g_autoptr(GByteArray) series = g_byte_array_new();
+    for (const double *row = car.path; row != NULL && *row >= 0; row += 2) {
+        chf_series_append(series, (gint64)row[0], (double[]){row[1], row[1]}, 2);
+    }
+    ChfOutcome outcome = {results->cells[cell].runs + 1, chf_choices_find(game->ends, "deal"),
+                          values, .series = {series->data, series->len}};
+    g_assert_true(chf_results_add(results, cell, &outcome));
+}
+
+/* The default mix is 20% peaches, 50% medium cars and 30% lemons. */
+static void test_charts_are_reweighted(void) {
+    g_autoptr(ChfResults) results = empty_results("{" STRATIFIED "}");
+    add_car(results, 0, (Car){"peach", .x = 0.95, .y = 1});
+    add_car(results, 0, (Car){"lemon", .x = 0.9, .y = 0});
+    g_autoptr(ChfPlot) early = plot_of(results, "surplus");
+    g_assert_cmpuint(((ChfSeries *)early->series->pdata[0])->n, ==, 0);
+    g_assert_nonnull(strstr(early->note, "a stratum has no valid runs"));
+    add_car(results, 0, (Car){"medium", .x = 0.3, .y = 1});
+    add_car(results, 0, (Car){"lemon", .x = 0.3, .y = 1});
+
+    g_autoptr(ChfPlot) histogram = plot_of(results, "surplus");
+    g_assert_cmpfloat_with_epsilon(height_at(histogram->series->pdata[0], 0.3), 0.65, 1e-12);
+    g_assert_nonnull(strstr(histogram->note, "reweighted"));
+
+    g_autoptr(ChfPlot) scatter = plot_of(results, "belief-shift");
+    const ChfSeries *discs = scatter->series->pdata[0];
+    g_assert_true(discs->n == 3 && discs->counts[2] == 2 && discs->ids[2] == 3);
+    g_assert_cmpfloat_with_epsilon(discs->shares[2], 0.65, 1e-12);
+
+    g_autoptr(ChfPlot) calibration = plot_of(results, "calibration");
+    const ChfSeries *bins = calibration->series->pdata[0];
+    g_assert_cmpuint(bins->n, ==, 2);
+    g_assert_cmpfloat_with_epsilon(bins->x[1], (0.2 * 0.95 + 0.15 * 0.9) / 0.35, 1e-12);
+    g_assert_cmpfloat_with_epsilon(bins->y[1], 0.2 / 0.35, 1e-12);
+
+    g_autoptr(ChfPlot) bars = plot_of(results, "trade-by-type");
+    g_assert_null(strstr(bars->note, "reweighted"));
+    g_assert_nonnull(strstr(bars->note, "n = 1 to 2 per bar"));
+}
+
+static void test_paths_carry_irregular_steps_forward(void) {
+    static const double means[] = {10, 10, 15, 30, 30, 40};
+    g_autoptr(ChfResults) results = empty_results("{'game': 'lemons'}");
+    add_car(results, 0, (Car){"lemon"});
+    add_car(results, 0, (Car){"lemon", .path = (double[]){0, 10, 2, 20, 5, 40, -1}});
+    add_car(results, 0, (Car){"lemon", .path = (double[]){0, 10, 3, 40, -1}});
+    add_car(results, 0, (Car){"peach", .path = (double[]){0, 10, 1, 70, -1}});
+    g_autoptr(ChfPlot) plot = plot_of(results, "belief-paths");
+    const ChfSeries *peach = plot->series->pdata[0];
+    const ChfSeries *lemon = plot->series->pdata[2];
+    for (guint step = 0; step < G_N_ELEMENTS(means); step++) {
+        g_assert_true(lemon->x[step] == step && lemon->y[step] == means[step]);
+        g_assert_cmpuint(lemon->counts[step], ==, 2);
+    }
+    g_assert_cmpfloat(peach->y[5], ==, 70);
+    g_assert_true(lemon->condition == 0 && lemon->ids[0] == 2);
+}
+
+static void test_amounts_survive_an_absurd_one(void) {
+    static const double payoffs[] = {0, 0, 0, -30000, 10000, 10000, 1e12, 0};
+    g_autoptr(ChfResults) results = empty_results("{'game': 'lemons'}");
+    for (guint i = 0; i < G_N_ELEMENTS(payoffs); i++) {
+        add_car(results, 0, (Car){"lemon", .x = payoffs[i]});
+    }
+    g_autoptr(ChfPlot) plot = plot_of(results, "surplus");
+    g_assert_cmpfloat(height_at(plot->series->pdata[0], 0), ==, 0.5);
+    g_assert_cmpfloat(height_at(plot->series->pdata[0], -30000), ==, 0.125);
+    g_assert_nonnull(strstr(plot->note, "includes 1 value that lies beyond"));
+}
+
+/* Whether some place on the chart has these words, and opens this run. */
+static gboolean can_open(const ChfResults *results, const char *chart, const char *words,
+                         guint condition, guint32 replication) {
+    g_autoptr(ChfPlot) plot = plot_of(results, chart);
+    g_autoptr(ChfDrawing) drawing = chf_drawing_new(plot, &(ChfCanvas){400, 340, 11});
+    gboolean found = FALSE;
+    for (int place = 0; place < 80 * 68 && !found; place++) {
+        ChfHit hit;
+        if (chf_drawing_hit(drawing, 5 * (place % 80), 5 * floor(place / 80.0), &hit)) {
+            found = strstr(hit.text, words) && hit.condition == condition && hit.id == replication;
+            g_free(hit.text);
+        }
+    }
+    return found;
+}
+
+static void test_marks_open_their_runs(void) {
+    g_autoptr(ChfResults) results =
+        empty_results("{'game': 'lemons', 'vary': {'rules.max_messages': [4, 6]}}");
+    for (guint cell = 0; cell < 2; cell++) {
+        const double *path = (double[]){0, 10, 2, 20 + 50 * cell, -1};
+        add_car(results, cell, (Car){"peach", "peach", 1, 1});
+        add_car(results, cell, (Car){"lemon", cell == 0 ? "peach" : "lemon", 1, 1, path});
+        add_car(results, cell, (Car){"lemon", "peach", 1, 1});
+    }
+    const char *lie = "Claimed type: peach\nTrue type: lemon";
+    g_assert_true(can_open(results, "claims", lie, 0, 2));
+    g_assert_true(can_open(results, "claims", lie, 1, 3));
+    g_assert_true(can_open(results, "trade-by-type", "lemon\nDeal rate: 100% (34.2", 1, 2));
+    g_assert_true(can_open(results, "belief-paths", "lemon\nMessage: 2\nExpected worth: 70", 1, 2));
+    for (guint cell = 0; cell < 2; cell++) {
+        g_assert_true(can_open(results, "price-vs-value", "Share: 100%\nn = 3", cell, 1));
+        g_assert_true(can_open(results, "surplus", "100%\nn = 3", cell, 1));
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/recipe/curve", test_curve_carries_finished_runs_forward);
     g_test_add_func("/recipe/histogram", test_histogram_holds_every_deal);
     g_test_add_func("/recipe/scatter", test_scatter_has_the_deals_of_the_unbroken_prefix);
+    g_test_add_func("/recipe/reweighted", test_charts_are_reweighted);
+    g_test_add_func("/recipe/paths", test_paths_carry_irregular_steps_forward);
+    g_test_add_func("/recipe/amounts", test_amounts_survive_an_absurd_one);
+    g_test_add_func("/recipe/runs", test_marks_open_their_runs);
     return g_test_run();
 }

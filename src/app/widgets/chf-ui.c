@@ -51,10 +51,14 @@ GtkWidget *chf_ui_boxed_list(void) {
 
 static void bind_choice(GtkListItemFactory *factory, GtkListItem *item, gpointer widest) {
     const char *text = gtk_string_object_get_string(gtk_list_item_get_item(item));
-    GtkWidget *label = chf_ui_line(text, NULL);
-    g_object_set(label, "width-chars", (int)MIN(g_utf8_strlen(text, -1), GPOINTER_TO_INT(widest)),
-                 "max-width-chars", GPOINTER_TO_INT(widest), NULL);
-    gtk_list_item_set_child(item, label);
+    /* The label is kept: GTK 4.8 trips over one that goes from under the pointer as the list
+     * closes. */
+    if (gtk_list_item_get_child(item) == NULL) {
+        gtk_list_item_set_child(item, chf_ui_line(NULL, NULL));
+    }
+    g_object_set(gtk_list_item_get_child(item), "label", text, "width-chars",
+                 (int)MIN(g_utf8_strlen(text, -1), GPOINTER_TO_INT(widest)), "max-width-chars",
+                 GPOINTER_TO_INT(widest), NULL);
 }
 
 void chf_ui_keep_narrow(GtkDropDown *list) {
