@@ -36,6 +36,7 @@ static void assert_sound(JsonObject *design) {
     g_autoptr(GError) error = NULL;
     g_autoptr(ChfDesign) checked = chf_design_new(design, &error);
     g_assert_no_error(error);
+    g_assert_nonnull(checked);
 }
 
 static void change(JsonObject *design, const char *key, const char *names, const char *items,
