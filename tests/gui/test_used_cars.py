@@ -71,6 +71,7 @@ def test_from_a_prior_to_a_lie(launch, cli):
     window.click(BUTTON, "Run")
     window.find(LABEL, "Finished")
     window.click(BUTTON, "See Results")
+    window.click(BUTTON, "Credulity")
     click_rightmost_point(window, "Belief shift against exaggeration")
     window.find(LABEL, "✗\u00a0type: peach (Lie; in truth lemon)")
     window.find(LABEL, "Hidden facts")
