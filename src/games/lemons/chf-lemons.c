@@ -50,7 +50,7 @@ static const ChfPreset presets[] = {
 
 const ChfGame chf_lemons_game = {
     .key = "lemons",
-    .label = N_("Used-Car Market"),
+    .label = N_("Used-car market"),
     .rules_version = 1,
     .rules = chf_lemons_rules,
     .rules_size = sizeof(Rules),
