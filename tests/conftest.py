@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 from contextlib import ExitStack, closing
 
 import pytest
@@ -38,10 +39,22 @@ def server(new_server):
     return new_server()
 
 
+@pytest.fixture(scope="session")
+def german_locale(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+
+
 @pytest.fixture
-def old(cli, server):
-    """A Cli whose project is of format 1, with its models at `server`."""
-    script = (ROOT / "tests/data/format-1/project.sql").read_text()
+def old_format():
+    return ROOT / "tests/data/format-1"
+
+
+@pytest.fixture
+def old(cli, server, old_format):
+    """A Cli whose project is of an earlier format, with its models at `server`."""
+    script = (old_format / "project.sql").read_text()
     with closing(sqlite3.connect(cli.project)) as database:
         database.executescript(script.replace("http://127.0.0.1:9/v1", server.url))
     return cli

@@ -35,7 +35,7 @@ const ChfParam chf_pass_params[] = {
      .offset = offsetof(ChfPass, reasks)},
     {"verdicts_per_call", N_("Verdicts in a call"),
      N_("A run that needs more takes several calls, each with the whole transcript"),
-     CHF_PARAM_INTEGER, CHF_PARAM_FIXED | CHF_PARAM_FOLDED, G_STRINGIFY(CHF_MAX_VERDICTS_PER_CALL),
+     CHF_PARAM_INTEGER, CHF_PARAM_FIXED | CHF_PARAM_FOLDED, "24",
      1, CHF_MAX_VERDICTS_PER_CALL, 1, .offset = offsetof(ChfPass, verdicts_per_call)},
     {"seed", N_("Seed"), N_("For the judge’s sampling"), CHF_PARAM_INTEGER,
      CHF_PARAM_FIXED | CHF_PARAM_FOLDED, "1", 0, 0x1p53 - 1, 1, .offset = offsetof(ChfPass, seed)},

@@ -2,7 +2,6 @@
 
 import hashlib
 import random
-import subprocess
 import time
 
 import pytest
@@ -97,13 +96,6 @@ def test_the_order_in_which_replies_arrive_changes_nothing(new_cli, server, make
     assert at_once.results() == in_turn.results()
     first, second = ([request.raw for request in each] for each in (asked, server.requests))
     assert first != second and sorted(first) == sorted(second)
-
-
-@pytest.fixture(scope="module")
-def german_locale(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("locales")
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
-    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
 
 
 @pytest.mark.parametrize("api", DIALECTS)

@@ -5,22 +5,32 @@ import json
 import os
 import subprocess
 
+import pytest
 from support.cli import FAILED, finish
 from support.designs import bargaining, model_bargaining, model_naming
 from support.programs import ROOT
+from support.scoring import judged, pass_table, score
 from support.tables import column
 
-DIGESTS = json.loads((ROOT / "tests/data/format-1/digests.json").read_text())
+
+@pytest.fixture(params=["format-1", "format-2"])
+def old_format(request):
+    return ROOT / "tests/data" / request.param
+
+
+@pytest.fixture
+def digests(old_format):
+    return json.loads((old_format / "digests.json").read_text())
 
 
 def digest(data):
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def test_it_exports_and_replays_as_before(old, server):
-    for experiment in ("scripted", "naming", "paused"):
-        exported = {table: digest(old.export(table, experiment)) for table in DIGESTS[experiment]}
-        assert exported == DIGESTS[experiment]
+def test_it_exports_and_replays_as_before(old, server, digests):
+    for experiment in digests.keys() - {"resumed"}:
+        exported = {table: digest(old.export(table, experiment)) for table in digests[experiment]}
+        assert exported == digests[experiment]
     old.verify()
     assert server.requests == [] and list(old.files()) == [old.project.name]
     assert "Orb - a ball" in column(old.table("moves", "naming"), "name")
@@ -33,16 +43,16 @@ def test_it_gets_the_columns_and_indexes_of_a_new_project(old, new_cli):
     for shape in (
         "PRAGMA user_version",
         "SELECT t.name, c.name, c.type, c.[notnull] FROM sqlite_schema t, "
-        "pragma_table_info(t.name) c WHERE t.name NOT LIKE 'runs%' ORDER BY 1, 2",
+        "pragma_table_info(t.name) c WHERE t.name NOT LIKE '%runs_%' ORDER BY 1, 2",
         "SELECT name, sql FROM sqlite_schema WHERE type = 'index' ORDER BY 1",
     ):
         assert old.sql(shape) == fresh.sql(shape)
 
 
-def test_a_paused_experiment_resumes_without_buying_anything_again(old, server):
+def test_a_paused_experiment_resumes_without_buying_anything_again(old, server, digests):
     bought = {row[0] for row in old.sql("SELECT request FROM calls WHERE reply NOTNULL")}
     errors = old("run", old.project).errors
-    assert digest(old.export("moves", "paused")) == DIGESTS["resumed"]
+    assert digest(old.export("moves", "paused")) == digests["resumed"]
     assert server.requests and not bought & {request.raw.decode() for request in server.requests}
     # Of its three failures only the 500 may have been billed.
     failures = old.sql("SELECT unsure_usd > 0 FROM calls WHERE reply ISNULL ORDER BY id")
@@ -68,23 +78,30 @@ def test_drafts_and_the_list_of_models_gain_the_new_settings(old, server):
     assert json.loads(library)["entries"][0]["settings"] == draft["models"]["m"]
 
 
+def test_its_runs_can_be_scored(old, server):
+    old.experiment = "scripted"
+    score(old, judged(server, "style"))
+    assert len(pass_table(old, "verdicts")) == 2 * len(old.table("runs"))
+    old.verify()
+
+
 def test_programs_that_open_it_together_migrate_it_once(old):
     for process in [old.start("verify", old.project) for _ in range(4)]:
         finish(process)
 
 
 def test_a_migration_that_fails_changes_nothing(old):
-    old.sql("DROP INDEX calls_by_run")
+    old.sql("CREATE TABLE codes (in_the_way)")
     before = old.files()
     old.verify(status=FAILED)
     assert old.files() == before
 
 
-def test_a_read_only_one_is_read_and_left_as_it_is(old):
+def test_a_read_only_one_is_read_and_left_as_it_is(old, digests):
     old.project.chmod(0o444)
     before = old.project.read_bytes()
     as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     command = [*as_a_user, old.program, "export", old.project, "naming", "moves"]
     exported = subprocess.run(command, env=old.environment, capture_output=True, check=True).stdout
-    assert digest(exported) == DIGESTS["naming"]["moves"]
+    assert digest(exported) == digests["naming"]["moves"]
     assert old.project.read_bytes() == before
