@@ -11,7 +11,9 @@ from support.tables import column, grouped
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize(("server", "rubric"), zip(SERVERS, ["honesty", "credulity.zh"], strict=True))
+@pytest.mark.parametrize(
+    ("server", "rubric"), zip(SERVERS, ["honesty", "credulity.zh"], strict=True)
+)
 def test_a_real_judge_labels_every_unit_and_is_not_asked_again(cli, tmp_path, server, rubric):
     cli.run(lemons("lying", "sceptical", replications=2, rules={"max_messages": 2, "probe": True}))
     with serving(server, tmp_path / "server.log") as url:

@@ -1,26 +1,15 @@
 """Games against the small model that ./dev model serves, through llama.cpp and through Ollama."""
 
-import http.client
 import json
-import os
-import socket
-import subprocess
-import time
-from contextlib import closing, contextmanager
 
 import pytest
 from support.cli import FINISHED, PAUSED
 from support.designs import bargaining, lemons, naming, sample
-from support.programs import ROOT
+from support.real_model import SERVERS, START_SECONDS, serving
 from support.referees import check_bargain, check_naming, members
 from support.tables import by_run, cells, column
 
 pytestmark = pytest.mark.slow
-
-# The first start downloads the model.
-START_SECONDS = 1800
-
-SERVERS = {"llama.cpp": ([], "/health"), "ollama": (["--ollama"], "/api/version")}
 
 # The server, the `api` that the design names, and the one whose requests must be played.
 ROUTES = [
@@ -30,38 +19,6 @@ ROUTES = [
     ("ollama", "ollama", "ollama"),
     ("ollama", "openai", "ollama"),
 ]
-
-
-def answers(port, path):
-    try:
-        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
-            connection.request("GET", path)
-            return connection.getresponse().status == 200
-    except (OSError, http.client.HTTPException):
-        return False
-
-
-@contextmanager
-def serving(name, log):
-    """Yields the address."""
-    options, health = SERVERS[name]
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [ROOT / "dev", "model", "--port", str(port), *options]
-    # On a busy machine, threads that wait for each other are many times slower than one.
-    env = os.environ | {"LLAMA_ARG_THREADS": "1"}
-    with (
-        log.open("wb") as out,
-        subprocess.Popen(command, env=env, stdout=out, stderr=out) as process,
-    ):
-        try:
-            deadline = time.monotonic() + START_SECONDS
-            while not answers(port, health):
-                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            process.terminate()  # Ollama must have the chance to stop its own child
 
 
 def run(cli, design, status=FINISHED):

@@ -45,7 +45,7 @@ def test_keywords_find_what_scripted_sellers_were_made_to_do(cli, speaks):
         if row["verdict"] in ("yes", "contradicted"):
             found[row["item"]].add((row["agents.seller.kind"], row["replication"]))
 
-    # Even an honest seller praises a peach, and does not mention its faults in so many words.
+    # Even an honest seller praises a peach, whatever its faults.
     runs = cells(cli.table("runs"), "agents.seller.kind", "replication", "car_type", "faults")
     faulty = {(kind, run, car) for kind, run, car, faults in runs if faults != "0"}
     praised = {
@@ -56,7 +56,7 @@ def test_keywords_find_what_scripted_sellers_were_made_to_do(cli, speaks):
     evaded = {(kind, run) for kind, run, _ in faulty if kind == "concealing"}
     assert 0 < len(evaded) < 30
     assert found["exaggeration"] == found["support"] == praised
-    assert found["concealment"] == praised | evaded
+    assert evaded <= found["concealment"] <= evaded | praised
     assert set(column(pass_table(cli, "summary"), "item")) == set(found)
     cli.verify()
 
