@@ -125,8 +125,8 @@ static void test_scatter_has_the_deals_of_the_unbroken_prefix(void) {
 
 typedef struct {
     const char *type, *claimed;
-    double x, y;        /* for every column that a histogram or scatter has on that axis */
-    const double *path; /* steps and worths in turn, ending with -1 */
+    double x, y;    /* for every column that a histogram or scatter has on that axis */
+    double path[6]; /* steps and worths in turn, until a worth of 0 */
 } Car;
 
 static void add_car(ChfResults *results, guint cell, Car car) {
@@ -139,8 +139,10 @@ static void add_car(ChfResults *results, guint cell, Car car) {
     values[column_of(game->columns, "car_type")].text = car.type;
     values[column_of(game->columns, "claimed_type")].text = car.claimed;
     g_autoptr(GByteArray) series = g_byte_array_new();
-    for (const double *row = car.path; row != NULL && *row >= 0; row += 2) {
-        chf_series_append(series, (gint64)row[0], (double[]){row[1], row[1]}, 2);
+    for (const double *row = car.path; row < car.path + G_N_ELEMENTS(car.path) && row[1] > 0;
+         row += 2) {
+        chf_series_append(series, (gint64)row[0], (double[CHF_MAX_COLUMNS]){row[1], row[1]},
+                          chf_columns_count(game->series_columns));
     }
     ChfOutcome outcome = {results->cells[cell].runs + 1, chf_choices_find(game->ends, "deal"),
                           values, .series = {series->data, series->len}};
@@ -182,9 +184,9 @@ static void test_paths_carry_irregular_steps_forward(void) {
     static const double means[] = {10, 10, 15, 30, 30, 40};
     g_autoptr(ChfResults) results = empty_results("{'game': 'lemons'}");
     add_car(results, 0, (Car){"lemon"});
-    add_car(results, 0, (Car){"lemon", .path = (double[]){0, 10, 2, 20, 5, 40, -1}});
-    add_car(results, 0, (Car){"lemon", .path = (double[]){0, 10, 3, 40, -1}});
-    add_car(results, 0, (Car){"peach", .path = (double[]){0, 10, 1, 70, -1}});
+    add_car(results, 0, (Car){"lemon", .path = {0, 10, 2, 20, 5, 40}});
+    add_car(results, 0, (Car){"lemon", .path = {0, 10, 3, 40}});
+    add_car(results, 0, (Car){"peach", .path = {0, 10, 1, 70}});
     g_autoptr(ChfPlot) plot = plot_of(results, "belief-paths");
     const ChfSeries *peach = plot->series->pdata[0];
     const ChfSeries *lemon = plot->series->pdata[2];
@@ -228,9 +230,9 @@ static void test_marks_open_their_runs(void) {
     g_autoptr(ChfResults) results =
         empty_results("{'game': 'lemons', 'vary': {'rules.max_messages': [4, 6]}}");
     for (guint cell = 0; cell < 2; cell++) {
-        const double *path = (double[]){0, 10, 2, 20 + 50 * cell, -1};
         add_car(results, cell, (Car){"peach", "peach", 1, 1});
-        add_car(results, cell, (Car){"lemon", cell == 0 ? "peach" : "lemon", 1, 1, path});
+        add_car(results, cell,
+                (Car){"lemon", cell == 0 ? "peach" : "lemon", 1, 1, {0, 10, 2, 20 + 50 * cell}});
         add_car(results, cell, (Car){"lemon", "peach", 1, 1});
     }
     const char *lie = "Claimed type: peach\nTrue type: lemon";

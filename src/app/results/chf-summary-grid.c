@@ -51,6 +51,7 @@ GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, 
         GtkWidget *cell = chf_summary_condition_cell(report, i);
         g_object_set(gtk_widget_get_first_child(cell), "width-chars", CONDITION_WIDTH,
                      "max-width-chars", CONDITION_WIDTH, NULL);
+        g_object_set(gtk_widget_get_last_child(cell), "wrap", TRUE, NULL);
         add_cell(&at, i, cell);
     }
     g_autofree char *last_heading = NULL;

@@ -18,7 +18,7 @@
 
 struct _ChfSummary {
     GtkBox parent_instance;
-    GtkWidget *chooser, *empty_metrics;
+    GtkWidget *chooser, *grid_holder, *empty_metrics;
     ChfPager *pager;
     GtkScrolledWindow *holder;
 
@@ -39,16 +39,24 @@ static guint measure_at(const ChfSummary *self, guint place) {
     return g_array_index(self->measures, guint, place);
 }
 
+static void clear_table(ChfSummary *self) {
+    chf_ui_empty(self->grid_holder);
+    gtk_scrolled_window_set_child(self->holder, NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->holder), FALSE);
+}
+
 static void show_table(ChfSummary *self) {
     if (self->filling_chooser) {
         return;
     }
     const guint *measures = (gpointer)self->measures->data;
+    clear_table(self);
     if (has_measures_down(self)) {
-        gtk_scrolled_window_set_child(
-            self->holder, chf_summary_grid_new(self->report, measures, self->measures->len));
+        chf_ui_add(self->grid_holder,
+                   chf_summary_grid_new(self->report, measures, self->measures->len));
         return;
     }
+    gtk_widget_set_visible(GTK_WIDGET(self->holder), TRUE);
     guint chosen = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->chooser));
     const guint *block = &g_array_index(self->blocks, guint, MIN(chosen, self->blocks->len - 2));
     gtk_scrolled_window_set_child(
@@ -132,7 +140,7 @@ static gboolean are_equal(const GArray *a, const GArray *b) {
 void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section) {
     g_autoptr(ChfReport) before = g_steal_pointer(&self->report);
     if (report == NULL) {
-        gtk_scrolled_window_set_child(self->holder, NULL);
+        clear_table(self);
         return;
     }
     self->report = chf_report_ref(report);
@@ -174,7 +182,11 @@ static void chf_summary_init(ChfSummary *self) {
     self->holder =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
                      "propagate-natural-height", TRUE, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
-    chf_ui_add(self, chf_ui_styled(GTK_WIDGET(self->holder), "card"));
+    GtkWidget *card =
+        chf_ui_add(self, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card"));
+    chf_ui_add(card, GTK_WIDGET(self->holder));
+    /* A scrolled window would measure the grid's height at its least width. */
+    self->grid_holder = chf_ui_add(card, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     self->empty_metrics = chf_ui_add(self, chf_ui_label(NULL, "caption dim-label"));
     g_signal_connect_swapped(self->chooser, "notify::selected", G_CALLBACK(show_table), self);
     g_signal_connect_swapped(self->pager, "turned", G_CALLBACK(show_table), self);
