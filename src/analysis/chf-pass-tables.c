@@ -106,9 +106,8 @@ static GString *begin_verdict(Export *self, gint64 replication, const ChfSlot *s
 static gboolean write_run(const ChfOutcome *scoring, JsonObject *labels, gpointer data,
                           GError **error) {
     Export *self = data;
-    g_autoptr(ChfSheet) sheet = chf_sheet_load(self->project, self->pass->subject,
-                                               self->design->conditions->pdata[self->cell],
-                                               scoring->replication, self->pass->rubric, error);
+    g_autoptr(ChfSheet) sheet = chf_verdicts_blank_sheet(self->project, self->pass, self->cell,
+                                                         scoring->replication, error);
     if (sheet == NULL || !chf_sheet_read_labels(sheet, labels, error)) {
         return FALSE;
     }

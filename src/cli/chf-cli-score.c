@@ -74,7 +74,9 @@ static gboolean print_gaps(ChfProject *project, ChfPass *pass, GError **error) {
     gint64 scored = 0;
     gint64 unscored = 0;
     gint64 too_long = 0;
+    gint64 waiting = chf_design_count_runs(pass->subject->design);
     for (guint cell = 0; cell < pass->subject->design->conditions->len; cell++) {
+        waiting -= scores->cells[cell].runs;
         too_long += scores->cells[cell].too_long;
         for (guint item = 0; item < pass->rubric->n_items; item++) {
             scored += scores->cells[cell].items[item].scored;
@@ -84,6 +86,10 @@ static gboolean print_gaps(ChfProject *project, ChfPass *pass, GError **error) {
     fprintf(stderr, _("Verdicts: %'ld. Unscored: %'ld.\n"), (long)scored, (long)unscored);
     if (too_long > 0) {
         fprintf(stderr, _("Runs too long to score: %'ld.\n"), (long)too_long);
+    }
+    if (waiting > 0) {
+        fprintf(stderr, _("Runs left until the experiment has got further: %'ld.\n"),
+                (long)waiting);
     }
     return TRUE;
 }

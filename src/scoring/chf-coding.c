@@ -76,8 +76,8 @@ gboolean chf_coding_extend(ChfProject *project, const ChfPass *pass, guint size,
     for (guint i = 0; i < candidates->len && sample->len + drawn->len < size; i++) {
         const Candidate *candidate = &g_array_index(candidates, Candidate, i);
         const ChfCondition *condition = design->conditions->pdata[candidate->cell];
-        g_autoptr(ChfSheet) sheet = chf_sheet_load(project, pass->subject, condition,
-                                                   candidate->replication, pass->rubric, error);
+        g_autoptr(ChfSheet) sheet =
+            chf_verdicts_blank_sheet(project, pass, candidate->cell, candidate->replication, error);
         if (sheet == NULL) {
             return FALSE;
         }
@@ -107,8 +107,7 @@ ChfSheet *chf_coding_load(ChfProject *project, const ChfPass *pass, const ChfCod
     guint cell = 0;
     g_autoptr(ChfSheet) sheet =
         chf_coding_find_cell(pass, run, &cell, error)
-            ? chf_sheet_load(project, pass->subject, pass->subject->design->conditions->pdata[cell],
-                             run->replication, pass->rubric, error)
+            ? chf_verdicts_blank_sheet(project, pass, cell, run->replication, error)
             : NULL;
     if (sheet == NULL) {
         return NULL;

@@ -65,7 +65,9 @@ static gboolean check_change(gconstpointer data, gint64 id, ChfProject *project,
 }
 
 ChfPass *chf_pass_save(ChfProject *project, const ChfPass *wanted, gint64 id, GError **error) {
-    g_autofree char *codebook = chf_rubric_digest(wanted->rubric);
+    g_autofree char *digest = chf_rubric_digest(wanted->rubric);
+    g_autofree char *codebook =
+        g_strdup_printf("%ld:%s", (long)wanted->scoring->rules_version, digest);
     ChfPassToStore row = {wanted->subject->id, wanted->scoring->design, codebook, check_change,
                           wanted};
     return chf_passes_store(project, &row, &id, error)

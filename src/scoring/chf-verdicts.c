@@ -41,6 +41,15 @@ gboolean chf_verdicts_read(ChfProject *project, const ChfPass *pass, guint cell,
                          CHF_READ_COLUMNS, decode, &(Reading){pass, func, data}, error);
 }
 
+ChfSheet *chf_verdicts_blank_sheet(ChfProject *project, const ChfPass *pass, guint cell,
+                                   gint64 replication, GError **error) {
+    const ChfExperiment *subject = pass->subject;
+    return chf_experiment_check_playable(pass->scoring, error)
+               ? chf_sheet_load(project, subject, subject->design->conditions->pdata[cell],
+                                replication, pass->rubric, error)
+               : NULL;
+}
+
 static gboolean fill_sheet(const ChfOutcome *scoring, JsonObject *labels, gpointer sheet,
                            GError **error) {
     return chf_sheet_read_labels(sheet, labels, error);
@@ -48,9 +57,7 @@ static gboolean fill_sheet(const ChfOutcome *scoring, JsonObject *labels, gpoint
 
 ChfSheet *chf_verdicts_of_run(ChfProject *project, const ChfPass *pass, guint cell,
                               gint64 replication, GError **error) {
-    g_autoptr(ChfSheet) sheet =
-        chf_sheet_load(project, pass->subject, pass->subject->design->conditions->pdata[cell],
-                       replication, pass->rubric, error);
+    g_autoptr(ChfSheet) sheet = chf_verdicts_blank_sheet(project, pass, cell, replication, error);
     gboolean read = sheet != NULL &&
                     chf_verdicts_read(project, pass, cell, (ChfRange){replication, replication},
                                       fill_sheet, sheet, error);

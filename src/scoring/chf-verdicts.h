@@ -5,7 +5,12 @@
 #include "scoring/chf-sheet.h"
 #include "store/chf-runs.h"
 
-/* A run of the subject's condition `cell`, with the pass's verdicts, if any yet, in its slots. */
+/* A run of the subject's condition `cell`, as the pass divides it. Refuses a pass of other rules,
+ * whose labels would land on other units. */
+ChfSheet *chf_verdicts_blank_sheet(ChfProject *project, const ChfPass *pass, guint cell,
+                                   gint64 replication, GError **error);
+
+/* Likewise, with the pass's verdicts, if any yet, in its slots. */
 ChfSheet *chf_verdicts_of_run(ChfProject *project, const ChfPass *pass, guint cell,
                               gint64 replication, GError **error);
 

@@ -137,7 +137,7 @@ def test_an_unfinished_experiment_is_scored_as_far_as_it_is_unbroken(cli, server
     design = talk(cli, server)
     cli.sql("DELETE FROM runs_bargaining WHERE replication = 3")
     cli.sql("UPDATE conditions SET finished = 4")
-    score(cli, judged(server))
+    assert "has got further: 3" in score(cli, judged(server)).errors
     assert column(pass_table(cli, "calls"), "replication") == ["1", "2"]
     cli.run(design)
     score(cli, judged(server))
