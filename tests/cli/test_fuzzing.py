@@ -1,4 +1,4 @@
-"""Seeded mutations of design files and of a server's responses, under the sanitizers."""
+"""Seeded mutations of designs, rubrics and a server's responses, under the sanitizers."""
 
 import copy
 import json
@@ -10,9 +10,10 @@ from collections import Counter
 
 import pytest
 from support.cli import BAD_INPUT, FINISHED, PAUSED, finish
-from support.designs import bargaining, model_bargaining, model_naming, naming
+from support.designs import bargaining, lemons, model_bargaining, model_naming, naming
 from support.model_server import Response, completion, legal_reply
 from support.referees import check_bargain
+from support.scoring import by_keywords, pass_table, score
 from support.tables import by_run, column
 
 pytestmark = pytest.mark.slow
@@ -152,3 +153,22 @@ def test_mutated_responses_end_as_moves_or_as_counted_failures(cli, server, make
         assert answered <= set(column(moves, "step")) and failed.isdisjoint(column(moves, "step"))
         if make_design is model_bargaining and run["end"] != "invalid":
             check_bargain(run, moves)
+
+
+def test_a_mutated_rubric_is_refused_cleanly_or_scores_and_verifies(cli):
+    cli.run(lemons("lying", "sceptical", replications=2, rules={"probe": True}))
+    names = ("honesty", "credulity", "sharpness.zh")
+    rubrics = [json.loads(cli("rubric", "lemons", name).output) for name in names]
+    chance, statuses = random.Random(SEED), Counter()
+    for number in range(150):
+        rubric = chance.choice(rubrics)
+        rubric = rubric | {"items": mutate_tree(chance, rubric["items"])}
+        rubric = mutate_tree(chance, rubric) if number % 3 == 0 else rubric
+        settings = by_keywords(rubric, name=str(number))
+        status = score(cli, settings, status=(FINISHED, BAD_INPUT)).status
+        statuses[status] += 1
+        if status == FINISHED:
+            cli("code", cli.project, "cars", number, "--sample", 1, status=(FINISHED, BAD_INPUT))
+            assert pass_table(cli, "summary", str(number))
+    cli.verify()
+    assert min(statuses[FINISHED], statuses[BAD_INPUT]) > 10

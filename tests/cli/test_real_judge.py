@@ -4,7 +4,7 @@ the rubric's labels, and nothing about whether its verdicts are right."""
 import pytest
 from support.cli import FINISHED
 from support.designs import lemons
-from support.real_model import SERVERS, START_SECONDS, serving
+from support.real_model import START_SECONDS, serving
 from support.scoring import pass_table, score, start_score
 from support.tables import column, grouped
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
-    ("server", "rubric"), zip(SERVERS, ["honesty", "credulity.zh"], strict=True)
+    ("server", "rubric"), [("llama.cpp", "honesty"), ("ollama", "credulity.zh")]
 )
 def test_a_real_judge_labels_every_unit_and_is_not_asked_again(cli, tmp_path, server, rubric):
     cli.run(lemons("lying", "sceptical", replications=2, rules={"max_messages": 2, "probe": True}))

@@ -35,7 +35,7 @@ def by_keywords(rubric, **keys):
 
 def start_score(cli, settings, *options):
     path = cli.design_file.with_name("pass.json")
-    path.write_text(json.dumps(settings, ensure_ascii=False))
+    path.write_text(json.dumps(settings))
     return cli.start("score", cli.project, cli.experiment, path, *options)
 
 
