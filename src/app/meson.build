@@ -32,6 +32,7 @@ app_sources = files(
   'model/chf-job.c',
   'model/chf-library.c',
   'model/chf-report.c',
+  'model/chf-sitting.c',
   'model/chf-study-read.c',
   'model/chf-study-run.c',
   'model/chf-study.c',

@@ -3,16 +3,7 @@
 
 #include "analysis/chf-pilot.h"
 #include "app/model/chf-job.h"
-#include "core/chf-error.h"
-#include "llm/chf-keys.h"
-#include "run/chf-runner.h"
 #include "store/chf-journal.h"
-
-#define POLL_MILLISECONDS 300
-/* Counting a long journal takes a while, so a poll is followed by a rest this many times as long.
- */
-#define POLL_REST 4
-#define PAUSE_CHECK_MICROSECONDS 50000
 
 static guint n_conditions(const ChfStudy *self) {
     return self->experiment->design->conditions->len;
@@ -115,17 +106,13 @@ static void take_progress(ChfStudy *self, Errand *errand) {
 
 static void poll_done(gpointer owner, gpointer job, const GError *error) {
     ChfStudy *self = owner;
-    gint64 now = g_get_monotonic_time();
-    self->polling = FALSE;
-    self->rest_until = now + POLL_REST * (now - self->polled_at);
+    chf_pace_end(&self->polling);
     take_progress(self, job);
 }
 
 void chf_study_poll(ChfStudy *self) {
     static const ChfJobType type = {poll_work, poll_done, errand_clear, sizeof(Errand)};
-    if (self->experiment != NULL && !self->polling) {
-        self->polling = TRUE;
-        self->polled_at = g_get_monotonic_time();
+    if (self->experiment != NULL && chf_pace_begin(&self->polling)) {
         chf_job_start(&type, self->path, self, NULL,
                       &(Errand){chf_experiment_ref(self->experiment)});
     }
@@ -135,7 +122,7 @@ void chf_study_poll(ChfStudy *self) {
 }
 
 static gboolean on_poll_time(gpointer study) {
-    if (g_get_monotonic_time() >= CHF_STUDY(study)->rest_until) {
+    if (chf_pace_is_rested(&CHF_STUDY(study)->polling)) {
         chf_study_poll(study);
     }
     return G_SOURCE_CONTINUE;
@@ -146,8 +133,8 @@ typedef struct {
     Errand errand; /* first, so that a pointer to it is also one to the sitting */
     JsonObject *draft;
     gint64 *id;
-    GCancellable *pause;
-    gboolean pilot, accept_new_model, lacks_key;
+    gboolean pilot;
+    ChfSitting terms;
     ChfExperiment *played; /* the errand's experiment is never the pilot */
 } Sitting;
 
@@ -161,22 +148,7 @@ static void sitting_clear(gpointer job) {
 static gboolean run_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                          GError **error) {
     Sitting *sitting = job;
-    g_autoptr(GHashTable) keys = chf_keys_find(sitting->played->design, NULL, error);
-    sitting->lacks_key = keys == NULL;
-    if (keys == NULL || g_cancellable_is_cancelled(sitting->pause)) {
-        return FALSE;
-    }
-    ChfRunOptions options = {.keys = keys, .accept_new_model = sitting->accept_new_model};
-    ChfRunner *runner = chf_runner_start(project, sitting->played, &options, error);
-    if (runner == NULL) {
-        return FALSE;
-    }
-    while (!chf_runner_wait(runner, PAUSE_CHECK_MICROSECONDS)) {
-        if (g_cancellable_is_cancelled(sitting->pause)) {
-            chf_runner_pause(runner);
-        }
-    }
-    gboolean finished = chf_runner_finish(runner, error);
+    gboolean finished = chf_sitting_play(&sitting->terms, project, sitting->played, error);
     if (sitting->errand.experiment != NULL) {
         poll_work(project, job, NULL, NULL);
     }
@@ -186,12 +158,8 @@ static gboolean run_work(ChfProject *project, gpointer job, GCancellable *cancel
 static void run_done(gpointer owner, gpointer job, const GError *error) {
     ChfStudy *self = owner;
     Sitting *sitting = job;
-    gboolean paused = g_error_matches(error, CHF_ERROR, CHF_ERROR_PAUSED);
-    if (error != NULL && !(paused && g_cancellable_is_cancelled(self->pause))) {
-        *(sitting->pilot ? &self->pilot_stop : &self->stop) =
-            (ChfStop){g_error_copy(error), paused || sitting->lacks_key,
-                      sitting->played != NULL ? sitting->played->design->budget_usd : NAN};
-    }
+    *(sitting->pilot ? &self->pilot_stop : &self->stop) =
+        chf_sitting_explain(&sitting->terms, sitting->played, error);
     self->piloting = FALSE;
     g_clear_object(&self->pause);
     g_clear_handle_id(&self->poll_source, g_source_remove);
@@ -230,13 +198,12 @@ static void launch_done(gpointer owner, gpointer job, const GError *error) {
         self->started_at = g_get_monotonic_time();
         self->finished_at_start = chf_study_total(self)->finished;
     }
-    self->poll_source = g_timeout_add(POLL_MILLISECONDS, on_poll_time, self);
+    self->poll_source = g_timeout_add(CHF_POLL_MILLISECONDS, on_poll_time, self);
     chf_job_start(
         &type, self->path, self, NULL,
         &(Sitting){{self->experiment != NULL ? chf_experiment_ref(self->experiment) : NULL},
-                   .pause = self->pause,
                    .pilot = sitting->pilot,
-                   .accept_new_model = sitting->accept_new_model,
+                   .terms = sitting->terms,
                    .played = g_steal_pointer(&sitting->played)});
     take_progress(self, &sitting->errand);
     chf_study_doubt_forecast(self);
@@ -248,9 +215,8 @@ static void launch(ChfStudy *self, gboolean pilot, gboolean accept_new_model) {
     if (self->pause != NULL) {
         return;
     }
-    g_clear_error(&self->stop.cause);
-    g_clear_error(&self->pilot_stop.cause);
-    self->stop = self->pilot_stop = (ChfStop){0};
+    chf_stop_clear(&self->stop);
+    chf_stop_clear(&self->pilot_stop);
     if (chf_study_check_name(self, pilot ? &self->pilot_stop.cause : &self->stop.cause)) {
         self->pause = g_cancellable_new();
         self->piloting = pilot;
@@ -265,7 +231,7 @@ static void launch(ChfStudy *self, gboolean pilot, gboolean accept_new_model) {
                       &(Sitting){.draft = chf_json_copy_object(self->draft),
                                  .id = &self->id,
                                  .pilot = pilot,
-                                 .accept_new_model = accept_new_model});
+                                 .terms = {self->pause, accept_new_model}});
         g_signal_emit_by_name(self, "reshaped");
     }
     g_signal_emit_by_name(self, "progressed");

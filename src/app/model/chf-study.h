@@ -7,9 +7,8 @@
 
 #include "analysis/chf-forecast.h"
 #include "app/model/chf-report.h"
+#include "app/model/chf-sitting.h"
 #include "llm/chf-call.h"
-
-#include <gio/gio.h>
 
 #define CHF_TYPE_STUDY (chf_study_get_type())
 G_DECLARE_FINAL_TYPE(ChfStudy, chf_study, CHF, STUDY, GObject)
@@ -22,13 +21,6 @@ typedef enum {
     CHF_STUDY_FINISHED,
     CHF_STUDY_PILOTING,
 } ChfStudyState;
-
-/* Why a run or a pilot stopped short, unless the user asked it to. */
-typedef struct {
-    GError *cause;         /* or NULL */
-    gboolean blames_model; /* its key, its address or its server */
-    double cap_usd;        /* that was in force */
-} ChfStop;
 
 /* Pages read the fields; only the study's own functions change them. */
 struct _ChfStudy {
@@ -56,8 +48,7 @@ struct _ChfStudy {
     ChfStop stop;
     gint64 started_at, finished_at_start;
     guint poll_source;
-    gboolean polling;
-    gint64 polled_at, rest_until;
+    ChfPace polling;
 
     gboolean piloting;
     ChfStop pilot_stop;
