@@ -176,7 +176,7 @@ static gboolean is_sheet(ChfValue value) {
 }
 
 static void free_sheet(gpointer sheet) {
-    g_strfreev(((ChfSheet *)sheet)->entries);
+    g_strfreev(((ChfFactSheet *)sheet)->entries);
     g_free(sheet);
 }
 
@@ -185,7 +185,7 @@ GPtrArray *chf_transcript_sheets(const ChfTranscript *self, const char *viewer) 
     GPtrArray *sheets = g_ptr_array_new_with_free_func(free_sheet);
     for (int i = 0; columns[i].key != NULL; i++) {
         if (is_shown(self, viewer, i) && is_sheet(self->values[i])) {
-            ChfSheet sheet = {_(columns[i].label), g_strsplit(self->values[i].text, "; ", -1)};
+            ChfFactSheet sheet = {_(columns[i].label), g_strsplit(self->values[i].text, "; ", -1)};
             for (char **entry = sheet.entries; *entry != NULL; entry++) {
                 g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
                 g_free(*entry);

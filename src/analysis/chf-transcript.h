@@ -42,12 +42,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfTranscript, chf_transcript_unref)
 typedef struct {
     const char *title; /* translated */
     GStrv entries;     /* "a: b" */
-} ChfSheet;
+} ChfFactSheet;
 
 /* In these four, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer);
 gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer);
-/* The run's values that the viewer knew: the single ones in words, and each ChfSheet. */
+/* The run's values that the viewer knew: the single ones in words, and each ChfFactSheet. */
 char *chf_transcript_facts(const ChfTranscript *self, const char *viewer);
 GPtrArray *chf_transcript_sheets(const ChfTranscript *self, const char *viewer);
 

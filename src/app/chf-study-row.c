@@ -4,9 +4,18 @@
 
 #include <glib/gi18n.h>
 
+static double percent_of(gint64 part, gint64 whole) {
+    return floor(100.0 * (double)part / (double)MAX(whole, 1));
+}
+
 static char *describe_state(const ChfStudy *study) {
-    double percent = floor(100.0 * (double)chf_study_total(study)->finished /
-                           (double)MAX(chf_study_planned(study), 1));
+    double percent = percent_of(chf_study_total(study)->finished, chf_study_planned(study));
+    const ChfGrading *grading = chf_study_running_grading(study);
+    if (grading != NULL && study->pause == NULL) {
+        const ChfPassProgress *progress = &grading->progress.scoring;
+        return g_strdup_printf(_("Scoring, %.0f%%"),
+                               percent_of(progress->tally.finished, progress->ready));
+    }
     switch (chf_study_state(study)) {
     case CHF_STUDY_DRAFT:
         return g_strdup(chf_study_is_frozen(study) ? _("More runs to start") : _("Draft"));
@@ -40,6 +49,7 @@ GtkWidget *chf_study_row_new(gpointer study, gpointer unused) {
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
     g_signal_connect_object(study, "checked", G_CALLBACK(update), row, 0);
     g_signal_connect_object(study, "progressed", G_CALLBACK(update), row, 0);
+    g_signal_connect_object(study, "graded", G_CALLBACK(update), row, 0);
     update(study, row);
     return row;
 }

@@ -110,7 +110,9 @@ static void delete_study(GtkWidget *window, const char *action, GVariant *none) 
     g_autofree char *heading = g_strdup_printf(_("Delete “%s”?"), study->name);
     chf_dialog_confirm(
         window, heading,
-        chf_study_is_frozen(study) ? _("Its design, runs and model calls will be gone for good.")
+        study->gradings->len > 0
+            ? _("Its design, runs, model calls, scoring passes and codes will be gone for good.")
+        : chf_study_is_frozen(study) ? _("Its design, runs and model calls will be gone for good.")
         : study->forecast.pilot != NULL ? _("Its design and pilots will be gone for good.")
                                         : _("Its design will be gone for good."),
         _("Delete"), for_window(delete_confirmed, window));
@@ -207,7 +209,8 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.import-design", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.export-design", study != NULL);
     gtk_widget_action_set_enabled(window, "win.duplicate", study != NULL);
-    gtk_widget_action_set_enabled(window, "win.delete", at_rest);
+    gtk_widget_action_set_enabled(window, "win.delete",
+                                  at_rest && chf_study_running_grading(study) == NULL);
     gtk_widget_action_set_enabled(window, "win.undo", at_rest && study->undo->len > 0);
     gtk_widget_action_set_enabled(window, "win.redo", at_rest && study->redo->len > 0);
     gtk_widget_action_set_enabled(window, "win.run", can_start || state == CHF_STUDY_RUNNING);

@@ -1,6 +1,7 @@
 #include "app/chf-window-private.h"
 #include "app/design/chf-design-page.h"
 #include "app/run/chf-run-page.h"
+#include "app/scoring/chf-scoring-page.h"
 #include "app/welcome/chf-starters.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
@@ -14,7 +15,7 @@ static void show_study(ChfWindow *self, ChfStudy *study) {
         return;
     }
     ChfPage *pages[] = {self->design_page, self->run_page, CHF_PAGE(self->results_page),
-                        CHF_PAGE(self->transcripts_page)};
+                        CHF_PAGE(self->transcripts_page), self->scoring_page};
     for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
         chf_page_set_study(pages[i], study);
     }
@@ -24,7 +25,7 @@ static void show_study(ChfWindow *self, ChfStudy *study) {
     }
     g_set_object(&self->study, study);
     if (study != NULL) {
-        static const char *const signals[] = {"edited", "checked", "progressed"};
+        static const char *const signals[] = {"edited", "checked", "progressed", "graded"};
         for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
             g_signal_connect_swapped(study, signals[i], G_CALLBACK(chf_window_update_actions),
                                      self);
@@ -201,6 +202,7 @@ static void chf_window_class_init(ChfWindowClass *klass) {
     g_type_ensure(CHF_TYPE_RUN_PAGE);
     g_type_ensure(CHF_TYPE_RESULTS_PAGE);
     g_type_ensure(CHF_TYPE_TRANSCRIPTS_PAGE);
+    g_type_ensure(CHF_TYPE_SCORING_PAGE);
     g_type_ensure(CHF_TYPE_MODELS_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-window.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, toasts);
@@ -219,6 +221,7 @@ static void chf_window_class_init(ChfWindowClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, run_page);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, results_page);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, transcripts_page);
+    gtk_widget_class_bind_template_child(widget_class, ChfWindow, scoring_page);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, models_page);
     gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
 }

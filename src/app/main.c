@@ -47,6 +47,7 @@ static void on_startup(GtkApplication *application) {
         {"win.show-page::run", "<Alt>2"},
         {"win.show-page::results", "<Alt>3"},
         {"win.show-page::transcripts", "<Alt>4"},
+        {"win.show-page::scoring", "<Alt>5"},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);

@@ -51,3 +51,9 @@ void chf_draft_bars(ChfDraft *self);
 void chf_draft_shares(ChfDraft *self);
 void chf_draft_paths(ChfDraft *self);
 void chf_draft_calibration(ChfDraft *self);
+
+/* For a scoring pass's charts too. The first begins a note with who played, and the n. */
+void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
+                      const char *unit);
+/* NULL if nothing is varied. */
+char *chf_legend_title(const ChfDesign *design);

@@ -58,25 +58,31 @@ void chf_draft_say(ChfDraft *self, const char *format, ...) {
     va_end(arguments);
 }
 
-static void describe_runs(const ChfDraft *self, GString *note) {
-    GPtrArray *conditions = self->results->design->conditions;
+void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
+                      const char *unit) {
+    GPtrArray *conditions = design->conditions;
     const ChfChoice *played_by = chf_condition_played_by(conditions->pdata[0]);
     gboolean alike = TRUE;
-    gint64 invalid = 0;
     for (guint cell = 0; cell < conditions->len; cell++) {
         alike &= chf_condition_played_by(conditions->pdata[cell]) == played_by;
-        invalid += self->results->cells[cell].invalid;
     }
     const char *players = alike ? _(played_by->label) : _("Language models and scripted agents");
-    const char *unit = self->unit != NULL ? self->unit : _("per condition");
-    if (self->fewest < self->most) {
+    const char *per = unit != NULL ? unit : _("per condition");
+    if (fewest < most) {
         /* Translators: the last is "per condition", "per bar" or the like. */
-        g_string_printf(note, _("%s; n = %ld to %ld %s."), players, (long)self->fewest,
-                        (long)self->most, unit);
-    } else if (self->unit != NULL || conditions->len > 1) {
-        g_string_printf(note, _("%s; n = %ld %s."), players, (long)self->most, unit);
+        g_string_printf(note, _("%s; n = %ld to %ld %s."), players, (long)fewest, (long)most, per);
+    } else if (unit != NULL || conditions->len > 1) {
+        g_string_printf(note, _("%s; n = %ld %s."), players, (long)most, per);
     } else {
-        g_string_printf(note, _("%s; n = %ld."), players, (long)self->most);
+        g_string_printf(note, _("%s; n = %ld."), players, (long)most);
+    }
+}
+
+static void describe_runs(const ChfDraft *self, GString *note) {
+    chf_note_players(note, self->results->design, self->fewest, self->most, self->unit);
+    gint64 invalid = 0;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        invalid += self->results->cells[cell].invalid;
     }
     if (invalid > 0) {
         g_string_append_printf(g_string_append_c(note, ' '),
@@ -117,13 +123,13 @@ static char *write_note(const ChfDraft *self) {
     return g_string_free(g_string_append(note, self->method->str), FALSE);
 }
 
-static char *name_factors(const ChfDesign *design) {
+char *chf_legend_title(const ChfDesign *design) {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < design->factors->len; i++) {
         g_autofree char *name = chf_factor_describe(design->factors->pdata[i]);
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
     }
-    return g_string_free(names, FALSE);
+    return g_string_free(names, design->factors->len == 0);
 }
 
 ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
@@ -142,7 +148,7 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
     plot->title = g_strdup(_(recipe->title));
     plot->x.label = g_strdup(_(recipe->x_label));
     plot->y.label = g_strdup(_(recipe->y_label));
-    plot->legend_title = design->factors->len > 0 ? name_factors(design) : NULL;
+    plot->legend_title = chf_legend_title(design);
     g_autoptr(GString) method = g_string_new(NULL);
     ChfDraft draft = {
         results,     recipe,          chart, design->conditions->len, plot, .fewest = G_MAXINT64,

@@ -24,6 +24,7 @@ engine_sources += files(
   'chf-recipe-scatter.c',
   'chf-recipe.c',
   'chf-scale.c',
+  'chf-score-plot.c',
   'chf-text.c',
   'chf-ticks.c',
 )

@@ -2,6 +2,7 @@
 #include "analysis/chf-tables.h"
 #include "charts/chf-figure.h"
 #include "charts/chf-recipe.h"
+#include "charts/chf-score-plot.h"
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
 #include "run/chf-replay.h"
@@ -78,8 +79,29 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
     return TRUE;
 }
 
+static ChfPlot *plot_results(ChfProject *project, const ChfExperiment *experiment, const char *key,
+                             GError **error) {
+    int chart = chf_recipe_find(experiment->design->game, key, error);
+    g_autoptr(ChfResults) results =
+        chart >= 0 ? chf_results_new(experiment->design, 1U << chart) : NULL;
+    return results != NULL && chf_results_update(results, project, error)
+               ? chf_recipe_plot(results, chart)
+               : NULL;
+}
+
+static ChfPlot *plot_scores(ChfProject *project, ChfExperiment *experiment, const char *pass_name,
+                            const char *key, GError **error) {
+    g_autoptr(ChfPass) pass = chf_command_load_pass(project, experiment, pass_name, error);
+    int item = pass != NULL ? chf_score_plot_find(pass, key, error) : -1;
+    g_autoptr(ChfScores) scores = item >= 0 ? chf_scores_new(pass) : NULL;
+    return scores != NULL && chf_scores_update(scores, project, error)
+               ? chf_score_plot(scores, item)
+               : NULL;
+}
+
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error) {
     g_autofree char *output = NULL;
+    g_autofree char *pass_name = NULL;
     ChfFigureSize size = CHF_FIGURE_SIZE_DEFAULT;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("A .png, .pdf or .svg file"),
@@ -87,6 +109,8 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
         {"width-mm", 0, 0, G_OPTION_ARG_DOUBLE, &size.width_mm, N_("Width (default: 160)"), "W"},
         {"height-mm", 0, 0, G_OPTION_ARG_DOUBLE, &size.height_mm, N_("Height (default: 110)"), "H"},
         {"dpi", 0, 0, G_OPTION_ARG_DOUBLE, &size.dpi, N_("A PNG’s resolution (default: 300)"), "D"},
+        {"pass", 0, 0, G_OPTION_ARG_FILENAME, &pass_name,
+         N_("Draw this scoring pass’s item called CHART"), N_("PASS")},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
@@ -100,18 +124,13 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
     g_autoptr(ChfExperiment) experiment = chf_figure_check(output, &size, error)
                                               ? chf_command_open(operands, TRUE, &project, error)
                                               : NULL;
-    int chart = experiment != NULL && chf_project_check_output(project, output, error)
-                    ? chf_recipe_find(experiment->design->game, operands[2], error)
-                    : -1;
-    if (chart < 0) {
+    if (experiment == NULL || !chf_project_check_output(project, output, error)) {
         return FALSE;
     }
-    g_autoptr(ChfResults) results = chf_results_new(experiment->design, 1U << chart);
-    if (!chf_results_update(results, project, error)) {
-        return FALSE;
-    }
-    g_autoptr(ChfPlot) plot = chf_recipe_plot(results, chart);
-    return chf_figure_save(plot, output, &size, error);
+    g_autoptr(ChfPlot) plot = pass_name != NULL
+                                  ? plot_scores(project, experiment, pass_name, operands[2], error)
+                                  : plot_results(project, experiment, operands[2], error);
+    return plot != NULL && chf_figure_save(plot, output, &size, error);
 }
 
 static gboolean verify_runs(ChfProject *project, const ChfExperiment *experiment, const char *name,

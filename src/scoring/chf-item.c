@@ -291,14 +291,21 @@ static gboolean read_settings(ChfItem *self, JsonObject *given, const ChfGame *g
            chf_template_check(&(ChfTemplate){"question"}, self->question, question_path, error);
 }
 
-gboolean chf_item_read(ChfItem *self, const char *key, JsonNode *given, const ChfGame *game,
-                       GHashTable *word_lists, JsonObject *resolved, GError **error) {
-    g_autofree char *path = chf_path_join("rubric.items", key);
+gboolean chf_item_check_key(const char *key, const char *path, GError **error) {
     if (!g_ascii_islower(*key) || strlen(key) > MAX_KEY_BYTES ||
         key[strspn(key, G_CSET_a_2_z G_CSET_DIGITS "_")] != '\0') {
         return chf_refuse_key(error, path,
                               _("an item’s name is up to 40 of a to z, 0 to 9 and “_”, and begins "
                                 "with a letter"));
+    }
+    return TRUE;
+}
+
+gboolean chf_item_read(ChfItem *self, const char *key, JsonNode *given, const ChfGame *game,
+                       GHashTable *word_lists, JsonObject *resolved, GError **error) {
+    g_autofree char *path = chf_path_join("rubric.items", key);
+    if (!chf_item_check_key(key, path, error)) {
+        return FALSE;
     }
     self->key = key;
     JsonObject *json = chf_param_object(given, path, error);

@@ -43,6 +43,8 @@ typedef struct {
     GArray *rules; /* ChfKeywordRule; NULL where the keyword scorer leaves the item out */
 } ChfItem;
 
+gboolean chf_item_check_key(const char *key, const char *path, GError **error);
+
 /* Fills a zeroed item, and `resolved` with what it borrows from. */
 gboolean chf_item_read(ChfItem *self, const char *key, JsonNode *given, const ChfGame *game,
                        GHashTable *word_lists, JsonObject *resolved, GError **error);

@@ -11,7 +11,7 @@
 #define MAX_WORD_LISTS 50
 
 /* In the order of ChfShown's bits. */
-static const char *const shown_parts[] = {"claims", "questions", "planted", "thoughts"};
+static const char *const shown_parts[] = {"claims", "questions", "planted", "thoughts", NULL};
 
 static const ChfParam params[] = {
     {"name", NULL, NULL, CHF_PARAM_TEXT, 0, "\"rubric\""},
@@ -65,8 +65,19 @@ static gboolean read_template(ChfRubric *self, const char *key, GError **error) 
     return chf_template_check(&(ChfTemplate){key, NULL, placeholders}, text, path, error);
 }
 
+GStrv chf_rubric_showable(const ChfGame *game) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_strv_builder_addv(names, (const char **)shown_parts);
+    for (const ChfColumn *column = game->move_columns; column->key != NULL; column++) {
+        if (!g_strv_contains(shown_parts, column->key)) {
+            g_strv_builder_add(names, column->key);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
 static gboolean read_shown(ChfRubric *self, GError **error) {
-    const int n_parts = G_N_ELEMENTS(shown_parts);
+    const int n_parts = G_N_ELEMENTS(shown_parts) - 1;
     ChfChoice choices[G_N_ELEMENTS(shown_parts) + CHF_MAX_COLUMNS + 1] = {0};
     for (int i = 0; i < n_parts + (int)chf_columns_count(self->game->move_columns); i++) {
         choices[i].key = i < n_parts ? shown_parts[i] : self->game->move_columns[i - n_parts].key;

@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfRubric, chf_rubric_free)
  * would tell the condition. */
 gboolean chf_rubric_may_disclose(const ChfColumn *column);
 
+/* What its "show" can name. */
+GStrv chf_rubric_showable(const ChfGame *game);
+
 gboolean chf_rubric_has_keywords(const ChfRubric *self);
 
 /* The rubric's word for a key of the game's, or else that key. */

@@ -48,6 +48,12 @@ gboolean chf_tally_finished(ChfProject *project, gint64 experiment, const char *
                            "it", experiment, identity);
 }
 
+gboolean chf_tally_equal(const ChfTally *a, const ChfTally *b) {
+    return a->finished == b->finished && memcmp(a->calls, b->calls, sizeof a->calls) == 0 &&
+           a->spend.usd == b->spend.usd && a->spend.unsure_usd == b->spend.unsure_usd &&
+           a->spend.unpriced == b->spend.unpriced;
+}
+
 gint64 chf_tally_replies(const ChfTally *tally) {
     gint64 replies = 0;
     for (int status = 0; status < CHF_STATUS_TRANSPORT_ERROR; status++) {

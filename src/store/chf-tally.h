@@ -20,5 +20,8 @@ gboolean chf_tally_finished(ChfProject *project, gint64 experiment, const char *
 /* The calls that a model answered, well or badly. */
 gint64 chf_tally_replies(const ChfTally *tally);
 
+/* Whether nothing has been run, sent or priced between them. */
+gboolean chf_tally_equal(const ChfTally *a, const ChfTally *b);
+
 char *chf_tally_describe(const ChfTally *tally, gint64 planned);
 char *chf_tally_describe_failures(const ChfTally *tally); /* empty if there were none */

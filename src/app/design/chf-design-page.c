@@ -4,6 +4,7 @@
 #include "app/design/chf-design-form.h"
 #include "app/design/chf-pilot-panel.h"
 #include "app/model/chf-job.h"
+#include "app/run/chf-cost-text.h"
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-ui.h"
 #include "charts/chf-recipe.h"
@@ -60,15 +61,6 @@ static double two_digits(double value) {
     return ceil(value / unit) * unit;
 }
 
-static char *describe_cost(ChfSpan usd, gboolean measured) {
-    if (isnan(usd.high)) {
-        return g_strdup(_("Cost unknown: a model has no prices"));
-    }
-    g_autofree char *range = chf_span_describe_usd(usd);
-    return usd.high == 0 ? g_strdup(_("No cost"))
-                         : g_strdup_printf(measured ? _("Cost: %s") : _("Roughly %s"), range);
-}
-
 static char *describe_calls(const ChfDesign *design, const ChfPlan *plan) {
     g_autoptr(GPtrArray) models = chf_design_models(design);
     g_autoptr(GString) names = g_string_new(NULL);
@@ -83,20 +75,15 @@ static void show_guess(ChfDesignPage *self, const ChfDesign *design) {
     ChfPlan plan = chf_plan_estimate(design);
     g_autofree char *calls = plan.calls > 0 ? describe_calls(design, &plan)
                                             : g_strdup(_("Scripted agents only: no model calls"));
-    g_autofree char *cost = describe_cost((ChfSpan){plan.low_usd, plan.high_usd}, FALSE);
+    g_autofree char *cost = chf_cost_describe((ChfSpan){plan.low_usd, plan.high_usd}, FALSE);
     chf_ui_set_text(self->plan_calls, calls);
     chf_ui_set_text(self->plan_cost, plan.calls > 0 ? cost : NULL);
 }
 
 static void show_cap(ChfDesignPage *self, const ChfDesign *design, const ChfSpend *spend,
                      ChfSpan to_come) {
-    double room = design->budget_usd - spend->usd - spend->unsure_usd;
-    g_autofree char *cap = chf_usd_text(design->budget_usd);
-    g_autofree char *warning =
-        g_strdup_printf(to_come.low > room ? _("The cap of %s is too low to finish")
-                                           : _("The cap of %s may pause it"),
-                        cap);
-    chf_ui_set_text(self->plan_cap, to_come.high > room ? warning : NULL);
+    g_autofree char *warning = chf_cost_warn_of_cap(design, spend, to_come);
+    chf_ui_set_text(self->plan_cap, warning);
 }
 
 static void show_forecast(ChfDesignPage *self, const ChfDesign *design,
@@ -104,7 +91,7 @@ static void show_forecast(ChfDesignPage *self, const ChfDesign *design,
     g_autofree char *count = chf_span_describe_count(forecast->calls);
     g_autofree char *duration = chf_span_describe_time(forecast->seconds);
     g_autofree char *calls = g_strdup_printf(_("Calls: %s"), count);
-    g_autofree char *cost = describe_cost(forecast->usd, TRUE);
+    g_autofree char *cost = chf_cost_describe(forecast->usd, TRUE);
     g_autofree char *time = g_strdup_printf(_("Time: %s"), duration);
     g_autofree char *basis =
         g_strdup_printf(ngettext("From the pilot, for the %'ld run to be played",

@@ -233,6 +233,20 @@ GPtrArray *chf_document_model_users(ChfDocument *self, JsonObject *entry) {
     return users;
 }
 
+GPtrArray *chf_document_model_judgings(ChfDocument *self, JsonObject *entry) {
+    GPtrArray *users = g_ptr_array_new_with_free_func(g_object_unref);
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->studies)); i++) {
+        g_autoptr(ChfStudy) study = g_list_model_get_item(G_LIST_MODEL(self->studies), i);
+        for (guint place = 0; place < study->gradings->len; place++) {
+            ChfGrading *grading = study->gradings->pdata[place];
+            if (chf_library_is_used_by(entry, grading->draft)) {
+                g_ptr_array_add(users, g_object_ref(grading));
+            }
+        }
+    }
+    return users;
+}
+
 ChfLevels chf_document_model_levels(ChfDocument *self, JsonObject *entry) {
     g_autoptr(GPtrArray) users = chf_document_model_users(self, entry);
     ChfLevels levels = CHF_NO_LEVELS;
@@ -270,6 +284,12 @@ void chf_document_set_model_value(ChfDocument *self, JsonObject *entry, const ch
         ChfStudy *study = users->pdata[i];
         chf_json_put(study->draft, path, chf_json_copy(value));
         chf_study_touch(study);
+    }
+    g_autoptr(GPtrArray) judgings = chf_document_model_judgings(self, entry);
+    for (guint i = 0; i < judgings->len; i++) {
+        ChfGrading *grading = judgings->pdata[i];
+        chf_json_put(grading->draft, path, chf_json_copy(value));
+        chf_grading_touch(grading);
     }
     json_object_set_member(json_object_get_object_member(entry, "settings"), key, value);
     if (g_str_equal(key, "url") ||

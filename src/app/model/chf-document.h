@@ -37,10 +37,12 @@ void chf_document_delete_study(ChfDocument *self, ChfStudy *study);
 
 /* The studies whose designs hold a model of the library. */
 GPtrArray *chf_document_model_users(ChfDocument *self, JsonObject *entry);
+/* The gradings whose judge it is. */
+GPtrArray *chf_document_model_judgings(ChfDocument *self, JsonObject *entry);
 /* The temperatures at which they use it. */
 ChfLevels chf_document_model_levels(ChfDocument *self, JsonObject *entry);
 ChfTrial *chf_document_trial(ChfDocument *self, JsonObject *entry);
-/* Takes `value`, and sets it in the library and in the studies that use the model. */
+/* Takes `value`, and sets it in the library and in the studies and gradings that use the model. */
 void chf_document_set_model_value(ChfDocument *self, JsonObject *entry, const char *key,
                                   JsonNode *value);
 void chf_document_save_library(ChfDocument *self);

@@ -48,6 +48,7 @@ void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     self->experiment = chf_experiment_ref(experiment);
     take_tallies(self, tallies);
+    chf_study_load_passes(self);
 }
 
 /* A look at how far the experiment has got. */
@@ -78,12 +79,6 @@ static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cance
            chf_journal_latest(project, current, &errand->latest_call, error);
 }
 
-static gboolean counts_equal(const ChfTally *a, const ChfTally *b) {
-    return a->finished == b->finished && memcmp(a->calls, b->calls, sizeof a->calls) == 0 &&
-           a->spend.usd == b->spend.usd && a->spend.unsure_usd == b->spend.unsure_usd &&
-           a->spend.unpriced == b->spend.unpriced;
-}
-
 static void take_progress(ChfStudy *self, Errand *errand) {
     gboolean current = errand->tallies != NULL && errand->experiment == self->experiment;
     if (current && errand->newer != NULL && self->pause == NULL) {
@@ -95,7 +90,7 @@ static void take_progress(ChfStudy *self, Errand *errand) {
         /* An answer that was overtaken by a later one must not turn the counts back. */
         if (total->finished >= chf_study_total(self)->finished &&
             chf_tally_replies(total) >= chf_tally_replies(chf_study_total(self)) &&
-            !counts_equal(total, chf_study_total(self))) {
+            !chf_tally_equal(total, chf_study_total(self))) {
             take_tallies(self, errand->tallies);
         }
         g_clear_pointer(&self->latest_call, chf_call_free);
@@ -108,6 +103,7 @@ static void poll_done(gpointer owner, gpointer job, const GError *error) {
     ChfStudy *self = owner;
     chf_pace_end(&self->polling);
     take_progress(self, job);
+    chf_study_load_passes(self);
 }
 
 void chf_study_poll(ChfStudy *self) {
@@ -164,6 +160,7 @@ static void run_done(gpointer owner, gpointer job, const GError *error) {
     g_clear_object(&self->pause);
     g_clear_handle_id(&self->poll_source, g_source_remove);
     take_progress(self, &sitting->errand);
+    chf_study_load_passes(self);
     chf_study_doubt_forecast(self);
     g_signal_emit_by_name(self, "reshaped");
 }

@@ -225,6 +225,9 @@ ChfStudy *chf_study_new(const char *path, GListModel *siblings, JsonArray *libra
 void chf_study_close(ChfStudy *self) {
     chf_study_save_now(self);
     chf_study_pause(self);
+    for (guint i = 0; i < self->gradings->len; i++) {
+        chf_grading_close(self->gradings->pdata[i]);
+    }
     g_clear_handle_id(&self->check_source, g_source_remove);
     chf_cancellable_drop(&self->checking);
 }
@@ -272,6 +275,7 @@ static void chf_study_finalize(GObject *object) {
     g_clear_error(&self->stop.cause);
     g_clear_error(&self->pilot_stop.cause);
     g_clear_error(&self->mistake);
+    g_ptr_array_unref(self->gradings);
     g_ptr_array_unref(self->undo);
     g_ptr_array_unref(self->redo);
     json_object_unref(self->draft);
@@ -285,8 +289,8 @@ static void chf_study_finalize(GObject *object) {
 }
 
 static void chf_study_class_init(ChfStudyClass *klass) {
-    static const char *const plain[] = {"edited",     "reshaped", "checked",
-                                        "progressed", "reported", "piloted"};
+    static const char *const plain[] = {"edited",   "reshaped", "checked", "progressed",
+                                        "reported", "piloted",  "graded"};
     G_OBJECT_CLASS(klass)->finalize = chf_study_finalize;
     for (gsize i = 0; i < G_N_ELEMENTS(plain); i++) {
         g_signal_new(plain[i], CHF_TYPE_STUDY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
@@ -297,6 +301,7 @@ static void chf_study_class_init(ChfStudyClass *klass) {
 }
 
 static void chf_study_init(ChfStudy *self) {
+    self->gradings = g_ptr_array_new_with_free_func(g_object_unref);
     self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)json_object_unref);
     self->redo = g_ptr_array_new_with_free_func((GDestroyNotify)json_object_unref);
 }

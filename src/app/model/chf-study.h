@@ -2,12 +2,13 @@
  *
  * Signals: "edited" (a value changed), "reshaped" (the form must be rebuilt), "checked" (`design`
  * and `mistake` are fresh), "progressed" (the state or the tallies changed), "reported",
- * "piloted" (the forecast is new, or out of date), and "failed" with a message. */
+ * "piloted" (the forecast is new, or out of date), "graded" (one of its gradings changed, or their
+ * list), and "failed" with a message. */
 #pragma once
 
 #include "analysis/chf-forecast.h"
+#include "app/model/chf-grading.h"
 #include "app/model/chf-report.h"
-#include "app/model/chf-sitting.h"
 #include "llm/chf-call.h"
 
 #define CHF_TYPE_STUDY (chf_study_get_type())
@@ -59,6 +60,9 @@ struct _ChfStudy {
     ChfAudit *audit;
     ChfReport *report;
     gboolean reporting, report_is_stale;
+
+    GPtrArray *gradings; /* ChfGrading, oldest first */
+    gboolean passes_loaded, loading_passes, passes_are_stale;
 };
 
 /* chf-study.c. `id` is 0 for a new study, which saves itself at once. */
@@ -104,3 +108,12 @@ void chf_study_drop_report(ChfStudy *self);
 
 /* Has "piloted" emitted later, unless `forecast` is up to date. */
 void chf_study_request_forecast(ChfStudy *self);
+
+/* chf-study-gradings.c. The study must have an experiment. The first takes a pass's draft, and
+ * numbers its name if that is taken. */
+ChfGrading *chf_study_add_grading(ChfStudy *self, JsonObject *draft);
+void chf_study_delete_grading(ChfStudy *self, ChfGrading *grading);
+/* One that is scoring, or NULL. */
+const ChfGrading *chf_study_running_grading(const ChfStudy *self);
+/* The runs that its passes have scored, added up. */
+gint64 chf_study_count_scored(const ChfStudy *self);

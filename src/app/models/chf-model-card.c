@@ -261,8 +261,16 @@ static void add_head(Card *card, guint place) {
         card->frozen |= chf_study_is_frozen(study) || study->pause != NULL;
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", study->name);
     }
+    g_autoptr(GPtrArray) judgings = chf_document_model_judgings(card->document, card->entry);
+    for (guint i = 0; i < judgings->len; i++) {
+        const ChfGrading *grading = judgings->pdata[i];
+        card->frozen |= grading->progress.scoring.frozen || grading->pause != NULL;
+        g_string_append_printf(g_string_append(names, names->len > 0 ? ", " : ""),
+                               _("the pass “%s” of %s"), chf_grading_name(grading),
+                               grading->subject->design->name);
+    }
     g_autofree char *use =
-        users->len == 0
+        names->len == 0
             ? g_strdup(_("Not used by any experiment"))
             : g_strdup_printf(
                   card->frozen
@@ -275,7 +283,7 @@ static void add_head(Card *card, guint place) {
     g_object_set(card->summary, "max-width-chars", 34, NULL);
     gtk_widget_show(card->summary);
     show_summary(card);
-    if (users->len == 0) {
+    if (names->len == 0) {
         add_action(card, "document-edit-symbolic", g_strdup_printf(_("Rename %s"), name),
                    "models.rename", place);
         add_action(card, "user-trash-symbolic", g_strdup_printf(_("Remove %s"), name),

@@ -14,6 +14,7 @@ typedef struct {
     GtkWidget *parent;
     char *project, *path;
     ChfExperiment *experiment;
+    ChfPass *pass; /* if the table is a pass's */
     ChfTable table;
     ChfPlot *plot;
     ChfFigureSize size;
@@ -23,6 +24,7 @@ typedef struct {
 static void export_clear(gpointer job) {
     Export *export = job;
     g_clear_pointer(&export->experiment, chf_experiment_unref);
+    g_clear_pointer(&export->pass, chf_pass_unref);
     g_clear_pointer(&export->plot, chf_plot_unref);
     g_clear_object(&export->parent);
     g_free(export->project);
@@ -40,8 +42,9 @@ static gboolean export_work(ChfProject *project, gpointer job, GCancellable *can
     const Export *export = job;
     if (export->experiment != NULL) {
         return chf_project_hold_still(project, error) &&
-               chf_table_save(project, export->experiment, (ChfTableOptions){export->table},
-                              export->path, error);
+               chf_table_save(project, export->experiment,
+                              (ChfTableOptions){export->table, .pass = export->pass}, export->path,
+                              error);
     }
     return chf_project_check_output(project, export->path, error) &&
            (export->plot != NULL ? chf_figure_save(export->plot, export->path, &export->size, error)
@@ -66,9 +69,9 @@ static void on_path_chosen(const char *path, gpointer data) {
     *export = (Export){0};
 }
 
-static Export *export_new(GtkWidget *parent, const ChfStudy *study) {
+static Export *export_new(GtkWidget *parent, const char *project) {
     return g_memdup2(
-        &(Export){g_object_ref(GTK_WIDGET(gtk_widget_get_root(parent))), g_strdup(study->path)},
+        &(Export){g_object_ref(GTK_WIDGET(gtk_widget_get_root(parent))), g_strdup(project)},
         sizeof(Export));
 }
 
@@ -80,8 +83,18 @@ static void ask_for_path(Export *export, const char *title, const char *name, co
 
 void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table) {
     g_autofree char *name = g_strjoin("-", study->name, chf_tables[table].key, NULL);
-    Export *export = export_new(parent, study);
+    Export *export = export_new(parent, study->path);
     export->experiment = chf_experiment_ref(study->experiment);
+    export->table = table;
+    ask_for_path(export, _("Export Table"), name, "csv");
+}
+
+void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass, ChfTable table) {
+    g_autofree char *name =
+        g_strjoin("-", pass->subject->design->name, pass->name, chf_tables[table].key, NULL);
+    Export *export = export_new(parent, project);
+    export->experiment = chf_experiment_ref(pass->subject);
+    export->pass = chf_pass_ref(pass);
     export->table = table;
     ask_for_path(export, _("Export Table"), name, "csv");
 }
@@ -91,7 +104,7 @@ void chf_export_design(GtkWidget *parent, ChfStudy *study) {
     gboolean astray = chf_study_is_frozen(study) && study->design == NULL;
     g_autofree char *text = chf_json_object_text(
         astray ? study->experiment->design->json : study->draft, CHF_JSON_PRETTY);
-    Export *export = export_new(parent, study);
+    Export *export = export_new(parent, study->path);
     export->text = g_strconcat(text, "\n", NULL);
     ask_for_path(export, _("Export Design"), study->name, "json");
 }
@@ -151,7 +164,7 @@ static void free_figure_dialog(gpointer data) {
     g_free(self);
 }
 
-void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart) {
+void chf_export_plot(GtkWidget *parent, const char *project, const char *name, ChfPlot *plot) {
     if (figure_values[FORMAT] == NULL) {
         figure_values[FORMAT] = chf_json_new_string(formats[0].key);
         figure_values[WIDTH] = chf_json_new_number(CHF_FIGURE_SIZE_DEFAULT.width_mm);
@@ -160,9 +173,9 @@ void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart) {
     }
     GtkWidget *content = NULL;
     FigureDialog *self = g_new(FigureDialog, 1);
-    self->name = g_strjoin("-", study->name, study->game->charts[chart].key, NULL);
-    self->export = export_new(parent, study);
-    self->export->plot = chf_plot_ref(study->report->plots->pdata[chart]);
+    self->name = g_strdup(name);
+    self->export = export_new(parent, project);
+    self->export->plot = chf_plot_ref(plot);
     self->window = chf_dialog_new(parent, _("Export Figure"), _("Export…"), 460, -1, &content);
     g_object_set_data_full(G_OBJECT(self->window), "chf-dialog", self, free_figure_dialog);
     chf_ui_on_click(gtk_window_get_default_widget(self->window), on_figure_accepted, self, NULL);
@@ -179,4 +192,9 @@ void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart) {
     self->status = chf_ui_add(content, chf_ui_label(NULL, "error"));
     check_figure(self);
     gtk_window_present(self->window);
+}
+
+void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart) {
+    g_autofree char *name = g_strjoin("-", study->name, study->game->charts[chart].key, NULL);
+    chf_export_plot(parent, study->path, name, study->report->plots->pdata[chart]);
 }

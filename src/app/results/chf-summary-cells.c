@@ -45,8 +45,11 @@ static char *write_small_print(const ChfEstimate *estimate, int decimals, gboole
 
 GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
                                      gboolean wide) {
-    const ChfEstimate *estimate =
-        &report->estimates[(gsize)condition * report->measures->len + measure];
+    return chf_estimate_cell_new(
+        &report->estimates[(gsize)condition * report->measures->len + measure], wide);
+}
+
+GtkWidget *chf_estimate_cell_new(const ChfEstimate *estimate, gboolean wide) {
     int decimals = count_decimals(estimate);
     g_autofree char *value = format_bound(estimate->estimate, decimals);
     g_autofree char *small_print = write_small_print(estimate, decimals, wide);

@@ -12,6 +12,7 @@ GtkWidget *chf_summary_condition_cell(const ChfReport *report, guint place);
  * on fewer lines. */
 GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
                                      gboolean wide);
+GtkWidget *chf_estimate_cell_new(const ChfEstimate *estimate, gboolean wide);
 
 /* The heading of the measures that differ only in their last category, such as "Deal rate by
  * type"; NULL for a metric that gives one estimate. */

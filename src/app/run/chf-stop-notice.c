@@ -14,6 +14,7 @@ struct _ChfStopNotice {
     GtkWidget *cause, *agree_button, *models_button, *cap_box;
     GtkWidget *cap_button; /* while `cap_box` is filled */
 
+    ChfGrading *grading; /* or else: */
     ChfStudy *study;
     ChfResumeFunc resume;
     double old_cap;
@@ -22,15 +23,27 @@ struct _ChfStopNotice {
 
 G_DEFINE_FINAL_TYPE(ChfStopNotice, chf_stop_notice, GTK_TYPE_BOX)
 
-static void on_agree(gpointer data) {
-    ChfStopNotice *self = data;
-    self->resume(self->study, TRUE);
+static void go_on(ChfStopNotice *self, gboolean accept_new_model) {
+    if (self->grading != NULL) {
+        chf_grading_run(self->grading, accept_new_model);
+    } else {
+        self->resume(self->study, accept_new_model);
+    }
+}
+
+static void on_agree(gpointer self) {
+    go_on(self, TRUE);
 }
 
 static void on_raise(gpointer data) {
     ChfStopNotice *self = data;
-    chf_study_set(self->study, CAP, chf_json_copy(self->new_cap));
-    self->resume(self->study, FALSE);
+    if (self->grading != NULL) {
+        chf_json_put(self->grading->draft, CAP, chf_json_copy(self->new_cap));
+        chf_grading_reshape(self->grading);
+    } else {
+        chf_study_set(self->study, CAP, chf_json_copy(self->new_cap));
+    }
+    go_on(self, FALSE);
 }
 
 /* An empty field is no cap at all, which should take more than a slip: the form does that. */
@@ -45,8 +58,9 @@ static void check_cap(gpointer data) {
 static void offer_new_cap(ChfStopNotice *self) {
     GtkWidget *row = chf_ui_add(self->cap_box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
     const char *title = _("New cap in US$");
-    self->new_cap = chf_json_new_number(
-        fmax(self->old_cap, chf_json_as_number(chf_json_at(self->study->draft, CAP))));
+    JsonObject *draft = self->grading != NULL ? self->grading->draft : self->study->draft;
+    self->new_cap =
+        chf_json_new_number(fmax(self->old_cap, chf_json_as_number(chf_json_at(draft, CAP))));
     chf_ui_add(row, gtk_label_new(title));
     chf_ui_add(row, chf_editor_new(&(ChfEditorSpec){chf_params_find(chf_design_params, CAP),
                                                     self->new_cap, title},
@@ -67,10 +81,10 @@ void chf_stop_notice_hide(ChfStopNotice *self) {
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
     withdraw_new_cap(self);
     self->study = NULL;
+    self->grading = NULL;
 }
 
-void chf_stop_notice_show(ChfStopNotice *self, ChfStudy *study, const ChfStop *stop,
-                          ChfResumeFunc resume) {
+static void show_stop(ChfStopNotice *self, const ChfStop *stop) {
     if (stop->cause == NULL) {
         chf_stop_notice_hide(self);
         return;
@@ -80,8 +94,6 @@ void chf_stop_notice_show(ChfStopNotice *self, ChfStudy *study, const ChfStop *s
     if (!over_cap || self->old_cap != stop->cap_usd) {
         withdraw_new_cap(self);
     }
-    self->study = study;
-    self->resume = resume;
     self->old_cap = stop->cap_usd;
     if (over_cap && self->cap_button == NULL) {
         offer_new_cap(self);
@@ -94,6 +106,18 @@ void chf_stop_notice_show(ChfStopNotice *self, ChfStudy *study, const ChfStop *s
     gtk_widget_set_visible(self->agree_button,
                            g_error_matches(stop->cause, CHF_ERROR, CHF_ERROR_NEW_MODEL));
     gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+}
+
+void chf_stop_notice_show(ChfStopNotice *self, ChfStudy *study, const ChfStop *stop,
+                          ChfResumeFunc resume) {
+    self->study = study;
+    self->resume = resume;
+    show_stop(self, stop);
+}
+
+void chf_stop_notice_show_grading(ChfStopNotice *self, ChfGrading *grading) {
+    self->grading = grading;
+    show_stop(self, &grading->stop);
 }
 
 void chf_stop_notice_keep_narrow(ChfStopNotice *self) {

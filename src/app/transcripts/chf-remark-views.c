@@ -93,7 +93,7 @@ GtkWidget *chf_sheets_view_new(const GPtrArray *sheets) {
     GtkWidget *view =
         sheets->len > 0 ? chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), "turn") : NULL;
     for (guint i = 0; i < sheets->len; i++) {
-        const ChfSheet *sheet = sheets->pdata[i];
+        const ChfFactSheet *sheet = sheets->pdata[i];
         GtkWidget *chips = chf_ui_add(view, chf_wrap_box_new());
         chf_wrap_box_add(chips, chf_ui_line(sheet->title, "caption-heading chip-lead"));
         for (char **entry = sheet->entries; *entry != NULL; entry++) {

@@ -1,6 +1,7 @@
 #include "app/transcripts/chf-transcripts-page.h"
 
 #include "app/model/chf-job.h"
+#include "app/scoring/chf-run-verdicts.h"
 #include "app/transcripts/chf-remark-views.h"
 #include "app/transcripts/chf-turn-row.h"
 #include "app/widgets/chf-lazy-list.h"
@@ -27,8 +28,10 @@ struct _ChfTranscriptsPage {
     gint64 listed_runs; /* how many had finished when the list was made */
     ChfFoundRun wanted; /* to be selected once it is listed */
     ChfTranscript *transcript;
-    GArray *seen_turns;  /* guint */
-    gboolean has_sheets; /* they are the first row, to leave room in a small window */
+    ChfRunVerdicts *verdicts; /* on its run; may be NULL */
+    gint64 scored_runs;       /* by all passes, when they were read */
+    GArray *seen_turns;       /* guint */
+    gboolean has_sheets;      /* they are the first row, to leave room in a small window */
     GCancellable *searching;
     gboolean loading, moved_on; /* one run is replayed at a time, as a long one takes seconds */
 };
@@ -44,13 +47,21 @@ static const char *current_viewer(ChfTranscriptsPage *self) {
 
 static GtkWidget *make_turn_row(guint position, gpointer data) {
     ChfTranscriptsPage *self = data;
+    const char *viewer = current_viewer(self);
+    const ChfRunVerdicts *verdicts = viewer == NULL ? self->verdicts : NULL;
+    GtkWidget *row = NULL;
     if (self->has_sheets && position == 0) {
-        g_autoptr(GPtrArray) sheets = chf_transcript_sheets(self->transcript, current_viewer(self));
-        return chf_sheets_view_new(sheets);
+        g_autoptr(GPtrArray) sheets = chf_transcript_sheets(self->transcript, viewer);
+        row = chf_sheets_view_new(sheets);
+    } else {
+        guint turn = g_array_index(self->seen_turns, guint, position - self->has_sheets);
+        row = chf_turn_row_new(self->transcript, turn, viewer);
+        chf_run_verdicts_show_turn(verdicts, self->transcript, turn, row);
     }
-    return chf_turn_row_new(self->transcript,
-                            g_array_index(self->seen_turns, guint, position - self->has_sheets),
-                            current_viewer(self));
+    if (position == 0) {
+        chf_run_verdicts_show_overall(verdicts, row);
+    }
+    return row;
 }
 
 static void show_turns(ChfTranscriptsPage *self) {
@@ -81,11 +92,14 @@ static char *name_run(const ChfCondition *condition, gint64 replication, int end
                            _(condition->game->ends[end].label));
 }
 
-/* Takes `transcript`, which may be NULL. */
-static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript) {
+/* Takes both, which may be NULL. */
+static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript,
+                            ChfRunVerdicts *verdicts) {
     g_autofree char *viewer = self->transcript != NULL ? g_strdup(current_viewer(self)) : NULL;
     chf_lazy_list_reset(self->turn_rows, 0);
     g_clear_pointer(&self->transcript, chf_transcript_unref);
+    g_clear_pointer(&self->verdicts, chf_run_verdicts_free);
+    self->verdicts = verdicts;
     gtk_widget_set_visible(self->reader, transcript != NULL);
     if (transcript == NULL) {
         return;
@@ -113,6 +127,7 @@ typedef struct {
     ChfExperiment *experiment;
     ChfFoundRun run;
     ChfTranscript *transcript;
+    ChfRunVerdicts *verdicts;
     char *words;
     guint filter; /* 0, or one more than the only condition to search */
     GArray *found;
@@ -122,6 +137,7 @@ static void query_clear(gpointer job) {
     Query *query = job;
     chf_experiment_unref(query->experiment);
     g_clear_pointer(&query->transcript, chf_transcript_unref);
+    g_clear_pointer(&query->verdicts, chf_run_verdicts_free);
     g_clear_pointer(&query->found, g_array_unref);
     g_free(query->words);
 }
@@ -132,7 +148,10 @@ static gboolean load_work(ChfProject *project, gpointer job, GCancellable *cance
     query->transcript = chf_transcript_load(
         project, query->experiment, query->experiment->design->conditions->pdata[query->run.cell],
         query->run.replication, error);
-    return query->transcript != NULL;
+    if (query->transcript != NULL) {
+        query->verdicts = chf_run_verdicts_load(project, query->transcript, query->run.cell, error);
+    }
+    return query->verdicts != NULL;
 }
 
 static void on_run_selected(ChfTranscriptsPage *self);
@@ -144,7 +163,8 @@ static void load_done(gpointer owner, gpointer job, const GError *error) {
         on_run_selected(self);
         return;
     }
-    show_transcript(self, g_steal_pointer(&((Query *)job)->transcript));
+    show_transcript(self, g_steal_pointer(&((Query *)job)->transcript),
+                    g_steal_pointer(&((Query *)job)->verdicts));
     if (error != NULL) {
         chf_ui_toast(self, error->message);
     }
@@ -243,7 +263,7 @@ static void search_done(gpointer owner, gpointer job, const GError *error) {
     chf_lazy_list_reset(self->run_rows, self->found->len);
     select_wanted(self);
     if (self->found->len == 0) {
-        show_transcript(self, NULL);
+        show_transcript(self, NULL, NULL);
     }
 }
 
@@ -281,7 +301,7 @@ static void forget_experiment(ChfTranscriptsPage *self) {
     forget_list(self);
     chf_cancellable_drop(&self->searching);
     self->moved_on = self->loading;
-    show_transcript(self, NULL);
+    show_transcript(self, NULL, NULL);
     chf_ui_set_text(self->count, NULL);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     self->listed_runs = 0;
@@ -345,6 +365,11 @@ static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint c
         update_list(self);
     }
     gtk_widget_set_visible(self->update_button, finished > self->listed_runs);
+    if (chf_study_running_grading(study) == NULL &&
+        self->scored_runs != chf_study_count_scored(study)) {
+        self->scored_runs = chf_study_count_scored(study);
+        on_run_selected(self);
+    }
 }
 
 static void choose_runs(ChfTranscriptsPage *self, gboolean of_pilot) {

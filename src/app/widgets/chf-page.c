@@ -9,8 +9,8 @@ typedef struct {
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(ChfPage, chf_page, ADW_TYPE_BIN)
 
 /* In the order of ChfChange's bits. */
-static const char *const study_signals[] = {"edited",     "reshaped", "checked",
-                                            "progressed", "reported", "piloted"};
+static const char *const study_signals[] = {"edited",   "reshaped", "checked", "progressed",
+                                            "reported", "piloted",  "graded"};
 
 static gboolean refresh(gpointer data) {
     ChfPage *self = data;

@@ -24,6 +24,7 @@ typedef enum {
     CHF_CHANGE_PROGRESSED = 1 << 3,
     CHF_CHANGE_REPORTED = 1 << 4,
     CHF_CHANGE_PILOTED = 1 << 5,
+    CHF_CHANGE_GRADED = 1 << 6,
 } ChfChange;
 
 /* `study` may be NULL. */

@@ -49,6 +49,30 @@ GtkWidget *chf_ui_boxed_list(void) {
         g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL), "boxed-list");
 }
 
+GtkWidget *chf_ui_heading(const char *title, const char *help) {
+    GtkWidget *head = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+    GtkWidget *words =
+        chf_ui_add(head, g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                      "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL));
+    chf_ui_add(words, chf_ui_label(title, "heading"));
+    chf_ui_set_text(chf_ui_add(words, chf_ui_label(NULL, "caption dim-label")), help);
+    return head;
+}
+
+GtkWidget *chf_ui_scroller(GtkWidget *child) {
+    return g_object_new(
+        GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
+        g_object_new(GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", child, NULL), NULL);
+}
+
+void chf_ui_drop_focus(GtkWidget *within) {
+    GtkRoot *root = gtk_widget_get_root(within);
+    GtkWidget *focus = gtk_root_get_focus(root);
+    if (focus != NULL && gtk_widget_is_ancestor(focus, within)) {
+        gtk_root_set_focus(root, NULL);
+    }
+}
+
 static void bind_choice(GtkListItemFactory *factory, GtkListItem *item, gpointer widest) {
     const char *text = gtk_string_object_get_string(gtk_list_item_get_item(item));
     /* The label is kept: GTK 4.8 trips over one that goes from under the pointer as the list

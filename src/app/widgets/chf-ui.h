@@ -14,6 +14,13 @@ GtkWidget *chf_ui_line(const char *text, const char *classes);  /* ends in an el
 GtkWidget *chf_ui_paragraphs(const char *text, const char *classes);
 GtkWidget *chf_ui_icon_button(const char *icon, const char *name);
 GtkWidget *chf_ui_boxed_list(void);
+/* A horizontal box with a title over its `help`, which may be NULL. */
+GtkWidget *chf_ui_heading(const char *title, const char *help);
+/* Scrolls up and down, and follows the focus. */
+GtkWidget *chf_ui_scroller(GtkWidget *child);
+
+/* Before a widget is emptied; or GTK would move the focus, and the view, to its first field. */
+void chf_ui_drop_focus(GtkWidget *within);
 
 /* Has a drop-down of strings cut a long choice short, rather than widen the window. */
 void chf_ui_keep_narrow(GtkDropDown *list);

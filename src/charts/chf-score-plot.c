@@ -1,0 +1,107 @@
+#include "charts/chf-score-plot.h"
+
+#include "charts/chf-recipe-private.h"
+#include "core/chf-error.h"
+#include "core/chf-level-text.h"
+#include "core/chf-model.h"
+
+#include <glib/gi18n.h>
+
+int chf_score_plot_find(const ChfPass *pass, const char *key, GError **error) {
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (guint i = 0; i < pass->rubric->n_items; i++) {
+        const char *each = pass->rubric->items[i].key;
+        if (chf_pass_scores_item(pass, i) && g_str_equal(each, key)) {
+            return (int)i;
+        }
+        if (chf_pass_scores_item(pass, i)) {
+            g_string_append_printf(keys, "%s%s", keys->len > 0 ? ", " : "", each);
+        }
+    }
+    chf_refuse(error, _("there is no chart called “%s”; this pass has %s"), key, keys->str);
+    return -1;
+}
+
+/* What the note tells, over all the conditions. */
+typedef struct {
+    gint64 fewest, most;
+    gint64 runs, invalid, too_long, unscored;
+    gboolean reweighted, any_bare;
+} Basis;
+
+static void add_condition(ChfPlot *plot, const ChfScores *scores, guint cell, guint item,
+                          Basis *basis) {
+    const ChfCellScores *counts = &scores->cells[cell];
+    g_autofree char *label =
+        chf_condition_list_levels(scores->pass->subject->design->conditions->pdata[cell]);
+    ChfSeries *series = chf_plot_add_series(plot, CHF_MARK_BARS, *label != '\0' ? label : NULL,
+                                            scores->pass->rubric->items[item].n_labels);
+    for (guint i = 0; i < series->n; i++) {
+        ChfEstimate share = chf_scores_share(scores, cell, item, i);
+        chf_series_set_estimate(series, i, i, share, 0);
+        basis->fewest = MIN(basis->fewest, share.n);
+        basis->most = MAX(basis->most, share.n);
+        basis->any_bare |= !isnan(share.estimate) && isnan(share.low);
+    }
+    basis->runs += counts->runs;
+    basis->invalid += counts->invalid;
+    basis->too_long += counts->too_long;
+    basis->unscored += counts->items[item].unscored;
+    basis->reweighted |= counts->sampling.strata != NULL;
+}
+
+static void say(GString *note, const char *sentence) {
+    g_string_append(g_string_append_c(note, ' '), sentence);
+}
+
+static void say_count(GString *note, const char *name, gint64 count) {
+    if (count > 0) {
+        g_string_append_printf(g_string_append_c(note, ' '), _("%s: %ld."), name, (long)count);
+    }
+}
+
+static char *write_note(const ChfPass *pass, const ChfItem *item, const Basis *basis) {
+    const ChfDesign *design = pass->subject->design;
+    const ChfModel *judge =
+        ((ChfCondition *)pass->scoring->design->conditions->pdata[0])->groups->model;
+    GString *note = g_string_new(NULL);
+    chf_note_players(note, design, basis->fewest, basis->most,
+                     design->conditions->len > 1 ? _("runs per condition") : _("runs"));
+    g_autofree char *scorer = judge != NULL
+                                  ? g_strdup_printf(_("Labelled by the model %s."), judge->model)
+                                  : g_strdup(_("Labelled by keywords."));
+    say(note, scorer);
+    say_count(note, _("Runs not yet scored"), chf_design_count_runs(design) - basis->runs);
+    say_count(note, _("Unscored units left out"), basis->unscored);
+    say_count(note, _("Invalid runs left out"), basis->invalid);
+    say_count(note, _("Runs too long to score"), basis->too_long);
+    if (basis->reweighted) {
+        say(note, _("Strata are reweighted to the true mix."));
+    }
+    say(note, item->unit == CHF_UNIT_RUN
+                  ? (basis->reweighted ? _("Whiskers are 95% score intervals.")
+                                       : _("Whiskers are 95% Wilson intervals."))
+              : basis->any_bare ? _("Whiskers are 95% t intervals over runs, where runs differ.")
+                                : _("Whiskers are 95% t intervals over runs."));
+    return g_string_free(note, FALSE);
+}
+
+ChfPlot *chf_score_plot(const ChfScores *scores, guint item) {
+    static const char *const shares[] = {[CHF_UNIT_RUN] = N_("Share of runs"),
+                                         [CHF_UNIT_MESSAGE] = N_("Share of messages"),
+                                         [CHF_UNIT_STATEMENT] = N_("Share of statements")};
+    const ChfDesign *design = scores->pass->subject->design;
+    const ChfItem *asked = &scores->pass->rubric->items[item];
+    ChfPlot *plot = chf_plot_new();
+    plot->title = g_strdup(asked->title);
+    plot->legend_title = chf_legend_title(design);
+    plot->x.label = g_strdup(asked->is_scale ? _("Rating") : _("Label"));
+    plot->y = (ChfAxis){g_strdup(_(shares[asked->unit])), 0, 1, .percent = TRUE};
+    chf_plot_group_bars(plot, g_strdupv((char **)asked->labels));
+    Basis basis = {G_MAXINT64};
+    for (guint cell = 0; cell < design->conditions->len; cell++) {
+        add_condition(plot, scores, cell, item, &basis);
+    }
+    plot->note = write_note(scores->pass, asked, &basis);
+    return plot;
+}
