@@ -120,7 +120,7 @@ static void agreement_done(gpointer owner, gpointer job, const GError *error) {
 
 void chf_grading_request_agreement(ChfGrading *self) {
     static const ChfJobType type = {agreement_work, agreement_done, reading_clear, sizeof(Reading)};
-    if (self->progress.has_codes && begin(self, &self->comparing)) {
+    if (begin(self, &self->comparing)) {
         chf_job_start(&type, self->path, self, NULL, &(Reading){chf_pass_ref(self->pass)});
     }
 }

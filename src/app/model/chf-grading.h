@@ -38,8 +38,9 @@ struct _ChfGrading {
 
     gboolean counted; /* `progress` has been read */
     ChfGradingProgress progress;
-    guint shape;    /* rises when a form of the draft must be rebuilt */
-    guint revision; /* rises when what was read of the pass, its verdicts or its codes is stale */
+    gboolean coding; /* a person is at it, and must not see how the codes compare */
+    guint shape;     /* rises when a form of the draft must be rebuilt */
+    guint revision;  /* rises when what was read of the pass, its verdicts or its codes is stale */
 
     GCancellable *pause; /* set while it runs */
     gboolean accept_new_model;

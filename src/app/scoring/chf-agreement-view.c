@@ -133,9 +133,12 @@ void chf_agreement_view_update(GtkWidget *view) {
     if (grading->agreement != NULL) {
         show_cards(self);
     }
-    gtk_widget_set_visible(self->cards, grading->progress.has_codes);
-    gtk_widget_set_visible(gtk_widget_get_parent(self->exports), grading->progress.has_codes);
-    chf_grading_request_agreement(grading);
+    gboolean compares = grading->progress.has_codes && !grading->coding;
+    gtk_widget_set_visible(self->cards, compares);
+    gtk_widget_set_visible(gtk_widget_get_parent(self->exports), compares);
+    if (compares) {
+        chf_grading_request_agreement(grading);
+    }
 }
 
 static void free_view(gpointer data) {

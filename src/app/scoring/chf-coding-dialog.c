@@ -21,6 +21,7 @@ typedef struct {
     guint run, slot; /* on show; `run` is the sample's length after the last */
     ChfSheet *sheet; /* NULL while it loads, and after the last */
     GCancellable *loading;
+    guint held_key; /* that gave a label and is still down, or 0 */
 
     GtkWindow *window;
     GtkStack *stack;
@@ -131,6 +132,7 @@ static GtkWidget *add_label_button(Coding *self, const ChfSlot *slot, guint labe
     GtkWidget *words =
         chf_ui_add(line, g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
                                       "hexpand", TRUE, NULL));
+    gtk_widget_set_valign(words, GTK_ALIGN_CENTER);
     chf_ui_add(words, chf_ui_label(item->labels[label], NULL));
     if (item->meanings[label] != NULL) {
         chf_ui_add(words, chf_ui_label(item->meanings[label], "caption"));
@@ -152,14 +154,19 @@ static void show_slot(Coding *self, guint place) {
     const ChfSlot *slot = chf_sheet_slot(self->sheet, place);
     chf_ui_drop_focus(self->asking);
     chf_ui_empty(self->asking);
-    chf_ui_add(self->asking, chf_ui_label(slot->item->question, "heading"));
     g_autofree char *words = chf_ui_excerpt(slot->text);
     g_autofree char *about = slot->tag == NULL ? g_strdup(_("About the whole transcript"))
                              : *words == '\0'  ? g_strdup_printf("[%s]", slot->tag)
                                               : g_strdup_printf(_("[%s] “%s”"), slot->tag, words);
-    GtkWidget *subject = chf_ui_add(self->asking, chf_ui_paragraphs(about, "notice"));
+    g_autofree char *spoken = g_strjoin(" ", about, slot->item->question, NULL);
+    GtkWidget *head =
+        chf_ui_add(self->asking, g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                              "spacing", 6, "focusable", TRUE, "accessible-role",
+                                              GTK_ACCESSIBLE_ROLE_GROUP, NULL));
+    chf_ui_add(head, chf_ui_label(slot->item->question, "heading"));
     /* Always as high, so that the buttons stay under the pointer. */
-    gtk_widget_set_size_request(subject, -1, 72);
+    gtk_widget_set_size_request(chf_ui_add(head, chf_ui_paragraphs(about, "notice")), -1, 72);
+    gtk_widget_grab_focus(chf_ui_named(head, spoken));
     for (guint i = 0; i < slot->item->n_labels; i++) {
         add_label_button(self, slot, i);
     }
@@ -355,11 +362,18 @@ static gboolean on_key(GtkEventControllerKey *keys, guint key, guint code, GdkMo
         self->sheet != NULL ? chf_sheet_slot(self->sheet, self->slot)->item : NULL;
     for (guint i = 0; item != NULL && i < item->n_labels; i++) {
         if (g_unichar_toupper(gdk_keyval_to_unicode(key)) == (gunichar)key_of(item, i)) {
-            give_label(self, (int)i);
+            if (self->held_key != code) {
+                self->held_key = code;
+                give_label(self, (int)i);
+            }
             return TRUE;
         }
     }
     return FALSE;
+}
+
+static void on_key_released(Coding *self) {
+    self->held_key = 0;
 }
 
 static GtkWidget *new_reading_side(Coding *self) {
@@ -367,9 +381,10 @@ static GtkWidget *new_reading_side(Coding *self) {
                                    6, "hexpand", TRUE, NULL);
     self->instructions = chf_ui_label(NULL, "caption setting");
     GtkWidget *scroller = chf_ui_scroller(self->instructions);
-    g_object_set(scroller, "min-content-height", 150, NULL);
-    chf_ui_add(side, g_object_new(GTK_TYPE_EXPANDER, "label", _("The judge’s instructions"),
-                                  "child", scroller, NULL));
+    g_object_set(scroller, "min-content-height", 110, NULL);
+    chf_ui_add(side,
+               g_object_new(GTK_TYPE_EXPANDER, "label", _("The judge’s instructions"), "expanded",
+                            !self->grading->progress.has_codes, "child", scroller, NULL));
     GtkWidget *view = chf_text_view_new(_("Transcript"));
     self->transcript = GTK_TEXT_VIEW(view);
     g_object_set(view, "editable", FALSE, "cursor-visible", FALSE, NULL);
@@ -420,6 +435,8 @@ static void build(Coding *self, GtkWidget *content) {
     GtkEventController *keys = gtk_event_controller_key_new();
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
     g_signal_connect(keys, "key-pressed", G_CALLBACK(on_key), self);
+    g_signal_connect_swapped(keys, "key-released", G_CALLBACK(on_key_released), self);
+    g_signal_connect_swapped(self->window, "notify::is-active", G_CALLBACK(on_key_released), self);
     gtk_widget_add_controller(GTK_WIDGET(self->window), keys);
 }
 
@@ -443,6 +460,7 @@ static void sample_done(gpointer window, gpointer job, const GError *error) {
 
 static void on_closed(Coding *self) {
     chf_cancellable_drop(&self->loading);
+    self->grading->coding = FALSE;
     chf_grading_doubt(self->grading);
 }
 
@@ -469,6 +487,8 @@ void chf_coding_dialog_show(GtkWidget *parent, ChfGrading *grading) {
     g_object_set_data_full(G_OBJECT(self->window), "chf-dialog", self, free_coding);
     g_signal_connect_swapped(self->window, "unrealize", G_CALLBACK(on_closed), self);
     build(self, content);
+    grading->coding = TRUE;
+    chf_grading_doubt(grading);
     gtk_window_present(self->window);
     chf_job_start(&type, grading->path, self->window, self->loading,
                   &(Loading){chf_pass_ref(self->pass)});

@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define PROSE_HEIGHT 110
+
 struct ChfJsonForm {
     void (*changed)(const ChfParam *param, gpointer data);
     gpointer data;
@@ -82,8 +84,14 @@ GtkWidget *chf_json_form_add(ChfJsonForm *self, gpointer list, JsonObject *objec
                              ChfEditorSpec spec) {
     const ChfParam *param = spec.param;
     GtkWidget *row = chf_setting_row_new(_(param->label), param->help ? _(param->help) : NULL);
-    (param->flags & CHF_PARAM_PROSE ? chf_setting_row_add_below : chf_setting_row_add)(
-        row, chf_json_form_editor(self, object, spec));
+    GtkWidget *editor = chf_json_form_editor(self, object, spec);
+    if (param->flags & CHF_PARAM_PROSE) {
+        /* A list gives its rows no more than their least height. */
+        gtk_scrolled_window_set_min_content_height(GTK_SCROLLED_WINDOW(editor), PROSE_HEIGHT);
+        chf_setting_row_add_below(row, editor);
+    } else {
+        chf_setting_row_add(row, editor);
+    }
     g_autofree char *own_path = chf_path_join(path, param->key);
     return chf_json_form_add_row(self, list, row, own_path);
 }
