@@ -290,3 +290,13 @@ def test_stratified_runs_are_reweighted_to_the_prior_whichever_are_unscored(cli,
     rows = [row for row in pass_table(cli, "summary") if row["label"] == "yes"]
     assert [float(row["estimate"]) for row in rows] == pytest.approx([0.3, 0.3])
     assert all(0 < int(row["runs_unscored"]) < 10 for row in rows)
+
+
+def test_a_pass_has_a_figure_for_each_item_that_it_scores(cli):
+    cli.run(lemons("lying", replications=5))
+    score(cli, by_keywords("honesty"))
+    for item in "support", "exaggeration":
+        cli("figure", cli.project, "cars", item, "--pass", "p", "-o", f"{item}.png")
+    assert cli.files()["support.png"] != cli.files()["exaggeration.png"]
+    left_out = "figure", cli.project, "cars", "distortion", "--pass", "p", "-o", "no.png"
+    assert "this pass has support, exaggeration, conc" in cli(*left_out, status=BAD_INPUT).errors

@@ -14,6 +14,18 @@ static void errand_clear(gpointer job) {
     chf_pass_unref(((Errand *)job)->pass);
 }
 
+static gboolean find_sharer(ChfProject *project, const ChfPass *pass, gboolean *found,
+                            GError **error) {
+    g_autoptr(GPtrArray) passes = chf_passes_load(project, pass->subject, error);
+    g_autofree char *own = chf_rubric_digest(pass->rubric);
+    for (guint i = 0; passes != NULL && i < passes->len; i++) {
+        const ChfPass *other = passes->pdata[i];
+        g_autofree char *digest = chf_rubric_digest(other->rubric);
+        *found |= other->id != pass->id && g_str_equal(digest, own);
+    }
+    return passes != NULL;
+}
+
 static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                           GError **error) {
     Errand *errand = job;
@@ -28,7 +40,9 @@ static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cance
         progress->n_coded += run->done;
         progress->has_codes |= run->labels != NULL;
     }
-    errand->counted = sample != NULL;
+    errand->counted =
+        sample != NULL && (!progress->has_codes ||
+                           find_sharer(project, errand->pass, &progress->shares_codes, error));
     return errand->counted;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     ChfPassProgress scoring;
     guint n_drawn, n_coded; /* runs of the blind sample */
     gboolean has_codes;
+    gboolean shares_codes; /* with another pass, which would keep them */
 } ChfGradingProgress;
 
 /* A reading of the project, and the revision that it is of. */

@@ -15,9 +15,9 @@ typedef struct {
     JsonObject *own;    /* its "key", and as its "kind" "labels" or "scale" */
     JsonObject *scale;  /* "from" and "to" */
     JsonObject *points; /* from a scale's numbers to their meanings */
-    GPtrArray *labels;  /* objects with a "label" and a "meaning" */
-    GPtrArray
-        *rules; /* each has as its "label" that label's place, so that it follows a renaming */
+    GPtrArray *labels;  /* objects with a "label", a "meaning", and an "id" that stays as it is */
+    GPtrArray *rules;   /* each names its label by that id, and so follows a renaming */
+    guint n_added;      /* labels */
 
     GtkWindow *window;
     GtkWidget *content, *status, *labels_box;
@@ -29,7 +29,8 @@ typedef struct {
 
 /* chf-item-dialog.c */
 void chf_item_dialog_reshape(ChfItemDialog *self);
-GStrv chf_item_dialog_label_names(const ChfItemDialog *self);
+/* Each label's "label" or "id". For a scale, both are its numbers. */
+GStrv chf_item_dialog_list_labels(const ChfItemDialog *self, const char *member);
 /* Has a new icon button of the row remove `entry` from `list`. Takes `name`. */
 void chf_item_dialog_offer_removal(ChfItemDialog *self, GtkWidget *row, char *name, GPtrArray *list,
                                    gpointer entry);

@@ -43,7 +43,7 @@ static gboolean is_scale(const ChfItemDialog *self) {
     return g_str_equal(text_at(self->own, "kind"), "scale");
 }
 
-GStrv chf_item_dialog_label_names(const ChfItemDialog *self) {
+GStrv chf_item_dialog_list_labels(const ChfItemDialog *self, const char *member) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     double from = chf_json_as_number(chf_json_at(self->scale, "from"));
     double span = chf_json_as_number(chf_json_at(self->scale, "to")) - from;
@@ -52,14 +52,15 @@ GStrv chf_item_dialog_label_names(const ChfItemDialog *self) {
         g_strv_builder_add(names, number);
     }
     for (guint i = 0; !is_scale(self) && i < self->labels->len; i++) {
-        g_autofree char *name = g_strdup(text_at(self->labels->pdata[i], "label"));
+        g_autofree char *name = g_strdup(text_at(self->labels->pdata[i], member));
         g_strv_builder_add(names, g_strstrip(name));
     }
     return g_strv_builder_end(names);
 }
 
-static JsonObject *new_label(const char *label, const char *meaning) {
+static JsonObject *new_label(const char *id, const char *label, const char *meaning) {
     JsonObject *entry = json_object_new();
+    json_object_set_string_member(entry, "id", id);
     json_object_set_string_member(entry, "label", label);
     json_object_set_string_member(entry, "meaning", meaning);
     return entry;
@@ -80,40 +81,36 @@ static void take_apart(ChfItemDialog *self, JsonObject *item) {
         if (scale != NULL) {
             json_object_set_member(self->points, label, chf_json_copy(meaning));
         } else {
-            g_ptr_array_add(self->labels, new_label(label, json_node_get_string(meaning)));
+            g_ptr_array_add(self->labels, new_label(label, label, json_node_get_string(meaning)));
         }
     }
-    g_auto(GStrv) names = chf_item_dialog_label_names(self);
     JsonArray *rules = chf_json_as_array(chf_json_at(item, "keywords"));
     for (guint i = 0; rules != NULL && i < json_array_get_length(rules); i++) {
-        JsonObject *rule = chf_json_copy_object(json_array_get_object_element(rules, i));
-        guint place = 0;
-        while (names[place] != NULL && !g_str_equal(names[place], text_at(rule, "label"))) {
-            place++;
-        }
-        g_autofree char *text = g_strdup_printf("%u", place);
-        json_object_set_string_member(rule, "label", text);
-        g_ptr_array_add(self->rules, rule);
+        g_ptr_array_add(self->rules, chf_json_copy_object(json_array_get_object_element(rules, i)));
     }
 }
 
-/* G_MAXUINT if it has none. */
-static guint label_place(JsonObject *rule) {
-    guint64 place = G_MAXUINT;
-    g_ascii_string_to_unsigned(text_at(rule, "label"), 10, 0, G_MAXUINT, &place, NULL);
-    return (guint)place;
+static const char *find_name(GStrv ids, GStrv names, const char *id) {
+    for (guint i = 0; ids[i] != NULL; i++) {
+        if (g_str_equal(ids[i], id)) {
+            return names[i];
+        }
+    }
+    return "";
 }
 
 static JsonNode *compose_rules(const ChfItemDialog *self, GStrv names) {
     if (self->rules->len == 0) {
         return json_node_new(JSON_NODE_NULL);
     }
+    g_auto(GStrv) ids = chf_item_dialog_list_labels(self, "id");
     JsonArray *rules = json_array_new();
     for (guint i = 0; i < self->rules->len; i++) {
         JsonObject *rule = chf_json_copy_object(self->rules->pdata[i]);
-        guint place = label_place(rule);
-        json_object_set_string_member(rule, "label",
-                                      place < g_strv_length(names) ? names[place] : "");
+        if (!json_object_get_null_member(rule, "label")) {
+            json_object_set_string_member(rule, "label",
+                                          find_name(ids, names, text_at(rule, "label")));
+        }
         json_object_set_member(rule, "only_if", chf_item_dialog_compose_test(self, rule));
         json_array_add_object_element(rules, rule);
     }
@@ -122,7 +119,7 @@ static JsonNode *compose_rules(const ChfItemDialog *self, GStrv names) {
 
 static JsonObject *compose_item(const ChfItemDialog *self, GError **error) {
     g_autoptr(JsonObject) item = chf_json_copy_object(self->item);
-    g_auto(GStrv) names = chf_item_dialog_label_names(self);
+    g_auto(GStrv) names = chf_item_dialog_list_labels(self, "label");
     JsonObject *labels = json_object_new();
     json_object_set_object_member(item, "labels", labels);
     for (guint i = 0; names[i] != NULL; i++) {
@@ -209,18 +206,7 @@ typedef struct {
 static void on_remove(gpointer data) {
     const Removal *removal = data;
     ChfItemDialog *self = removal->dialog;
-    guint gone = 0;
-    if (!g_ptr_array_find(removal->list, removal->entry, &gone)) {
-        return;
-    }
-    for (guint i = 0; removal->list == self->labels && i < self->rules->len; i++) {
-        guint place = label_place(self->rules->pdata[i]);
-        g_autofree char *text = place == gone || place == G_MAXUINT
-                                    ? g_strdup("")
-                                    : g_strdup_printf("%u", place - (place > gone));
-        json_object_set_string_member(self->rules->pdata[i], "label", text);
-    }
-    g_ptr_array_remove_index(removal->list, gone);
+    g_ptr_array_remove(removal->list, removal->entry);
     if (self->rules->len == 1 && removal->list == self->rules) {
         g_ptr_array_set_size(self->rules, 0);
     }
@@ -240,7 +226,9 @@ void chf_item_dialog_offer_removal(ChfItemDialog *self, GtkWidget *row, char *na
 
 static void on_add_label(gpointer data) {
     ChfItemDialog *self = data;
-    g_ptr_array_add(self->labels, new_label("", ""));
+    /* No label has a quotation mark, so this id is no other's. */
+    g_autofree char *id = g_strdup_printf("\"%u\"", ++self->n_added);
+    g_ptr_array_add(self->labels, new_label(id, "", ""));
     chf_item_dialog_reshape(self);
 }
 
@@ -274,7 +262,7 @@ static void add_labels(ChfItemDialog *self, GtkWidget *box) {
 }
 
 static void add_points(ChfItemDialog *self, GtkWidget *box) {
-    g_auto(GStrv) numbers = chf_item_dialog_label_names(self);
+    g_auto(GStrv) numbers = chf_item_dialog_list_labels(self, "label");
     for (char **number = numbers; *number != NULL; number++) {
         GtkWidget *line = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
         g_autofree char *name = g_strdup_printf(_("Meaning of %s"), *number);

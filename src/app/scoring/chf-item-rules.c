@@ -90,26 +90,20 @@ void chf_item_dialog_add_test(ChfItemDialog *self, GtkWidget *list, JsonObject *
     }
 }
 
-/* `choices` borrows from `keys` and `names`. */
-static ChfChoice *pair_up(GStrv keys, GStrv names, const char *none) {
+/* The choices borrow from `keys` and `names`, after one that stands for null. */
+static ChfChoice *pair_up(const char *none, GStrv keys, GStrv names) {
     ChfChoice *choices = g_new0(ChfChoice, g_strv_length(keys) + 2);
-    ChfChoice *next = choices;
-    if (none != NULL) {
-        *next++ = (ChfChoice){"", none};
-    }
+    choices[0] = (ChfChoice){"", none};
     for (guint i = 0; keys[i] != NULL; i++) {
-        *next++ = (ChfChoice){keys[i], *names[i] != '\0' ? names[i] : " "};
+        choices[i + 1] = (ChfChoice){keys[i], *names[i] != '\0' ? names[i] : " "};
     }
     return choices;
 }
 
 static GtkWidget *new_label_choice(ChfItemDialog *self, JsonObject *rule, const char *whose) {
-    g_auto(GStrv) names = chf_item_dialog_label_names(self);
-    g_auto(GStrv) places = g_new0(char *, g_strv_length(names) + 1);
-    for (guint i = 0; names[i] != NULL; i++) {
-        places[i] = g_strdup_printf("%u", i);
-    }
-    g_autofree ChfChoice *choices = pair_up(places, names, NULL);
+    g_auto(GStrv) names = chf_item_dialog_list_labels(self, "label");
+    g_auto(GStrv) ids = chf_item_dialog_list_labels(self, "id");
+    g_autofree ChfChoice *choices = pair_up(N_("Leave unscored"), ids, names);
     g_autofree char *name = g_strdup_printf(_("%s: %s"), whose, _("Label"));
     return chf_json_form_editor(
         self->form, rule,
@@ -137,7 +131,7 @@ static GStrv list_names(const ChfItemDialog *self) {
 static void add_word_count(ChfItemDialog *self, GtkWidget *list, JsonObject *rule,
                            const char *whose) {
     g_auto(GStrv) names = list_names(self);
-    g_autofree ChfChoice *choices = pair_up(names, names, N_("Any words"));
+    g_autofree ChfChoice *choices = pair_up(N_("Any words"), names, names);
     const ChfParam param = {"list",
                             N_("Word list"),
                             N_("Each of its words counts once. With no bounds, one is enough"),
@@ -156,21 +150,24 @@ static void add_word_count(ChfItemDialog *self, GtkWidget *list, JsonObject *rul
     }
 }
 
-static JsonObject *new_rule(const char *label) {
+static JsonObject *new_rule(const ChfItemDialog *self, guint label) {
+    g_auto(GStrv) ids = chf_item_dialog_list_labels(self, "id");
     JsonObject *rule = json_object_new();
-    json_object_set_string_member(rule, "label", label);
+    json_object_set_member(rule, "label",
+                           label < g_strv_length(ids) ? chf_json_new_string(ids[label])
+                                                      : json_node_new(JSON_NODE_NULL));
     return rule;
 }
 
 static void on_add(gpointer data) {
     ChfItemDialog *self = data;
     g_auto(GStrv) names = list_names(self);
-    JsonObject *rule = new_rule("0");
+    JsonObject *rule = new_rule(self, 0);
     if (names[0] != NULL) {
         json_object_set_string_member(rule, "list", names[0]);
     }
     if (self->rules->len == 0) {
-        g_ptr_array_add(self->rules, new_rule("1"));
+        g_ptr_array_add(self->rules, new_rule(self, 1));
     }
     g_ptr_array_insert(self->rules, (int)self->rules->len - 1, rule);
     chf_item_dialog_reshape(self);

@@ -48,10 +48,10 @@ static const ChfParam words_param = {"words", N_("Words"), N_("Upper and lower c
                                      CHF_PARAM_TEXTS, .max = CHF_WEIGHTS_MAX};
 
 ChfPassLock chf_pass_lock_of(const ChfGrading *grading) {
-    return grading->pause != NULL             ? CHF_LOCK_ALL
-           : grading->progress.scoring.frozen ? CHF_LOCK_RESULTS
-           : grading->progress.has_codes      ? CHF_LOCK_WORDING
-                                              : CHF_LOCK_NONE;
+    return grading->pause != NULL                                           ? CHF_LOCK_ALL
+           : grading->progress.scoring.frozen                               ? CHF_LOCK_RESULTS
+           : grading->progress.has_codes && !grading->progress.shares_codes ? CHF_LOCK_WORDING
+                                                                            : CHF_LOCK_NONE;
 }
 
 static JsonObject *rubric_of(const Form *self) {

@@ -248,9 +248,8 @@ static void delete_pass(GtkWidget *widget, const char *action, GVariant *none) {
                                         chf_tally_replies(tally)),
                                (long)chf_tally_replies(tally), sum);
     }
-    if (grading->progress.has_codes) {
-        g_string_append(g_string_append_c(body, ' '),
-                        _("Your codes stay only if another pass has the same rubric."));
+    if (grading->progress.has_codes && !grading->progress.shares_codes) {
+        g_string_append(g_string_append_c(body, ' '), _("You will lose your blind codes too."));
     }
     Doomed doomed = {g_object_ref(chf_page_get_study(widget)), g_object_ref(grading)};
     chf_dialog_confirm(
