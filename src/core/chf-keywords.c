@@ -2,11 +2,23 @@
 
 #include <string.h>
 
-char *chf_keywords_fold(const char *text) {
+/* Normalising is slow, and leaves ASCII as it is. */
+static char *fold_case_and_width(const char *text) {
+    if (g_str_is_ascii(text)) {
+        return g_ascii_strdown(text, -1);
+    }
     g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
-    GString *folded = g_string_new(NULL);
-    g_autofree char *lower = g_utf8_casefold(normal != NULL ? normal : "", -1);
+    return g_utf8_casefold(normal != NULL ? normal : "", -1);
+}
+
+char *chf_keywords_fold(const char *text) {
+    g_autofree char *lower = fold_case_and_width(text);
+    GString *folded = g_string_sized_new(strlen(lower));
     for (const char *p = lower; *p != '\0'; p = g_utf8_next_char(p)) {
+        if (*p >= 'a' && *p <= 'z') {
+            g_string_append_c(folded, *p);
+            continue;
+        }
         gunichar character = g_utf8_get_char(p);
         /* "Accident free" is "accident-free", and typographers' apostrophes are plain ones. */
         if (!g_unichar_isspace(character) &&

@@ -113,9 +113,11 @@ static gboolean start_run(Player *player, gint64 replication, GError **error) {
     g_autoptr(GPtrArray) journal = NULL;
     if (player->assignment.has_journal || self->experiment->fetch != NULL) {
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
-        journal =
-            chf_journal_of_run(self->reader, player->assignment.condition, replication, error);
-        if (journal == NULL ||
+        const ChfAssignment *work = &player->assignment;
+        journal = work->has_journal
+                      ? chf_journal_of_run(self->reader, work->condition, replication, error)
+                      : NULL;
+        if ((work->has_journal && journal == NULL) ||
             !chf_play_fetch(player->play, self->reader, self->experiment, replication, error)) {
             return FALSE;
         }

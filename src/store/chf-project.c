@@ -162,6 +162,7 @@ ChfProject *chf_project_open_or_create(const char *path, GError **error) {
 }
 
 void chf_project_close(ChfProject *self) {
+    sqlite3_finalize(self->last_runs_query);
     sqlite3_close(self->db);
     g_hash_table_unref(self->claims);
     g_free(self->path);

@@ -92,16 +92,28 @@ static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 par
     return sound;
 }
 
+/* It is taken from the project while in use, as a reader's `func` may read other runs. */
+static sqlite3_stmt *take_query(ChfProject *project, const ChfCondition *condition, guint64 parts,
+                                GError **error) {
+    g_autoptr(GString) sql = g_string_new("SELECT ");
+    chf_runs_append_columns(sql, condition->game, parts);
+    g_string_append_printf(sql, " FROM %s WHERE id BETWEEN ? AND ? ORDER BY id",
+                           table_of(condition));
+    return project->last_runs_query != NULL &&
+                   g_str_equal(sqlite3_sql(project->last_runs_query), sql->str)
+               ? g_steal_pointer(&project->last_runs_query)
+               : chf_sql_prepare(project, error, sql->str, "");
+}
+
 gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRange replications,
                        guint64 parts, ChfOutcomeFunc func, gpointer data, GError **error) {
     const ChfGame *game = condition->game;
-    g_autoptr(GString) sql = g_string_new("SELECT ");
-    chf_runs_append_columns(sql, game, parts);
-    g_string_append_printf(sql, " FROM %s WHERE id BETWEEN ? AND ? ORDER BY id",
-                           table_of(condition));
-    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(project, error, sql->str, "ii",
-                                                  chf_run_id(condition->id, replications.first),
-                                                  chf_run_id(condition->id, replications.last));
+    g_autoptr(sqlite3_stmt) row = take_query(project, condition, parts, error);
+    if (row == NULL) {
+        return FALSE;
+    }
+    sqlite3_bind_int64(row, 1, chf_run_id(condition->id, replications.first));
+    sqlite3_bind_int64(row, 2, chf_run_id(condition->id, replications.last));
 
     ChfValue values[CHF_MAX_COLUMNS];
     for (int i = 0; i < CHF_MAX_COLUMNS; i++) {
@@ -116,7 +128,10 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
             return FALSE;
         }
     }
-    return chf_sql_done(project, row, error);
+    gboolean done = chf_sql_done(project, row, error);
+    sqlite3_finalize(project->last_runs_query);
+    project->last_runs_query = g_steal_pointer(&row);
+    return done;
 }
 
 typedef struct {

@@ -9,7 +9,8 @@
 struct ChfProject {
     sqlite3 *db;
     char *path;
-    GHashTable *claims; /* from an experiment's id to the GSocket that holds it */
+    GHashTable *claims;            /* from an experiment's id to the GSocket that holds it */
+    sqlite3_stmt *last_runs_query; /* kept, as preparing it takes longer than reading one run */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
