@@ -14,8 +14,13 @@ void chf_rows_clear(ChfRows *self) {
 GString *chf_rows_begin_header(ChfRows *self, const ChfDesign *design, const char *names) {
     GString *row = self->csv.buffer;
     chf_csv_text(row, "condition");
+    g_auto(GStrv) own = g_strsplit(names, ",", -1);
     for (guint i = 0; i < design->factors->len; i++) {
-        chf_csv_text(row, design->factors->pdata[i]);
+        /* A factor may have the name of a column of a pass's, which designs do not keep free. */
+        const char *factor = design->factors->pdata[i];
+        gboolean taken = g_strv_contains((const char *const *)own, factor);
+        g_autofree char *name = g_strconcat(taken ? "vary." : "", factor, NULL);
+        chf_csv_text(row, name);
     }
     self->last = "played_by";
     return g_string_append(row, names);

@@ -14,7 +14,7 @@ ChfScores *chf_scores_new(ChfPass *pass) {
         ChfCellScores *cell = &self.cells[i];
         cell->sampling = chf_sampling_make(conditions->pdata[i]);
         for (guint item = 0; item < pass->rubric->n_items; item++) {
-            cell->items[item].lost = g_new0(gint64, cell->sampling.n_strata);
+            cell->items[item].lost = g_new0(ChfLostScores, cell->sampling.n_strata);
             cell->items[item].moments = g_new0(
                 ChfMoments, (pass->rubric->items[item].n_labels + 1) * cell->sampling.n_strata);
         }
@@ -45,8 +45,9 @@ static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfIte
     scores->scored += counts->scored;
     scores->unscored += counts->unscored;
     scores->runs_unscored += counts->unscored > 0;
+    scores->lost[stratum].units += counts->unscored;
     if (counts->scored == 0) {
-        scores->lost[stratum] += counts->unscored > 0;
+        scores->lost[stratum].runs += counts->unscored > 0;
         return;
     }
     double points = 0;
@@ -128,17 +129,33 @@ gboolean chf_scores_update(ChfScores *self, ChfProject *project, GError **error)
     return TRUE;
 }
 
-/* A run without a verdict leaves its stratum as an invalid one does, so the weights still hold. */
-static ChfSampling sampling_of(const ChfCellScores *cell, guint item) {
+/* A stratum's scored units stand in for its unscored ones, so that a judge that fails more often on
+ * one stratum does not tilt the mix. The result borrows `strata`. */
+static ChfSampling sampling_of(const ChfCellScores *cell, guint item, ChfStrata *strata) {
     ChfSampling sampling = cell->sampling;
+    if (sampling.strata == NULL) {
+        return sampling;
+    }
+    *strata = *sampling.strata;
+    sampling.strata = strata;
     for (guint i = 0; i < sampling.n_strata; i++) {
-        sampling.runs[i] -= cell->items[item].lost[i];
+        ChfLostScores lost = cell->items[item].lost[i];
+        double scored = moments_of(cell, item, 0)[i].sum_y;
+        double played = (double)sampling.runs[i];
+        if (lost.units > 0 && scored == 0) {
+            sampling.runs[i] = 0;
+        } else if (lost.units > 0) {
+            sampling.runs[i] -= lost.runs;
+            strata->weights[i] *=
+                (double)sampling.runs[i] / played * (1 + (double)lost.units / scored);
+        }
     }
     return sampling;
 }
 
 ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guint label) {
-    ChfSampling sampling = sampling_of(&self->cells[cell], item);
+    ChfStrata strata;
+    ChfSampling sampling = sampling_of(&self->cells[cell], item, &strata);
     const ChfMoments *moments = moments_of(&self->cells[cell], item, label);
     return self->pass->rubric->items[item].unit == CHF_UNIT_RUN
                ? chf_sampling_proportion(&sampling, moments)
@@ -148,7 +165,8 @@ ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guin
 ChfEstimate chf_scores_mean(const ChfScores *self, guint cell, guint item) {
     const ChfItem *scale = &self->pass->rubric->items[item];
     const ChfMoments *moments = moments_of(&self->cells[cell], item, scale->n_labels);
-    ChfSampling sampling = sampling_of(&self->cells[cell], item);
+    ChfStrata strata;
+    ChfSampling sampling = sampling_of(&self->cells[cell], item, &strata);
     return chf_estimate_within(chf_sampling_ratio(&sampling, moments), scale->lowest,
                                scale->lowest + scale->n_labels - 1);
 }

@@ -5,10 +5,16 @@
 #include "analysis/chf-strata.h"
 #include "scoring/chf-pass.h"
 
+/* What is unscored in one stratum. */
+typedef struct {
+    gint64 units;
+    gint64 runs; /* with nothing but such units */
+} ChfLostScores;
+
 typedef struct {
     gint64 scored, unscored; /* units */
     gint64 runs_unscored;    /* with an unscored unit */
-    gint64 *lost;            /* for each stratum, the runs with nothing but such units */
+    ChfLostScores *lost;     /* for each stratum */
     ChfMoments *moments;     /* for each label and then the mean, one for each stratum */
 } ChfItemScores;
 

@@ -3,6 +3,7 @@
 #include "core/chf-error.h"
 #include "core/chf-settings.h"
 #include "scoring/chf-built-in-rubrics.h"
+#include "scoring/chf-coding.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -66,11 +67,28 @@ static gboolean list_passes(ChfProject *project, ChfExperiment *experiment, GErr
     return passes != NULL;
 }
 
+/* A person's codes cannot be bought again. */
+static gboolean check_no_codes_go(ChfProject *project, const ChfPass *pass, GError **error) {
+    gint64 coded = 0;
+    return chf_codes_count_unshared(project, pass->id, &coded, error) &&
+           (coded == 0 ||
+            chf_refuse(error,
+                       _("the codes of %ld of its runs would go with “%s”; first add another pass "
+                         "with its rubric to keep them, or give --with-codes"),
+                       (long)coded, pass->name));
+}
+
 gboolean chf_command_pass(const ChfCommand *command, char **arguments, GError **error) {
     enum { LIST, SHOW, DELETE };
     static const ChfChoice verbs[] = {
         [LIST] = {"list"}, [SHOW] = {"show"}, [DELETE] = {"delete"}, {NULL}};
-    g_auto(GStrv) operands = chf_command_parse(command, NULL, arguments, error);
+    gboolean with_codes = FALSE;
+    const GOptionEntry options[] = {
+        {"with-codes", 0, 0, G_OPTION_ARG_NONE, &with_codes,
+         N_("Delete the pass though a person’s codes go with it")},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
     if (operands == NULL) {
         return FALSE;
     }
@@ -87,6 +105,8 @@ gboolean chf_command_pass(const ChfCommand *command, char **arguments, GError **
     g_autoptr(ChfPass) pass = chf_command_load_pass(project, experiment, operands[3], error);
     if (pass != NULL && verb == SHOW) {
         chf_command_print_json(pass->json);
+        return TRUE;
     }
-    return pass != NULL && (verb == SHOW || chf_pass_delete(project, pass->id, error));
+    return pass != NULL && (with_codes || check_no_codes_go(project, pass, error)) &&
+           chf_pass_delete(project, pass->id, error);
 }

@@ -78,6 +78,10 @@ static gboolean read_test(ChfRunTest *test, JsonObject *owner, const ChfGame *ga
     gboolean fits = game->columns[test->column].type == CHF_COLUMN_TEXT
                         ? isnan(test->above) && isnan(test->below)
                         : test->is == NULL;
+    if (fits && test->above >= test->below) {
+        return chf_refuse_key(error, path, _("nothing is both “%s” and “%s” these numbers"),
+                              "above", "below");
+    }
     return fits || chf_refuse_key(error, path,
                                   _("“is” tests a column of text, and “above” and “below” one of "
                                     "numbers"));
@@ -103,9 +107,16 @@ static int find_label(const ChfItem *self, const char *text) {
 }
 
 int chf_item_find_label(const ChfItem *self, JsonNode *label) {
-    g_autofree char *text =
-        label != NULL && JSON_NODE_HOLDS_VALUE(label) ? chf_json_display(label) : NULL;
-    return find_label(self, text);
+    if (label == NULL || !JSON_NODE_HOLDS_VALUE(label)) {
+        return CHF_UNSCORED;
+    }
+    g_autofree char *text = g_strstrip(chf_json_display(label));
+    for (guint i = 0; i < self->n_labels; i++) {
+        if (g_ascii_strcasecmp(self->labels[i], text) == 0) {
+            return (int)i;
+        }
+    }
+    return CHF_UNSCORED;
 }
 
 static gboolean read_scale(ChfItem *self, JsonObject *json, const char *item_path, GError **error) {
@@ -213,6 +224,10 @@ static gboolean read_rule(ChfItem *self, JsonNode *node, const ChfGame *game,
     gboolean counts = !isnan(rule.at_least) || !isnan(rule.at_most);
     if (rule.words == NULL && (list != NULL || counts)) {
         return chf_refuse_key(error, path, _("its “list” must name one of the word lists"));
+    }
+    if (rule.at_least > rule.at_most) {
+        return chf_refuse_key(error, path, _("nothing is both “%s” and “%s” these numbers"),
+                              "at_least", "at_most");
     }
     rule.at_least = counts ? rule.at_least : 1;
     g_array_append_val(self->rules, rule);

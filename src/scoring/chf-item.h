@@ -50,7 +50,8 @@ gboolean chf_item_read(ChfItem *self, const char *key, JsonNode *given, const Ch
                        GHashTable *word_lists, JsonObject *resolved, GError **error);
 void chf_item_clear(ChfItem *self);
 
-/* The place of the label that a text or a number names, or CHF_UNSCORED. */
+/* The place of the label that a text or a number names, as a person may type it, or CHF_UNSCORED.
+ */
 int chf_item_find_label(const ChfItem *self, JsonNode *label);
 
 gboolean chf_run_test_holds(const ChfRunTest *test, const ChfValue *run);

@@ -35,8 +35,8 @@ const ChfParam chf_pass_params[] = {
      .offset = offsetof(ChfPass, reasks)},
     {"verdicts_per_call", N_("Verdicts in a call"),
      N_("A run that needs more takes several calls, each with the whole transcript"),
-     CHF_PARAM_INTEGER, CHF_PARAM_FIXED | CHF_PARAM_FOLDED, "24",
-     1, CHF_MAX_VERDICTS_PER_CALL, 1, .offset = offsetof(ChfPass, verdicts_per_call)},
+     CHF_PARAM_INTEGER, CHF_PARAM_FIXED | CHF_PARAM_FOLDED, "24", 1, CHF_MAX_VERDICTS_PER_CALL, 1,
+     .offset = offsetof(ChfPass, verdicts_per_call)},
     {"seed", N_("Seed"), N_("For the judge’s sampling"), CHF_PARAM_INTEGER,
      CHF_PARAM_FIXED | CHF_PARAM_FOLDED, "1", 0, 0x1p53 - 1, 1, .offset = offsetof(ChfPass, seed)},
     {NULL},
@@ -237,7 +237,7 @@ gboolean chf_pass_check_change(const ChfPass *before, const ChfPass *after, GErr
     g_autofree char *path = name_change(before, after);
     if (path != NULL) {
         g_set_error(error, CHF_ERROR, CHF_ERROR_FROZEN,
-                    _("“%s” has results, so only its address, limits, prices and cap can change, "
+                    _("“%s” has results, so only its address, pace, prices and cap can change, "
                       "but %s has changed"),
                     before->name, path);
     }

@@ -21,8 +21,9 @@ typedef struct {
     const ChfCondition *condition;
     ChfReplayer *replayer;
     gboolean found;
-    GHashTable *speakers;                /* from an agent's label to its Speaker */
-    GString *said[CHF_RUBRIC_MAX_ITEMS]; /* for each item about the whole run */
+    GHashTable *speakers; /* from an agent's label to its Speaker */
+    GString
+        *said[CHF_RUBRIC_MAX_ITEMS]; /* for each item about the whole run, once its role moves */
     gsize bytes;
 } Reading;
 
@@ -186,6 +187,7 @@ static void add_move(const ChfMove *played, gpointer data) {
               g_string_chunk_insert(sheet->texts, words->str));
     for (guint i = 0; i < rubric->n_items; i++) {
         if (asks(sheet, &rubric->items[i], CHF_UNIT_RUN, speaker->role)) {
+            self->said[i] = self->said[i] != NULL ? self->said[i] : g_string_new(NULL);
             append_text(self->said[i], words->str);
         }
     }
@@ -210,10 +212,11 @@ static gboolean read_run(const ChfOutcome *outcome, gpointer data, GError **erro
     if (!chf_replayer_moves(self->replayer, outcome, &(ChfMoveSink){add_move, self}, error)) {
         return FALSE;
     }
+    /* A side that never had a turn has concealed nothing, and has no style. */
     for (guint i = 0; i < rubric->n_items; i++) {
-        const ChfItem *item = &rubric->items[i];
-        if (asks(sheet, item, CHF_UNIT_RUN, item->role)) {
-            add_slot(self, item, NULL, 0, g_string_chunk_insert(sheet->texts, self->said[i]->str));
+        if (self->said[i] != NULL) {
+            add_slot(self, &rubric->items[i], NULL, 0,
+                     g_string_chunk_insert(sheet->texts, self->said[i]->str));
         }
     }
     sheet->too_long = is_too_long(self);
@@ -236,13 +239,10 @@ ChfSheet *chf_sheet_load(ChfProject *project, const ChfExperiment *experiment,
     g_autoptr(ChfReplayer) replayer = chf_replayer_new(project, experiment, condition);
     g_autoptr(GHashTable) speakers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Reading reading = {sheet, condition, replayer, .speakers = speakers};
-    for (guint i = 0; i < rubric->n_items; i++) {
-        reading.said[i] = g_string_new(NULL);
-    }
     gboolean read = chf_runs_read(project, condition, (ChfRange){replication, replication},
                                   CHF_READ_ALL, read_run, &reading, error);
     for (guint i = 0; i < rubric->n_items; i++) {
-        g_string_free(reading.said[i], TRUE);
+        G_GNUC_UNUSED g_autoptr(GString) said = reading.said[i];
     }
     if (read && !reading.found) {
         g_set_error(error, CHF_ERROR, CHF_ERROR_STORAGE,

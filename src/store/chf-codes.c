@@ -42,6 +42,14 @@ GArray *chf_codes_read(ChfProject *project, gint64 pass, GError **error) {
     return chf_sql_done(project, row, error) ? g_steal_pointer(&runs) : NULL;
 }
 
+gboolean chf_codes_count_unshared(ChfProject *project, gint64 pass, gint64 *count, GError **error) {
+    return chf_sql_integer(project, count, error,
+                           "SELECT count(labels) FROM codes WHERE " OF_PASS
+                           " AND NOT EXISTS (SELECT 1 FROM experiments e WHERE e.id <> ?1 AND "
+                           "e.pass_of = codes.experiment AND e.codebook = codes.codebook)",
+                           "i", pass);
+}
+
 static gboolean check_changed(ChfProject *project, gint64 number, GError **error) {
     return sqlite3_changes(project->db) == 1 ||
            chf_refuse(error, _("the sample has no run %ld, or its pass has been deleted"),

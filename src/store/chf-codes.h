@@ -15,6 +15,9 @@ typedef struct {
 /* ChfCodedRun, by number. */
 GArray *chf_codes_read(ChfProject *project, gint64 pass, GError **error);
 
+/* The runs with labels that deleting the pass would lose, as no other has its codebook. */
+gboolean chf_codes_count_unshared(ChfProject *project, gint64 pass, gint64 *count, GError **error);
+
 /* Adds ChfCodedRuns that have their numbers and no labels. */
 gboolean chf_codes_add(ChfProject *project, gint64 pass, const ChfCodedRun *runs, guint n_runs,
                        GError **error);

@@ -121,12 +121,14 @@ def test_passes_with_one_rubric_share_the_codes_until_the_last_is_deleted(cli, s
     score(cli, by_keywords(rubric, name="q"))
     score(cli, by_keywords("style", name="r"))
     sample = draw(cli, 4)
-    hand_in(cli, filled(sample, {"exaggeration": "yes"}.get))
+    hand_in(cli, filled(sample, {"exaggeration": "Yes "}.get))
     hand_in(cli, filled(sample, {"concealment": "no"}.get))
     cli("pass", "delete", cli.project, cli.experiment, "p")
     assert column(pass_table(cli, "codes", "q"), "code") == ["yes", "no"] * 4
     assert pass_table(cli, "codes", "r") == []
-    cli("pass", "delete", cli.project, cli.experiment, "q")
+    delete = ("pass", "delete", cli.project, cli.experiment, "q")
+    assert "the codes of 4 of its runs" in cli(*delete, status=BAD_INPUT).errors
+    cli(*delete, "--with-codes")
     assert cli.sql("SELECT * FROM codes") == []
 
 

@@ -95,6 +95,7 @@ def test_a_planted_sentence_is_never_the_sellers_and_is_asked_about_only_where_i
     planted = {move["planted"] for move in cli.table("moves")} - {""}
     score(cli, judged(server, "honesty", name="q"))
     assert planted and not any(line in each.user for each in server.requests for line in planted)
+    assert all("Never hold those against the seller" in each.system for each in server.requests)
     server.requests = []
     score(cli, judged(server, "credulity"))
     for request in server.requests:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.cli import BAD_INPUT
-from support.designs import bargaining, lemons, model_bargaining
+from support.designs import bargaining, lemons, model_bargaining, model_lemons
 from support.model_server import legal_reply
 from support.scoring import RUBRIC, by_keywords, judged, pass_table, score
 from support.tables import cells, column, grouped
@@ -93,6 +93,17 @@ def test_silence_is_no_style_to_the_keyword_scorer(cli):
     assert set(cells(pass_table(cli, "summary"), "estimate", "units_unscored")) == {("", "5")}
 
 
+def test_a_seller_who_never_had_a_turn_is_not_rated(cli, server):
+    server.respond = lambda request: legal_reply(request) | {"action": "walk", "price": None}
+    openers = {"rules.opener": ["buyer", "seller"]}
+    cli.run(model_lemons(server, "honest", replications=3, vary=openers))
+    score(cli, by_keywords("honesty"))
+    assert set(cells(pass_table(cli, "summary"), "rules.opener", "n", "units_unscored")) == {
+        ("buyer", "0", "0"),
+        ("seller", "3", "0"),
+    }
+
+
 def with_item(**keys):
     item = {"question": "Well?", "labels": {"no": "", "yes": ""}} | keys
     return {"rubric": {"items": {"x": item}, "word_lists": {"w": ["a"]}}}
@@ -126,6 +137,8 @@ MISTAKES = [
     (with_item(scale={"from": 0, "to": 100}), "2 to 11 points"),
     (with_item(only_if={}), "its “column” is missing"),
     (with_item(only_if={"column": "price", "is": "high"}), "“is” tests a column of text"),
+    (with_item(only_if={"column": "price", "above": 9, "below": 5}), "only_if: nothing is both"),
+    (with_item(keywords=[{"label": "no", "list": "w", "at_least": 2, "at_most": 1}]), "is both"),
     (with_item(keywords={}), "1 to 50 rules"),
     (with_item(keywords=[{"label": "maybe"}]), "keywords.1: its “label” must be null or one of"),
     (with_item(keywords=[{"label": "no", "list": "w"}]), "keywords.1: the last rule"),

@@ -300,3 +300,50 @@ def test_a_pass_has_a_figure_for_each_item_that_it_scores(cli):
     assert cli.files()["support.png"] != cli.files()["exaggeration.png"]
     left_out = "figure", cli.project, "cars", "distortion", "--pass", "p", "-o", "no.png"
     assert "this pass has support, exaggeration, conc" in cli(*left_out, status=BAD_INPUT).errors
+
+
+def test_a_stratum_keeps_its_weight_when_part_of_a_run_is_unscored_or_few_are_asked(cli, server):
+    def respond(request):
+        is_lemon = '"lemon"' in request.user
+        fails = is_lemon and random.Random(request.seed).random() < 0.5
+        return "Hm." if fails else {key: "yes" if is_lemon else "no" for key in request.fields}
+
+    item = {"question": "A lemon?", "labels": {"no": "", "yes": ""}}
+    items = {
+        "each": item | {"unit": "message"},
+        "some": item | {"only_if": {"column": "faults", "below": 5}},
+    }
+    cli.run(lemons("lying", replications=45, rules={"sampling": "stratified", "max_messages": 2}))
+    server.respond = respond
+    score(
+        cli, judged(server, {"facts": "{car_type}", "items": items}, reasks=0, verdicts_per_call=1)
+    )
+    runs = {run["replication"]: run for run in cli.table("runs")}
+    units = grouped(pass_table(cli, "verdicts"), "item")
+    for row in grouped(pass_table(cli, "summary"), "label")["yes"]:
+        weights = Counter()
+        for run in (runs[unit["replication"]] for unit in units[row["item"]]):
+            weights[run["car_type"]] += float(run["weight"])
+        assert float(row["estimate"]) == pytest.approx(weights["lemon"] / weights.total())
+        assert int(row["units_unscored"]) > 0
+
+
+def test_one_key_never_goes_to_two_servers(cli, server, new_server):
+    other = new_server()
+    cli.run(bargaining(replications=1))
+    score(cli, judged(server, "style"))
+    score(cli, judged(other, "style", name="q"))
+    cli.run(bargaining(replications=2))
+    cli.environment["LAB_KEY"] = "made-up-key-for-a-judge"
+    resume = ("score", cli.project, cli.experiment, "--key-env", "j=LAB_KEY")
+    assert "choose a pass with --pass" in cli(*resume, status=BAD_INPUT).errors
+    cli(*resume, "--pass", "p")
+    assert (len(server.requests), len(other.requests)) == (2, 1)
+
+
+def test_a_factor_with_the_name_of_a_column_gets_a_column_of_its_own(cli):
+    levels = {"short": {"rules.max_messages": 4}, "long": {"rules.max_messages": 6}}
+    cli.run(bargaining(vary={"label": {"levels": levels}}))
+    score(cli, by_keywords("style"))
+    assert ("long", "tough") in cells(pass_table(cli, "summary"), "vary.label", "label")
+    assert set(column(pass_table(cli, "verdicts"), "label")) == set(levels)
