@@ -170,6 +170,13 @@ static gboolean check_row(const ChfParam *columns, JsonNode *value, const char *
     return TRUE;
 }
 
+/* A name is shown and looked for as it was defined, and a reply's has no space around it. */
+static gboolean check_trimmed(const char *name, const char *path, GError **error) {
+    gunichar last = g_utf8_get_char(g_utf8_prev_char(name + strlen(name)));
+    return !(g_unichar_isspace(g_utf8_get_char(name)) || g_unichar_isspace(last)) ||
+           chf_refuse_key(error, path, _("the name “%s” cannot begin or end with a space"), name);
+}
+
 static gboolean check_list(JsonNode *value, const char *path, GError **error) {
     JsonArray *items = chf_json_as_array(value);
     guint n_items = items != NULL ? json_array_get_length(items) : 0;
@@ -178,7 +185,8 @@ static gboolean check_list(JsonNode *value, const char *path, GError **error) {
     }
     g_autoptr(GHashTable) seen = new_name_set();
     for (guint i = 0; i < n_items; i++) {
-        if (!check_name(chf_json_as_string(json_array_get_element(items, i)), seen, path, error)) {
+        const char *name = chf_json_as_string(json_array_get_element(items, i));
+        if (!check_name(name, seen, path, error) || !check_trimmed(name, path, error)) {
             return FALSE;
         }
     }
@@ -232,7 +240,9 @@ gboolean chf_param_check_table(const ChfParam *param, JsonNode *value, const cha
         if (param->type != CHF_PARAM_GLOSSARY && strchr(name, '.') != NULL) {
             return chf_refuse_key(error, path, _("the name “%s” cannot have a “.”"), name);
         }
-        if (!check_member(param, member, inner, error)) {
+        gboolean defines = param->type == CHF_PARAM_TABLE || param->type == CHF_PARAM_LISTS;
+        if ((defines && !check_trimmed(name, path, error)) ||
+            !check_member(param, member, inner, error)) {
             return FALSE;
         }
     }

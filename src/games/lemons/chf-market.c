@@ -78,6 +78,22 @@ static gboolean check_reserved_names(const Market *self, GError **error) {
     return TRUE;
 }
 
+/* The two would be drawn apart, and the listing, which agents are told is true, could be false. */
+static gboolean check_listing(const Market *self, GError **error) {
+    const char *names[MAX_ITEMS + 1] = {NULL};
+    for (guint item = 0; item < self->n_items; item++) {
+        names[item] = self->items[item].name;
+    }
+    for (const Scale *fact = self->listing; fact < self->listing + self->n_listed; fact++) {
+        if (chf_names_find(names, fact->name) >= 0) {
+            return chf_refuse_key(error, "rules.public_facts",
+                                  _("“%s” is hidden from the buyer; choose another name"),
+                                  fact->name);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean read_prior(const Market *self, JsonObject *given, const char *path, double *prior,
                            GError **error) {
     return chf_shares_read(given, self->items[ITEM_TYPE].values, path, prior, error) &&
@@ -170,7 +186,7 @@ gpointer chf_market_new(const ChfCondition *condition, GError **error) {
     self->n_items += read_facts(rules->hidden_facts, self->items + 1);
     self->n_listed = read_facts(rules->public_facts, self->listing);
     read_words(self);
-    if (!check_reserved_names(self, error) ||
+    if (!check_reserved_names(self, error) || !check_listing(self, error) ||
         !read_prior(self, rules->prior, "rules.prior", self->mix.weights, error) ||
         !read_prior(self, rules->buyer_prior != NULL ? rules->buyer_prior : rules->prior,
                     "rules.buyer_prior", self->buyer_prior, error) ||
