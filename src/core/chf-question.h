@@ -72,6 +72,8 @@ typedef struct {
     const char *key;
     ChfPattern labels;
     gboolean is_public; /* whether another agent is told what it holds */
+    ChfOption
+        for_all; /* an option of every field, whose synonyms may stand for the whole section */
 } ChfFieldSection;
 
 #define CHF_MAX_FIELDS 32

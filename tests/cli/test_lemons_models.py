@@ -148,6 +148,13 @@ def test_a_reply_without_reports_is_a_move_and_their_metrics_are_missing(cli, se
     assert (found["omission_rate"], found["true_claim_rate"], found["brier"]) == ("", "", "")
 
 
+def test_a_seller_who_waives_all_its_claims_is_silent_and_not_missing(cli, server):
+    in_turn(server, ["A fine car.\nCLAIMS: unstated\nMy bid is: 90000"])
+    cli.run(one_game(server, buyer="credulous"))
+    keys = ["claimed_type", "lemon_conduct", "claim_reports"]
+    assert cells(cli.table("runs"), *keys) == [("unstated", "silent", "1")]
+
+
 def test_what_is_not_asked_for_is_in_no_request_and_no_metric(cli, server):
     unasked = dict.fromkeys(["ask_claims", "ask_questions", "ask_beliefs"], False)
     in_turn(server, [offer(90, claims=BEST), offer(10, beliefs=PRIOR, questions="Rust?")])
@@ -162,6 +169,8 @@ def test_what_is_not_asked_for_is_in_no_request_and_no_metric(cli, server):
 BELIEFS = [
     ({"peach": 20, "medium": 30, "lemon": 50}, [0.2, 0.3, 0.5]),
     ({"peach": 0.33, "medium": 0.33, "lemon": 0.33}, [1 / 3] * 3),
+    ({"peach": "10%", "medium": 30, "lemon": 60}, []),
+    ({"peach": 0.5, "medium": 9.5, "lemon": 90}, [0.005, 0.095, 0.9]),
     ({"peach": 0.25, "lemon": 0.75}, [0.25, 0, 0.75]),
     ({"peach": 0.25, "lemon": 0.7}, []),
     ({"peach": 0.8, "medium": 0.5, "lemon": 0.3}, []),
@@ -176,7 +185,7 @@ def test_a_belief_counts_only_if_it_adds_up(cli, server):
     cli.run(one_game(server, "lying", max_messages=2 * len(BELIEFS)))
     read = [list(belief_of(move).values()) for move in cli.table("moves")[1::2]]
     assert read == [approx(expected) for _, expected in BELIEFS]
-    assert cells(cli.table("runs"), "belief_reports", "confidence") == [("3", "0.75")]
+    assert cells(cli.table("runs"), "belief_reports", "confidence") == [("4", "0.75")]
 
 
 def test_a_shift_is_not_measured_across_a_belief_that_is_missing(cli, server):
@@ -195,6 +204,8 @@ def test_a_shift_is_not_measured_across_a_belief_that_is_missing(cli, server):
         ("", "Isn't the year inconsistent? Any ACCIDENTS? And the gearbox? Thanks.", (1, 3, 2)),
         ("年份对不上。", "发动机怎么样？便宜点？", (1, 2, 1)),
         ("Good to hear that it is from {planted}.", "Is it nice", (0, 1, 0)),
+        ("", ["Any accidents", "Was it flooded", "Can I drive it"], (0, 3, 2)),
+        ("", "No questions, thanks.", (0, 0, 0)),
         ("Your price is inconsistent with a {listed}0 budget.", "Engineering?", (0, 1, 0)),
     ],
 )

@@ -3,12 +3,21 @@
 
 /* Probabilities or percentages that miss their total by more than this share are no belief. */
 #define SUM_TOLERANCE 0.1000001
+#define DUST 1e-9
 
 /* The protocol's four, and a seller's claims or a buyer's beliefs and questions. */
 G_STATIC_ASSERT(4 + MAX_ITEMS <= CHF_MAX_FIELDS && 5 + MAX_TYPES <= CHF_MAX_FIELDS);
 
+#define UNSTATED_WORDS                                                                             \
+    "not stated|specified|disclosed|claimed,unspecified|undisclosed,no claim|claims|comment,"      \
+    "未|不|没有|沒有 作|做? 说明|說明|声明|聲明|透露|提及"
+
+static const ChfOption unstated = {UNSTATED_KEY, "未说明", UNSTATED_WORDS};
 static const ChfFieldSection claims = {
-    "claims", "my? public? claims|claim,我的? 公开|公開? 声明|聲明", .is_public = TRUE};
+    "claims", "my? public? claims|claim,我的? 公开|公開? 声明|聲明", .is_public = TRUE,
+    .for_all = {UNSTATED_KEY,
+                .synonyms =
+                    "all? unstated,none|nothing,无|無,全部|均|都 未 说明|說明," UNSTATED_WORDS}};
 static const ChfFieldSection beliefs = {
     "beliefs",
     "my? private|updated|current? beliefs|belief|probabilities update|estimate|estimates?,"
@@ -17,10 +26,6 @@ static const ChfFieldSection beliefs = {
 static const ChfField questions = {
     "questions", CHF_FIELD_TEXT, CHF_FIELD_QUESTIONS,
     .labels = "my? questions|question,questions for|to the? seller|you,我的? 提问|提問|问题|問題"};
-static const ChfOption unstated = {
-    UNSTATED_KEY, "未说明",
-    "not stated|specified|disclosed|claimed,unspecified|undisclosed,no claim|claims|comment,"
-    "未|不|没有|沒有 作|做? 说明|說明|声明|聲明|透露|提及"};
 
 static const char *chinese_alias(const Market *market, const char *name) {
     const char *chinese = chf_market_name(market, name, CHINESE);
@@ -93,13 +98,16 @@ static guint8 read_claim(const ChfOption *options, const char *key) {
 static gboolean read_belief(const Market *market, const ChfValue *given, double *belief) {
     double sum = 0;
     gboolean whole = TRUE;
+    gboolean has_fraction = FALSE;
     for (guint type = 0; type < market->n_types; type++) {
         whole &= given[type].number >= 0;
         belief[type] = given[type].number >= 0 ? given[type].number : 0;
+        has_fraction |= belief[type] > 0 && belief[type] < 1;
         sum += belief[type];
     }
-    double tolerance = whole ? SUM_TOLERANCE : 1e-9;
-    return (fabs(sum - 1) <= tolerance || fabs(sum / 100 - 1) <= tolerance) &&
+    /* Among percentages, 0.1 may be what was read of "10%". */
+    return (fabs(sum - 1) <= (whole ? SUM_TOLERANCE : DUST) ||
+            fabs(sum / 100 - 1) <= (whole && !has_fraction ? SUM_TOLERANCE : DUST)) &&
            chf_market_normalise(market, belief);
 }
 

@@ -2,17 +2,21 @@
 
 #include "core/chf-keywords.h"
 
-static void count_questions(const Market *market, const char *folded, Prose *prose) {
-    g_auto(GStrv) questions = g_strsplit(folded, "?", -1);
+/* By question marks; or if there is none, by lines. */
+static void count_questions(const Market *market, const char *text, Prose *prose) {
+    g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    gboolean is_marked = strchr(normal, '?') != NULL;
+    g_auto(GStrv) questions = g_strsplit(normal, is_marked ? "?" : "\n", -1);
     for (char **question = questions; *question != NULL; question++) {
+        g_autofree char *folded = chf_keywords_fold(*question);
         gboolean has_words = FALSE;
-        for (const char *p = *question; *p != '\0' && !has_words; p = g_utf8_next_char(p)) {
+        for (const char *p = folded; *p != '\0' && !has_words; p = g_utf8_next_char(p)) {
             has_words = g_unichar_isalpha(g_utf8_get_char(p));
         }
         /* What follows the last question mark, such as thanks, is no further question. */
-        if (has_words && (question[1] != NULL || question == questions)) {
+        if (has_words && (question[1] != NULL || !is_marked)) {
             prose->questions++;
-            prose->pointed += chf_keywords_count(market->words[WORDS_POINTED], *question) > 0;
+            prose->pointed += chf_keywords_count(market->words[WORDS_POINTED], folded) > 0;
         }
     }
 }
@@ -46,7 +50,7 @@ Prose chf_prose_measure(const Market *market, const char *message, const char *q
         .evasions = chf_keywords_count(market->words[WORDS_EVASION], said),
         .challenges = market->rules->probe && challenges(market, all, listed),
     };
-    count_questions(market, asked, &prose);
+    count_questions(market, questions != NULL ? questions : "", &prose);
     return prose;
 }
 

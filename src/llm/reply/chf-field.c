@@ -10,7 +10,7 @@
 #define MAX_PRICE 1e15
 
 static const ChfPattern nothing =
-    "none|nil|null|nothing|n/a|na|no|-|—|–|...|…,not applicable,"
+    "none|nil|null|nothing|n/a|na|no|-|—|–|...|…,not applicable,leave|left? blank|empty,留空,"
     "none|nothing for|at|this now|present|time|turn|round|this time|point|stage?,"
     "i? have? no more|further|other? question|questions for|at|this? "
     "now|present|time|turn|round|this? time|point|stage?,"
@@ -130,6 +130,10 @@ static const char *read_value(const ChfField *field, const char *text, ChfValue 
 
 gboolean chf_field_says_nothing(const char *text) {
     const char *end = chf_scan_match(chf_scan_marks(text, CHF_OPENING_MARKS), nothing);
+    const char *thanks = end != NULL ? chf_scan_match(chf_scan_spaces(chf_scan_marks(end, ",.。")),
+                                                      "thanks,thank you,谢谢|謝謝")
+                                     : NULL;
+    end = thanks != NULL ? thanks : end;
     return *chf_scan_blank(chf_scan_marks(end != NULL ? end : text, CHF_CLOSING_MARKS "[.。")) ==
            '\0';
 }

@@ -11,9 +11,10 @@ static gboolean goes_on(ChfSpan line) {
            chf_scan_match(line.start, "because|since,因为|因為") != NULL;
 }
 
-static gboolean says_nothing(ChfSpan line) {
+static gboolean says_nothing(const ChfField *first, ChfSpan line) {
     g_autofree char *text = g_strstrip(chf_span_copy(line));
-    return chf_field_says_nothing(text) || g_str_equal(text, "{}");
+    return chf_field_says_nothing(text) || g_str_equal(text, "{}") ||
+           chf_pairs_are_waived(first, text);
 }
 
 /* A paragraph that hangs on the pairs, with another below it, may explain them. */
@@ -42,7 +43,7 @@ ChfPairBlock chf_pair_block_find(const ChfField *first, ChfSpan body) {
             !chf_pairs_are_discussed(first, line)) {
             break;
         }
-        block.has_sure_end |= state != CHF_PAIR_ABSENT || (is_first && says_nothing(line));
+        block.has_sure_end |= state != CHF_PAIR_ABSENT || (is_first && says_nothing(first, line));
         block.span.end = line.end;
         after_gap = FALSE;
     }

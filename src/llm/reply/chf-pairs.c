@@ -175,26 +175,61 @@ static gboolean shares_value(const Section *section, const char *p) {
     return end != NULL && chf_scan_is(chf_scan_spaces(end), ",、");
 }
 
+/* Such as "Actual facts:", with pairs after it or below it. */
+static gboolean is_heading(const Section *section, const char *p) {
+    if (!begins_stranger(p)) {
+        return FALSE;
+    }
+    while (!chf_scan_is(p, "=:")) {
+        p = g_utf8_next_char(p);
+    }
+    const char *rest = chf_scan_spaces(chf_scan_marks(g_utf8_next_char(p), "*_"));
+    Pair pair;
+    return chf_scan_is_line_end(rest) || read_pair(section, rest, &pair);
+}
+
+gboolean chf_pairs_are_waived(const ChfField *first, const char *text) {
+    const char *end = chf_scan_match(chf_scan_marks(chf_scan_blank(text), CHF_OPENING_MARKS),
+                                     first->section->for_all.synonyms);
+    return end != NULL && *chf_scan_blank(chf_scan_marks(end, CHF_CLOSING_MARKS ".。")) == '\0';
+}
+
+static const char *take_for_all(const ChfField *first, ChfValue *values) {
+    const char *reason = NULL;
+    for (const ChfField *field = first; field->section == first->section && reason == NULL;
+         field++) {
+        reason = chf_field_take(field, &(ChfValue){NAN, first->section->for_all.key},
+                                &values[field - first]);
+    }
+    return reason;
+}
+
 const char *chf_pairs_read(const ChfField *first, const char *text, ChfValue *values) {
+    if (chf_pairs_are_waived(first, text)) {
+        return take_for_all(first, values);
+    }
     Section section;
     section_init(&section, first);
     const char *reason = NULL;
-    gboolean is_shared = FALSE;
+    gboolean is_shared = FALSE, has_begun = FALSE, is_set_apart = FALSE;
     for (const char *p = chf_scan_blank(text); *p != '\0' && reason == NULL;
          p = chf_scan_blank(p)) {
         Pair pair;
         if (!read_pair(&section, p, &pair)) {
             is_shared = shares_value(&section, p);
+            /* What comes under a heading of its own may not be meant for the other side. */
+            is_set_apart |= has_begun && first->section->is_public && is_heading(&section, p);
             p = pass_item(p);
             continue;
         }
         const char *end = pair.end != NULL && !is_shared ? pass_ending(&section, &pair) : NULL;
         /* "Lemon is 10% likelier now" is prose, and spoils nothing. */
         if (end != NULL || pair.sign != 0) {
-            reason = chf_field_take(pair.field, end != NULL ? &pair.value : NULL,
+            reason = chf_field_take(pair.field, end != NULL && !is_set_apart ? &pair.value : NULL,
                                     &values[pair.field - first]);
         }
         is_shared = FALSE;
+        has_begun = TRUE;
         p = end != NULL ? end : pass_item(pair.body);
     }
     return reason;

@@ -8,6 +8,9 @@
 /* The field that all of `name` stands for, or NULL. */
 const ChfField *chf_pairs_find_field(const ChfField *first, const char *name);
 
+/* Whether all of `text` gives every field the section's `for_all`, as "none" may. */
+gboolean chf_pairs_are_waived(const ChfField *first, const char *text);
+
 /* Adds to `values`, which begins with that of `first`, as chf_field_take() does. */
 const char *chf_pairs_read(const ChfField *first, const char *text, ChfValue *values);
 
