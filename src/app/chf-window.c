@@ -93,7 +93,8 @@ static void on_failure(ChfWindow *self, const char *message) {
 
 /* Meanwhile chaffer-cli may have run or extended the experiment. */
 static void catch_up(ChfWindow *self) {
-    if (self->study != NULL && self->study->pause == NULL) {
+    if (self->study != NULL && self->study->pause == NULL &&
+        chf_study_running_grading(self->study) == NULL) {
         chf_study_poll(self->study);
     }
 }

@@ -101,7 +101,8 @@ static gboolean run_work(ChfProject *project, gpointer job, GCancellable *cancel
 static void come_to_rest(ChfGrading *self) {
     g_clear_object(&self->pause);
     g_clear_handle_id(&self->poll_source, g_source_remove);
-    if (self->edited_while_running) {
+    if (self->edited_while_running ||
+        (self->mistake == NULL && self->pass->subject != self->subject)) {
         chf_grading_save(self, NULL);
     }
     g_signal_emit_by_name(self, "changed");

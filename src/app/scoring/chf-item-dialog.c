@@ -86,7 +86,12 @@ static void take_apart(ChfItemDialog *self, JsonObject *item) {
     }
     JsonArray *rules = chf_json_as_array(chf_json_at(item, "keywords"));
     for (guint i = 0; rules != NULL && i < json_array_get_length(rules); i++) {
-        g_ptr_array_add(self->rules, chf_json_copy_object(json_array_get_object_element(rules, i)));
+        JsonObject *rule = chf_json_copy_object(json_array_get_object_element(rules, i));
+        if (!json_object_get_null_member(rule, "label")) {
+            g_autofree char *id = chf_json_display(chf_json_at(rule, "label")); /* or a number */
+            json_object_set_string_member(rule, "label", id);
+        }
+        g_ptr_array_add(self->rules, rule);
     }
 }
 
@@ -171,13 +176,33 @@ static gboolean check_key(const ChfItemDialog *self, GError **error) {
     return chf_item_check_key(key, "key", error);
 }
 
+/* The engine refuses these too, but in the terms of a file. */
+static gboolean check_blanks(const ChfItemDialog *self, GError **error) {
+    g_autofree char *question = g_strdup(text_at(self->item, "question"));
+    if (*g_strstrip(question) == '\0') {
+        g_autofree char *path = chf_path_join(self->path, "question");
+        return chf_refuse_key(error, path, _("write a question"));
+    }
+    g_auto(GStrv) ids = chf_item_dialog_list_labels(self, "id");
+    for (guint i = 0; ids[0] != NULL && i < self->rules->len; i++) {
+        JsonObject *rule = self->rules->pdata[i];
+        g_autofree char *path = g_strdup_printf("%s.keywords.%u", self->path, i + 1);
+        if (*text_at(rule, "label") != '\0' &&
+            !g_strv_contains((const char *const *)ids, text_at(rule, "label"))) {
+            return chf_refuse_key(error, path, _("this rule’s label is gone; choose another"));
+        }
+        if (i + 1 < self->rules->len && *text_at(rule, "list") == '\0' &&
+            chf_json_as_string(chf_json_at(rule, "only_if.column")) == NULL) {
+            return chf_refuse_key(error, path,
+                                  _("choose one of the rubric’s word lists, or which runs"));
+        }
+    }
+    return TRUE;
+}
+
 static void show_check(ChfItemDialog *self) {
     g_autoptr(GError) mistake = NULL;
-    g_autofree char *question = g_strdup(text_at(self->item, "question"));
-    g_autofree char *question_path = chf_path_join(self->path, "question");
-    g_autoptr(JsonNode) item = check_key(self, &mistake) && (*g_strstrip(question) != '\0' ||
-                                                             chf_refuse_key(&mistake, question_path,
-                                                                            _("write a question")))
+    g_autoptr(JsonNode) item = check_key(self, &mistake) && check_blanks(self, &mistake)
                                    ? resolve_item(self, "item", &mistake)
                                    : NULL;
     chf_json_form_show_mistake(self->form, mistake);
