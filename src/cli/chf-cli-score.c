@@ -3,8 +3,6 @@
 #include "analysis/chf-scores.h"
 #include "cli/chf-sitting.h"
 #include "core/chf-error.h"
-#include "core/chf-model.h"
-#include "llm/chf-origin.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -128,36 +126,12 @@ static GPtrArray *choose_passes(ChfProject *project, ChfExperiment *experiment, 
     return passes;
 }
 
-/* Passes often give their judges one name, and a key is for one server. */
-static gboolean check_one_server(GHashTable *variables, GPtrArray *passes, GError **error) {
-    g_autoptr(GHashTable) origins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    for (guint i = 0; i < passes->len; i++) {
-        g_autoptr(GPtrArray) models =
-            chf_design_models(((ChfPass *)passes->pdata[i])->scoring->design);
-        const ChfModel *judge = models->len > 0 ? models->pdata[0] : NULL;
-        if (judge == NULL || !g_hash_table_contains(variables, judge->key)) {
-            continue;
-        }
-        g_autofree char *origin = chf_url_origin(judge->url);
-        const char *earlier = g_hash_table_lookup(origins, judge->key);
-        if (earlier != NULL && g_strcmp0(earlier, origin) != 0) {
-            return chf_refuse(error,
-                              _("--key-env: “%s” is at %s in one pass and at %s in another; choose "
-                                "a pass with --pass"),
-                              judge->key, earlier, origin);
-        }
-        g_hash_table_insert(origins, (gpointer)judge->key, g_steal_pointer(&origin));
-    }
-    return TRUE;
-}
-
 static gboolean check_keys(const ChfSitting *sitting, GPtrArray *passes, GError **error) {
     g_autoptr(GPtrArray) designs = g_ptr_array_new();
     for (guint i = 0; i < passes->len; i++) {
         g_ptr_array_add(designs, ((ChfPass *)passes->pdata[i])->scoring->design);
     }
-    return chf_sitting_check_keys(sitting, designs, error) &&
-           check_one_server(sitting->variables, passes, error);
+    return chf_sitting_check_keys(sitting, designs, error);
 }
 
 gboolean chf_command_score(const ChfCommand *command, char **arguments, GError **error) {

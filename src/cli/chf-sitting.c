@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "llm/chf-keys.h"
+#include "llm/chf-origin.h"
 #include "run/chf-runner.h"
 #include "store/chf-journal.h"
 #include "store/chf-tally.h"
@@ -129,6 +130,28 @@ gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperim
     return finished;
 }
 
+/* Designs often give their models one name, and a key is for one server. */
+static gboolean check_one_server(GHashTable *variables, GPtrArray *designs, GError **error) {
+    g_autoptr(GHashTable) origins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < designs->len; i++) {
+        g_autoptr(GPtrArray) models = chf_design_models(designs->pdata[i]);
+        for (guint j = 0; j < models->len; j++) {
+            const ChfModel *model = models->pdata[j];
+            g_autofree char *origin = chf_url_origin(model->url);
+            const char *earlier = g_hash_table_lookup(origins, model->key);
+            if (earlier != NULL && g_strcmp0(earlier, origin) != 0 &&
+                g_hash_table_contains(variables, model->key)) {
+                return chf_refuse(error,
+                                  _("--key-env: “%s” is at both %s and %s, and a key is for one "
+                                    "server; resume one at a time, by its file or with --pass"),
+                                  model->key, earlier, origin);
+            }
+            g_hash_table_insert(origins, (gpointer)model->key, g_steal_pointer(&origin));
+        }
+    }
+    return TRUE;
+}
+
 gboolean chf_sitting_check_keys(const ChfSitting *self, GPtrArray *designs, GError **error) {
     for (guint i = 0; i < designs->len; i++) {
         g_autoptr(GHashTable) keys = chf_keys_find(designs->pdata[i], self->variables, error);
@@ -136,5 +159,6 @@ gboolean chf_sitting_check_keys(const ChfSitting *self, GPtrArray *designs, GErr
             return FALSE;
         }
     }
-    return chf_key_env_check(self->variables, designs, error);
+    return chf_key_env_check(self->variables, designs, error) &&
+           check_one_server(self->variables, designs, error);
 }

@@ -44,6 +44,9 @@ typedef struct {
     const char *key, *label;
     /* Raised whenever the same design and replies would give another result. */
     int rules_version;
+    /* If set, a sitting whose first so many replies are all bad pauses, rather than pay for more.
+     */
+    int most_futile_replies;
 
     const ChfParam *rules;
     gsize rules_size;

@@ -19,7 +19,7 @@ struct ChfRunner {
     ChfWriter *writer;
     ChfDispatcher *dispatcher; /* NULL without models */
     GThreadPool *pool;
-    int stopping; /* atomic */
+    int stopping, bad_replies, has_good_reply; /* atomic */
 
     GMutex reader_lock;
     ChfProject *reader;
@@ -92,6 +92,23 @@ static void on_call_returned(gpointer owner, ChfCall *call) {
     g_mutex_unlock(&self->lock);
 }
 
+static void watch_for_futility(ChfRunner *self, const ChfCall *call) {
+    int most = self->experiment->design->game->most_futile_replies;
+    if (most == 0 || g_atomic_int_get(&self->has_good_reply)) {
+        return;
+    }
+    if (call->status == CHF_STATUS_OK) {
+        g_atomic_int_set(&self->has_good_reply, TRUE);
+    } else if (g_atomic_int_add(&self->bad_replies, 1) + 1 == most) {
+        g_autoptr(GError) cause = g_error_new(
+            CHF_ERROR, CHF_ERROR_PAUSED,
+            _("none of %d replies could be used (the last: %s); try another model, or a longer "
+              "max_tokens, before you pay for more"),
+            most, _(chf_statuses[call->status].label));
+        halt(cause, self);
+    }
+}
+
 static void empty_inbox(Player *player) {
     ChfRunner *self = player->runner;
     g_mutex_lock(&self->lock);
@@ -102,7 +119,9 @@ static void empty_inbox(Player *player) {
     for (; !g_queue_is_empty(&inbox); player->calls_out--) {
         g_autoptr(ChfCall) call = g_queue_pop_head(&inbox);
         g_autoptr(GError) error = NULL;
-        if (call != NULL && !chf_play_receive(player->play, call, &error)) {
+        if (call != NULL) {
+            watch_for_futility(self, call);
+            chf_play_receive(player->play, call, &error);
             halt(error, self);
         }
     }

@@ -150,6 +150,7 @@ static const ChfColumn columns[] = {
 const ChfGame chf_scoring_game = {
     .key = CHF_SCORING_KEY,
     .rules_version = 1,
+    .most_futile_replies = 30,
     .ends = ends,
     .columns = columns,
     .metrics = (const ChfMetric[]){{NULL}},

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pytest
 from support.bus import Bus, Keyring
 from support.cli import BAD_INPUT, FAILED, FINISHED, PAUSED, finish
-from support.designs import model_bargaining
+from support.designs import model_bargaining, one_offer
 from support.model_server import ModelServer, Response, completion, fault, legal_reply
 
 KEY = "made-up-key-0123456789"
@@ -194,3 +194,14 @@ def test_plain_http_to_another_machine_needs_agreement(cli, server, tmp_path):
 @pytest.mark.parametrize("operands", [("set", KEY), (KEY, "https://a.invalid"), ("set", "x", KEY)])
 def test_a_key_on_the_command_line_is_not_repeated(cli, operands):
     assert KEY not in cli("key", *operands, status=BAD_INPUT).errors
+
+
+def test_resuming_everything_does_not_send_one_key_to_two_servers(cli, new_server):
+    servers = new_server(), new_server()
+    for name, each in zip("ab", servers, strict=True):
+        each.respond = lambda request: fault(402)
+        cli.run(one_offer(each, name=name), status=PAUSED)
+    cli.environment["LAB_KEY"] = "made-up-key-for-one-server"
+    errors = cli("run", cli.project, "--key-env", "m=LAB_KEY", status=BAD_INPUT).errors
+    assert "a key is for one server" in errors
+    assert [len(each.requests) for each in servers] == [1, 1]

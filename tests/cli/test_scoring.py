@@ -216,6 +216,17 @@ def test_verify_notices_an_altered_verdict(cli, server):
     assert "are damaged" in cli(*export, status=FAILED).errors
 
 
+def test_a_judge_that_gives_no_verdict_is_not_paid_to_the_end(cli, server):
+    cli.run(bargaining(replications=100))
+    settings = judged(server, "style", {"max_in_flight": 1})
+    server.respond = lambda request: completion("Let me think", finish_reason="length")
+    assert "the last: Truncated" in score(cli, settings, status=PAUSED).errors
+    assert 30 <= len(server.requests) < 40
+    server.respond = lambda request: "No." if request.number > 45 else None
+    score(cli, settings)
+    assert len(grouped(pass_table(cli, "verdicts"), "replication")) == 100
+
+
 def test_keys_and_a_changed_model_are_handled_as_in_play(cli, server):
     cli.run(bargaining())
     cli.environment["LAB_KEY"] = "made-up-key-for-a-judge"
@@ -336,7 +347,7 @@ def test_one_key_never_goes_to_two_servers(cli, server, new_server):
     cli.run(bargaining(replications=2))
     cli.environment["LAB_KEY"] = "made-up-key-for-a-judge"
     resume = ("score", cli.project, cli.experiment, "--key-env", "j=LAB_KEY")
-    assert "choose a pass with --pass" in cli(*resume, status=BAD_INPUT).errors
+    assert "a key is for one server" in cli(*resume, status=BAD_INPUT).errors
     cli(*resume, "--pass", "p")
     assert (len(server.requests), len(other.requests)) == (2, 1)
 
