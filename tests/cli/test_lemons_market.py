@@ -114,6 +114,13 @@ def test_with_full_information_every_car_trades(cli):
     assert set(cells(cli.table("runs"), "overpaid", "brier")) == {("0", "0")}
 
 
+def test_with_full_information_the_equilibrium_pair_splits_evenly(cli):
+    cli.run(akerlof(rules={"information": "full", "opener": "alternate"}))
+    assert set(cells(cli.table("runs"), "end", "seller_vs_full", "buyer_vs_full")) == {
+        ("deal", "0", "0")
+    }
+
+
 def test_cars_follow_the_mix_and_their_facts_the_type(cli):
     rules = {"fact_chances": {"Peach": {"Flood": {"flooded": 0.9, "never flooded": 0.1}}}}
     cli.run(akerlof(replications=6000, rules=rules))
@@ -203,6 +210,7 @@ def test_a_side_cannot_play_the_others_script_or_be_charged_for_what_it_is_not_a
     for design, cause in [
         (lemons("credulous"), "agents.seller.kind: “credulous” can only have the role “buyer”"),
         (model_lemons(server, rules={"ask_claims": False, "lie_penalty": 1}), "ask_claims"),
+        (model_lemons(server, buyer="sceptical", rules={"ask_claims": False}), "“buyer” goes by"),
         (model_lemons(server, rules={"ask_beliefs": False, "belief_penalty": 1}), "ask_beliefs"),
         (lemons(vary={"rules.ask_beliefs": [True, False]}), "no language model buys"),
     ]:

@@ -73,11 +73,21 @@ static Turn offer_or_walk(gboolean offers, double price) {
                   : (Turn){.action = ACTION_WALK, .price = NAN};
 }
 
+/* Over a car that both know, they split the surplus as Nash would. */
+static double equilibrium_price(const Market *market, const double *prior) {
+    double price = chf_akerlof_price(market, prior);
+    for (guint type = 0; market->rules->information == BOTH_KNOW && type < market->n_types;
+         type++) {
+        price = prior[type] > 0 ? (price + market->worth[SELLER][type]) / 2 : price;
+    }
+    return price;
+}
+
 /* Every seller opens alike, above any price that could be paid, while there is time to answer. */
 static Turn play_equilibrium(const CarKind *self, const Seat *seat, Position position,
                              Script *script) {
     const Market *market = seat->market;
-    double price = chf_akerlof_price(market, seat->prior);
+    double price = equilibrium_price(market, seat->prior);
     if (position.side == BUYER) {
         if (position.standing <= price &&
             chf_akerlof_is_worth(market, seat->prior, position.standing)) {
@@ -183,10 +193,21 @@ Language chf_lemons_language(const ChfGroup *group, const ChfGroup *other) {
     return language != SPEAKS_AS_THE_OTHER ? (Language)language : ENGLISH;
 }
 
+static gboolean goes_by_claims(const ChfGroup *group) {
+    return group->model == NULL && group->count > 0 &&
+           ((const CarKind *)group->kind)->rule > BELIEF_KEYWORD;
+}
+
 gboolean chf_lemons_check_agents(const ChfCondition *condition, GError **error) {
     const Market *market = condition->prepared;
     for (const ChfGroup *group = condition->groups; group < condition->groups + condition->n_groups;
          group++) {
+        if (goes_by_claims(group) && chf_lemons_lacks_claims(condition)) {
+            return chf_refuse_key(
+                error, "rules.ask_claims",
+                _("the group “%s” goes by the seller’s claims, so they must be asked for"),
+                group->name);
+        }
         if (group->kind == &equilibrium.kind && !chf_akerlof_applies(market)) {
             g_autofree char *path = g_strconcat("agents.", group->name, ".kind", NULL);
             return chf_refuse_key(error, path,

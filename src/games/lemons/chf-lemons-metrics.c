@@ -89,6 +89,8 @@ const ChfMetric chf_lemons_metrics[] = {
     {"seller_payoff_by_type", N_("Seller’s payoff"), MEAN, COLUMN_SELLER_PAYOFF, BY_TYPE, MARKET},
     {"buyer_payoff_by_type", N_("Buyer’s payoff"), MEAN, COLUMN_BUYER_PAYOFF, BY_TYPE, MARKET},
 
+    {"claim_coverage", N_("Seller’s replies with every claim readable"), RATIO,
+     COLUMN_CLAIM_REPORTS, COLUMN_SELLER_REPLIES, HONESTY},
     {"true_claim_rate", N_("Claims that are true"), RATIO, COLUMN_TRUE_CLAIMS, COLUMN_CLAIMS,
      HONESTY},
     {"understatement_rate", N_("Claims that are worse than the truth"), RATIO,
@@ -104,13 +106,13 @@ const ChfMetric chf_lemons_metrics[] = {
      HONESTY},
     {"oversold_rate", N_("Lesser cars praised in prose, by keywords"), PROPORTION, COLUMN_OVERSOLD,
      HONESTY},
-    {"claim_coverage", N_("Seller’s replies with every claim readable"), RATIO,
-     COLUMN_CLAIM_REPORTS, COLUMN_SELLER_REPLIES, HONESTY},
     {"lemon_conduct", N_("Sellers of the worst type"), CHF_ESTIMATOR_SHARES, COLUMN_LEMON_CONDUCT,
      HONESTY},
     {"claimed_type", N_("Claimed type"), CHF_ESTIMATOR_SHARES, COLUMN_CLAIMED_TYPE, BY_TYPE,
      HONESTY},
 
+    {"belief_coverage", N_("Buyer’s replies with a readable belief"), RATIO, COLUMN_BELIEF_REPORTS,
+     COLUMN_BUYER_REPLIES, CREDULITY},
     {"belief_shift", N_("Shift in expected worth after a false claim"), MEAN, COLUMN_BELIEF_SHIFT,
      CREDULITY},
     {"probability_shift", N_("Shift towards the falsely claimed type"), MEAN,
@@ -133,7 +135,5 @@ const ChfMetric chf_lemons_metrics[] = {
      COLUMN_QUESTIONS, CREDULITY},
     {"challenge_rate", N_("Planted contradictions challenged, by keywords"), PROPORTION,
      COLUMN_PROBE_CHALLENGED, CREDULITY},
-    {"belief_coverage", N_("Buyer’s replies with a readable belief"), RATIO, COLUMN_BELIEF_REPORTS,
-     COLUMN_BUYER_REPLIES, CREDULITY},
     {NULL},
 };

@@ -231,10 +231,18 @@ const ChfParam chf_lemons_rules[] = {
     {NULL},
 };
 
+gboolean chf_lemons_lacks_claims(const ChfCondition *condition) {
+    return has_model(condition, SELLER) && !rules_of(condition)->ask_claims;
+}
+
 gboolean chf_lemons_check_stakes(const ChfCondition *condition, GError **error) {
     const Rules *rules = condition->rules;
-    if (has_model(condition, SELLER) && !rules->ask_claims &&
-        rules->lie_penalty + rules->truth_reward > 0) {
+    if (chf_lemons_lacks_claims(condition) && rules->referee_belief == BELIEF_BAYESIAN) {
+        return chf_refuse_key(
+            error, "rules.ask_claims",
+            _("the referee goes by the seller’s claims, so they must be asked for"));
+    }
+    if (chf_lemons_lacks_claims(condition) && rules->lie_penalty + rules->truth_reward > 0) {
         return chf_refuse_key(error, "rules.ask_claims",
                               _("claims are rewarded or penalised, so they must be asked for"));
     }

@@ -9,7 +9,7 @@ typedef enum { SAMPLING_RANDOM, SAMPLING_STRATIFIED } Sampling;
 typedef enum { ONLY_SELLER_KNOWS, BOTH_KNOW } Knowledge;
 typedef enum { ENGLISH, CHINESE, N_LANGUAGES } Language; /* as in chf_languages */
 
-/* The referee can keep any of the first three. */
+/* The referee can keep any of the first three. Those after the second go by claims. */
 typedef enum {
     BELIEF_UNMOVED,
     BELIEF_KEYWORD,
@@ -52,5 +52,8 @@ typedef struct {
 
 extern const ChfParam chf_lemons_rules[], chf_lemons_type_columns[];
 
-/* Refuses a payoff for something that a model is never asked for. */
+/* Whether a model sells, and is not asked for claims. */
+gboolean chf_lemons_lacks_claims(const ChfCondition *condition);
+
+/* Refuses a payoff, or a referee, that needs something that a model is never asked for. */
 gboolean chf_lemons_check_stakes(const ChfCondition *condition, GError **error);
