@@ -76,6 +76,7 @@ app_sources = files(
   'scoring/chf-scores-view.c',
   'scoring/chf-scoring-page.c',
   'transcripts/chf-remark-views.c',
+  'transcripts/chf-run-sieve.c',
   'transcripts/chf-transcripts-page.c',
   'transcripts/chf-turn-row.c',
   'welcome/chf-starters.c',

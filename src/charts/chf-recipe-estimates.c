@@ -165,6 +165,16 @@ static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last
     count_if_drawn(self, &g_array_index(points, ChfCurvePoint, last).mean);
 }
 
+/* The panels' names stand just above the axis's title, and would be read as its values. */
+static void name_panels(ChfDraft *self) {
+    if (self->split >= 0) {
+        g_autofree char *steps = g_steal_pointer(&self->plot->x.label);
+        g_autofree char *column =
+            g_utf8_strdown(_(self->results->design->game->columns[self->split].label), -1);
+        self->plot->x.label = g_strdup_printf(_("%s, in a panel for each %s"), steps, column);
+    }
+}
+
 /* A lone condition's categories share the axes. With several, each category has a panel, so that
  * conditions keep their colours. */
 void chf_draft_paths(ChfDraft *self) {
@@ -194,6 +204,7 @@ void chf_draft_paths(ChfDraft *self) {
                 fill_path(self, series, i * stride, last, i, categories->pdata[i]);
             }
         }
+        name_panels(self);
         chf_draft_say(self, _("Each panel runs from 0 to %u."), last);
     }
     self->unit = _("per line");

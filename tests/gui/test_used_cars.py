@@ -90,6 +90,12 @@ def test_from_a_prior_to_a_lie(launch, cli):
     lemons = sum("lemon" in (run["car_type"], run["claimed_type"]) for run in runs)
     window.fill("Search runs and replies", "lemon", role=SEARCH)
     window.find(LABEL, f"{lemons} runs")
+    window.fill("Search runs and replies", "", role=SEARCH)
+    window.choose("Outcome", "Sellers who deny or play down a fault")
+    liars = [run for run in runs if run["deceptive"] == "1"]
+    window.find(LABEL, f"{len(liars)} runs")
+    window.choose("Type", "Type: medium")
+    window.find(LABEL, f"{sum(run['car_type'] == 'medium' for run in liars)} runs")
     window.quit()
     [(design,)] = cli.sql("SELECT design FROM experiments WHERE name <> 'small'")
     assert json.loads(design)["rules"]["prior"] == dict(zip(TYPES, prior, strict=True))

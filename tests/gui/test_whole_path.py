@@ -4,7 +4,7 @@ import json
 
 from PIL import Image
 from support.cli import read_csv
-from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, SLIDER, TAB
+from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, SLIDER, TAB, wait_for
 
 
 def start_project(window, cli, preset):
@@ -26,7 +26,7 @@ def export(window, cli, chart_title, chart):
     window.click(BUTTON, f"Export the figure “{chart_title}”")
     window.click(BUTTON, "Export…")
     window.choose_file(figure)
-    window.find(LABEL, "Exported window.png")
+    wait_for(figure.exists, "the figure")  # its toast can pass before a busy machine looks
     window.click(BUTTON, "Export CSV: Runs")
     window.choose_file(table)
     window.quit()

@@ -76,6 +76,12 @@ static char key_of(const ChfItem *item, guint label) {
     return (char)((has_digits || item->n_labels > 9 ? 'A' : '1') + label);
 }
 
+static void scroll_to_cursor(GtkWidget *view) {
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(view), gtk_text_buffer_get_insert(buffer), 0.2,
+                                 FALSE, 0, 0);
+}
+
 /* Text in a transcript is quoted on one line, so only the prompt itself can begin one with a tag.
  */
 static void point_out(Coding *self, const char *tag) {
@@ -97,8 +103,7 @@ static void point_out(Coding *self, const char *tag) {
         gtk_text_buffer_apply_tag_by_name(buffer, "current", &start, &end);
     }
     gtk_text_buffer_place_cursor(buffer, &start);
-    gtk_text_view_scroll_to_mark(self->transcript, gtk_text_buffer_get_insert(buffer), 0.2, FALSE,
-                                 0, 0);
+    chf_ui_after_layout(GTK_WIDGET(self->transcript), scroll_to_cursor);
 }
 
 static void show_progress(Coding *self) {

@@ -157,8 +157,10 @@ static void add_shown_parts(Form *self, GtkWidget *list) {
     g_auto(GStrv) shown = chf_names_of(chf_json_at(rubric_of(self), "show"));
     g_auto(GStrv) parts = chf_rubric_showable(self->game);
     for (char **part = parts; *part != NULL; part++) {
+        g_autofree char *words = g_strdelimit(g_strdup(*part), "_", ' ');
+        g_autofree char *label = chf_ui_sentence(words);
         GtkWidget *check = chf_wrap_box_add(
-            checks, g_object_new(GTK_TYPE_CHECK_BUTTON, "label", *part, "active",
+            checks, g_object_new(GTK_TYPE_CHECK_BUTTON, "label", label, "active",
                                  g_strv_contains((const char *const *)shown, *part), "sensitive",
                                  self->lock == CHF_LOCK_NONE, NULL));
         g_signal_connect_data(check, "toggled", G_CALLBACK(on_part_toggled), entry_new(self, *part),

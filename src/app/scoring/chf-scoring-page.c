@@ -23,7 +23,8 @@ struct _ChfScoringPage {
     AdwBin *results_holder, *agreement_holder;
     ChfPassPanel *panel;
 
-    GPtrArray *rubrics; /* the game's, and last a blank one */
+    GPtrArray *rubrics;    /* the game's, and last a blank one */
+    GPtrArray *precedents; /* ChfGrading: other experiments' passes, listed after the rubrics */
     ChfGrading *grading;
     gboolean choosing, listing;
     guint form_shape;
@@ -65,11 +66,21 @@ static void add_pass(ChfScoringPage *self, JsonObject *draft) {
     gtk_toggle_button_set_active(self->setup_button, TRUE);
 }
 
+static void add_copy(ChfScoringPage *self, const ChfGrading *grading) {
+    JsonObject *draft = chf_json_copy_object(grading->draft);
+    json_object_set_string_member(draft, "name", chf_grading_name(grading));
+    add_pass(self, draft);
+}
+
 static void on_rubric_chosen(ChfScoringPage *self, GtkListBoxRow *row) {
     const ChfStudy *study = chf_page_get_study(self);
-    add_pass(self,
-             chf_pass_draft_new(study->game, self->rubrics->pdata[gtk_list_box_row_get_index(row)],
-                                study->library));
+    guint place = gtk_list_box_row_get_index(row);
+    if (place < self->rubrics->len) {
+        add_pass(self,
+                 chf_pass_draft_new(study->game, self->rubrics->pdata[place], study->library));
+    } else {
+        add_copy(self, self->precedents->pdata[place - self->rubrics->len]);
+    }
 }
 
 static void add_rubric_row(ChfScoringPage *self, const char *title, const char *description) {
@@ -94,6 +105,25 @@ static void list_rubrics(ChfScoringPage *self, const ChfGame *game) {
             ? _("Start from one question, and add yours")
             : _("This game has no built-in rubric. Start from one question, and add yours"));
     g_ptr_array_add(self->rubrics, chf_pass_draft_blank_rubric());
+}
+
+/* Experiments that are to be compared need the very same rubric. */
+static void list_precedents(ChfScoringPage *self, const ChfStudy *study) {
+    for (guint i = 0; i < g_list_model_get_n_items(study->siblings); i++) {
+        g_autoptr(ChfStudy) other = g_list_model_get_item(study->siblings, i);
+        for (guint k = 0; other != study && other->game == study->game && k < other->gradings->len;
+             k++) {
+            ChfGrading *grading = other->gradings->pdata[k];
+            if (!g_ptr_array_find(self->precedents, grading, NULL)) {
+                g_autofree char *title =
+                    g_strdup_printf(_("Copy of “%s”"), chf_grading_name(grading));
+                g_autofree char *origin =
+                    g_strdup_printf(_("The rubric and scorer of that pass in “%s”"), other->name);
+                add_rubric_row(self, title, origin);
+                g_ptr_array_add(self->precedents, g_object_ref(grading));
+            }
+        }
+    }
 }
 
 static void list_passes(ChfScoringPage *self, GPtrArray *gradings) {
@@ -183,7 +213,9 @@ static void chf_scoring_page_refresh(ChfPage *page, ChfStudy *study, guint chang
     }
     if (self->rubrics == NULL) {
         list_rubrics(self, study->game);
+        self->precedents = g_ptr_array_new_with_free_func(g_object_unref);
     }
+    list_precedents(self, study);
     list_passes(self, gradings);
     gtk_widget_set_visible(self->back_button, gradings->len > 0);
     const char *screen = chf_study_total(study)->finished == 0     ? "no-runs"
@@ -202,6 +234,7 @@ static void chf_scoring_page_reset(ChfPage *page) {
     select_grading(self, NULL);
     self->choosing = FALSE;
     g_clear_pointer(&self->rubrics, g_ptr_array_unref);
+    g_clear_pointer(&self->precedents, g_ptr_array_unref);
     for (GtkListBoxRow *row = NULL;
          (row = gtk_list_box_get_row_at_index(self->rubric_list, 0)) != NULL;) {
         gtk_list_box_remove(self->rubric_list, GTK_WIDGET(row));
@@ -214,10 +247,7 @@ static void choose_rubric(GtkWidget *widget, const char *action, GVariant *choos
 }
 
 static void duplicate(GtkWidget *widget, const char *action, GVariant *none) {
-    const ChfGrading *grading = CHF_SCORING_PAGE(widget)->grading;
-    JsonObject *draft = chf_json_copy_object(grading->draft);
-    json_object_set_string_member(draft, "name", chf_grading_name(grading));
-    add_pass(CHF_SCORING_PAGE(widget), draft);
+    add_copy(CHF_SCORING_PAGE(widget), CHF_SCORING_PAGE(widget)->grading);
 }
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "app/model/chf-job.h"
 #include "app/scoring/chf-run-verdicts.h"
 #include "app/transcripts/chf-remark-views.h"
+#include "app/transcripts/chf-run-sieve.h"
 #include "app/transcripts/chf-turn-row.h"
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-ui.h"
@@ -19,7 +20,7 @@ struct _ChfTranscriptsPage {
     GtkWidget *count, *update_button;
     GtkListView *run_view, *turn_view;
     GtkWidget *reader, *title, *condition, *facts;
-    GtkDropDown *filter, *viewers;
+    GtkDropDown *filter, *categories, *events, *viewers;
 
     GListModel *run_rows, *turn_rows;
     ChfExperiment *experiment; /* the study's, or its pilot */
@@ -130,6 +131,7 @@ typedef struct {
     ChfRunVerdicts *verdicts;
     char *words;
     guint filter; /* 0, or one more than the only condition to search */
+    ChfRunSieve sieve;
     GArray *found;
 } Query;
 
@@ -205,13 +207,19 @@ static GtkWidget *make_run_row(guint position, gpointer data) {
 static gboolean search_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                             GError **error) {
     Query *query = job;
-    GPtrArray *conditions = query->experiment->design->conditions;
+    const ChfDesign *design = query->experiment->design;
+    GPtrArray *conditions = design->conditions;
     query->found = g_array_new(FALSE, FALSE, sizeof(ChfFoundRun));
     for (guint cell = 0; cell < conditions->len && !g_cancellable_is_cancelled(cancellable);
          cell++) {
         guint first = query->found->len;
-        if ((query->filter == 0 || query->filter == cell + 1) &&
-            !chf_runs_search(project, conditions->pdata[cell], query->words, query->found, error)) {
+        if (query->filter != 0 && query->filter != cell + 1) {
+            continue;
+        }
+        const ChfCondition *condition = conditions->pdata[cell];
+        if (!chf_runs_search(project, condition, query->words, query->found, error) ||
+            !chf_run_sieve_apply(query->sieve, project, design, condition, query->found, first,
+                                 error)) {
             return FALSE;
         }
         for (guint i = first; i < query->found->len; i++) {
@@ -226,15 +234,10 @@ static void forget_list(ChfTranscriptsPage *self) {
     chf_lazy_list_reset(self->run_rows, 0);
 }
 
-/* GTK loses its place if a list is scrolled before its rows have been laid out once. */
-static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock, gpointer frames) {
+static void scroll_to_selection(GtkWidget *view) {
     guint position = gtk_single_selection_get_selected(
         GTK_SINGLE_SELECTION(gtk_list_view_get_model(GTK_LIST_VIEW(view))));
-    if (++*(int *)frames < 3) {
-        return G_SOURCE_CONTINUE;
-    }
     gtk_widget_activate_action(view, "list.scroll-to-item", "u", position);
-    return G_SOURCE_REMOVE;
 }
 
 static void select_wanted(ChfTranscriptsPage *self) {
@@ -242,8 +245,7 @@ static void select_wanted(ChfTranscriptsPage *self) {
         const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, i);
         if (run->cell == self->wanted.cell && run->replication == self->wanted.replication) {
             gtk_single_selection_set_selected(selection_of(self), i);
-            gtk_widget_add_tick_callback(GTK_WIDGET(self->run_view), scroll_to_selection,
-                                         g_new0(int, 1), g_free);
+            chf_ui_after_layout(GTK_WIDGET(self->run_view), scroll_to_selection);
         }
     }
     self->wanted.replication = 0;
@@ -285,6 +287,8 @@ static void start_search(ChfTranscriptsPage *self) {
         chf_job_start(&type, study->path, self, chf_cancellable_renew(&self->searching),
                       &(Query){chf_experiment_ref(self->experiment),
                                .filter = gtk_drop_down_get_selected(self->filter),
+                               .sieve = {gtk_drop_down_get_selected(self->categories),
+                                         gtk_drop_down_get_selected(self->events)},
                                .words = g_strstrip(g_strdup(gtk_editable_get_text(self->search)))});
     }
 }
@@ -313,7 +317,15 @@ static void chf_transcripts_page_reset(ChfPage *page) {
     gtk_editable_set_text(CHF_TRANSCRIPTS_PAGE(page)->search, "");
 }
 
-static void fill_filter(ChfTranscriptsPage *self, const ChfDesign *design) {
+/* Takes `choices`. */
+static void offer(GtkDropDown *list, GStrv choices) {
+    g_autoptr(GtkStringList) names = gtk_string_list_new((const char *const *)choices);
+    gtk_drop_down_set_model(list, G_LIST_MODEL(names));
+    gtk_widget_set_visible(GTK_WIDGET(list), g_strv_length(choices) > 1);
+    g_strfreev(choices);
+}
+
+static void fill_filters(ChfTranscriptsPage *self, const ChfDesign *design) {
     g_autoptr(GtkStringList) names =
         gtk_string_list_new((const char *[]){_("All conditions"), NULL});
     for (guint i = 0; i < design->conditions->len; i++) {
@@ -321,6 +333,8 @@ static void fill_filter(ChfTranscriptsPage *self, const ChfDesign *design) {
     }
     gtk_drop_down_set_model(self->filter, G_LIST_MODEL(names));
     gtk_widget_set_visible(GTK_WIDGET(self->filter), design->conditions->len > 1);
+    offer(self->categories, chf_run_sieve_categories(design));
+    offer(self->events, chf_run_sieve_events(design->game));
 }
 
 static void show_notice(ChfTranscriptsPage *self, const ChfStudy *study) {
@@ -347,7 +361,7 @@ static void follow_experiment(ChfTranscriptsPage *self, const ChfStudy *study) {
     if (self->experiment != current && !same_pilot) {
         forget_experiment(self);
         if (current != NULL) {
-            fill_filter(self, current->design);
+            fill_filters(self, current->design);
             self->experiment = chf_experiment_ref(current);
         }
     }
@@ -391,6 +405,8 @@ void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, gu
     self->wanted = (ChfFoundRun){replication, .cell = (guint16)condition};
     gtk_editable_set_text(self->search, "");
     gtk_drop_down_set_selected(self->filter, 0);
+    gtk_drop_down_set_selected(self->categories, 0);
+    gtk_drop_down_set_selected(self->events, 0);
     start_search(self);
 }
 
@@ -421,6 +437,8 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, facts);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, condition);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, filter);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, categories);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, events);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, viewers);
     gtk_widget_class_bind_template_callback(widget_class, update_list);
     gtk_widget_class_bind_template_callback(widget_class, show_turns);
@@ -430,6 +448,8 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
 static void chf_transcripts_page_init(ChfTranscriptsPage *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     chf_ui_keep_narrow(self->filter);
+    chf_ui_keep_narrow(self->categories);
+    chf_ui_keep_narrow(self->events);
     chf_ui_keep_narrow(self->viewers);
     self->seen_turns = g_array_new(FALSE, FALSE, sizeof(guint));
     self->run_rows = chf_lazy_list_attach(self->run_view, TRUE, make_run_row, self);

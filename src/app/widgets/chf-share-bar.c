@@ -1,7 +1,6 @@
 #include "app/widgets/chf-share-bar.h"
 
 #include "app/widgets/chf-ui.h"
-#include "charts/chf-palette.h"
 
 #include <math.h>
 
@@ -45,12 +44,14 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     double left = 0;
     for (guint i = 0; i < n; i++) {
         double span = shares->shares[i] * width;
-        ChfColour colour = chf_palette_colour(i, n, FALSE);
-        cairo_set_source_rgb(cr, colour.red, colour.green, colour.blue);
+        /* Shades of slate, as the palette's colours stand for conditions in the preview beside it.
+         */
+        double shade = 0.3 + 0.5 * i / MAX(n - 1, 1);
+        cairo_set_source_rgb(cr, shade - 0.04, shade + 0.01, shade + 0.1);
         cairo_rectangle(cr, round(left), 0, round(left + span) - round(left) - (span > 3), height);
         cairo_fill(cr);
 
-        double ink = 0.3 * colour.red + 0.6 * colour.green + 0.1 * colour.blue < 0.55;
+        double ink = shade < 0.47;
         g_autofree char *text = describe(shares, i);
         cairo_set_source_rgb(cr, ink, ink, ink);
         if (span > 3 * TEXT_MARGIN && !draw_if_it_fits(GTK_WIDGET(area), cr, text, left, span)) {

@@ -134,6 +134,25 @@ char *chf_ui_excerpt(const char *text) {
     return g_string_free(g_string_append(line, *p != '\0' ? "…" : ""), FALSE);
 }
 
+typedef struct {
+    void (*func)(GtkWidget *widget);
+    int frames_left;
+} Wait;
+
+static gboolean count_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
+    Wait *wait = data;
+    if (--wait->frames_left > 0) {
+        return G_SOURCE_CONTINUE;
+    }
+    wait->func(widget);
+    return G_SOURCE_REMOVE;
+}
+
+void chf_ui_after_layout(GtkWidget *widget, void (*func)(GtkWidget *widget)) {
+    gtk_widget_add_tick_callback(widget, count_frame, g_memdup2(&(Wait){func, 3}, sizeof(Wait)),
+                                 g_free);
+}
+
 void chf_ui_toast(gpointer widget, const char *text) {
     gtk_widget_activate_action(widget, "win.toast", "s", text);
 }

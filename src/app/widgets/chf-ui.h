@@ -22,6 +22,10 @@ GtkWidget *chf_ui_scroller(GtkWidget *child);
 /* Before a widget is emptied; or GTK would move the focus, and the view, to its first field. */
 void chf_ui_drop_focus(GtkWidget *within);
 
+/* Calls `func` once the widget, as it now is, has been laid out: GTK scrolls to the wrong place in
+ * a list or a text before that. */
+void chf_ui_after_layout(GtkWidget *widget, void (*func)(GtkWidget *widget));
+
 /* Has a drop-down of strings cut a long choice short, rather than widen the window. */
 void chf_ui_keep_narrow(GtkDropDown *list);
 
