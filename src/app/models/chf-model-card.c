@@ -259,14 +259,14 @@ static void add_head(Card *card, guint place) {
     for (guint i = 0; i < users->len; i++) {
         const ChfStudy *study = users->pdata[i];
         card->frozen |= chf_study_is_frozen(study) || study->pause != NULL;
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", study->name);
+        g_string_append_printf(g_string_append(names, i > 0 ? ", " : ""), _("“%s”"), study->name);
     }
     g_autoptr(GPtrArray) judgings = chf_document_model_judgings(card->document, card->entry);
     for (guint i = 0; i < judgings->len; i++) {
         const ChfGrading *grading = judgings->pdata[i];
         card->frozen |= grading->progress.scoring.frozen || grading->pause != NULL;
         g_string_append_printf(g_string_append(names, names->len > 0 ? ", " : ""),
-                               _("the pass “%s” of %s"), chf_grading_name(grading),
+                               _("the pass “%s” of “%s”"), chf_grading_name(grading),
                                grading->subject->design->name);
     }
     g_autofree char *use =

@@ -37,10 +37,13 @@ static const char *name_state(const ChfGrading *grading) {
     return count_left(grading) > 0 ? _("More runs to score") : _("Scored");
 }
 
-static char *describe_gaps(const ChfScoreCounts *total) {
-    GString *text = g_string_new(NULL);
+static char *describe_gaps(const ChfScoreCounts *total, gboolean has_judge) {
+    GString *text = g_string_new(
+        total->unscored > 0 && !has_judge
+            ? _("Unscored means that the keywords gave no label, as when an agent says nothing.")
+            : NULL);
     if (total->invalid > 0) {
-        g_string_append_printf(text,
+        g_string_append_printf(g_string_append(text, text->len > 0 ? " " : ""),
                                ngettext("%'ld invalid run is passed over.",
                                         "%'ld invalid runs are passed over.", total->invalid),
                                (long)total->invalid);
@@ -63,7 +66,8 @@ static void show_progress(ChfPassPanel *self, const ChfGrading *grading) {
                                     ? g_strdup_printf(_("Verdicts: %'ld. Unscored: %'ld."),
                                                       (long)total->scored, (long)total->unscored)
                                     : NULL;
-    g_autofree char *gaps = total != NULL ? describe_gaps(total) : NULL;
+    g_autofree char *gaps =
+        total != NULL ? describe_gaps(total, chf_grading_has_judge(grading)) : NULL;
     g_autofree char *failures = chf_tally_describe_failures(&progress->tally);
     g_autofree char *failed = g_strdup_printf(_("Failed calls: %s"), failures);
     chf_ui_set_text(self->state, name_state(grading));

@@ -98,6 +98,7 @@ void chf_run_verdicts_show_overall(const ChfRunVerdicts *self, GtkWidget *box) {
     for (guint i = self != NULL ? self->passes->len : 0; i-- > 0;) {
         GtkWidget *panel = new_panel(self->passes->pdata[i], self->sheets->pdata[i], WHOLE_RUN);
         if (panel != NULL) {
+            gtk_widget_set_margin_bottom(panel, 4);
             gtk_box_prepend(GTK_BOX(box), panel);
         }
     }
