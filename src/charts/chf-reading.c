@@ -50,7 +50,9 @@ static void append_interval(GString *text, const ChfScale *scale, const ChfSerie
 char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
     static const ChfScale of_shares = {0, 1, .percent = TRUE};
     const ChfPlot *plot = frame->plot;
-    GString *text = g_string_new(series->label);
+    GString *text = g_string_new(NULL);
+    if (series->label != NULL)
+        append_line(text, plot->legend_title, g_strdup(series->label));
     if (series->mark == CHF_MARK_HISTOGRAM)
         append_line(text, plot->x.label, describe_range(&frame->x, series->x[i], series->x[i + 1]));
     else

@@ -171,7 +171,7 @@ static void name_panels(ChfDraft *self) {
         g_autofree char *steps = g_steal_pointer(&self->plot->x.label);
         g_autofree char *column =
             g_utf8_strdown(_(self->results->design->game->columns[self->split].label), -1);
-        self->plot->x.label = g_strdup_printf(_("%s, in a panel for each %s"), steps, column);
+        self->plot->x.label = g_strdup_printf(_("%s (a panel for each %s)"), steps, column);
     }
 }
 
