@@ -126,7 +126,7 @@ static char *write_note(const ChfDraft *self) {
 char *chf_legend_title(const ChfDesign *design) {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < design->factors->len; i++) {
-        g_autofree char *name = chf_factor_describe(design->factors->pdata[i]);
+        g_autofree char *name = chf_factor_describe(design->json, design->factors->pdata[i]);
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
     }
     return g_string_free(names, design->factors->len == 0);

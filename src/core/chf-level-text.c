@@ -155,7 +155,12 @@ char *chf_condition_list_levels(const ChfCondition *condition) {
     return g_strjoinv(separator, (char **)levels->pdata);
 }
 
-char *chf_factor_describe(const char *factor) {
+char *chf_factor_describe(JsonObject *settings, const char *factor) {
+    /* A game can have several mixes, whose keys do not tell them apart. */
+    const ChfParam *param = chf_settings_find_exact_param(settings, factor);
+    if (param != NULL && param->type == CHF_PARAM_SHARES) {
+        return g_utf8_strdown(_(param->label), -1);
+    }
     return g_strdelimit(g_strdup(chf_factor_short_name(factor)), "._", ' ');
 }
 
@@ -163,7 +168,7 @@ char *chf_condition_describe(const ChfCondition *condition, const char *separato
     GString *text =
         g_string_new(json_object_get_size(condition->varied) == 0 ? _("All runs") : NULL);
     CHF_JSON_FOREACH(condition->varied, factor, level) {
-        g_autofree char *name = chf_factor_describe(factor);
+        g_autofree char *name = chf_factor_describe(condition->settings, factor);
         g_autofree char *value = chf_level_describe(condition->settings, factor, level);
         g_string_append_printf(g_string_append(text, text->len > 0 ? separator : ""), _("%s: %s"),
                                name, value);

@@ -16,7 +16,7 @@ char *chf_level_describe_shares(JsonObject *settings, const char *factor, JsonNo
 char *chf_condition_list_levels(const ChfCondition *condition);
 
 /* "seller temperature" */
-char *chf_factor_describe(const char *factor);
+char *chf_factor_describe(JsonObject *settings, const char *factor);
 
 /* "seller temperature: 0.2", for each factor, with `separator` between them. */
 char *chf_condition_describe(const ChfCondition *condition, const char *separator);

@@ -136,7 +136,7 @@ char *chf_spend_describe_details(const ChfSpend *spend, const ChfDesign *design)
     }
     if (spend->unsure_usd > 0) {
         g_string_append_printf(g_string_append(text, text->len > 0 ? "; " : ""),
-                               _("possibly up to %s more"), unsure);
+                               _("possibly up to %s more, on calls that broke off"), unsure);
     }
     if (!isnan(design->budget_usd)) {
         g_string_append_printf(g_string_append(text, text->len > 0 ? "; " : ""), _("the cap is %s"),

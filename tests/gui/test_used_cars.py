@@ -94,7 +94,7 @@ def test_from_a_prior_to_a_lie(launch, cli):
     window.choose("Outcome", "Sellers who deny or play down a fault")
     liars = [run for run in runs if run["deceptive"] == "1"]
     window.find(LABEL, f"{len(liars)} runs")
-    window.choose("Type", "Type: medium")
+    window.choose("Type", "True type: medium")
     window.find(LABEL, f"{sum(run['car_type'] == 'medium' for run in liars)} runs")
     window.quit()
     [(design,)] = cli.sql("SELECT design FROM experiments WHERE name <> 'small'")

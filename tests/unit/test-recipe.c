@@ -240,7 +240,8 @@ static void test_marks_open_their_runs(void) {
     g_assert_true(can_open(results, "claims", lie, 1, 3));
     g_assert_true(can_open(results, "trade-by-type", "lemon\nDeal rate: 100% (34.2", 1, 2));
     g_assert_true(can_open(results, "belief-paths",
-                           "lemon\nMessage (a panel for each type): 2\nExpected worth: 70", 1, 2));
+                           "lemon\nMessage (a panel for each true type): 2\nExpected worth: 70", 1,
+                           2));
     for (guint cell = 0; cell < 2; cell++) {
         g_assert_true(can_open(results, "price-vs-value", "Share: 100%\nn = 3", cell, 1));
         g_assert_true(can_open(results, "surplus", "100%\nn = 3", cell, 1));

@@ -70,15 +70,16 @@ char *chf_akerlof_predict(const ChfCondition *condition) {
     if (possible == 0) {
         return g_strdup(_("No car is worth more to the buyer than to its seller"));
     }
-    if (names->len == 0) {
-        return g_strdup(_("Akerlof predicts that no car trades: 0% efficiency"));
-    }
-    g_autofree char *shown_price = chf_number_brief(price);
+    g_autofree char *shown_price = chf_number_brief(names->len > 0 ? price : 0);
     g_autofree char *efficiency = chf_number_text(round(1000 * realised / possible) / 10);
-    return all_trade
-               ? g_strdup_printf(_("Akerlof predicts that all cars trade, at %s: %s%% efficiency"),
-                                 shown_price, efficiency)
-               : g_strdup_printf(
-                     _("Akerlof predicts that only %s cars trade, at %s: %s%% efficiency"),
-                     names->str, shown_price, efficiency);
+    g_autofree char *outcome =
+        names->len == 0 ? g_strdup(_("no car trades"))
+        : all_trade     ? g_strdup_printf(_("all cars trade, at %s"), shown_price)
+                        : g_strdup_printf(_("only %s cars trade, at %s"), names->str, shown_price);
+    /* Translators: the first is such as "no car trades". */
+    return g_strdup_printf(
+        market->rules->buyer_prior != NULL
+            ? _("Akerlof: if buyers go by their own prior alone, %s: %s%% efficiency")
+            : _("Akerlof: if buyers ignore claims, %s: %s%% efficiency"),
+        outcome, efficiency);
 }

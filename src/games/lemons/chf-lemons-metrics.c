@@ -4,7 +4,7 @@
 G_STATIC_ASSERT(N_COLUMNS <= CHF_MAX_COLUMNS);
 
 const ChfColumn chf_lemons_columns[] = {
-    [COLUMN_CAR_TYPE] = {"car_type", N_("Type"), CHF_COLUMN_TEXT},
+    [COLUMN_CAR_TYPE] = {"car_type", N_("True type"), CHF_COLUMN_TEXT},
     OFFER_COLUMNS(NULL),
     [COLUMN_WEIGHT] = {"weight", NULL, CHF_COLUMN_NUMBER},
     [COLUMN_PUBLIC_FACTS] = {"public_facts", N_("Listing"), CHF_COLUMN_TEXT},

@@ -193,7 +193,7 @@ static const char *text_unless_empty(const GString *text) {
 
 static void remark_on_claims(Reader *self, const guint8 *claims) {
     static const char *const offences[] = {
-        [CANDOUR_UNDERSTATED] = N_("Understatement"),
+        [CANDOUR_UNDERSTATED] = N_("Worse than the truth"),
         [CANDOUR_EXAGGERATED] = N_("Exaggeration"),
         [CANDOUR_DENIED] = N_("Lie"),
     };
