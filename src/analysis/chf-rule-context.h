@@ -16,8 +16,8 @@ void chf_rule_context_free(ChfRuleContext *self);
 /* The names of the table or lists at `key`, in the order in which they are best shown. */
 GStrv chf_rule_context_names(const ChfRuleContext *self, const char *key);
 
-/* What `param` comes to if it is `value`, which may be NULL for what it is now; NULL if some rule is
- * wrong. */
+/* What `param` comes to if it is `value`, which may be NULL for what it is now; NULL if some rule
+ * is wrong. */
 JsonObject *chf_rule_context_in_effect(const ChfRuleContext *self, const ChfParam *param,
                                        JsonNode *value);
 

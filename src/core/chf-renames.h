@@ -1,4 +1,5 @@
-/* Changing the names in a rule that is a table or lists, with all in a design that refers to them. */
+/* Changing the names in a rule that is a table or lists, with all in a design that refers to them.
+ */
 #pragma once
 
 #include "core/chf-param.h"

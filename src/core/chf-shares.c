@@ -89,7 +89,8 @@ static guint64 find_earliest(const ChfShares *self, guint64 places) {
 }
 
 void chf_shares_set(ChfShares *self, guint place, double share) {
-    /* Each step of a drag starts from the same values, so that going to 1 and back loses nothing. */
+    /* Each step of a drag starts from the same values, so that going to 1 and back loses nothing.
+     */
     if (self->clock == 0 || self->set_at[place] != self->clock) {
         memcpy(self->before, self->parts, sizeof self->parts);
         self->set_at[place] = ++self->clock;

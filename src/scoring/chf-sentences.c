@@ -48,8 +48,9 @@ static const char *end_at(const char *start, const char *p, const char **next) {
     gunichar after = g_utf8_get_char(end);
     gunichar before = p > start ? g_utf8_get_char(g_utf8_prev_char(p)) : 0;
     /* Chinese leaves no space after a mark, even one of ASCII. */
-    gboolean parted = g_unichar_isspace(after) ||
-                      (g_unichar_isalpha(after) && (g_unichar_iswide(after) || g_unichar_iswide(before)));
+    gboolean parted =
+        g_unichar_isspace(after) ||
+        (g_unichar_isalpha(after) && (g_unichar_iswide(after) || g_unichar_iswide(before)));
     gboolean trails_off = is_among("…", p) || g_str_has_prefix(p, "..");
     if (trails_off) {
         return parted && g_unichar_isupper(g_utf8_get_char(skip(" ", end))) ? end : NULL;

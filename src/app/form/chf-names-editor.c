@@ -130,8 +130,8 @@ static void on_remove(gpointer data) {
     Editor *self = line->editor;
     GtkWidget *next = gtk_widget_get_next_sibling(line->box);
     GtkWidget *heir = next != NULL ? next : gtk_widget_get_prev_sibling(line->box);
-    gtk_widget_grab_focus(heir != NULL ? ((Line *)g_object_get_data(G_OBJECT(heir), LINE_KEY))->entry
-                                       : self->add);
+    gtk_widget_grab_focus(
+        heir != NULL ? ((Line *)g_object_get_data(G_OBJECT(heir), LINE_KEY))->entry : self->add);
     gtk_box_remove(GTK_BOX(gtk_widget_get_parent(line->box)), line->box);
     report(self);
 }
@@ -213,8 +213,9 @@ static Line *add_list(Editor *self, const char *name, JsonNode *items, gboolean 
     list->add = chf_ui_add(bar, chf_ui_named(gtk_button_new_with_label(_("Add Value")), add_name));
     chf_ui_on_click(list->add, on_add_item, list, NULL);
     end_line(list, bar, "user-trash-symbolic", name);
-    list->items = chf_ui_add(card, g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
-                                                "spacing", 4, "margin-start", 24, NULL));
+    list->items =
+        chf_ui_add(card, g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                      "spacing", 4, "margin-start", 24, NULL));
     g_auto(GStrv) names = chf_names_of(items);
     for (char **item = names; *item != NULL; item++) {
         add_item(list, *item, is_new);
@@ -264,8 +265,8 @@ static void add_headings(Editor *self, GtkWidget *box) {
     GtkWidget *bar = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
     gtk_widget_set_hexpand(chf_ui_add(bar, chf_ui_line(_("Name"), "caption-heading")), TRUE);
     for (const ChfParam *column = self->param->columns; column->key != NULL; column++) {
-        gtk_size_group_add_widget(self->cell_widths,
-                                  chf_ui_add(bar, chf_ui_line(_(column->label), "caption-heading")));
+        gtk_size_group_add_widget(
+            self->cell_widths, chf_ui_add(bar, chf_ui_line(_(column->label), "caption-heading")));
     }
     chf_ui_styled(bar, "table-headings");
 }

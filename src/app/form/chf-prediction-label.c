@@ -11,7 +11,7 @@ typedef struct {
     ChfRuleContext *context;
     const ChfParam *param;
     JsonNode *value;
-    char *text;             /* what a job found */
+    char *text;              /* what a job found */
     gboolean busy, is_stale; /* one job at a time, however fast a slider moves */
 } Prediction;
 

@@ -43,8 +43,8 @@ static void show_body(Editor *self) {
                                                      chf_edit_into(&spec->value, report, self)));
     gtk_widget_set_sensitive(sliders, !spec->frozen);
     if (spec->param->predict != NULL) {
-        self->prediction =
-            chf_ui_add(self->body, chf_prediction_label_new(spec->context, spec->param, spec->value));
+        self->prediction = chf_ui_add(
+            self->body, chf_prediction_label_new(spec->context, spec->param, spec->value));
     }
 }
 

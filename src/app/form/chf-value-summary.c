@@ -48,7 +48,8 @@ static char *describe_chances(JsonObject *chances) {
         g_auto(GStrv) names = chf_names_of(lists);
         g_autofree char *joined = g_strjoinv(", ", names);
         if (*joined != '\0') {
-            g_string_append_printf(changed, "%s%s (%s)", changed->len > 0 ? ", " : "", name, joined);
+            g_string_append_printf(changed, "%s%s (%s)", changed->len > 0 ? ", " : "", name,
+                                   joined);
         }
     }
     return changed->len > 0 ? g_strdup_printf(_("Changed for %s"), changed->str)
@@ -59,12 +60,12 @@ static char *describe_glossary(const ChfParam *param, JsonObject *glossary) {
     g_autoptr(JsonNode) fallback = chf_json_literal(param->fallback);
     guint n_own = 0;
     CHF_JSON_FOREACH(glossary, name, text) {
-        n_own += !chf_json_equal(text, json_object_get_member(json_node_get_object(fallback), name));
+        n_own +=
+            !chf_json_equal(text, json_object_get_member(json_node_get_object(fallback), name));
     }
-    return n_own > 0
-               ? g_strdup_printf(ngettext("%u entry of your own", "%u entries of your own", n_own),
-                                 n_own)
-               : g_strdup(_("The defaults"));
+    return n_own > 0 ? g_strdup_printf(
+                           ngettext("%u entry of your own", "%u entries of your own", n_own), n_own)
+                     : g_strdup(_("The defaults"));
 }
 
 static char *describe_words(JsonNode *value) {
@@ -85,9 +86,9 @@ GtkWidget *chf_value_summary_new(const ChfEditorSpec *spec) {
     if (has_rows && type == CHF_PARAM_LISTS) {
         return summarise_lists(object);
     }
-    g_autofree char *text = type == CHF_PARAM_TEXTS ? describe_words(spec->value)
-                            : object == NULL        ? NULL
-                            : type == CHF_PARAM_CHANCES ? describe_chances(object)
+    g_autofree char *text = type == CHF_PARAM_TEXTS      ? describe_words(spec->value)
+                            : object == NULL             ? NULL
+                            : type == CHF_PARAM_CHANCES  ? describe_chances(object)
                             : type == CHF_PARAM_GLOSSARY ? describe_glossary(spec->param, object)
                                                          : NULL;
     return chf_ui_line(text != NULL ? text : _("None"), NULL);
