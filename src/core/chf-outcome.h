@@ -136,8 +136,8 @@ typedef struct {
     const char *key, *title;
     ChfChartKind kind;
     int x, y;
+    gboolean share; /* the plotted value is a share, and its axis spans 0 to 1 */
     const char *x_label, *y_label;
-    gboolean share;    /* the plotted value is a share, and its axis spans 0 to 1 */
     const char *guide; /* labels a histogram's line at `guide_at`, or another chart's diagonal */
     double guide_at;
     const char *note; /* what a reader must know of what is and is not plotted */

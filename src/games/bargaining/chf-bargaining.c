@@ -90,8 +90,8 @@ static const ChfChartRecipe charts[] = {
      .x_label = N_("Seller’s share of the surplus"), .y_label = N_("Share of deals"), .share = TRUE,
      .guide = N_("Even split"), .guide_at = 0.5, .note = N_("Deals with a surplus to split.")},
     {"price-vs-value", N_("Deal price against true value"), CHF_CHART_SCATTER, COLUMN_TRUE_VALUE,
-     COLUMN_PRICE, N_("True value"), N_("Deal price"), .guide = N_("Price = value"),
-     .note = N_("One point per deal.")},
+     COLUMN_PRICE, .x_label = N_("True value"), .y_label = N_("Deal price"),
+     .guide = N_("Price = value"), .note = N_("One point per deal.")},
     {NULL},
 };
 
