@@ -119,8 +119,15 @@ class Window:
 
     def _top(self):
         """The newest window, which is the dialog if there is one."""
-        self.application.clearCache()
-        return self.application[self.application.childCount - 1]
+
+        def last():
+            self.application.clearCache()
+            try:
+                return [self.application[self.application.childCount - 1]]
+            except IndexError:  # it closed between the count and the fetch
+                return None
+
+        return wait_for(last, "a window")[0]
 
     def _matches(self, role, name):
         self._check_alive()
