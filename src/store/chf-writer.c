@@ -61,8 +61,12 @@ static int bind_row(sqlite3_stmt *insert, int place, const ChfBatch *batch, guin
     for (guint i = 0; i < batch->n_columns; i++, place++) {
         if (game->columns[i].type == CHF_COLUMN_TEXT) {
             sqlite3_bind_text(insert, place, values[i].text, -1, SQLITE_STATIC);
+        } else if (isnan(values[i].number)) {
+            sqlite3_bind_null(insert, place);
+        } else if (game->columns[i].type == CHF_COLUMN_INTEGER) {
+            sqlite3_bind_int64(insert, place, (gint64)values[i].number);
         } else {
-            sqlite3_bind_double(insert, place, values[i].number); /* NAN binds NULL */
+            sqlite3_bind_double(insert, place, values[i].number);
         }
     }
     place = bind_blob(insert, place, next_blob, row->moves_length);
