@@ -81,7 +81,7 @@ static const ChfColumn move_columns[] = {{"price", NULL, CHF_COLUMN_NUMBER}, {NU
 static const ChfMetric metrics[] = {
     OFFER_DEAL_METRICS(NULL),
     {"seller_share", N_("Seller’s share"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_SHARE},
-    OFFER_PAYOFF_METRICS(NULL, TRUE),
+    OFFER_PAYOFF_METRICS(NULL),
     {NULL},
 };
 

@@ -77,7 +77,7 @@ const char *const chf_lemons_conducts[] = {
 
 const ChfMetric chf_lemons_metrics[] = {
     OFFER_DEAL_METRICS(N_("Market")),
-    OFFER_PAYOFF_METRICS(N_("Market"), FALSE),
+    OFFER_PAYOFF_METRICS(N_("Market")),
     {"overpaid_rate", N_("Deals above the car’s worth"), PROPORTION, COLUMN_OVERPAID, MARKET},
     {"buyer_loss", N_("Buyer’s loss"), MEAN, COLUMN_BUYER_LOSS, MARKET},
     {"seller_vs_full", N_("Seller’s gain against the full-information split"), MEAN,

@@ -44,9 +44,9 @@
      .section = (heading)}, \
     {"price", N_("Price"), CHF_ESTIMATOR_MEAN, COLUMN_PRICE, .section = (heading)}
 
-#define OFFER_PAYOFF_METRICS(heading, net_efficiency) \
+#define OFFER_PAYOFF_METRICS(heading) \
     {"efficiency", N_("Efficiency"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_SURPLUS, \
-     COLUMN_POSSIBLE_SURPLUS, .section = (heading), .net = (net_efficiency)}, \
+     COLUMN_POSSIBLE_SURPLUS, .section = (heading), .net = TRUE}, \
     {"seller_payoff", N_("Seller’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_PAYOFF, \
      .section = (heading)}, \
     {"buyer_payoff", N_("Buyer’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_BUYER_PAYOFF, \
