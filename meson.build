@@ -34,6 +34,7 @@ engine_deps = [
   dependency('sqlite3', version: '>= 3.40', include_type: 'system'),
   dependency('libcurl', version: '>= 7.88', include_type: 'system'),
   dependency('libsecret-1', include_type: 'system'),
+  dependency('igraph', version: '>= 0.10', include_type: 'system'),
   dependency('gsl', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
   dependency('gdk-pixbuf-2.0', include_type: 'system'),

@@ -4,6 +4,7 @@
     <file>schema.sql</file>
     <file>migrations/2.sql</file>
     <file>migrations/3.sql</file>
+    <file>migrations/4.sql</file>
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
     <file>example/3-lemons.json</file>

@@ -1,4 +1,4 @@
--- Format 3. Each game's runs_<game> table is made from its column descriptors when first needed.
+-- Format 4. Each game's runs_<game> table is made from its column descriptors when first needed.
 
 CREATE TABLE experiments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

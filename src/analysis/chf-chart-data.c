@@ -9,6 +9,7 @@ static gboolean is_of_series(const ChfChartRecipe *recipe) {
 void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
                          const ChfCondition *condition, const ChfSampling *sample) {
     if (is_of_series(recipe)) {
+        self->series_width = chf_condition_series_width(condition);
         self->by = chf_split_make(condition, sample, chf_split_column(condition->game, recipe->by));
         self->curves = g_new0(ChfCurve, chf_split_count_slots(&self->by));
     } else if (recipe->kind == CHF_CHART_CALIBRATION) {
@@ -36,13 +37,13 @@ guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe) {
     return is_of_series(recipe) ? CHF_READ_SERIES | by : 1ULL << recipe->x | 1ULL << recipe->y;
 }
 
-static void add_series(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
-                       const ChfOutcome *outcome, guint stratum) {
+static void add_series(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
+                       guint stratum) {
     int category = chf_split_category_of(&self->by, outcome, stratum);
     if (category >= 0 && outcome->series.length > 0) {
         (recipe->kind == CHF_CHART_CURVE ? chf_curve_add : chf_curve_add_path)(
             &self->curves[chf_split_slot(&self->by, category, stratum)], outcome,
-            chf_columns_count(game->series_columns), recipe->y);
+            self->series_width, recipe->y);
         self->runs++;
     }
 }
@@ -50,7 +51,7 @@ static void add_series(ChfChartData *self, const ChfGame *game, const ChfChartRe
 void chf_chart_data_add(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
                         const ChfOutcome *outcome, guint stratum) {
     if (is_of_series(recipe)) {
-        add_series(self, game, recipe, outcome, stratum);
+        add_series(self, recipe, outcome, stratum);
         return;
     }
     gboolean single = recipe->kind == CHF_CHART_HISTOGRAM;

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     gint64 runs; /* that have something to plot */
+    guint series_width;
     ChfPoints points;
     ChfSplit by;
     ChfCurve *curves; /* for each slot */

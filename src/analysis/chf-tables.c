@@ -83,11 +83,12 @@ static gboolean write_moves(const ChfOutcome *outcome, gpointer data, GError **e
 static gboolean write_series(const ChfOutcome *outcome, gpointer data, GError **error) {
     Export *self = data;
     guint n_columns = chf_columns_count(self->game->series_columns);
-    for (gsize sample = 0; sample < chf_series_length(outcome->series, n_columns); sample++) {
+    guint width = chf_condition_series_width(self->condition);
+    for (gsize sample = 0; sample < chf_series_length(outcome->series, width); sample++) {
         GString *row = chf_rows_begin(self->rows);
         chf_csv_number(row, (double)outcome->replication);
         for (int column = CHF_SERIES_STEP; column < (int)n_columns; column++) {
-            chf_csv_number(row, chf_series_at(outcome->series, n_columns, sample, column));
+            chf_csv_number(row, chf_series_at(outcome->series, width, sample, column));
         }
         chf_rows_end(self->rows);
     }

@@ -200,6 +200,11 @@ guint chf_condition_role_size(const ChfCondition *self, int role) {
     return size;
 }
 
+guint chf_condition_series_width(const ChfCondition *self) {
+    return self->game->series_width != NULL ? self->game->series_width(self)
+                                            : chf_columns_count(self->game->series_columns);
+}
+
 const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
     static const ChfChoice models = {"llm", N_("Language models")};

@@ -32,6 +32,7 @@ struct ChfCondition {
     guint n_groups;
     guint n_agents;
     gboolean has_models;
+    ChfModel *embedder; /* the model that a rule of the game names, or NULL */
     gint64 reasks;
     int on_failure; /* ChfOnFailure */
     ChfRunStreams streams;
@@ -50,6 +51,9 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
 
 const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);
 guint chf_condition_role_size(const ChfCondition *self, int role);
+
+/* How many columns its runs' series have. */
+guint chf_condition_series_width(const ChfCondition *self);
 
 /* Whether scripts, models or both play: the key for tables, and a label for people. */
 const ChfChoice *chf_condition_played_by(const ChfCondition *self);

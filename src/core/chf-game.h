@@ -65,6 +65,7 @@ typedef struct {
     const ChfColumn *columns;
     const ChfColumn *move_columns;
     const ChfColumn *series_columns; /* or NULL */
+    gboolean has_census;             /* its runs tell a ChfMoveSink of their names */
     const ChfMetric *metrics;
     const ChfChartRecipe *charts; /* the first is the game's main chart */
 
@@ -83,6 +84,9 @@ typedef struct {
     /* The condition's strata, or NULL if its runs are a plain sample. May be NULL. */
     const ChfStrata *(*strata)(const ChfCondition *condition);
 
+    /* How many of the `series_columns` its runs store; the rest are missing. NULL for all. */
+    guint (*series_width)(const ChfCondition *condition);
+
     /* A state plays one condition's runs, one after another, on one thread at a time. It never
      * blocks, and its result must not depend on the order in which its questions are answered. */
     gpointer (*state_new)(const ChfCondition *condition);
@@ -97,6 +101,9 @@ typedef struct {
     /* Plays a legal reply; or, given NULL, does what the condition's `on_failure` says. Any open
      * question may be answered until advance() has reported the end. */
     void (*answer)(gpointer state, const ChfQuestion *question, const ChfValue *reply);
+    /* Only in a game that looks ahead: the step without which the run cannot go on; or, once it has
+     * ended, the last that counts. A question of a later step may prove to be past the end. */
+    gint64 (*step_in_hand)(gconstpointer state);
     /* The outcome borrows from the state until the next start(). */
     void (*finish)(gpointer state, ChfOutcome *outcome);
 

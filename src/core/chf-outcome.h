@@ -93,10 +93,17 @@ typedef struct {
     guint n_remarks;
 } ChfMove;
 
+typedef struct ChfCensus ChfCensus;
+typedef struct ChfNameLife ChfNameLife;
+
 typedef struct {
-    void (*func)(const ChfMove *move, gpointer data);
+    void (*func)(const ChfMove *move,
+                 gpointer data); /* may be NULL where one of those below isn't */
     gpointer data;
     gint64 last_step; /* if set, later moves need not be given */
+    /* For games with ChfGame.has_census; see chf-census.h. They may be NULL. */
+    void (*on_census)(const ChfCensus *census, gpointer data);
+    void (*on_life)(const ChfNameLife *life, gpointer data);
 } ChfMoveSink;
 
 typedef enum {

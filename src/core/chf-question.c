@@ -81,8 +81,14 @@ ChfPhrase *chf_phrase_add(ChfPhrase *phrase, const char *name, const char *key) 
 
 ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, const char *view_key,
                               const ChfField *fields) {
-    ChfQuestion question = {step, agent, purpose, chf_phrase_new(view_key), fields, NULL, NAN};
+    ChfQuestion question = {step,   agent, purpose, chf_phrase_new(view_key),
+                            fields, NULL,  NAN,     .temperature = NAN};
     return g_memdup2(&question, sizeof question);
+}
+
+ChfQuestion *chf_question_new_embedding(gint64 step, guint agent, const char *view_key) {
+    static const ChfField fields[] = {{"vector", CHF_FIELD_VECTOR}, {NULL}};
+    return chf_question_new(step, agent, "embed", view_key, fields);
 }
 
 void chf_question_free(ChfQuestion *question) {

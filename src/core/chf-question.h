@@ -39,6 +39,9 @@ typedef enum {
     CHF_FIELD_NAME,        /* a game that has one words "reask.no-name" */
     CHF_FIELD_CHOICE,      /* read as the key of one of its `options` */
     CHF_FIELD_PROBABILITY, /* a number that is not negative; "30%" is read as 0.3, and 30 as 30 */
+    CHF_FIELD_VERDICT,     /* read as "yes" or "no"; a game that has one words "reask.no-verdict" */
+    CHF_FIELD_VECTOR, /* an embedding, for chf_vector_decode(); only in chf_question_new_embedding()
+                       */
 } ChfFieldType;
 
 typedef enum {
@@ -108,11 +111,15 @@ typedef struct {
     const ChfField *fields; /* ends with a NULL key */
     GStrv options;          /* all that the keyword or name field may hold, or NULL */
     double standing;        /* the price that may be accepted, as the view shows it, or NAN */
+    gint64 sample;          /* tells apart the questions of one step, agent and purpose */
+    double temperature;     /* NAN for that of the agent's group */
 } ChfQuestion;
 
 /* The view is worded by the templates "<view_key>.system" and "<view_key>.user". */
 ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, const char *view_key,
                               const ChfField *fields);
+/* Asks the condition's `embedder` for the vector of the text of the template `view_key`. */
+ChfQuestion *chf_question_new_embedding(gint64 step, guint agent, const char *view_key);
 void chf_question_free(ChfQuestion *question);
 
 /* How a call went. Only CHF_STATUS_OK is ever played. */

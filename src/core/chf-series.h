@@ -26,6 +26,8 @@ static inline gsize chf_series_length(ChfBlob series, guint n_columns) {
 #define CHF_SERIES_STEP (-1)
 
 static inline double chf_series_at(ChfBlob series, guint n_columns, gsize row, int column) {
-    return chf_blob_load_double(series.data +
-                                (row * (n_columns + 1) + 1 + column) * sizeof(double));
+    return column >= (int)n_columns
+               ? NAN
+               : chf_blob_load_double(series.data +
+                                      (row * (n_columns + 1) + 1 + column) * sizeof(double));
 }

@@ -14,6 +14,7 @@ engine_sources += files(
   'chf-locale.c',
   'chf-model.c',
   'chf-name.c',
+  'chf-network.c',
   'chf-number.c',
   'chf-outcome.c',
   'chf-param-tables.c',
@@ -26,4 +27,5 @@ engine_sources += files(
   'chf-shares.c',
   'chf-sweep.c',
   'chf-template.c',
+  'chf-vector.c',
 )

@@ -23,8 +23,8 @@ engine_sources += files(
   'lemons/chf-prose.c',
   'lemons/chf-speech.c',
   'naming/chf-inventories.c',
-  'naming/chf-lexicon.c',
-  'naming/chf-name-prior.c',
+  'naming/chf-naming-charts.c',
+  'naming/chf-naming-measures.c',
   'naming/chf-naming-reply.c',
   'naming/chf-naming-state.c',
   'naming/chf-naming-templates.c',
@@ -37,4 +37,7 @@ engine_sources += files(
   'offers/chf-offers-templates.c',
   'offers/chf-offers-view.c',
   'offers/chf-offers.c',
+  'population/chf-docket.c',
+  'population/chf-lexicon.c',
+  'population/chf-name-prior.c',
 )

@@ -26,6 +26,7 @@ ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gin
     call->step = question->step;
     call->agent = g_string_free(label, FALSE);
     call->purpose = g_strdup(question->purpose);
+    call->sample = question->sample;
     call->attempt = attempt;
     call->seed = seed_of(call, condition);
     call->model = g_strdup(group->model->key);
@@ -35,7 +36,7 @@ ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gin
     call->question = question;
     call->system = g_string_free(system, FALSE);
     call->user = g_string_free(user, FALSE);
-    call->temperature = agent->temperature;
+    call->temperature = isnan(question->temperature) ? agent->temperature : question->temperature;
     call->wants_json = agent->reply_format == CHF_REPLY_JSON;
     return call;
 }

@@ -1,5 +1,6 @@
-/* data/migrations/N.sql makes format N of the one before. Then the stored JSON gains the settings
- * and templates that it lacks, whose defaults mean what their absence did. */
+/* data/migrations/N.sql makes format N of the one before. Then the tables of runs gain the columns
+ * that they lack, and the stored JSON the settings and templates, whose defaults mean what their
+ * absence did. */
 #include "store/chf-migrate.h"
 
 #include "core/chf-data.h"
@@ -7,6 +8,7 @@
 #include "core/chf-settings.h"
 #include "llm/chf-prompts.h"
 #include "store/chf-format-1.h"
+#include "store/chf-runs-private.h"
 #include "store/chf-sql.h"
 
 static void add_defaults(JsonObject *values, const ChfParam *params) {
@@ -116,6 +118,9 @@ static gboolean migrate(ChfProject *project, GError **error) {
             g_strdup_printf("%s PRAGMA user_version = %ld", changes, (long)format);
         going = sqlite3_exec(project->db, script, NULL, NULL, NULL) == SQLITE_OK ||
                 chf_sql_fail(project, error);
+    }
+    for (const ChfGame *const *game = chf_games; going && *game != NULL; game++) {
+        going = chf_runs_complete_tables(project, *game, error);
     }
     for (gsize i = 0; going && i < G_N_ELEMENTS(columns); i++) {
         going = complete_column(project, &columns[i], error);

@@ -4,7 +4,7 @@
 #include "core/chf-json.h"
 
 #define CHF_PROJECT_APPLICATION_ID 0x43484652 /* "CHFR" */
-#define CHF_PROJECT_FORMAT 3
+#define CHF_PROJECT_FORMAT 4
 
 typedef struct ChfProject ChfProject;
 

@@ -19,10 +19,11 @@ static const char *table_of(const ChfCondition *condition) {
     return chf_runs_table(condition->game, condition->of_pilot);
 }
 
+static const char *const types[] = {
+    [CHF_COLUMN_INTEGER] = "INTEGER", [CHF_COLUMN_NUMBER] = "REAL", [CHF_COLUMN_TEXT] = "TEXT"};
+
 gboolean chf_runs_create_table(ChfProject *project, const ChfGame *game, gboolean of_pilots,
                                GError **error) {
-    static const char *const types[] = {
-        [CHF_COLUMN_INTEGER] = "INTEGER", [CHF_COLUMN_NUMBER] = "REAL", [CHF_COLUMN_TEXT] = "TEXT"};
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql,
                     "CREATE TABLE IF NOT EXISTS %s (id INTEGER PRIMARY KEY, "
@@ -33,6 +34,27 @@ gboolean chf_runs_create_table(ChfProject *project, const ChfGame *game, gboolea
         g_string_append_printf(sql, ", %s %s", column->key, types[column->type]);
     }
     return chf_sql_run(project, error, g_string_append(sql, ", moves BLOB, series BLOB)")->str, "");
+}
+
+static gboolean complete_table(ChfProject *project, const char *table, const ChfColumn *columns,
+                               GError **error) {
+    gboolean going = TRUE;
+    for (const ChfColumn *column = columns; going && column->key != NULL; column++) {
+        gint64 lacks = FALSE;
+        g_autofree char *add =
+            g_strdup_printf("ALTER TABLE %s ADD %s %s", table, column->key, types[column->type]);
+        going =
+            chf_sql_integer(project, &lacks, error,
+                            "SELECT count(*) > 0 AND total(name = ?) = 0 FROM pragma_table_info(?)",
+                            "tt", column->key, table) &&
+            (!lacks || chf_sql_run(project, error, add, ""));
+    }
+    return going;
+}
+
+gboolean chf_runs_complete_tables(ChfProject *project, const ChfGame *game, GError **error) {
+    return complete_table(project, chf_runs_table(game, FALSE), game->columns, error) &&
+           complete_table(project, chf_runs_table(game, TRUE), game->columns, error);
 }
 
 gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error) {

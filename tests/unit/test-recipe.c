@@ -32,7 +32,7 @@ static void add_naming_run(ChfResults *results, const char *end, gint64 steps) {
         double row[CHF_MAX_COLUMNS] = {0};
         step = MIN(chf_series_next_step(step), steps);
         row[column_of(game->series_columns, "consensus")] = (double)step / 100;
-        chf_series_append(series, step, row, chf_columns_count(game->series_columns));
+        chf_series_append(series, step, row, column_of(game->series_columns, "entropy") + 1);
     }
     ChfValue values[CHF_MAX_COLUMNS] = {0};
     ChfOutcome outcome = {results->cells[0].runs + 1, chf_choices_find(game->ends, end), values,

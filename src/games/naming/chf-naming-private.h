@@ -2,29 +2,7 @@
 
 #include "core/chf-condition.h"
 #include "core/chf-template.h"
-
-typedef enum { END_CONSENSUS = CHF_END_INVALID + 1, END_STEP_LIMIT } End;
-
-enum {
-    COLUMN_STEPS,
-    COLUMN_PEAK_WORDS,
-    COLUMN_PEAK_NAMES,
-    COLUMN_WINNER,
-    COLUMN_WINNER_GROUP,
-    COLUMN_SKIPPED,
-    COLUMN_REPEATED,
-    N_COLUMNS,
-};
-
-enum {
-    SERIES_CONSENSUS,
-    SERIES_NAMES,
-    SERIES_WORDS,
-    SERIES_SUCCESS_RATE,
-    SERIES_ENTROPY,
-    N_SERIES
-};
-enum { MOVE_NAME, MOVE_LISTENER, MOVE_SUCCESS, N_MOVE_COLUMNS };
+#include "games/naming/chf-naming-measures.h"
 
 typedef struct {
     JsonObject *name_prior;

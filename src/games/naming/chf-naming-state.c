@@ -1,8 +1,8 @@
 /* The sequence of meetings. Each step's pair and draws come from its number alone. */
 #include "core/chf-series.h"
 #include "games/naming/chf-inventories.h"
-#include "games/naming/chf-name-prior.h"
 #include "games/naming/chf-naming-private.h"
+#include "games/population/chf-name-prior.h"
 
 #define STILL_PLAYING (-1)
 #define STEPS_PER_ADVANCE 100000
@@ -132,7 +132,7 @@ static void take_sample(State *state) {
         [SERIES_SUCCESS_RATE] = played > 0 ? (double)state->successes / (double)played : NAN,
     };
     chf_inventories_census(&state->inventories, &row[SERIES_CONSENSUS], &row[SERIES_ENTROPY]);
-    chf_series_append(state->series, state->step, row, N_SERIES);
+    chf_series_append(state->series, state->step, row, SERIES_WITHIN);
     state->last_sample = state->step;
     state->next_sample = MIN(chf_series_next_step(state->step), state->max_steps);
     state->skipped_before = state->skipped;
@@ -313,6 +313,9 @@ void chf_naming_finish(gpointer data, ChfOutcome *outcome) {
     outcome->end = skipped_too_many(state, state->step) ? CHF_END_INVALID : state->end;
 
     ChfValue *values = state->values;
+    for (int i = 0; i < N_COLUMNS; i++) {
+        values[i] = CHF_MISSING;
+    }
     values[COLUMN_STEPS].number = (double)state->step;
     values[COLUMN_PEAK_WORDS].number = (double)state->peak_words;
     values[COLUMN_PEAK_NAMES].number = (double)state->peak_names;

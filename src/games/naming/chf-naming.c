@@ -69,62 +69,9 @@ static const ChfParam group_params[] = {
     {NULL},
 };
 
-static const ChfChoice ends[] = {
-    [CHF_END_INVALID] = {"invalid", N_("Invalid")},
-    [END_CONSENSUS] = {"consensus", N_("Consensus")},
-    [END_STEP_LIMIT] = {"step-limit", N_("Step limit")},
-    {NULL},
-};
-
-static const ChfColumn columns[] = {
-    [COLUMN_STEPS] = {"steps", N_("Steps"), CHF_COLUMN_INTEGER},
-    [COLUMN_PEAK_WORDS] = {"peak_words", N_("Peak words"), CHF_COLUMN_INTEGER},
-    [COLUMN_PEAK_NAMES] = {"peak_names", N_("Peak names"), CHF_COLUMN_INTEGER},
-    [COLUMN_WINNER] = {"winner", N_("Winning name"), CHF_COLUMN_TEXT},
-    [COLUMN_WINNER_GROUP] = {"winner_group", N_("Coined by"), CHF_COLUMN_TEXT},
-    [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER},
-    [COLUMN_REPEATED] = {"repeated", NULL, CHF_COLUMN_INTEGER},
-    {NULL},
-};
-
-static const ChfColumn move_columns[] = {
-    [MOVE_NAME] = {"name", NULL, CHF_COLUMN_TEXT},
-    [MOVE_LISTENER] = {"listener", NULL, CHF_COLUMN_TEXT},
-    [MOVE_SUCCESS] = {"success", NULL, CHF_COLUMN_INTEGER},
-    {NULL},
-};
-
-static const ChfColumn series_columns[] = {
-    [SERIES_CONSENSUS] = {"consensus", NULL, CHF_COLUMN_NUMBER},
-    [SERIES_NAMES] = {"names", NULL, CHF_COLUMN_INTEGER},
-    [SERIES_WORDS] = {"words", NULL, CHF_COLUMN_INTEGER},
-    [SERIES_SUCCESS_RATE] = {"success_rate", NULL, CHF_COLUMN_NUMBER},
-    [SERIES_ENTROPY] = {"entropy", NULL, CHF_COLUMN_NUMBER},
-    {NULL},
-};
-
-static const ChfMetric metrics[] = {
-    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS},
-    {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
-     .end = END_CONSENSUS},
-    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS},
-    {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_WORDS,
-     .end = END_CONSENSUS},
-    {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_NAMES,
-     .end = END_CONSENSUS},
-    {NULL},
-};
-
-#define CURVE_NOTE N_("Means with 95% intervals; a finished run is carried forward.")
-
-static const ChfChartRecipe charts[] = {
-    {"consensus", N_("How consensus forms"), CHF_CHART_CURVE, .y = SERIES_CONSENSUS,
-     .x_label = N_("Step"), .y_label = N_("Agents who prefer the top name"), .share = TRUE,
-     .note = CURVE_NOTE},
-    {"names", N_("Names in use"), CHF_CHART_CURVE, .y = SERIES_NAMES, .x_label = N_("Step"),
-     .y_label = N_("Distinct names"), .note = CURVE_NOTE},
-    {NULL},
-};
+static guint series_width(const ChfCondition *condition) {
+    return SERIES_WITHIN;
+}
 
 static gboolean check(const ChfCondition *condition, GError **error) {
     for (guint i = 0; i < condition->n_groups; i++) {
@@ -172,14 +119,15 @@ const ChfGame chf_naming_game = {
     .default_agents = "{\"crowd\": {\"count\": 24}}",
     .presets = presets,
     .templates = chf_naming_templates,
-    .ends = ends,
-    .columns = columns,
-    .move_columns = move_columns,
-    .series_columns = series_columns,
-    .metrics = metrics,
-    .charts = charts,
+    .ends = chf_naming_ends,
+    .columns = chf_naming_columns,
+    .move_columns = chf_naming_move_columns,
+    .series_columns = chf_naming_series_columns,
+    .metrics = chf_naming_metrics,
+    .charts = chf_naming_charts,
     .check = check,
     .expected_questions = expected_questions,
+    .series_width = series_width,
     .state_new = chf_naming_state_new,
     .state_free = chf_naming_state_free,
     .start = chf_naming_start,

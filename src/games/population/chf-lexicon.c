@@ -1,4 +1,4 @@
-#include "games/naming/chf-lexicon.h"
+#include "games/population/chf-lexicon.h"
 
 #include "core/chf-name.h"
 #include "core/chf-settings.h"

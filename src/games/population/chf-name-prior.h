@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/chf-json.h"
-#include "games/naming/chf-lexicon.h"
+#include "games/population/chf-lexicon.h"
 
 typedef struct {
     guint n_names;

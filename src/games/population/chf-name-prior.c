@@ -1,4 +1,4 @@
-#include "games/naming/chf-name-prior.h"
+#include "games/population/chf-name-prior.h"
 
 #include "core/chf-distribution.h"
 
