@@ -25,7 +25,6 @@ engine_sources += files(
   'naming/chf-inventories.c',
   'naming/chf-naming-charts.c',
   'naming/chf-naming-measures.c',
-  'naming/chf-naming-reply.c',
   'naming/chf-naming-state.c',
   'naming/chf-naming-templates.c',
   'naming/chf-naming-view.c',
@@ -40,4 +39,5 @@ engine_sources += files(
   'population/chf-docket.c',
   'population/chf-lexicon.c',
   'population/chf-name-prior.c',
+  'population/chf-name-reply.c',
 )

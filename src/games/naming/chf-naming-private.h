@@ -3,6 +3,7 @@
 #include "core/chf-condition.h"
 #include "core/chf-template.h"
 #include "games/naming/chf-naming-measures.h"
+#include "games/population/chf-name-reply.h"
 
 typedef struct {
     JsonObject *name_prior;
@@ -33,10 +34,6 @@ void chf_naming_finish(gpointer data, ChfOutcome *outcome);
 ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStrv known,
                             ChfStream stream);
 char *chf_naming_narrate(const ChfMove *move);
-
-/* chf-naming-reply.c */
-extern const ChfField chf_naming_fields[];
-ChfVerdict chf_naming_judge(const ChfQuestion *question, const ChfValue *reply);
 
 /* chf-naming-templates.c */
 extern const ChfTemplate chf_naming_templates[];

@@ -19,7 +19,7 @@ ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStr
                             ChfStream stream) {
     guint n_known = g_strv_length(known);
     ChfQuestion *question = chf_question_new(step, speaker, n_known > 0 ? "choose" : "invent",
-                                             "speaker", chf_naming_fields);
+                                             "speaker", chf_name_fields);
     show_object(question->view, rules);
     chf_phrase_add(question->view, "reply", "reply");
     ChfPhrase *task = chf_phrase_add(question->view, "task", question->purpose);

@@ -1,12 +1,12 @@
-/* Which answers are moves. */
+#include "games/population/chf-name-reply.h"
+
 #include "core/chf-name.h"
-#include "games/naming/chf-naming-private.h"
 
 #define PROPOSED "proposed|suggested|chosen|final"
 #define PROPOSED_ZH "提议|提議|建议|建議|选择|選擇|最终|最終"
 #define NAME_ZH "名称|名稱|名字"
 
-const ChfField chf_naming_fields[] = {
+const ChfField chf_name_fields[] = {
     {"name", CHF_FIELD_NAME, .labels = "name," NAME_ZH,
      .lead_ins = "so|therefore? my|the? " PROPOSED " name is?,i propose|suggest|choose the name,"
                  "所以|因此? 我? 的? " PROPOSED_ZH " 的? " NAME_ZH " 是|为|為?",
@@ -14,7 +14,7 @@ const ChfField chf_naming_fields[] = {
     {NULL},
 };
 
-ChfVerdict chf_naming_judge(const ChfQuestion *question, const ChfValue *reply) {
+ChfVerdict chf_name_judge(const ChfQuestion *question, const ChfValue *reply) {
     if (reply[0].text == NULL) {
         return (ChfVerdict){CHF_STATUS_UNREADABLE, "no-name"};
     }
