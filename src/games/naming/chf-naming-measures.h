@@ -19,6 +19,7 @@ enum {
     COLUMN_UNKNOWN_VERDICTS,
     COLUMN_UNKNOWN_YES,
     COLUMN_CONVERTED,      /* with committed agents: the others who end up preferring their name */
+    COLUMN_TIPPED,         /* likewise: 1 if the run ended in consensus on their name, else 0 */
     COLUMN_LONE_CONSENSUS, /* in the control: the largest share with one name */
     COLUMN_LONE_CHOICES,   /* in the control: JSON, from the commonest names to their shares */
     COLUMN_WINNERS,        /* with several objects: JSON, a name for each */
