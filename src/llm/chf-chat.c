@@ -56,6 +56,8 @@ static void append_field_schema(GString *out, const ChfField *field, GStrv optio
             append_option(out, option->key, option == field->options);
         }
         g_string_append_c(out, ']');
+    } else if (field->type == CHF_FIELD_VERDICT) {
+        g_string_append(out, ",\"enum\":[\"yes\",\"no\"]");
     } else if (field->type != CHF_FIELD_TEXT && options != NULL) {
         for (char **option = options; *option != NULL; option++) {
             append_option(out, *option, option == options);

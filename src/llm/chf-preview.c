@@ -147,6 +147,10 @@ static char *stand_in_text(const ChfQuestion *question, const ChfField *field) {
     if (field->type == CHF_FIELD_CHOICE) {
         return g_strdup(field->options[0].key);
     }
+    if (field->type == CHF_FIELD_VERDICT) {
+        /* Mostly no, so that inventories grow and a later question has more to show. */
+        return g_strdup(question->step % 3 == 0 ? "yes" : "no");
+    }
     if (field->type != CHF_FIELD_TEXT && question->options != NULL) {
         return g_strdup(question->options[0]);
     }

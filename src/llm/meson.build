@@ -40,4 +40,5 @@ engine_sources += files(
   'reply/chf-written-price.c',
   'reply/chf-written-probability.c',
   'reply/chf-written-value.c',
+  'reply/chf-yes-no.c',
 )

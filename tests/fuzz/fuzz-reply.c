@@ -58,6 +58,19 @@ static void check_privacy(const ChfGame *game, const ChfQuestion *question,
     }
 }
 
+/* Reasoning changes no verdict, and nothing that follows one turns it into the other. */
+static void check_verdict(const char *text) {
+    g_autofree char *reasoned = g_strconcat("<think>ANSWER: no</think>\n", text, NULL);
+    g_autofree char *after_yes = g_strconcat("<think></think>ANSWER: yes\n", text, NULL);
+    g_autofree char *after_no = g_strconcat("<think></think>{\"answer\": false}\n", text, NULL);
+    g_assert_cmpstr(chf_test_read_verdict(reasoned), ==, chf_test_read_verdict(text));
+    /* A closing tag makes reasoning of all before it. */
+    if (strpbrk(text, "<[.◁") == NULL) {
+        g_assert_cmpstr(chf_test_read_verdict(after_yes), !=, "no");
+        g_assert_cmpstr(chf_test_read_verdict(after_no), !=, "yes");
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const thoughts[] = {"THOUGHT: " SECRET " ", "<think>" SECRET " ",
                                            "{\"thought\": \"" SECRET " ", NULL};
@@ -79,6 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_privacy(chf_games[i], questions[i], thoughts, text);
     }
 
+    check_verdict(text);
     check_reply(cars, chf_test_car_question("odd-seller"), text);
     check_reply(cars, chf_test_car_question("buyer"), text);
     check_privacy(cars, chf_test_car_question("buyer"), thoughts, text);

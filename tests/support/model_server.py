@@ -19,6 +19,7 @@ SERVED_MODEL = "test-model-1"
 INPUT_TOKENS, OUTPUT_TOKENS = 100, 20
 DIALECTS = ("openai", "anthropic", "ollama")  # each is also an `api` that speaks it
 MODELS_ON_A_PAGE = 20
+VERDICT_FORMATS = r'"answer"|ANSWER[:：]|\byes\W+or\W+no\b|是\W*或\W*否'
 
 
 def dig(value, *keys):
@@ -136,6 +137,8 @@ def legal_reply(request):
     goes by the built-in prompts."""
     chance = random.Random(request.seed)
     listed = re.findall(r"^- (.+)$", request.user, re.MULTILINE)
+    if not request.fields and re.search(VERDICT_FORMATS, request.prompt):
+        return {"answer": chance.choice(["yes", "no"])}
     is_trade = re.search("cow|牛|used car|二手车", request.system)
     if "name" in request.fields or not (request.fields or is_trade):
         known = request.fields["name"].get("enum") if request.fields else listed

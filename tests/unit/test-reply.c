@@ -95,6 +95,27 @@ static void test_sample_names(gconstpointer file) {
     }
 }
 
+static void test_sample_verdicts(void) {
+    g_autoptr(GPtrArray) samples = chf_test_load_replies("verdicts.jsonl");
+    for (guint i = 0; i < samples->len; i++) {
+        JsonObject *sample = samples->pdata[i];
+        assert_as_labelled(sample, chf_test_read_verdict(chf_test_text_at(sample, "text")),
+                           chf_test_text_at(sample, "answer"));
+    }
+}
+
+static void test_long_verdicts(void) {
+    static const char *const parts[] = {"yes\n", "Answer: no. ", ". ", "\n", "成功：", "*", "No, "};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autoptr(GString) text = g_string_new("ANSWER: yes\n");
+        while (text->len < 1 << 16) {
+            g_string_append(text, parts[i]);
+        }
+        g_assert_cmpstr(chf_test_read_verdict(g_string_append(text, "\nno")->str), ==,
+                        "unreadable");
+    }
+}
+
 static void test_sample_prices(void) {
     g_autoptr(GPtrArray) samples = chf_test_load_replies("prices.jsonl");
     for (guint i = 0; i < samples->len; i++) {
@@ -278,6 +299,8 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/reply/samples/names", "names.jsonl", test_sample_names);
     g_test_add_data_func("/reply/samples/more-names", "more-names.jsonl", test_sample_names);
     g_test_add_func("/reply/samples/prices", test_sample_prices);
+    g_test_add_func("/reply/samples/verdicts", test_sample_verdicts);
+    g_test_add_func("/reply/long-verdicts", test_long_verdicts);
     g_test_add_func("/reply/real-messages", test_real_messages);
     g_test_add_func("/reply/numbers", test_any_number_reads_back);
     g_test_add_func("/reply/long", test_long_replies);

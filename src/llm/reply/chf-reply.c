@@ -7,6 +7,7 @@
 #include "llm/reply/chf-reasoning.h"
 #include "llm/reply/chf-refusal.h"
 #include "llm/reply/chf-reply-object.h"
+#include "llm/reply/chf-yes-no.h"
 
 void chf_reply_init(ChfReply *reply) {
     for (int i = 0; i < CHF_MAX_FIELDS; i++) {
@@ -90,6 +91,12 @@ static ChfVerdict read_any_format(ChfReply *reply, const ChfGame *game, const Ch
     g_autofree char *answer = g_utf8_validate(text, -1, NULL) ? chf_reasoning_remove(text) : NULL;
     if (answer == NULL) {
         return unreadable(CHF_NO_ANSWER);
+    }
+    if (question->fields[0].type == CHF_FIELD_VERDICT) {
+        reply->values[0].text = g_strdup(chf_yes_no_read(question->fields, answer));
+        return reply->values[0].text == NULL && chf_refusal_is_plain(answer)
+                   ? (ChfVerdict){CHF_STATUS_REFUSED, "refused"}
+                   : judge(reply, game, question);
     }
     const char *open = chf_reply_object_find(question->fields, answer);
     if (open != NULL) {
