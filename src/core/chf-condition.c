@@ -7,6 +7,7 @@
 #include "core/chf-number.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
+#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
@@ -94,6 +95,12 @@ static gboolean read_groups(ChfCondition *self, JsonObject *given, GError **erro
             !(attach_model(self, group, error) && attach_edits(self, group, given, error))) {
             return FALSE;
         }
+        if (group->kind == &chf_twin_kind) {
+            group->twin = chf_twin_load(self, group, error);
+            if (group->twin == NULL) {
+                return FALSE;
+            }
+        }
     }
     return TRUE;
 }
@@ -174,6 +181,7 @@ void chf_condition_free(ChfCondition *self) {
         g_free(self->groups[i].params);
         g_free(self->groups[i].group_params);
         g_free(self->groups[i].model);
+        g_clear_pointer(&self->groups[i].twin, chf_twin_free);
     }
     g_free(self->groups);
     g_free(self->rules);
@@ -209,6 +217,11 @@ const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
     static const ChfChoice models = {"llm", N_("Language models")};
     static const ChfChoice both = {"mixed", N_("Language models and scripted agents")};
+    static const ChfChoice twins = {"twin", N_("Twins, not the models themselves")};
+    static const ChfChoice with_twins = {"llm-and-twin", N_("Language models and twins")};
+    if (chf_condition_has_twins(self)) {
+        return self->has_models ? &with_twins : &twins;
+    }
     for (guint i = 0; self->has_models && i < self->n_groups; i++) {
         if (self->groups[i].model == NULL && self->groups[i].count > 0) {
             return &both;

@@ -15,6 +15,7 @@ struct ChfGroup {
     gpointer group_params; /* the game's */
     ChfModel *model;       /* NULL for scripted kinds */
     JsonObject *edits;     /* its prompt set's templates in its language, or NULL */
+    ChfTwin *twin;         /* NULL unless it is of chf_twin_kind */
 };
 
 struct ChfCondition {

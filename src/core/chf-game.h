@@ -7,6 +7,8 @@
 
 typedef struct ChfModel ChfModel;
 typedef struct ChfTemplate ChfTemplate;
+typedef struct ChfTwin ChfTwin;
+typedef struct ChfTwinning ChfTwinning;
 
 typedef struct {
     const char *key, *label;
@@ -60,6 +62,7 @@ typedef struct {
     const ChfPreset *presets;      /* ends with a NULL file */
     const ChfTemplate *templates;  /* of its prompts; see chf-template.h */
     const ChfPromptFamily *family; /* or NULL */
+    const ChfTwinning *twinning;   /* or NULL; see chf-twinning.h */
 
     const ChfChoice *ends;
     const ChfColumn *columns;

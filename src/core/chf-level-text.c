@@ -118,6 +118,8 @@ static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNod
         return chf_json_display(json_array_get_element(json_node_get_array(level), 0));
     case CHF_PARAM_MODEL:
         return describe_model(settings, json_node_get_string(level));
+    case CHF_PARAM_TWIN:
+        return chf_json_display(chf_json_at(json_node_get_object(level), "name"));
     case CHF_PARAM_DISTRIBUTION:
         chf_distribution_read(level, param->base, "", &distribution, NULL);
         return describe_distribution(&distribution);

@@ -5,6 +5,7 @@
 #include "core/chf-name.h"
 #include "core/chf-number.h"
 #include "core/chf-param-tables.h"
+#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -136,6 +137,8 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
     case CHF_PARAM_OBJECT:
         return JSON_NODE_HOLDS_OBJECT(value) ||
                chf_param_refuse(value, _("an object, in braces"), path, error);
+    case CHF_PARAM_TWIN:
+        return chf_twin_check(value, path, error);
     case CHF_PARAM_TABLE:
     case CHF_PARAM_LISTS:
     case CHF_PARAM_SHARES:
@@ -215,6 +218,7 @@ void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer targ
             break;
         case CHF_PARAM_WEIGHTS:
         case CHF_PARAM_OBJECT:
+        case CHF_PARAM_TWIN:
         case CHF_PARAM_TABLE:
         case CHF_PARAM_LISTS:
         case CHF_PARAM_SHARES:

@@ -126,6 +126,14 @@ static gboolean claim_paths(const ChfFactor *factor, GHashTable *owners, GError 
     return TRUE;
 }
 
+/* As a level of a list, a whole twin would be written into labels and tables. */
+static gboolean check_labels(JsonObject *design, const char *name, GError **error) {
+    const ChfParam *param = chf_settings_find_param(design, name);
+    g_autofree char *blamed = chf_path_join("vary", name);
+    return param == NULL || param->type != CHF_PARAM_TWIN ||
+           chf_refuse_key(error, blamed, _("twins are varied by a factor with named levels"));
+}
+
 static gboolean check_effects(GHashTable *owners, GPtrArray *conditions, GError **error) {
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(owners), (GCompareFunc)strcmp);
     for (GList *path = paths; path != NULL; path = path->next) {
@@ -151,7 +159,7 @@ gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **er
             return FALSE;
         }
         g_ptr_array_add(factors, factor);
-        if (!claim_paths(factor, owners, error)) {
+        if (!claim_paths(factor, owners, error) || !check_labels(design, name, error)) {
             return FALSE;
         }
         if (!g_hash_table_contains(owners, name) &&

@@ -27,5 +27,6 @@ engine_sources += files(
   'chf-shares.c',
   'chf-sweep.c',
   'chf-template.c',
+  'chf-twin.c',
   'chf-vector.c',
 )
