@@ -1,5 +1,6 @@
 #include "analysis/chf-tables.h"
 
+#include "analysis/chf-lives.h"
 #include "analysis/chf-pass-tables.h"
 #include "analysis/chf-quality-text.h"
 #include "analysis/chf-results.h"
@@ -16,6 +17,7 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_RUNS] = {"runs", N_("Runs")},
     [CHF_TABLE_MOVES] = {"moves", N_("Moves")},
     [CHF_TABLE_SERIES] = {"series", N_("Series")},
+    [CHF_TABLE_NAMES] = {"names", N_("Names")},
     [CHF_TABLE_CALLS] = {"calls", N_("Model calls")},
     [CHF_TABLE_QUALITY] = {"quality", N_("Quality")},
     [CHF_TABLE_VERDICTS] = {"verdicts", N_("Verdicts")},
@@ -27,7 +29,8 @@ const ChfChoice chf_tables[] = {
 
 gboolean chf_table_exists(ChfTable table, const ChfGame *game) {
     return table < CHF_TABLE_VERDICTS &&
-           (table != CHF_TABLE_SERIES || game->series_columns != NULL);
+           (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
+           (table != CHF_TABLE_NAMES || game->has_census);
 }
 
 gboolean chf_table_is_of_passes(ChfTable table) {
@@ -92,6 +95,17 @@ static gboolean write_series(const ChfOutcome *outcome, gpointer data, GError **
         }
         chf_rows_end(self->rows);
     }
+    return chf_rows_check(self->rows, error);
+}
+
+static gboolean write_names(const ChfOutcome *outcome, gpointer data, GError **error) {
+    Export *self = data;
+    g_auto(ChfLives) lives = chf_lives_make();
+    if (!chf_replayer_moves(self->replayer, outcome,
+                            &(ChfMoveSink){.data = &lives, .on_life = chf_lives_add}, error)) {
+        return FALSE;
+    }
+    chf_lives_write(&lives, outcome->replication, self->rows);
     return chf_rows_check(self->rows, error);
 }
 
@@ -180,6 +194,7 @@ static gboolean write_condition(Export *self, ChfTable table, GError **error) {
         [CHF_TABLE_RUNS] = {CHF_READ_COLUMNS, write_run},
         [CHF_TABLE_MOVES] = {CHF_READ_ALL, write_moves},
         [CHF_TABLE_SERIES] = {CHF_READ_SERIES, write_series},
+        [CHF_TABLE_NAMES] = {CHF_READ_ALL, write_names},
     };
     if (table == CHF_TABLE_SUMMARY || table == CHF_TABLE_QUALITY) {
         (table == CHF_TABLE_SUMMARY ? write_summary : write_quality)(self);
@@ -190,7 +205,7 @@ static gboolean write_condition(Export *self, ChfTable table, GError **error) {
                                 self, error);
     }
     g_autoptr(ChfReplayer) replayer =
-        table == CHF_TABLE_MOVES
+        table == CHF_TABLE_MOVES || table == CHF_TABLE_NAMES
             ? chf_replayer_new(self->project, self->experiment, self->condition)
             : NULL;
     self->replayer = replayer;
@@ -215,6 +230,7 @@ static void write_header(Export *self, ChfTable table) {
         [CHF_TABLE_MOVES] = {"replication,step,agent,action,message,thought,",
                              self->game->move_columns},
         [CHF_TABLE_SERIES] = {"replication,step,", self->game->series_columns},
+        [CHF_TABLE_NAMES] = {CHF_LIVES_COLUMNS},
         [CHF_TABLE_CALLS] = {"replication,step,agent,purpose,sample,attempt,seed,requested_model,"
                              "returned_model,input_tokens,output_tokens,cost_usd,latency_ms,"
                              "returned_at,status,reason,reply,api_used,unsure_usd,reasoning_text,"},

@@ -6,6 +6,7 @@ engine_sources += files(
   'chf-findings.c',
   'chf-forecast.c',
   'chf-kappa.c',
+  'chf-lives.c',
   'chf-metric-data.c',
   'chf-pass-plan.c',
   'chf-pass-tables.c',

@@ -109,7 +109,7 @@ static void colour_pixels(const ChfFrame *frame, const Cell *cells, guint32 most
     guint series_count = frame->plot->series->len;
     g_autofree ChfColour *colours = g_new(ChfColour, series_count);
     for (guint index = 0; index < series_count; index++)
-        colours[index] = chf_palette_colour(index, series_count, frame->dark);
+        colours[index] = chf_frame_colour(frame, index);
 
     /* Rows of 32-bit pixels need no padding, so the image is one array like `cells`. */
     guint32 *pixels = (guint32 *)cairo_image_surface_get_data(image);

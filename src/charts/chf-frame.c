@@ -1,7 +1,5 @@
 #include "charts/chf-frame.h"
 
-#include "charts/chf-palette.h"
-
 static inline void include(ChfExtent *extent, double value) {
     extent->low = MIN(extent->low, value);
     extent->high = MAX(extent->high, value);
@@ -58,6 +56,7 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
         include_series(&frame, series, &x, &y);
         frame.points += series->mark == CHF_MARK_POINTS ? series->n : 0;
         frame.histograms += series->mark == CHF_MARK_HISTOGRAM && series->n > 0;
+        frame.colours += series->tone == CHF_TONE_OWN;
         frame.has_cells |= series->mark == CHF_MARK_CELLS;
         x.roomy |= series->mark == CHF_MARK_BUBBLES;
         has_bars |= series->mark == CHF_MARK_BARS;
@@ -111,8 +110,14 @@ ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i) {
     return chf_frame_map(frame, index, x, series->y[i]);
 }
 
+ChfColour chf_frame_colour(const ChfFrame *frame, guint index) {
+    ChfTone tone = chf_frame_series(frame, index)->tone;
+    return tone == CHF_TONE_OWN ? chf_palette_colour(index, frame->colours, frame->dark)
+                                : chf_palette_grey(tone == CHF_TONE_FAINT, frame->dark);
+}
+
 void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr) {
-    ChfColour colour = chf_palette_colour(index, frame->plot->series->len, frame->dark);
+    ChfColour colour = chf_frame_colour(frame, index);
     cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, opacity);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "charts/chf-drawing.h"
+#include "charts/chf-palette.h"
 #include "charts/chf-scale.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     gboolean has_data;
     gsize points;     /* in all series of CHF_MARK_POINTS */
     guint histograms; /* that have bins */
+    guint colours;    /* series that have one of their own */
     gboolean has_cells;
     ChfScale x, y;
     ChfBox area;
@@ -42,6 +44,7 @@ ChfPlace chf_frame_map(const ChfFrame *frame, guint index, double x, double y);
 /* Likewise for its value `i`; a bin is at its middle. */
 ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i);
 
+ChfColour chf_frame_colour(const ChfFrame *frame, guint index);
 void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr);
 
 static inline gboolean chf_frame_shows(const ChfFrame *frame, double x, double y) {

@@ -3,6 +3,7 @@
 #include "charts/chf-bars.h"
 #include "charts/chf-bubbles.h"
 #include "charts/chf-cells.h"
+#include "charts/chf-layers.h"
 #include "charts/chf-reading.h"
 
 /* In font sizes. A cell is about a pixel, so the points within one cannot be pointed at apart. */
@@ -210,6 +211,13 @@ static void search_slices(Search *search, const GArray *slices) {
     }
 }
 
+static void search_layer(Search *search, guint index) {
+    gsize i = 0;
+    ChfPlace place = {search->x, search->y};
+    if (chf_layers_find(search->frame, index, &place, &i))
+        offer(search, index, i, place, 0);
+}
+
 static void search_fit(Search *search, guint index) {
     const ChfFit *fit = &chf_frame_series(search->frame, index)->fit;
     ChfPlace start = chf_frame_map(search->frame, index, fit->x[0], fit->y[0]);
@@ -235,6 +243,8 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
             search_line(&search, index);
         else if (series->mark == CHF_MARK_HISTOGRAM)
             search_histogram(&search, index);
+        else if (series->mark == CHF_MARK_LAYER)
+            search_layer(&search, index);
         else if (series->mark == CHF_MARK_CELLS && index == with_cells)
             search_cells(&search, index);
     }

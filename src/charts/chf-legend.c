@@ -41,6 +41,7 @@ typedef struct {
     double widest;        /* label */
     double title_width;
     guint entries;
+    gboolean on_ramp; /* their colours */
 } Demand;
 
 static double width_allowed(const Demand *demand, gboolean beside) {
@@ -93,8 +94,7 @@ static Grid best_grid(const Demand *demand, guint entries) {
 /* Colours that are not on a ramp cannot be guessed, so each needs its entry, however short. */
 static Grid choose_grid(const Demand *demand) {
     Grid all = best_grid(demand, demand->entries);
-    if (all.legibility >= LEAST_LEGIBILITY ||
-        (all.entries > 0 && !chf_palette_is_ramp(all.entries)))
+    if (all.legibility >= LEAST_LEGIBILITY || (all.entries > 0 && !demand->on_ramp))
         return all;
 
     Grid best = {
@@ -230,6 +230,7 @@ ChfLegend chf_legend_make(const ChfFrame *frame, ChfBox *room) {
         g_array_append_val(labelled, i);
     }
     demand.entries = labels->len;
+    demand.on_ramp = chf_palette_is_ramp(MIN(labels->len, frame->colours));
     if (demand.entries == 0)
         return (ChfLegend){.series = g_steal_pointer(&labelled), .labels = chf_text_array_new()};
 

@@ -4,6 +4,7 @@
 #include "charts/chf-bubbles.h"
 #include "charts/chf-cells.h"
 #include "charts/chf-dense.h"
+#include "charts/chf-layers.h"
 #include "charts/chf-palette.h"
 
 #define MOST_MARKERS 10000
@@ -227,6 +228,7 @@ void chf_marks_paint(const ChfFrame *frame, cairo_t *cr) {
     paint_outlines(frame, cr);
     cairo_restore(cr);
 
+    chf_layers_paint(frame, cr);
     paint_lone_values(frame, cr);
     paint_estimates(frame, cr);
     chf_bars_paint(frame, cr);
@@ -251,7 +253,8 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     use_pen(frame, index, cr);
     double radius = MARKER_RADIUS * frame->em;
     gboolean has_line = series->fit.text != NULL || series->mark == CHF_MARK_ESTIMATES;
-    if (series->mark == CHF_MARK_CELLS || chf_bars_include(frame, series)) {
+    if (series->mark == CHF_MARK_CELLS || series->mark == CHF_MARK_LAYER ||
+        chf_bars_include(frame, series)) {
         chf_bars_fill(frame, index,
                       (ChfBox){box->right - frame->em, box->top, box->right, box->bottom}, cr);
     } else if (has_line || series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_HISTOGRAM) {

@@ -50,6 +50,10 @@ ChfColour chf_palette_colour(guint series, guint series_count, gboolean dark) {
     return ramp_at(dark ? 0.36 + 0.64 * fraction : 0.86 * fraction);
 }
 
+ChfColour chf_palette_grey(gboolean faint, gboolean dark) {
+    return unpack(faint ? (dark ? 0x4c4c4c : 0xe2e2e2) : (dark ? 0x858585 : 0xa8a8a8));
+}
+
 void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width) {
     static const struct {
         int count;

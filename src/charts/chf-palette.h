@@ -15,6 +15,7 @@ void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark);
 /* Whether so many series get ordered shades instead of distinct colours. */
 gboolean chf_palette_is_ramp(guint series_count);
 ChfColour chf_palette_colour(guint series, guint series_count, gboolean dark);
+ChfColour chf_palette_grey(gboolean faint, gboolean dark);
 
 /* Sets the line's width and the series' dashes. */
 void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width);

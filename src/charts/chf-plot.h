@@ -8,6 +8,7 @@ typedef struct {
     char *label;
     double low, high; /* NAN: fit the data */
     gboolean logarithmic;
+    gboolean rooted;   /* places go by the square root; `low` must be 0 */
     gboolean percent;  /* 0.5 reads "50%" */
     gboolean whole;    /* its values are whole numbers */
     GStrv categories;  /* if set, the names of the values 0, 1, ...; on y they run downwards */
@@ -29,7 +30,11 @@ typedef enum {
     CHF_MARK_ESTIMATES, /* a line through markers, with whiskers */
     CHF_MARK_BUBBLES,   /* a disc at each x, y, whose area is its share */
     CHF_MARK_CELLS,     /* x and y are categories; `low` and `high` bound the share */
+    CHF_MARK_LAYER,     /* a band from `low` up by y, over rising x; `counts` are of agents */
 } ChfMark;
+
+/* Series in grey come after those with a colour of their own, and take none of the palette's. */
+typedef enum { CHF_TONE_OWN, CHF_TONE_GREY, CHF_TONE_FAINT } ChfTone;
 
 /* A straight line through a series' marks. */
 typedef struct {
@@ -42,6 +47,7 @@ typedef struct {
 typedef struct {
     char *label; /* NULL: not in the legend */
     ChfMark mark;
+    ChfTone tone;
     guint condition; /* whose runs `ids` are; at first, the series' own place */
     gsize n;
     /* All are owned and freed with g_free(). But for `x` and `y`, they may be NULL. */

@@ -47,8 +47,20 @@ static void append_interval(GString *text, const ChfScale *scale, const ChfSerie
     g_string_append_printf(text, " (%s)", interval);
 }
 
+static char *read_layer(const ChfFrame *frame, const ChfSeries *series, gsize i) {
+    g_autofree char *step = chf_numerals_format(series->x[i], 0, 0, FALSE);
+    g_autofree char *count = chf_numerals_format(series->counts[i], 0, 0, FALSE);
+    g_autofree char *share = describe_value(&frame->y, series->y[i]);
+    /* Translators: a name, a step, a number of agents, and their share of all. */
+    return g_strdup_printf(
+        ngettext("%s\nStep %s\n%s agent (%s)", "%s\nStep %s\n%s agents (%s)", series->counts[i]),
+        series->label, step, count, share);
+}
+
 char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
     static const ChfScale of_shares = {0, 1, .percent = TRUE};
+    if (series->mark == CHF_MARK_LAYER)
+        return read_layer(frame, series, i);
     const ChfPlot *plot = frame->plot;
     GString *text = g_string_new(NULL);
     if (series->label != NULL)

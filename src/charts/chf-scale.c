@@ -4,7 +4,7 @@
 #define ROOMY_PADDING 0.09
 
 static double unstraighten(const ChfScale *scale, double value) {
-    return scale->logarithmic ? exp(value) : value;
+    return scale->logarithmic ? exp(value) : scale->rooted ? value * fabs(value) : value;
 }
 
 /* Ends that differ only by rounding would blow that noise up to the size of the chart. */
@@ -34,6 +34,7 @@ ChfScale chf_scale_fit(const ChfAxis *axis, ChfExtent extent) {
         .high = free_high ? fmax(extent.high, free_low ? -INFINITY : axis->low) : axis->high,
         .logarithmic = axis->logarithmic,
         .percent = axis->percent,
+        .rooted = axis->rooted,
     };
     double low = chf_scale_straighten(&scale, scale.low);
     double high = chf_scale_straighten(&scale, scale.high);

@@ -7,7 +7,7 @@
 
 typedef struct {
     double low, high; /* low < high */
-    gboolean logarithmic, percent;
+    gboolean logarithmic, percent, rooted;
     double origin, slope; /* set by chf_scale_place() */
     double start;
 } ChfScale;
@@ -41,7 +41,7 @@ static inline gboolean chf_scale_contains(const ChfScale *scale, double value) {
 }
 
 static inline double chf_scale_straighten(const ChfScale *scale, double value) {
-    return scale->logarithmic ? log(value) : value;
+    return scale->logarithmic ? log(value) : scale->rooted ? sqrt(value) : value;
 }
 
 static inline double chf_scale_map(const ChfScale *scale, double value) {

@@ -122,12 +122,32 @@ static gboolean add_logarithmic(GArray *ticks, const ChfScale *scale, int most) 
     return TRUE;
 }
 
+/* From the top down, each round value that keeps its distance from the one above and from 0. */
+static void add_rooted(GArray *ticks, const ChfScale *scale, int most) {
+    double gap = sqrt(scale->high) / most;
+    double above = INFINITY;
+    for (int rank = 4 * (chf_numerals_magnitude(scale->high) + 1); (int)ticks->len < most - 1;
+         rank--) {
+        double value = step_of_rank(rank, FALSE).size;
+        if (sqrt(value) < gap)
+            break;
+        if (value <= scale->high && above - sqrt(value) >= gap) {
+            g_array_prepend_val(ticks, ((ChfTick){value}));
+            above = sqrt(value);
+        }
+    }
+    label_decades(ticks, scale->percent);
+    g_array_prepend_val(ticks, ((ChfTick){0, g_strdup("0")}));
+}
+
 GArray *chf_ticks_new(const ChfScale *scale, int most) {
     g_return_val_if_fail(most >= 2, NULL);
 
     GArray *ticks = g_array_new(FALSE, FALSE, sizeof(ChfTick));
     g_array_set_clear_func(ticks, tick_clear);
-    if (!scale->logarithmic || !add_logarithmic(ticks, scale, most))
+    if (scale->rooted)
+        add_rooted(ticks, scale, most);
+    else if (!scale->logarithmic || !add_logarithmic(ticks, scale, most))
         add_linear(ticks, scale, most);
     return ticks;
 }

@@ -11,6 +11,7 @@ engine_sources += files(
   'chf-guides.c',
   'chf-hits.c',
   'chf-labels.c',
+  'chf-layers.c',
   'chf-legend.c',
   'chf-marks.c',
   'chf-numerals.c',

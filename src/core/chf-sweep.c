@@ -99,6 +99,8 @@ static gboolean is_column(const ChfGame *game, const char *name) {
         "|(cost|unsure)_usd|latency_ms|requested_model|returned_(at|models?|model_changed)"
         "|api_(used|caveat)|turns_(skipped|repeated)|runs_(planned|finished|identical|invalid.*)"
         "|calls_.*)$";
+    static const char *const of_names =
+        "^(object_number|name|coiner|(birth|peak|death)_step|peak_holders)$";
     const ChfColumn *tables[] = {game->columns, game->move_columns, game->series_columns};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
         for (guint column = 0; column < chf_columns_count(tables[i]); column++) {
@@ -107,7 +109,8 @@ static gboolean is_column(const ChfGame *game, const char *name) {
             }
         }
     }
-    return g_regex_match_simple(shared, name, 0, 0);
+    return g_regex_match_simple(shared, name, 0, 0) ||
+           (game->has_census && g_regex_match_simple(of_names, name, 0, 0));
 }
 
 /* Notes in `owners` which factor sets each path. */

@@ -14,6 +14,7 @@ struct ChfReplayer {
     const ChfExperiment *experiment;
     const ChfCondition *condition;
     ChfPlay *play;
+    GCancellable *cancellable;
 };
 
 ChfReplayer *chf_replayer_new(ChfProject *project, const ChfExperiment *experiment,
@@ -26,6 +27,10 @@ ChfReplayer *chf_replayer_new(ChfProject *project, const ChfExperiment *experime
 void chf_replayer_free(ChfReplayer *self) {
     chf_play_free(self->play);
     g_free(self);
+}
+
+void chf_replayer_set_cancellable(ChfReplayer *self, GCancellable *cancellable) {
+    self->cancellable = cancellable;
 }
 
 static gboolean is_self_consistent(const ChfCall *call) {
@@ -56,7 +61,15 @@ static gboolean replay(ChfReplayer *self, gint64 replication, const ChfMoveSink 
                                      (long)call->step);
         }
     }
-    return chf_play_run(self->play, ended, error);
+    ChfProgress progress = CHF_PROGRESS_BUSY;
+    while (progress == CHF_PROGRESS_BUSY) {
+        if (g_cancellable_set_error_if_cancelled(self->cancellable, error) ||
+            !chf_play_advance(self->play, &progress, error)) {
+            return FALSE;
+        }
+    }
+    *ended = progress == CHF_PROGRESS_ENDED;
+    return TRUE;
 }
 
 static gboolean blobs_equal(ChfBlob a, ChfBlob b) {
