@@ -1,6 +1,8 @@
 engine_sources += files(
   'chf-condition.c',
   'chf-data.c',
+  'chf-delimited-numbers.c',
+  'chf-delimited.c',
   'chf-design.c',
   'chf-distribution.c',
   'chf-error.c',

@@ -1,4 +1,4 @@
-foreach name : ['design', 'reply', 'response']
+foreach name : ['delimited', 'design', 'reply', 'response']
   source = 'fuzz-@0@.c'.format(name)
   if get_option('fuzzers')
     executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer')

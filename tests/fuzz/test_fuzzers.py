@@ -38,8 +38,19 @@ def responses():
         yield from (response.body, *response.translations.values())
 
 
+def tables():
+    text = 'A title\n\nrun,price,note\n1,2.5,"a, ""b""\nc"\n2,,名\n'
+    yield from (text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16"))
+    yield text.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode()
+
+
 # Each target's seeds, and the executions of a brief run.
-TARGETS = {"reply": (replies, 30000), "design": (designs, 30000), "response": (responses, 8000)}
+TARGETS = {
+    "reply": (replies, 30000),
+    "design": (designs, 30000),
+    "response": (responses, 8000),
+    "delimited": (tables, 30000),
+}
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 unit_tests = [
   'charts',
+  'delimited',
   'distribution',
   'inventories',
   'json',

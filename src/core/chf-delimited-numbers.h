@@ -1,0 +1,10 @@
+/* A column of delimited text as numbers, with decimal points or decimal commas. */
+#pragma once
+
+#include "core/chf-delimited.h"
+
+/* A number for each row; NAN where the cell is empty or NA. The whole column has one decimal mark,
+ * and thousands may be grouped. Refuses a cell that is no number, or with `whole` no whole one, and
+ * a column that reads both ways, such as one of only "1,234". */
+double *chf_delimited_numbers(const ChfDelimited *self, guint column, gboolean whole,
+                              GError **error);
