@@ -115,7 +115,14 @@ typedef enum {
     CHF_ESTIMATOR_MEAN_PEAK,     /* likewise, and flagged if any run is censored */
     CHF_ESTIMATOR_SHARES,        /* for each category of the text `column`, its proportion */
     CHF_ESTIMATOR_SLOPE,         /* of `column` on `denominator`, by least squares */
+    CHF_ESTIMATOR_MAJORITY,      /* the proportion of runs whose share `column` is over a half */
 } ChfEstimator;
+
+typedef struct ChfCondition ChfCondition;
+
+/* Why a metric or chart has no meaning in a condition, untranslated; NULL if it has. Such a
+ * condition has no row or mark for it, and what has a meaning in no condition is not shown. */
+typedef const char *(*ChfWhyNot)(const ChfCondition *condition);
 
 typedef struct {
     const char *key, *label;
@@ -123,10 +130,13 @@ typedef struct {
     int column, denominator; /* places in the game's `columns` */
     int end;
     const char *by;      /* the key of a text column: an estimate for each of its categories */
-    const char *section; /* its tab of the results, or NULL; a tab's metrics lie together */
+    const char *section; /* its tab of the results, or NULL */
     /* A ratio is of net gains: its interval may go below 0, and a run with nothing to gain counts.
      */
     gboolean net;
+    /* A ratio counts yeses among decisions: where runs give it no interval, the decisions do. */
+    gboolean of_decisions;
+    ChfWhyNot why_not; /* may be NULL */
 } ChfMetric;
 
 typedef enum {
@@ -137,6 +147,14 @@ typedef enum {
     CHF_CHART_SHARES,    /* of a `metric` of shares that is split: a confusion table */
     CHF_CHART_PATHS,     /* of the series column `y`, over a few steps, for each category of `by` */
     CHF_CHART_CALIBRATION, /* how often the run column `y` is 1, by the probability in `x` */
+    /* These are not for stratified runs. */
+    CHF_CHART_ENDED, /* the share of runs ended over time, where `metric` is a median time */
+    CHF_CHART_TREND, /* of `metric` against `x_of`; the factors that leave that alone make series */
+    CHF_CHART_SCALING, /* of a median time `metric` against the number of agents, with its slope */
+    CHF_CHART_PLANE,   /* of the share `metric` against the share `x_metric` */
+    /* How often each name is the text column `y`, beside its mean share in `x`, a column of JSON
+     * from names to shares. */
+    CHF_CHART_WINNERS,
 } ChfChartKind;
 
 typedef struct {
@@ -145,11 +163,37 @@ typedef struct {
     int x, y;
     gboolean share; /* the plotted value is a share, and its axis spans 0 to 1 */
     const char *x_label, *y_label;
-    const char *guide; /* labels a histogram's line at `guide_at`, or another chart's diagonal */
+    /* Labels a line: x = `guide_at` in a histogram or trend, y = `guide_at` + `guide_slope` x in a
+     * plane, and else the diagonal. */
+    const char *guide;
     double guide_at;
     const char *note; /* what a reader must know of what is and is not plotted */
     const char *metric, *by;
     gboolean amounts;    /* a histogram is of sums of money, rather than of shares */
     gboolean fitted;     /* a scatter has each condition's least-squares line */
-    const char *section; /* that of the metrics with which it is shown */
+    const char *section; /* its tab of the results, or NULL */
+    ChfWhyNot why_not;   /* besides its metric's; may be NULL */
+
+    /* Curves and winners: if set, a run with another end was cut off, so it is not carried forward
+     * and has no winner. */
+    int end;
+
+    /* Trends. A chart of a median time labels its own y axis. */
+    gboolean x_share;
+    double (*x_of)(const ChfCondition *condition); /* NAN where there is none */
+    const char *unvaried; /* why there is no chart, where no factor changes `x_of` */
+    gboolean (*guide_holds)(const ChfCondition *condition); /* it is drawn if it holds in any */
+
+    /* A curve of a rate since the sample before: the rate at which a finished run would go on; or
+     * NAN, for that of its last steps. */
+    double (*settled_rate)(const ChfCondition *condition, const ChfOutcome *outcome);
+
+    /* Planes. */
+    const char *x_metric;
+    double guide_slope;
+    const char *above, *below; /* name the two sides of the guide */
+
+    /* Winners. A control has only `x`, and other conditions only `y`; if NULL, all have both. */
+    gboolean (*is_control)(const ChfCondition *condition);
+    const char *no_control; /* tells how to add one */
 } ChfChartRecipe;

@@ -40,4 +40,5 @@ engine_sources += files(
   'population/chf-lexicon.c',
   'population/chf-name-prior.c',
   'population/chf-name-reply.c',
+  'population/chf-traits.c',
 )

@@ -1,0 +1,54 @@
+#include "games/population/chf-traits.h"
+
+#include "core/chf-network.h"
+
+#include <glib/gi18n.h>
+
+double chf_group_number(const ChfCondition *condition, const ChfGroup *group, const char *key) {
+    g_autofree char *path = g_strjoin(".", "agents", group->name, key, NULL);
+    return chf_json_as_number(chf_json_at(condition->settings, path));
+}
+
+double chf_population_temperature(const ChfCondition *condition) {
+    double mean = 0;
+    double count = 0;
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        double temperature = chf_group_number(condition, group, "temperature");
+        g_autofree char *path = g_strjoin(".", "agents", group->name, "temperature", NULL);
+        if (group->count > 0 && !isnan(temperature) &&
+            chf_condition_why_idle(condition, path) == NULL) {
+            /* A running mean is exact where all groups agree. */
+            count += (double)group->count;
+            mean += (temperature - mean) * ((double)group->count / count);
+        }
+    }
+    return count > 0 ? mean : NAN;
+}
+
+static gint64 count_kind(const ChfCondition *condition, const char *kind) {
+    gint64 count = 0;
+    for (guint i = 0; i < condition->n_groups; i++) {
+        count += g_str_equal(condition->groups[i].kind->key, kind) ? condition->groups[i].count : 0;
+    }
+    return count;
+}
+
+double chf_population_committed_share(const ChfCondition *condition) {
+    return (double)count_kind(condition, "committed") / condition->n_agents;
+}
+
+const char *chf_why_not_without_committed(const ChfCondition *condition) {
+    return count_kind(condition, "committed") > 0 ? NULL : N_("no agent is committed");
+}
+
+const char *chf_why_not_without_twins(const ChfCondition *condition) {
+    return count_kind(condition, "twin") > 0 ? NULL : N_("no agent is a twin");
+}
+
+const char *chf_why_not_without_communities(const ChfCondition *condition) {
+    JsonObject *network = chf_json_as_object(chf_json_at(condition->settings, "rules.network"));
+    return network != NULL && chf_network_has_communities(network)
+               ? NULL
+               : N_("the network has no communities");
+}
