@@ -11,6 +11,9 @@
     <file>presets/cattle.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-models.json</file>
+    <file>presets/conventions.json</file>
+    <file>presets/conventions-bias.json</file>
+    <file>presets/conventions-minority.json</file>
     <file>presets/lemons.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
@@ -20,12 +23,14 @@
     <file>presets/naming-models.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/common.json</file>
+    <file>prompts/en/conventions.json</file>
     <file>prompts/en/lemons.json</file>
     <file>prompts/en/naming.json</file>
     <file>prompts/en/offers.json</file>
     <file>prompts/en/scoring.json</file>
     <file>prompts/zh/bargaining.json</file>
     <file>prompts/zh/common.json</file>
+    <file>prompts/zh/conventions.json</file>
     <file>prompts/zh/lemons.json</file>
     <file>prompts/zh/naming.json</file>
     <file>prompts/zh/offers.json</file>

@@ -26,3 +26,16 @@ ChfVerdict chf_name_judge(const ChfQuestion *question, const ChfValue *reply) {
     }
     return allowed ? (ChfVerdict){CHF_STATUS_OK} : (ChfVerdict){CHF_STATUS_ILLEGAL, "unknown-name"};
 }
+
+void chf_name_offer(ChfQuestion *question, ChfPhrase *task, const char *key, GStrv names,
+                    ChfStream stream) {
+    guint n_names = g_strv_length(names);
+    for (guint i = 0; i < n_names; i++) {
+        guint pick = i + chf_random_below(chf_random_at(stream, i), n_names - i);
+        char *name = names[pick];
+        names[pick] = names[i];
+        names[i] = name;
+        chf_phrase_set_quoted(chf_phrase_add(task, "names", key), "name", name);
+    }
+    question->options = names;
+}

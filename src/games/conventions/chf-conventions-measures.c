@@ -1,0 +1,51 @@
+#include "games/conventions/chf-conventions-measures.h"
+
+#include <glib/gi18n.h>
+
+const ChfChoice chf_conventions_ends[] = {
+    [CHF_END_INVALID] = {"invalid", N_("Invalid")},
+    [END_CONSENSUS] = {"consensus", N_("Consensus")},
+    [END_STEP_LIMIT] = {"step-limit", N_("Step limit")},
+    {NULL},
+};
+
+const ChfColumn chf_conventions_columns[] = {
+    [COLUMN_STEPS] = {"steps", N_("Steps"), CHF_COLUMN_INTEGER},
+    [COLUMN_WINNER] = {"winner", N_("Winning name"), CHF_COLUMN_TEXT},
+    [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER},
+    [COLUMN_REPEATED] = {"repeated", NULL, CHF_COLUMN_INTEGER},
+    [COLUMN_CONVERTED] = {"converted_share", NULL, CHF_COLUMN_NUMBER},
+    [COLUMN_LONE_CHOICES] = {"lone_choices", NULL, CHF_COLUMN_TEXT},
+    [COLUMN_TWIN_DECISIONS] = {"twin_decisions", NULL, CHF_COLUMN_INTEGER},
+    [COLUMN_TWIN_OUTSIDE] = {"twin_outside", NULL, CHF_COLUMN_INTEGER},
+    {NULL},
+};
+
+const ChfColumn chf_conventions_move_columns[] = {
+    [MOVE_NAME] = {"name", NULL, CHF_COLUMN_TEXT},
+    [MOVE_PARTNER] = {"partner", NULL, CHF_COLUMN_TEXT},
+    [MOVE_PARTNER_NAME] = {"partner_name", NULL, CHF_COLUMN_TEXT},
+    [MOVE_SUCCESS] = {"success", NULL, CHF_COLUMN_INTEGER},
+    [MOVE_PAYOFF] = {"payoff", NULL, CHF_COLUMN_NUMBER},
+    {NULL},
+};
+
+const ChfColumn chf_conventions_series_columns[] = {
+    [SERIES_CONSENSUS] = {"consensus", NULL, CHF_COLUMN_NUMBER},
+    [SERIES_NAMES] = {"names", NULL, CHF_COLUMN_INTEGER},
+    [SERIES_SUCCESS_RATE] = {"success_rate", NULL, CHF_COLUMN_NUMBER},
+    [SERIES_ENTROPY] = {"entropy", NULL, CHF_COLUMN_NUMBER},
+    {NULL},
+};
+
+const ChfMetric chf_conventions_metrics[] = {
+    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS},
+    {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
+     .end = END_CONSENSUS},
+    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS},
+    {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER},
+    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED},
+    {"twin_outside", N_("Twin’s decisions out of range"), CHF_ESTIMATOR_RATIO_OF_SUMS,
+     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS},
+    {NULL},
+};
