@@ -20,7 +20,10 @@
     <file>presets/lemons-penalty.json</file>
     <file>presets/lemons-priors.json</file>
     <file>presets/naming.json</file>
+    <file>presets/naming-control.json</file>
+    <file>presets/naming-listeners.json</file>
     <file>presets/naming-models.json</file>
+    <file>presets/naming-tipping.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/common.json</file>
     <file>prompts/en/conventions.json</file>

@@ -1,11 +1,11 @@
 #include "games/naming/chf-inventories.h"
 
-enum { N_AGENTS = 4, LAMP = N_AGENTS, GLOW, N_NAMES };
+enum { N_AGENTS = 4, LAMP = N_AGENTS, GLOW };
 
 /* Too rare in whole runs for the tests that replay them to meet. */
 static void test_name_revived_between_censuses_counts_once(void) {
     ChfInventories inventories;
-    chf_inventories_init(&inventories, N_AGENTS, N_NAMES);
+    chf_inventories_init(&inventories, N_AGENTS, FALSE);
     chf_inventories_coin(&inventories, 0, GLOW);
     chf_inventories_coin(&inventories, 1, LAMP);
     g_assert_false(chf_inventories_meet(&inventories, 1, 0, LAMP));

@@ -14,14 +14,15 @@ static gsize stride_for(double names) {
     return ((gsize)ceil(names / CHF_INVENTORY_BLOCK) | 1) * CHF_INVENTORY_BLOCK;
 }
 
-void chf_inventories_init(ChfInventories *self, gsize n_agents, gsize n_names) {
+void chf_inventories_init(ChfInventories *self, gsize n_agents, gboolean weighed) {
     *self = (ChfInventories){
         .n_agents = n_agents,
         .stride = CHF_INVENTORY_BLOCK,
         .rows = new_rows(n_agents, CHF_INVENTORY_BLOCK),
         .holders = g_new0(ChfHolder, n_agents),
-        .uses = g_new0(ChfNameUse, n_names),
-        .n_uses = n_names,
+        .weights = weighed ? g_new(double, (n_agents * CHF_INVENTORY_BLOCK)) : NULL,
+        .uses = g_new0(ChfNameUse, n_agents),
+        .n_uses = n_agents,
         .live = g_array_new(FALSE, FALSE, sizeof(guint32)),
         .n_log2_n = g_new0(double, n_agents + 1),
     };
@@ -32,6 +33,7 @@ void chf_inventories_init(ChfInventories *self, gsize n_agents, gsize n_names) {
 
 void chf_inventories_clear(ChfInventories *self) {
     g_aligned_free(self->rows);
+    g_free(self->weights);
     g_free(self->holders);
     g_free(self->uses);
     g_array_unref(self->live);
@@ -53,12 +55,19 @@ void chf_inventories_widen(ChfInventories *self) {
     double likely = fmin(2.6 * sqrt((double)self->n_agents), (double)self->names);
     gsize stride = stride_for(fmax(likely, 1.25 * (double)self->stride));
     guint32 *rows = new_rows(self->n_agents, stride);
+    double *weights = self->weights != NULL ? g_new(double, (self->n_agents * stride)) : NULL;
     for (guint32 agent = 0; agent < self->n_agents; agent++) {
-        memcpy(rows + agent * stride, chf_inventories_row(self, agent),
-               self->holders[agent].size * sizeof(guint32));
+        gsize size = self->holders[agent].size;
+        memcpy(rows + agent * stride, chf_inventories_row(self, agent), size * sizeof(guint32));
+        if (weights != NULL) {
+            memcpy(weights + agent * stride, chf_inventories_weights(self, agent),
+                   size * sizeof(double));
+        }
     }
     g_aligned_free(self->rows);
+    g_free(self->weights);
     self->rows = rows;
+    self->weights = weights;
     self->stride = stride;
 }
 
@@ -72,9 +81,19 @@ static void forget_dead_names(ChfInventories *self) {
     g_array_set_size(self->live, kept);
 }
 
+static void make_room_for(ChfInventories *self, guint32 name) {
+    gsize n_uses = name + name / 8 + 1;
+    self->uses = g_renew(ChfNameUse, self->uses, n_uses);
+    memset(self->uses + self->n_uses, 0, (n_uses - self->n_uses) * sizeof(ChfNameUse));
+    self->n_uses = n_uses;
+}
+
 void chf_inventories_coin(ChfInventories *self, guint32 agent, guint32 name) {
+    if (name >= self->n_uses) {
+        make_room_for(self, name);
+    }
     if (self->uses[name].holders == 0) {
-        /* A listed name can die and be coined again, and must not be in `live` twice. */
+        /* A spelled name can die and be coined again, and must not be in `live` twice. */
         if (name >= self->n_agents && self->live->len > self->names) {
             forget_dead_names(self);
         }
@@ -82,6 +101,43 @@ void chf_inventories_coin(ChfInventories *self, guint32 agent, guint32 name) {
         self->names++;
     }
     chf_inventories_learn(self, agent, name);
+}
+
+void chf_inventories_move_last(ChfInventories *self, guint32 agent, guint32 place) {
+    gsize n_later = self->holders[agent].size - 1 - place;
+    guint32 *names = chf_inventories_row(self, agent) + place;
+    guint32 name = names[0];
+    memmove(names, names + 1, n_later * sizeof(guint32));
+    names[n_later] = name;
+    if (self->weights != NULL) {
+        double *weights = chf_inventories_weights(self, agent) + place;
+        double weight = weights[0];
+        memmove(weights, weights + 1, n_later * sizeof(double));
+        weights[n_later] = weight;
+    }
+}
+
+void chf_inventories_drop(ChfInventories *self, guint32 agent, guint32 place) {
+    ChfHolder *holder = &self->holders[agent];
+    guint32 *row = chf_inventories_row(self, agent);
+    guint32 name = row[place];
+    chf_inventories_move_last(self, agent, place);
+    row[--holder->size] = CHF_NO_NAME;
+    self->names -= --self->uses[name].holders == 0;
+    self->words--;
+    if (holder->size == 0) {
+        self->uses[name].preferrers--;
+    } else if (holder->preferred == name) {
+        chf_inventories_prefer(self, agent, row[0]);
+    }
+}
+
+guint32 *chf_inventories_list_preferred(const ChfInventories *self) {
+    guint32 *preferred = g_new(guint32, self->n_agents);
+    for (guint32 agent = 0; agent < self->n_agents; agent++) {
+        preferred[agent] = chf_inventories_preferred(self, agent);
+    }
+    return preferred;
 }
 
 void chf_inventories_census(ChfInventories *self, double *consensus, double *entropy) {

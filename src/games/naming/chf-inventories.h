@@ -2,7 +2,8 @@
  * that run at every step are inline. */
 #pragma once
 
-#include <glib.h>
+#include "core/chf-random.h"
+
 #include <string.h>
 
 #define CHF_NO_NAME G_MAXUINT32
@@ -22,8 +23,9 @@ typedef struct {
 
 typedef struct {
     gsize n_agents;
-    gsize stride;  /* the places in each agent's row */
-    guint32 *rows; /* one flat array keeps a meeting to two or three cache lines */
+    gsize stride;    /* the places in each agent's row */
+    guint32 *rows;   /* one flat array keeps a meeting to two or three cache lines */
+    double *weights; /* laid out as `rows`, and set by whoever adds a name; or NULL */
     ChfHolder *holders;
     ChfNameUse *uses; /* by name */
     GArray *live; /* guint32: every name in use, and some that have died since the last census */
@@ -32,7 +34,7 @@ typedef struct {
     gint64 words, names;
 } ChfInventories;
 
-void chf_inventories_init(ChfInventories *self, gsize n_agents, gsize n_names);
+void chf_inventories_init(ChfInventories *self, gsize n_agents, gboolean weighed);
 void chf_inventories_clear(ChfInventories *self);
 void chf_inventories_empty(ChfInventories *self);
 void chf_inventories_widen(ChfInventories *self);
@@ -40,12 +42,44 @@ void chf_inventories_widen(ChfInventories *self);
 /* Gives a name to an agent who has none. */
 void chf_inventories_coin(ChfInventories *self, guint32 agent, guint32 name);
 
+/* Takes away the name at a place of the agent's row, and keeps the order of the rest. */
+void chf_inventories_drop(ChfInventories *self, guint32 agent, guint32 place);
+void chf_inventories_move_last(ChfInventories *self, guint32 agent, guint32 place);
+
+/* chf_inventories_preferred() of each agent. */
+guint32 *chf_inventories_list_preferred(const ChfInventories *self);
+
 /* The largest share of agents with one preferred name, and the entropy of the names held, in bits.
  */
 void chf_inventories_census(ChfInventories *self, double *consensus, double *entropy);
 
 static inline guint32 *chf_inventories_row(const ChfInventories *self, guint32 agent) {
     return self->rows + agent * self->stride;
+}
+
+static inline double *chf_inventories_weights(const ChfInventories *self, guint32 agent) {
+    return self->weights + agent * self->stride;
+}
+
+/* For a name that the agent holds. */
+static inline guint32 chf_inventories_place(const ChfInventories *self, guint32 agent,
+                                            guint32 name) {
+    const guint32 *row = chf_inventories_row(self, agent);
+    guint32 place = 0;
+    while (row[place] != name) {
+        place++;
+    }
+    return place;
+}
+
+static inline guint32 chf_inventories_preferred(const ChfInventories *self, guint32 agent) {
+    return self->holders[agent].size > 0 ? self->holders[agent].preferred : CHF_NO_NAME;
+}
+
+/* One of the agent's names, each as likely. */
+static inline guint32 chf_inventories_pick(const ChfInventories *self, guint32 agent,
+                                           guint64 random) {
+    return chf_inventories_row(self, agent)[chf_random_below(random, self->holders[agent].size)];
 }
 
 static inline gboolean chf_inventories_holds(const ChfInventories *self, guint32 agent,
@@ -79,6 +113,13 @@ static inline void chf_inventories_learn(ChfInventories *self, guint32 agent, gu
 }
 
 /* For a name that the agent holds. */
+static inline void chf_inventories_prefer(ChfInventories *self, guint32 agent, guint32 name) {
+    self->uses[self->holders[agent].preferred].preferrers--;
+    self->uses[name].preferrers++;
+    self->holders[agent].preferred = name;
+}
+
+/* Likewise. */
 static inline void chf_inventories_collapse(ChfInventories *self, guint32 agent, guint32 name) {
     ChfHolder *holder = &self->holders[agent];
     guint32 size = holder->size;
@@ -94,9 +135,8 @@ static inline void chf_inventories_collapse(ChfInventories *self, guint32 agent,
         row[i] = CHF_NO_NAME;
     }
     row[0] = name;
-    uses[holder->preferred].preferrers--;
-    uses[name].preferrers++;
-    *holder = (ChfHolder){.size = 1, .preferred = name};
+    chf_inventories_prefer(self, agent, name);
+    holder->size = 1;
     self->names -= died;
     self->words -= size - 1;
 }

@@ -1,52 +1,144 @@
-/* What a speaker is shown, and how its move is told. */
-#include "games/naming/chf-naming-private.h"
-#include "games/naming/chf-naming.h"
+#include "games/naming/chf-naming-view.h"
 
-#include <glib/gi18n.h>
+#include "games/population/chf-name-reply.h"
+
+#define WEIGHT_PARTS 100
+
+static const ChfField verdict_fields[] = {{"answer", CHF_FIELD_VERDICT}, {NULL}};
 
 /* The default is worded by a template, so that each language has its own description. */
-static void show_object(ChfPhrase *view, const Rules *rules) {
-    const char *object = json_array_get_string_element(rules->objects, 0);
+static void show_object(ChfPhrase *phrase, const Rules *rules, guint number) {
+    const char *object = json_array_get_string_element(rules->objects, number);
     g_autofree char *listed = g_strconcat("[\"", object, "\"]", NULL);
-    if (g_str_equal(listed, chf_params_find(chf_naming_game.rules, "objects")->fallback)) {
-        chf_phrase_add(view, "object", "object.default");
+    if (g_str_equal(listed, chf_params_find(chf_naming_rules, "objects")->fallback)) {
+        chf_phrase_add(phrase, "object", "object.default");
     } else {
-        chf_phrase_set_text(view, "object", object);
+        chf_phrase_set_text(phrase, "object", object);
     }
 }
 
-ChfQuestion *chf_naming_ask(const Rules *rules, gint64 step, guint speaker, GStrv known,
-                            ChfStream stream) {
-    guint n_known = g_strv_length(known);
-    ChfQuestion *question = chf_question_new(step, speaker, n_known > 0 ? "choose" : "invent",
-                                             "speaker", chf_name_fields);
-    show_object(question->view, rules);
-    chf_phrase_add(question->view, "reply", "reply");
-    ChfPhrase *task = chf_phrase_add(question->view, "task", question->purpose);
-    if (n_known == 0) {
-        g_strfreev(known);
-        return question;
+static void show_rules(ChfPhrase *view, const Crowd *crowd) {
+    const Rules *rules = crowd->rules;
+    gboolean keeps = rules->on_success == SUCCESS_KEEP;
+    chf_phrase_add(view, "rules",
+                   rules->ask == ASK_SPEAKER ? (keeps ? "rules.keep" : "rules.collapse")
+                                             : (keeps ? "rules.verdict-keep" : "rules.verdict"));
+    if (crowd->n_objects > 1) {
+        chf_phrase_add(view, "rules", "rules.objects");
     }
-    /* Models favour what comes first. */
-    for (guint i = 0; i < n_known; i++) {
-        guint pick = i + chf_random_below(chf_random_at(stream, i), n_known - i);
-        char *name = known[pick];
-        known[pick] = known[i];
-        known[i] = name;
-        chf_phrase_set_quoted(chf_phrase_add(task, "names", "known-name"), "name", name);
+}
+
+static void show_topic(ChfPhrase *phrase, const Crowd *crowd, guint object) {
+    if (crowd->n_objects > 1) {
+        show_object(chf_phrase_add(phrase, "about", "about"), crowd->rules, object);
     }
-    question->options = known;
+}
+
+static void show_name(ChfPhrase *phrase, const Crowd *crowd, guint32 name) {
+    chf_phrase_set_quoted(phrase, "name", chf_lexicon_spell(crowd->lexicon, name));
+}
+
+static const char *template_of(const Recollection *meeting) {
+    return meeting->spoke ? (meeting->success ? "met.said-success" : "met.said-failure")
+                          : (meeting->success ? "met.heard-success" : "met.heard-failure");
+}
+
+static void show_meeting(ChfPhrase *phrase, const Crowd *crowd, const Recollection *meeting) {
+    show_name(phrase, crowd, meeting->name);
+    show_topic(phrase, crowd, meeting->object);
+}
+
+static void show_history(ChfPhrase *view, const Crowd *crowd, const GPtrArray *shown) {
+    ChfPhrase *history = shown->len > 0 ? chf_phrase_add(view, "task", "history") : NULL;
+    for (guint i = 0; i < shown->len; i++) {
+        show_meeting(chf_phrase_add(history, "meetings", template_of(shown->pdata[i])), crowd,
+                     shown->pdata[i]);
+    }
+}
+
+/* Lists the agent's names in a shuffled order, as models favour what comes first, and returns them.
+ */
+static GStrv show_names(ChfPhrase *phrase, Side side, gint64 sample) {
+    const Crowd *crowd = side.crowd;
+    const ChfInventories *inventories = &crowd->objects[side.exchange->object];
+    guint32 agent = chf_side_agent(side);
+    guint32 size = inventories->holders[agent].size;
+    ChfStream stream = chf_stream_branch(crowd->name_draws, side.exchange->meeting.step);
+    stream = side.listens ? chf_stream_named(stream, "listener") : stream;
+    stream = sample > 0 ? chf_stream_branch(stream, sample) : stream;
+
+    gboolean weighed = !side.listens && chf_naming_picks_by_weight(crowd->rules);
+    g_autofree guint32 *places = g_new(guint32, size);
+    GStrv listed = g_new0(char *, size + 1);
+    for (guint32 i = 0; i < size; i++) {
+        places[i] = i;
+    }
+    for (guint32 i = 0; i < size; i++) {
+        guint32 pick = i + chf_random_below(chf_random_at(stream, i), size - i);
+        guint32 place = places[pick];
+        places[pick] = places[i];
+        guint32 name = chf_inventories_row(inventories, agent)[place];
+        ChfPhrase *item = chf_phrase_add(phrase, "names", weighed ? "weighed-name" : "known-name");
+        show_name(item, crowd, name);
+        if (weighed) {
+            double weight = chf_inventories_weights(inventories, agent)[place];
+            chf_phrase_set_number(item, "weight", round(weight * WEIGHT_PARTS) / WEIGHT_PARTS);
+        }
+        listed[i] = g_strdup(chf_lexicon_spell(crowd->lexicon, name));
+    }
+    return listed;
+}
+
+ChfQuestion *chf_naming_ask(Side side, const GPtrArray *shown, gint64 sample) {
+    const Exchange *exchange = side.exchange;
+    guint32 agent = chf_side_agent(side);
+    const char *purpose = side.listens ? "verdict" : exchange->invented ? "invent" : "choose";
+    ChfQuestion *question = chf_question_new(exchange->meeting.step, agent, purpose,
+                                             side.listens ? "listener" : "speaker",
+                                             side.listens ? verdict_fields : chf_name_fields);
+    question->sample = sample;
+    question->temperature = chf_crowd_temperature(side.crowd, agent);
+    show_object(question->view, side.crowd->rules, exchange->object);
+    show_rules(question->view, side.crowd);
+    chf_phrase_add(question->view, "reply", side.listens ? "verdict-reply" : "reply");
+    show_history(question->view, side.crowd, shown);
+
+    gboolean knows_none = side.listens && exchange->listener_names == 0;
+    ChfPhrase *task =
+        chf_phrase_add(question->view, "task", knows_none ? "verdict-first" : purpose);
+    g_auto(GStrv) names = show_names(task, side, sample);
+    if (side.listens) {
+        show_name(task, side.crowd, exchange->name);
+    } else if (!exchange->invented) {
+        question->options = g_steal_pointer(&names);
+    }
     return question;
 }
 
-char *chf_naming_narrate(const ChfMove *move) {
-    gboolean invents = g_str_equal(move->action, "invent");
-    gboolean known = move->values[MOVE_SUCCESS].number != 0;
-    /* Translators: a name, then the agent who hears it. */
-    return g_strdup_printf(invents
-                               ? (known ? _("Invents “%s”; %s knows it, and both keep only that")
-                                        : _("Invents “%s”; %s learns it"))
-                               : (known ? _("Says “%s”; %s knows it, and both keep only that")
-                                        : _("Says “%s”; %s learns it")),
-                           move->values[MOVE_NAME].text, move->audience);
+ChfQuestion *chf_naming_ask_vector(Side side, const Recollection *earlier, gint64 sample) {
+    const char *key = earlier != NULL ? template_of(earlier)
+                      : side.listens  ? "now.hearing"
+                                      : "now.speaking";
+    ChfQuestion *question =
+        chf_question_new_embedding(side.exchange->meeting.step, chf_side_agent(side), key);
+    question->sample = sample;
+    if (earlier != NULL) {
+        show_meeting(question->view, side.crowd, earlier);
+        return question;
+    }
+    show_topic(question->view, side.crowd, side.exchange->object);
+    if (side.listens) {
+        show_name(question->view, side.crowd, side.exchange->name);
+    } else {
+        g_strfreev(show_names(question->view, side, 0));
+    }
+    return question;
+}
+
+ChfVerdict chf_naming_judge(const ChfQuestion *question, const ChfValue *reply) {
+    if (question->fields != verdict_fields) {
+        return chf_name_judge(question, reply);
+    }
+    return reply[0].text != NULL ? (ChfVerdict){CHF_STATUS_OK}
+                                 : (ChfVerdict){CHF_STATUS_UNREADABLE, "no-verdict"};
 }

@@ -61,6 +61,21 @@ guint32 chf_lexicon_intern(ChfLexicon *self, const char *text) {
     return GPOINTER_TO_UINT(number);
 }
 
+void chf_lexicon_respell(ChfLexicon *self, guint32 name, const char *text) {
+    gpointer *spelling = &self->spellings->pdata[name - self->n_agents];
+    g_free(*spelling);
+    *spelling = chf_name_tidy(text);
+}
+
+char *chf_lexicon_make_up(ChfLexicon *self, guint32 agent, guint32 n_before) {
+    GString *word = g_string_new(chf_lexicon_spell(self, agent));
+    for (guint32 rest = n_before; rest > 0; rest /= N_SYLLABLES) {
+        g_string_append_c(word, consonants[rest % N_SYLLABLES / N_VOWELS]);
+        g_string_append_c(word, vowels[rest % N_VOWELS]);
+    }
+    return g_string_free(word, FALSE);
+}
+
 const char *chf_lexicon_spell(ChfLexicon *self, guint32 name) {
     if (name >= self->n_agents) {
         return self->spellings->pdata[name - self->n_agents];

@@ -16,5 +16,11 @@ guint chf_lexicon_size(const ChfLexicon *self);
 /* The number of a valid name. Of spellings that differ only in case or form, the first is kept. */
 guint32 chf_lexicon_intern(ChfLexicon *self, const char *text);
 
+/* Replaces the spelling of a name from chf_lexicon_intern() with another of the same name. */
+void chf_lexicon_respell(ChfLexicon *self, guint32 name, const char *text);
+
+/* The agent's fresh name after it has made up `n_before` others. No two are alike. */
+char *chf_lexicon_make_up(ChfLexicon *self, guint32 agent, guint32 n_before);
+
 /* The text lasts until the next call. */
 const char *chf_lexicon_spell(ChfLexicon *self, guint32 name);
