@@ -25,6 +25,7 @@ CREATE TABLE conditions (
     settings TEXT NOT NULL, -- JSON: all that its runs depend on
     finished INTEGER NOT NULL DEFAULT 0,
     invalid INTEGER NOT NULL DEFAULT 0,
+    imported INTEGER, -- how many runs it has, if they were played elsewhere
     UNIQUE (experiment, identity)
 );
 

@@ -7,3 +7,4 @@ UPDATE experiments SET prompts = replace(prompts,
 UPDATE experiments SET prompts = replace(prompts,
     '成员们随机两两见面。说话者说出一个名称。如果听话者已经知道这个名称，这次见面就算成功，双方都会忘掉各自的其他名称；否则，听话者会学到这个名称。',
     '{rules}') WHERE game = 'naming';
+ALTER TABLE conditions ADD imported INTEGER;

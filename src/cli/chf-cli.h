@@ -40,6 +40,7 @@ gboolean chf_key_env_check(GHashTable *variables, GPtrArray *designs, GError **e
 
 gboolean chf_command_run(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_pilot(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_import(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_score(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_rubric(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_pass(const ChfCommand *command, char **arguments, GError **error);

@@ -13,6 +13,8 @@ static const ChfCommand commands[] = {
     {"pilot", N_("PROJECT DESIGN.json"),
      N_("Play a few runs apart from the results, and estimate the cost and time of the rest"), 2, 2,
      chf_command_pilot},
+    {"import", N_("PROJECT EXPERIMENT FILE --game GAME"),
+     N_("Add results that were played elsewhere, from a CSV file"), 3, 3, chf_command_import},
     {"score", N_("PROJECT EXPERIMENT [PASS.json]"),
      N_("Have a judge model or keywords label the finished runs"), 2, 3, chf_command_score},
     {"rubric", N_("GAME [RUBRIC]"), N_("List a game’s built-in rubrics, or print one for editing"),

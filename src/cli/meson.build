@@ -1,5 +1,6 @@
 cli_sources = files(
   'chf-cli-code.c',
+  'chf-cli-import.c',
   'chf-cli-key.c',
   'chf-cli-model.c',
   'chf-cli-pass.c',

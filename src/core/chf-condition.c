@@ -217,6 +217,10 @@ const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
     static const ChfChoice models = {"llm", N_("Language models")};
     static const ChfChoice both = {"mixed", N_("Language models and scripted agents")};
+    static const ChfChoice elsewhere = {"imported", N_("Imported results")};
+    if (self->imported > 0) {
+        return &elsewhere;
+    }
     static const ChfChoice twins = {"twin", N_("Twins, not the models themselves")};
     static const ChfChoice with_twins = {"llm-and-twin", N_("Language models and twins")};
     if (chf_condition_has_twins(self)) {

@@ -26,6 +26,9 @@ struct ChfCondition {
     JsonObject *settings; /* a resolved design with no name, replications or factors */
     gint64 id;            /* in the project file; 0 until it is stored */
     gboolean of_pilot;    /* set with `id` */
+    /* Its runs, if they were played elsewhere, and else 0. The kinds of its groups then mean
+     * nothing. */
+    gint64 imported;
 
     gpointer rules;
     gpointer prepared; /* the game's */

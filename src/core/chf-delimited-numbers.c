@@ -5,7 +5,7 @@
 
 #define MAX_NUMBER_BYTES 64
 
-static gboolean is_missing(const char *cell) {
+gboolean chf_delimited_is_missing(const char *cell) {
     static const char *const words[] = {"NA", "N/A", "#N/A", "NaN", "None", "NULL"};
     for (gsize i = 0; i < G_N_ELEMENTS(words) && !g_ascii_isdigit(*cell); i++) {
         if (g_ascii_strcasecmp(cell, words[i]) == 0) {
@@ -57,7 +57,7 @@ static guint read_column(const ChfDelimited *self, guint column, gboolean whole,
     guint row = 0;
     for (; row < chf_delimited_n_rows(self); row++) {
         const char *cell = chf_delimited_cell(self, row, column);
-        if (is_missing(cell)) {
+        if (chf_delimited_is_missing(cell)) {
             values[row] = NAN;
         } else if (!read_number(cell, decimal_mark, &values[row]) ||
                    (whole && values[row] != floor(values[row]))) {

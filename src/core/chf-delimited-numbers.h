@@ -3,7 +3,10 @@
 
 #include "core/chf-delimited.h"
 
-/* A number for each row; NAN where the cell is empty or NA. The whole column has one decimal mark,
+/* Whether a cell is empty, or has a word that programs write for that, such as NA. */
+gboolean chf_delimited_is_missing(const char *cell);
+
+/* A number for each row; NAN where it is missing. The whole column has one decimal mark,
  * and thousands may be grouped. Refuses a cell that is no number, or with `whole` no whole one, and
  * a column that reads both ways, such as one of only "1,234". */
 double *chf_delimited_numbers(const ChfDelimited *self, guint column, gboolean whole,

@@ -130,7 +130,9 @@ ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError 
     gboolean whole = self->conditions->len > 0;
     for (guint i = 0; i < self->conditions->len; i++) {
         const ChfCondition *condition = self->conditions->pdata[i];
-        whole &= condition->game == self->game;
+        whole &= condition->game == self->game &&
+                 (condition->imported <= 0 || self->game->importer != NULL);
+        self->imported |= condition->imported > 0;
         for (guint factor = 0; factor < self->factors->len; factor++) {
             whole &= json_object_has_member(condition->varied, self->factors->pdata[factor]);
         }
@@ -167,6 +169,19 @@ JsonObject *chf_design_read_file(const char *path, GError **error) {
         return NULL;
     }
     return chf_json_parse_object(text, (gssize)length, error);
+}
+
+gint64 chf_design_runs_of(const ChfDesign *self, guint cell) {
+    const ChfCondition *condition = self->conditions->pdata[cell];
+    return condition->imported > 0 ? condition->imported : self->replications;
+}
+
+gint64 chf_design_count_runs(const ChfDesign *self) {
+    gint64 runs = 0;
+    for (guint cell = 0; cell < self->conditions->len; cell++) {
+        runs += chf_design_runs_of(self, cell);
+    }
+    return runs;
 }
 
 const ChfCondition *chf_design_find_condition(const ChfDesign *self, const char *identity) {
@@ -217,7 +232,18 @@ static char *find_forbidden_change(const ChfDesign *before, const ChfDesign *aft
     return NULL;
 }
 
+gboolean chf_design_check_not_imported(const ChfDesign *self, GError **error) {
+    if (self->imported) {
+        g_set_error(error, CHF_ERROR, CHF_ERROR_FROZEN,
+                    _("“%s” holds imported results, so no runs can be played in it"), self->name);
+    }
+    return !self->imported;
+}
+
 gboolean chf_design_check_extends(const ChfDesign *before, const ChfDesign *after, GError **error) {
+    if (!chf_design_check_not_imported(before, error)) {
+        return FALSE;
+    }
     g_autofree char *change = find_forbidden_change(before, after);
     if (change != NULL) {
         g_set_error(error, CHF_ERROR, CHF_ERROR_FROZEN,

@@ -12,6 +12,7 @@ typedef struct {
     double budget_usd;     /* NAN: no cap */
     GPtrArray *factors;    /* their names, as in `vary` */
     GPtrArray *conditions; /* ChfCondition, sorted by their levels */
+    gboolean imported;     /* its runs were played elsewhere, and no more can be */
 } ChfDesign;
 
 ChfDesign *chf_design_new(JsonObject *given, GError **error);
@@ -31,15 +32,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDesign, chf_design_unref)
 /* The JSON in a design file of up to 4 MiB. */
 JsonObject *chf_design_read_file(const char *path, GError **error);
 
-static inline gint64 chf_design_count_runs(const ChfDesign *self) {
-    return self->replications * self->conditions->len;
-}
+/* The runs that a condition is to have. Imported conditions need not all have as many. */
+gint64 chf_design_runs_of(const ChfDesign *self, guint cell);
+gint64 chf_design_count_runs(const ChfDesign *self);
 
 /* NULL if it has none of that identity. */
 const ChfCondition *chf_design_find_condition(const ChfDesign *self, const char *identity);
 
 /* A ChfModel for each entry of `models` that some agent uses; the array borrows them. */
 GPtrArray *chf_design_models(const ChfDesign *self);
+
+/* Fails with CHF_ERROR_FROZEN. */
+gboolean chf_design_check_not_imported(const ChfDesign *self, GError **error);
 
 /* Passes if `after` only adds replications and levels to `before`; else CHF_ERROR_FROZEN. */
 gboolean chf_design_check_extends(const ChfDesign *before, const ChfDesign *after, GError **error);

@@ -5,6 +5,7 @@
 #include "core/chf-question.h"
 #include "core/chf-random.h"
 
+typedef struct ChfImporter ChfImporter;
 typedef struct ChfModel ChfModel;
 typedef struct ChfTemplate ChfTemplate;
 typedef struct ChfTwin ChfTwin;
@@ -63,6 +64,8 @@ typedef struct {
     const ChfTemplate *templates;  /* of its prompts; see chf-template.h */
     const ChfPromptFamily *family; /* or NULL */
     const ChfTwinning *twinning;   /* or NULL; see chf-twinning.h */
+
+    const ChfImporter *importer; /* or NULL; see chf-importer.h */
 
     const ChfChoice *ends;
     const ChfColumn *columns;

@@ -91,7 +91,7 @@ static ChfCondition *make_condition(JsonObject *base, JsonObject *sets, GPtrArra
                : NULL;
 }
 
-static gboolean is_column(const ChfGame *game, const char *name) {
+gboolean chf_sweep_is_column(const ChfGame *game, const char *name) {
     static const char shared[] =
         "^(condition|replication|end|step|agent|action|message|thought|played_by"
         "|metric|n|estimate|low|high|note|invalid|censored"
@@ -166,7 +166,7 @@ gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **er
             return FALSE;
         }
         if (!g_hash_table_contains(owners, name) &&
-            (*name == '\0' || is_column(chf_settings_game(design), name))) {
+            (*name == '\0' || chf_sweep_is_column(chf_settings_game(design), name))) {
             g_autofree char *blamed = chf_path_join("vary", name);
             return chf_refuse_key(error, blamed,
                                   _("a factor needs a name that no column of the tables has"));

@@ -11,6 +11,7 @@ engine_sources += files(
   'chf-json-write.c',
   'chf-json.c',
   'chf-keywords.c',
+  'chf-labels.c',
   'chf-level-text.c',
   'chf-llm-agent.c',
   'chf-locale.c',

@@ -6,6 +6,7 @@ engine_sources += files(
   'bargaining/chf-bargaining.c',
   'chf-games.c',
   'conventions/chf-conventions-charts.c',
+  'conventions/chf-conventions-import.c',
   'conventions/chf-conventions-ledger.c',
   'conventions/chf-conventions-measures.c',
   'conventions/chf-conventions-recording.c',

@@ -21,7 +21,7 @@ struct ChfAgenda {
 
 GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment, guint cell,
                            GError **error) {
-    gint64 planned = experiment->design->replications;
+    gint64 planned = chf_design_runs_of(experiment->design, cell);
     if (experiment->subject != NULL &&
         !chf_runs_unbroken(project, experiment->subject->design->conditions->pdata[cell], planned,
                            &planned, error)) {

@@ -1,6 +1,7 @@
 #include "run/chf-replay.h"
 
 #include "core/chf-error.h"
+#include "core/chf-importer.h"
 #include "llm/chf-chat.h"
 #include "llm/chf-response.h"
 #include "run/chf-play.h"
@@ -14,6 +15,7 @@ struct ChfReplayer {
     const ChfExperiment *experiment;
     const ChfCondition *condition;
     ChfPlay *play;
+    gpointer imported_state; /* the game's, if the runs were imported */
     GCancellable *cancellable;
 };
 
@@ -21,10 +23,13 @@ ChfReplayer *chf_replayer_new(ChfProject *project, const ChfExperiment *experime
                               const ChfCondition *condition) {
     ChfReplayer self = {project, experiment, condition,
                         chf_play_new(condition, experiment->prompts)};
+    self.imported_state =
+        experiment->design->imported ? condition->game->state_new(condition) : NULL;
     return g_memdup2(&self, sizeof self);
 }
 
 void chf_replayer_free(ChfReplayer *self) {
+    g_clear_pointer(&self->imported_state, self->condition->game->state_free);
     chf_play_free(self->play);
     g_free(self);
 }
@@ -92,8 +97,30 @@ static const char *find_difference(const ChfGame *game, const ChfOutcome *a, con
                                                 : NULL;
 }
 
+static gboolean compare_imported(ChfReplayer *self, const ChfOutcome *stored,
+                                 const ChfMoveSink *sink, GError **error) {
+    if (!chf_experiment_check_playable(self->experiment, error)) {
+        return FALSE;
+    }
+    const ChfGame *game = self->condition->game;
+    ChfOutcome replayed = {.replication = stored->replication};
+    const char *column = game->importer->replay(self->imported_state, stored, sink, &replayed)
+                             ? find_difference(game, stored, &replayed)
+                             : "moves";
+    if (column != NULL) {
+        g_set_error(
+            error, CHF_ERROR, CHF_ERROR_MISMATCH,
+            _("replication %ld of “%s” does not follow from its imported moves: “%s” differs"),
+            (long)stored->replication, self->condition->label, column);
+    }
+    return column == NULL;
+}
+
 static gboolean replay_and_compare(ChfReplayer *self, const ChfOutcome *stored,
                                    const ChfMoveSink *sink, GError **error) {
+    if (self->imported_state != NULL) {
+        return compare_imported(self, stored, sink, error);
+    }
     gboolean ended = FALSE;
     if (!replay(self, stored->replication, sink, &ended, error)) {
         return FALSE;

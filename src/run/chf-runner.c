@@ -281,7 +281,8 @@ static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *
 
 ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
                             const ChfRunOptions *options, GError **error) {
-    if (!chf_experiment_check_playable(experiment, error) ||
+    if (!chf_design_check_not_imported(experiment->design, error) ||
+        !chf_experiment_check_playable(experiment, error) ||
         !chf_project_claim(project, experiment->owner, error)) {
         return NULL;
     }

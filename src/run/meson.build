@@ -2,6 +2,8 @@ engine_sources += files(
   'chf-agenda.c',
   'chf-budget.c',
   'chf-dispatcher.c',
+  'chf-import-cells.c',
+  'chf-import.c',
   'chf-play.c',
   'chf-replay.c',
   'chf-runner.c',

@@ -145,6 +145,7 @@ static ChfCondition *mirror(const ChfPass *self, const ChfCondition *scored, Jso
         .identity = g_strdup(scored->identity),
         .label = g_strdup(scored->label),
         .settings = json_object_ref(settings),
+        .imported = scored->imported,
         .rules = g_memdup2(&rules, sizeof rules),
         .groups = judge_group(self, settings),
         .n_groups = 1,

@@ -3,6 +3,10 @@
 
 #include "store/chf-experiment.h"
 
+/* Sets `id` to 0 if there is none of that name. */
+gboolean chf_experiment_find_id(ChfProject *project, const char *name, gint64 *id, GError **error);
+gboolean chf_experiment_insert(ChfProject *project, const char *name, gint64 *id, GError **error);
+
 gboolean chf_experiment_has_results(ChfProject *project, gint64 id, gint64 *has_results,
                                     GError **error);
 

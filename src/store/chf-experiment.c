@@ -48,7 +48,8 @@ static ChfDesign *restore_design(ChfProject *project, const ChfExperiment *self,
     g_autoptr(GPtrArray) conditions =
         g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
-        project, error, "SELECT id, identity, settings FROM conditions WHERE experiment = ?", "i",
+        project, error,
+        "SELECT id, identity, settings, imported FROM conditions WHERE experiment = ?", "i",
         self->id);
     while (chf_sql_next(row)) {
         g_autoptr(JsonObject) varied = chf_sql_json(project, row, 1, error);
@@ -62,6 +63,7 @@ static ChfDesign *restore_design(ChfProject *project, const ChfExperiment *self,
             return NULL;
         }
         condition->id = sqlite3_column_int64(row, 0);
+        condition->imported = sqlite3_column_int64(row, 3);
         condition->of_pilot = self->owner != self->id;
         g_ptr_array_add(conditions, condition);
     }
@@ -131,14 +133,14 @@ gboolean chf_experiment_reload(ChfProject *project, const ChfExperiment *self,
     return !changed || *newer != NULL;
 }
 
-static gboolean find_id(ChfProject *project, const char *name, gint64 *id, GError **error) {
+gboolean chf_experiment_find_id(ChfProject *project, const char *name, gint64 *id, GError **error) {
     return chf_sql_integer(project, id, error, "SELECT id FROM experiments WHERE name = ?", "t",
                            name);
 }
 
 ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name, GError **error) {
     gint64 id = 0;
-    if (!find_id(project, name, &id, error)) {
+    if (!chf_experiment_find_id(project, name, &id, error)) {
         return NULL;
     }
     if (id != 0) {
@@ -243,13 +245,14 @@ gboolean chf_experiment_store_design(ChfProject *project, gint64 id, const ChfDe
         text, design->replications, id);
 }
 
-static gboolean insert(ChfProject *project, const char *name, gint64 *id, GError **error) {
+gboolean chf_experiment_insert(ChfProject *project, const char *name, gint64 *id, GError **error) {
     return chf_sql_run(project, error, "INSERT INTO experiments (name) VALUES (?)", "t", name) &&
-           find_id(project, name, id, error);
+           chf_experiment_find_id(project, name, id, error);
 }
 
 static gboolean find_or_insert(ChfProject *project, const char *name, gint64 *id, GError **error) {
-    return find_id(project, name, id, error) && (*id != 0 || insert(project, name, id, error));
+    return chf_experiment_find_id(project, name, id, error) &&
+           (*id != 0 || chf_experiment_insert(project, name, id, error));
 }
 
 static gboolean claim_by_name(ChfProject *project, const ChfDesign *design, gint64 *id,
@@ -347,7 +350,8 @@ GPtrArray *chf_experiments_list(ChfProject *project, GError **error) {
     g_autoptr(sqlite3_stmt) row =
         chf_sql_prepare(project, error,
                         "SELECT id, name, coalesce(draft, design), design NOTNULL, draft NOTNULL, "
-                        "replications * (SELECT count(*) FROM conditions WHERE experiment = e.id), "
+                        "(SELECT sum(coalesce(imported, e.replications)) FROM conditions "
+                        "WHERE experiment = e.id), "
                         "(SELECT sum(finished) FROM conditions WHERE experiment = e.id) "
                         "FROM experiments e WHERE " LISTED " ORDER BY id",
                         "");
@@ -377,7 +381,7 @@ gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *
     }
     gint64 saved = *id;
     gboolean written =
-        (saved != 0 || insert(project, name, &saved, error)) &&
+        (saved != 0 || chf_experiment_insert(project, name, &saved, error)) &&
         chf_sql_run(project, error, "UPDATE experiments SET name = ?, draft = ? WHERE id = ?",
                     "tti", name, text, saved);
     written = chf_sql_end(project, written, error);

@@ -46,7 +46,7 @@ ChfAudit *chf_audit_new(const ChfExperiment *experiment) {
         ChfCondition *condition = conditions->pdata[i];
         self->cells[i] = (Cell){
             condition,
-            {.planned = self->design->replications, .servings = new_servings()},
+            {.planned = chf_design_runs_of(self->design, i), .servings = new_servings()},
             .stragglers = g_hash_table_new(NULL, NULL),
             .replies = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
             .transcripts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),

@@ -148,15 +148,16 @@ static gpointer serve(gpointer data) {
     }
 }
 
-static gboolean prepare(ChfWriter *self, const ChfDesign *design, GError **error) {
-    ChfProject *project = self->project;
+static gboolean choose_durability(ChfProject *project, const ChfDesign *design, GError **error) {
     /* A call was paid for and must survive a power cut. A scripted run is simply played again. */
     g_autoptr(GPtrArray) models = chf_design_models(design);
-    if (!chf_sql_run(project, error,
-                     models->len > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL",
-                     "")) {
-        return FALSE;
-    }
+    return chf_sql_run(
+        project, error,
+        models->len > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", "");
+}
+
+static gboolean prepare(ChfWriter *self, const ChfDesign *design, GError **error) {
+    ChfProject *project = self->project;
     self->insert_call = chf_journal_prepare_insert(project, error);
     self->insert_run =
         self->insert_call ? prepare_insert(project, design->conditions->pdata[0], 1, error) : NULL;
@@ -172,6 +173,24 @@ static gboolean prepare(ChfWriter *self, const ChfDesign *design, GError **error
     return self->count_runs != NULL;
 }
 
+static void finalize_statements(ChfWriter *self) {
+    sqlite3_finalize(self->insert_call);
+    sqlite3_finalize(self->insert_run);
+    sqlite3_finalize(self->insert_runs);
+    sqlite3_finalize(self->count_runs);
+}
+
+gboolean chf_writer_write_now(ChfProject *project, const ChfDesign *design, GPtrArray *batches,
+                              GError **error) {
+    ChfWriter self = {.project = project};
+    gboolean written = prepare(&self, design, error);
+    for (guint i = 0; written && i < batches->len; i++) {
+        written = write_batch(&self, batches->pdata[i], error);
+    }
+    finalize_statements(&self);
+    return written;
+}
+
 ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GError **error) {
     ChfProject *project = chf_project_open(path, error);
     if (project == NULL) {
@@ -184,7 +203,8 @@ ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GEr
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
     self->thread = g_thread_new("chf-writer", serve, self);
-    if (!prepare(self, experiment->design, error)) {
+    if (!choose_durability(project, experiment->design, error) ||
+        !prepare(self, experiment->design, error)) {
         g_clear_pointer(&self, chf_writer_free);
     }
     return self;
@@ -200,10 +220,7 @@ void chf_writer_free(ChfWriter *self) {
     if (self->has_reserved && self->failure == NULL && chf_sql_begin(self->project, NULL)) {
         chf_sql_end(self->project, write_reserve(self, 0, NULL), NULL);
     }
-    sqlite3_finalize(self->insert_call);
-    sqlite3_finalize(self->insert_run);
-    sqlite3_finalize(self->insert_runs);
-    sqlite3_finalize(self->count_runs);
+    finalize_statements(self);
     chf_project_settle(self->project);
     chf_project_close(self->project);
     g_clear_error(&self->failure);

@@ -3,6 +3,7 @@ engine_sources += files(
   'chf-codes.c',
   'chf-experiment.c',
   'chf-format-1.c',
+  'chf-imported.c',
   'chf-journal.c',
   'chf-locks.c',
   'chf-migrate.c',

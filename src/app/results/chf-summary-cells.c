@@ -11,7 +11,7 @@
 GtkWidget *chf_summary_condition_cell(const ChfReport *report, guint place) {
     const ChfCondition *condition = report->design->conditions->pdata[place];
     g_autofree char *counts =
-        chf_tally_describe(&report->tallies[place], report->design->replications);
+        chf_tally_describe(&report->tallies[place], chf_design_runs_of(report->design, place));
     g_autoptr(GString) text = g_string_new(_(chf_condition_played_by(condition)->label));
     g_string_append(g_string_append_c(text, '\n'), counts);
     g_string_replace(text, "; ", "\n", 0);

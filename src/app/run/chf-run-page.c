@@ -37,14 +37,15 @@ static GtkWidget *make_condition_row(guint position, gpointer data) {
     const ChfDesign *design = self->shown->design;
     const ChfCondition *condition = design->conditions->pdata[position];
     const ChfTally *tally = &study->tallies[position];
-    g_autofree char *text = chf_tally_describe(tally, design->replications);
+    g_autofree char *text = chf_tally_describe(tally, chf_design_runs_of(design, position));
     GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4), "setting");
     g_autofree char *title = chf_condition_describe(condition, "\n");
     chf_ui_add(row, chf_ui_paragraphs(title, NULL));
-    chf_ui_add(row, chf_ui_named(
-                        g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction",
-                                     (double)tally->finished / (double)design->replications, NULL),
-                        title));
+    chf_ui_add(row, chf_ui_named(g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction",
+                                              (double)tally->finished /
+                                                  (double)chf_design_runs_of(design, position),
+                                              NULL),
+                                 title));
     chf_ui_add(row, chf_ui_label(text, "caption dim-label numeric"));
     return row;
 }

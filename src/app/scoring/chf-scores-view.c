@@ -65,7 +65,7 @@ static GtkWidget *make_cell(guint position, gpointer data) {
     switch (column->place) {
     case CONDITION:
         return new_condition_cell(design->conditions->pdata[cell], &row->counts,
-                                  design->replications);
+                                  chf_design_runs_of(design, cell));
     case UNITS:
         return new_units_cell(&row->counts);
     default:

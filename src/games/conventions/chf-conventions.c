@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-llm-agent.h"
+#include "games/conventions/chf-conventions-import.h"
 #include "games/conventions/chf-conventions-private.h"
 #include "games/population/chf-name-reply.h"
 
@@ -119,6 +120,7 @@ const ChfGame chf_conventions_game = {
     .default_agents = "{\"crowd\": {\"count\": 24}}",
     .presets = presets,
     .templates = chf_conventions_templates,
+    .importer = &chf_conventions_importer,
     .ends = chf_conventions_ends,
     .columns = chf_conventions_columns,
     .move_columns = chf_conventions_move_columns,

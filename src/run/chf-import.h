@@ -1,0 +1,42 @@
+/* From a file's rows to an experiment whose runs were played elsewhere. */
+#pragma once
+
+#include "core/chf-importer.h"
+#include "store/chf-imported.h"
+
+#include <gio/gio.h>
+
+#define CHF_IMPORT_MAX_FACTORS 20
+
+typedef struct {
+    guint column;
+    const char *name;
+} ChfImportFactor;
+
+typedef struct {
+    const char *name;
+    const ChfGame *game;                 /* one with an importer */
+    int columns[CHF_IMPORT_MAX_COLUMNS]; /* the table's for each of the importer's, or -1 */
+    ChfImportFactor factors[CHF_IMPORT_MAX_FACTORS];
+    guint n_factors;
+    JsonObject *rules; /* those of the importer's that are not left to their defaults */
+} ChfImportPlan;
+
+/* What chf_imported_store() takes. */
+typedef struct {
+    ChfDesign *design;
+    GPtrArray *batches;
+    guint rows_left_out; /* as they came after the end of their run */
+} ChfImport;
+
+/* Refuses a game that there is not, or that has no importer. */
+const ChfGame *chf_import_find_game(const char *key, GError **error);
+
+/* Checks every row and works out the runs. It touches no project. */
+ChfImport *chf_import_new(const ChfDelimited *table, const ChfImportPlan *plan,
+                          GCancellable *cancellable, GError **error);
+void chf_import_free(ChfImport *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfImport, chf_import_free)
+
+/* "40 runs in 1 condition.", and what was left out. */
+char *chf_import_describe(const ChfImport *self);
