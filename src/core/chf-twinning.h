@@ -27,10 +27,18 @@ typedef struct {
     const double *counts;
 } ChfCase;
 
+/* How often one run had a choice made in a case. */
+typedef struct {
+    guint run, place, choice; /* `place` is among the cases */
+    double count;
+} ChfRunCount;
+
 typedef struct {
     const ChfCondition *condition; /* one of those played; they differ only in `free_settings` */
     const ChfCase *cases;          /* at least one, in the order in which they first came up */
     guint n_cases, n_choices;
+    const ChfRunCount *by_run; /* the same counts; those of a run lie together */
+    guint n_by_run;
 } ChfCases;
 
 struct ChfTwinning {

@@ -3,6 +3,7 @@
 #include "core/chf-template.h"
 #include "games/conventions/chf-conventions-ledger.h"
 #include "games/conventions/chf-conventions-measures.h"
+#include "games/conventions/chf-habit.h"
 
 static inline double chf_conventions_payoff(const Rules *rules, gboolean match) {
     return match ? rules->match_payoff : rules->mismatch_payoff;
@@ -30,6 +31,10 @@ void chf_reporter_finish(Reporter *self);
 ChfQuestion *chf_conventions_ask(const ChfCondition *condition, gint64 step, guint agent,
                                  ChfMemory memory, ChfStream stream);
 char *chf_conventions_narrate(const ChfMove *move);
+
+/* chf-conventions-twin.c. The habit that a group of twins follows throughout one run. */
+extern const ChfTwinning chf_conventions_twinning;
+const ChfHabit *chf_conventions_draw_habit(const ChfGroup *group, guint64 random);
 
 /* chf-conventions-templates.c */
 extern const ChfTemplate chf_conventions_templates[];

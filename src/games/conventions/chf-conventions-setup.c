@@ -93,7 +93,7 @@ static gboolean read_script(Setup *setup, const ChfGroup *group, Script *script,
         script->plays = PLAYS_COMMITTED;
         return read_committed(setup, group, script, error);
     }
-    script->plays = PLAYS_MODEL;
+    script->plays = group->twin != NULL ? PLAYS_TWIN : PLAYS_MODEL;
     return TRUE;
 }
 

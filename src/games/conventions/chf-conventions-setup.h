@@ -30,7 +30,7 @@ typedef struct {
     const char *name;
 } CommittedAgent;
 
-typedef enum { PLAYS_IMITATOR, PLAYS_COMMITTED, PLAYS_MODEL } Plays;
+typedef enum { PLAYS_IMITATOR, PLAYS_COMMITTED, PLAYS_TWIN, PLAYS_MODEL } Plays;
 
 typedef struct {
     Plays plays;

@@ -14,35 +14,52 @@ static inline guint64 position(gint64 step, int side) {
     return 2 * (guint64)step + (guint64)side;
 }
 
-static inline guint8 imitate(const Setup *setup, const Script *script, ChfMemory memory,
-                             guint64 random) {
+static inline guint8 draw_name(const double *weights, guint n_names, guint64 random) {
+    double sum = 0;
+    for (guint i = 0; i < n_names; i++) {
+        sum += weights[i];
+    }
+    double point = chf_random_unit(random) * sum;
+    guint name = 0;
+    sum = 0;
+    for (guint i = 0; i + 1 < n_names; i++) {
+        sum += weights[i];
+        name += sum < point;
+    }
+    return (guint8)name;
+}
+
+static inline void weigh_by_imitation(const Setup *setup, const Script *script, ChfMemory memory,
+                                      double *weights) {
     guint8 heard[CHF_POOL_MAX] = {0};
     guint8 most = 0;
     for (guint64 rest = memory.heard; rest != 0; rest >>= CHF_MEMORY_DIGIT) {
         guint8 count = ++heard[chf_memory_name(rest, 0)];
         most = MAX(most, count);
     }
-    double cumulative[CHF_POOL_MAX];
-    double sum = 0;
     for (guint name = 0; name < setup->n_names; name++) {
-        sum += script->leanings[name] * script->falloff[most - heard[name]];
-        cumulative[name] = sum;
+        weights[name] = script->leanings[name] * script->falloff[most - heard[name]];
     }
-    double point = chf_random_unit(random) * sum;
-    guint8 name = 0;
-    for (guint i = 0; i + 1 < setup->n_names; i++) {
-        name += cumulative[i] < point;
-    }
-    return name;
 }
 
 static inline Pick pick_by_script(const State *state, gint64 step, int side, guint32 agent) {
-    const Script *script = chf_conventions_script_of(state->setup, agent);
+    const Setup *setup = state->setup;
+    const Script *script = chf_conventions_script_of(setup, agent);
     if (script->plays == PLAYS_COMMITTED) {
         return (Pick){agent, (guint8)script->name};
     }
-    guint64 random = chf_random_at(state->stream, position(step, side));
-    return (Pick){agent, imitate(state->setup, script, state->memories[agent], random)};
+    Pick pick = {agent};
+    double weights[CHF_POOL_MAX];
+    if (script->plays == PLAYS_TWIN) {
+        gboolean seen = chf_habit_chances(state->habits[script - setup->scripts],
+                                          state->memories[agent], weights);
+        pick.flags = PICK_BY_TWIN | (seen ? 0 : PICK_OUTSIDE);
+    } else {
+        weigh_by_imitation(setup, script, state->memories[agent], weights);
+    }
+    pick.name =
+        draw_name(weights, setup->n_names, chf_random_at(state->stream, position(step, side)));
+    return pick;
 }
 
 static ChfProgress play_scripts(State *state) {
@@ -104,6 +121,7 @@ gpointer chf_conventions_state_new(const ChfCondition *condition) {
     state->setup = condition->prepared;
     state->ledger = chf_ledger_new(condition);
     state->memories = g_new(ChfMemory, condition->n_agents);
+    state->habits = g_new0(const ChfHabit *, condition->n_groups);
     if (condition->has_models) {
         state->docket = chf_docket_new(&hooks, state, &state->pairing, condition->n_agents);
         state->has_played = g_new(gboolean, condition->n_agents);
@@ -117,6 +135,7 @@ void chf_conventions_state_free(gpointer data) {
     chf_pairing_clear(&state->pairing);
     chf_ledger_free(state->ledger);
     g_free(state->has_played);
+    g_free(state->habits);
     g_free(state->memories);
     g_free(state);
 }
@@ -135,7 +154,14 @@ void chf_conventions_reset_memories(State *state) {
 void chf_conventions_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
     State *state = data;
     const ChfCondition *condition = state->condition;
-    state->stream = chf_condition_streams(condition, replication).agents;
+    ChfRunStreams streams = chf_condition_streams(condition, replication);
+    for (guint i = 0; i < condition->n_groups; i++) {
+        if (condition->groups[i].twin != NULL) {
+            state->habits[i] = chf_conventions_draw_habit(
+                &condition->groups[i], chf_stream_named(streams.scenario, "habit"));
+        }
+    }
+    state->stream = streams.agents;
     state->step = 0;
     chf_pairing_start(&state->pairing, condition, ((const Rules *)condition->rules)->network,
                       replication);

@@ -8,7 +8,8 @@ typedef struct {
     const ChfCondition *condition;
     const Setup *setup;
     Ledger *ledger;
-    ChfMemory *memories; /* by agent */
+    ChfMemory *memories;     /* by agent */
+    const ChfHabit **habits; /* by group, for twins */
     ChfPairing pairing;
     ChfStream stream;
     gint64 step; /* the last that scripts alone have played */

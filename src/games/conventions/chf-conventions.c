@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-llm-agent.h"
+#include "core/chf-twin.h"
 #include "games/conventions/chf-conventions-import.h"
 #include "games/conventions/chf-conventions-private.h"
 #include "games/population/chf-name-reply.h"
@@ -63,7 +64,7 @@ const ChfAgentKind chf_imitator_kind = {"imitator", N_("Imitating script"), imit
 const ChfAgentKind chf_conventions_committed_kind = {"committed", N_("Committed script"),
                                                      committed_params, sizeof(CommittedAgent)};
 static const ChfAgentKind *const kinds[] = {&chf_imitator_kind, &chf_conventions_committed_kind,
-                                            &chf_llm_kind, NULL};
+                                            &chf_llm_kind, &chf_twin_kind, NULL};
 
 static const char *idle_initial_name(const ChfCondition *condition, const ChfGroup *group) {
     return group->kind == &chf_conventions_committed_kind
@@ -121,6 +122,7 @@ const ChfGame chf_conventions_game = {
     .presets = presets,
     .templates = chf_conventions_templates,
     .importer = &chf_conventions_importer,
+    .twinning = &chf_conventions_twinning,
     .ends = chf_conventions_ends,
     .columns = chf_conventions_columns,
     .move_columns = chf_conventions_move_columns,
