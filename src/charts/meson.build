@@ -28,4 +28,5 @@ engine_sources += files(
   'chf-score-plot.c',
   'chf-text.c',
   'chf-ticks.c',
+  'chf-twin-plots.c',
 )

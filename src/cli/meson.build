@@ -8,6 +8,7 @@ cli_sources = files(
   'chf-cli-read.c',
   'chf-cli-run.c',
   'chf-cli-score.c',
+  'chf-cli-twin.c',
   'chf-sitting.c',
   'main.c',
 )

@@ -51,6 +51,8 @@ engine_sources += files(
   'naming/chf-naming-run.c',
   'naming/chf-naming-scripted.c',
   'naming/chf-naming-templates.c',
+  'naming/chf-naming-twin-smoothing.c',
+  'naming/chf-naming-twin.c',
   'naming/chf-naming-view.c',
   'naming/chf-naming.c',
   'naming/chf-poll.c',

@@ -5,6 +5,7 @@
 #include "core/chf-model.h"
 #include "core/chf-name.h"
 #include "core/chf-network.h"
+#include "games/naming/chf-naming-twin.h"
 
 #include <glib/gi18n.h>
 
@@ -28,6 +29,9 @@ static const char *first_name_of(const ChfGroup *group) {
 }
 
 static double temperature_of(const ChfGroup *group) {
+    if (group->twin != NULL) {
+        return group->twin->fit->temperature;
+    }
     const ChfParam *param = chf_params_find(group->kind->params, "temperature");
     return param != NULL ? G_STRUCT_MEMBER(double, group->params, param->offset) : NAN;
 }
@@ -39,6 +43,13 @@ static gboolean temperature_moves(const ChfGroup *group) {
 
 gboolean chf_naming_speaks_by_script(const ChfCondition *condition, const ChfGroup *group) {
     return group->model == NULL || ((const Rules *)condition->rules)->ask == ASK_LISTENER;
+}
+
+gboolean chf_naming_gives_verdicts(const ChfCondition *condition, const ChfGroup *group) {
+    const MinimalAgent *minimal = group->kind == &minimal_kind ? group->params : NULL;
+    return group->model != NULL ? ((const Rules *)condition->rules)->ask != ASK_SPEAKER
+           : minimal != NULL    ? minimal->pi != 1 || minimal->phi != 0
+                                : group->twin != NULL;
 }
 
 gboolean chf_naming_invents(const ChfCondition *condition, const ChfGroup *group) {
@@ -63,6 +74,9 @@ double chf_naming_lowest_pi(const ChfCondition *condition) {
         const ChfGroup *group = &condition->groups[i];
         if (group->kind == &minimal_kind && group->count > 0) {
             lowest = fmin(lowest, ((const MinimalAgent *)group->params)->pi);
+        } else if (group->twin != NULL && group->count > 0) {
+            lowest = fmin(lowest, chf_listener_fit_chance(group->twin->fit->loaded, TRUE,
+                                                          G_MAXUINT32, &(gboolean){FALSE}));
         }
     }
     return lowest;
@@ -141,7 +155,7 @@ static const ChfAgentKind minimal_kind = {"minimal", N_("Minimal script"), minim
 static const ChfAgentKind committed_kind = {"committed", N_("Committed"), committed_params,
                                             sizeof(CommittedAgent)};
 const ChfAgentKind *const chf_naming_kinds[] = {&minimal_kind, &committed_kind, &chf_llm_kind,
-                                                NULL};
+                                                &chf_twin_kind, NULL};
 
 const ChfParam chf_naming_group_params[] = {
     {"initial_name", N_("Starting name"), N_("A name that each of them holds from the start"),
@@ -178,11 +192,11 @@ static void init_script(Script *self, const ChfCondition *condition, const ChfGr
         .initial_name = *name != '\0' ? chf_lexicon_intern(lexicon, name) : CHF_NO_NAME,
         .is_committed = group->kind == &committed_kind,
         .is_tempered = minimal != NULL,
+        .is_twin = group->twin != NULL,
         .asked_to_speak = !chf_naming_speaks_by_script(condition, group),
         .asked_to_listen = group->model != NULL && rules->ask != ASK_SPEAKER,
+        .gives_verdicts = chf_naming_gives_verdicts(condition, group),
     };
-    self->gives_verdicts =
-        self->asked_to_listen || self->is_twin || self->pi != 1 || self->phi != 0;
     if (!self->asked_to_speak) {
         chf_name_prior_init(&self->prior, rules->name_prior,
                             self->is_tempered ? self->temperature : 1, lexicon);
@@ -209,7 +223,15 @@ void chf_cast_clear(Cast *self) {
 
 double chf_script_chance_of_yes(const Script *self, double temperature, gboolean knew,
                                 guint32 n_names, gboolean *outside) {
-    return knew ? self->pi : self->phi;
+    if (!self->is_twin) {
+        return knew ? self->pi : self->phi;
+    }
+    const ChfTwin *twin = self->group->twin;
+    const ChfTwinFit *fit =
+        temperature == self->temperature ? twin->fit : chf_twin_nearest(twin, temperature);
+    double chance = chf_listener_fit_chance(fit->loaded, knew, n_names, outside);
+    *outside |= !chf_same_temperature(fit->temperature, temperature);
+    return chance;
 }
 
 static char *path_of(const ChfGroup *group, const char *key) {

@@ -48,6 +48,7 @@ double chf_script_chance_of_yes(const Script *self, double temperature, gboolean
                                 guint32 n_names, gboolean *outside);
 
 gboolean chf_naming_speaks_by_script(const ChfCondition *condition, const ChfGroup *group);
+gboolean chf_naming_gives_verdicts(const ChfCondition *condition, const ChfGroup *group);
 gboolean chf_naming_invents(const ChfCondition *condition, const ChfGroup *group);
 gboolean chf_naming_invents_by_script(const ChfCondition *condition, const ChfGroup *group);
 gboolean chf_naming_temperatures_move(const ChfCondition *condition);

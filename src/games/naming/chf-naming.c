@@ -2,6 +2,7 @@
 
 #include "games/naming/chf-naming-models.h"
 #include "games/naming/chf-naming-report.h"
+#include "games/naming/chf-naming-twin.h"
 #include "games/naming/chf-naming-view.h"
 
 #include <glib/gi18n.h>
@@ -102,6 +103,7 @@ const ChfGame chf_naming_game = {
     .default_agents = "{\"crowd\": {\"count\": 24}}",
     .presets = presets,
     .templates = chf_naming_templates,
+    .twinning = &chf_naming_twinning,
     .ends = chf_naming_ends,
     .columns = chf_naming_columns,
     .move_columns = chf_naming_move_columns,

@@ -1,0 +1,52 @@
+/* How a twin's runs compare with the real ones. */
+#pragma once
+
+#include "analysis/chf-curve.h"
+#include "core/chf-twinning.h"
+
+/* What the valid runs of one side come to. */
+typedef struct {
+    GArray *durations;   /* ChfDuration */
+    GHashTable *winners; /* from names to the runs that they won */
+    ChfCurve curve;
+    ChfMoments outside; /* decisions out of range, and decisions */
+    gint64 converged;
+    double steps;
+} ChfRunSample;
+
+ChfRunSample chf_run_sample_make(void);
+void chf_run_sample_clear(ChfRunSample *self);
+void chf_run_sample_add(ChfRunSample *self, const ChfCondition *condition,
+                        const ChfOutcome *outcome);
+
+/* ChfCurvePoint */
+GArray *chf_run_sample_curve(const ChfRunSample *self);
+
+/* The worst comes last. */
+typedef enum {
+    CHF_LIKENESS_NONE, /* there is nothing to compare */
+    CHF_LIKENESS_CLOSE,
+    CHF_LIKENESS_NEAR, /* a difference shows, but it is within the margin */
+    CHF_LIKENESS_UNKNOWN,
+    CHF_LIKENESS_DIFFERENT,
+} ChfLikeness;
+
+extern const ChfChoice chf_likenesses[];
+
+typedef enum {
+    CHF_SUBJECT_CONVERGED,
+    CHF_SUBJECT_TIME,
+    CHF_SUBJECT_WINNERS,
+    CHF_N_SUBJECTS
+} ChfSubject;
+
+typedef struct {
+    char *key, *label; /* the label is translated */
+    ChfSubject subject;
+    ChfLikeness likeness;
+    ChfEstimate real, twin;
+} ChfComparison;
+
+/* ChfComparison: the share that converged, the median time, and the commonest winners' shares. */
+GArray *chf_run_samples_compare(const ChfCondition *condition, ChfRunSample *real,
+                                ChfRunSample *twin);

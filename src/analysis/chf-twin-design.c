@@ -1,0 +1,231 @@
+#include "analysis/chf-twin-design.h"
+
+#include "analysis/chf-twin-source.h"
+#include "core/chf-error.h"
+#include "core/chf-factor.h"
+#include "core/chf-level-text.h"
+#include "core/chf-settings.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_NAME_CHARACTERS 160
+
+const ChfParam chf_twin_population_param = {
+    "population",
+    N_("Population"),
+    N_("The groups keep their proportions. Left empty, it is the source’s"),
+    CHF_PARAM_INTEGER,
+    CHF_PARAM_OPTIONAL,
+    "null",
+    2,
+    CHF_MAX_AGENTS,
+    100};
+
+typedef struct {
+    const ChfFitting *fitting;
+    const ChfGame *game;
+    gint64 population;
+    GPtrArray *trials; /* those in which every group has its twin */
+    GPtrArray *merged; /* the names of the factors that do not stay */
+    JsonObject *vary;
+} Plan;
+
+static gboolean is_scaled(const Plan *plan, const char *key) {
+    return plan->population > 0 &&
+           (g_str_equal(key, "count") || g_strv_contains(plan->game->twinning->scaled_rules, key));
+}
+
+static gboolean has_effect(const Plan *plan, const char *path) {
+    gboolean any = FALSE;
+    for (guint i = 0; i < plan->trials->len && !any; i++) {
+        const ChfCondition *twinned = ((const ChfTwinTrial *)plan->trials->pdata[i])->twinned;
+        any = chf_settings_find_param(twinned->settings, path) != NULL &&
+              chf_condition_why_idle(twinned, path) == NULL;
+    }
+    return any;
+}
+
+static gboolean can_stay(const Plan *plan, const char *path) {
+    g_auto(GStrv) parts = g_strsplit(path, ".", -1);
+    guint n_parts = g_strv_length(parts);
+    const char *key = g_str_has_prefix(path, "rules.")                    ? parts[1]
+                      : g_str_has_prefix(path, "agents.") && n_parts == 3 ? parts[2]
+                                                                          : NULL;
+    return key != NULL && chf_twin_source_pools(plan->game, key) && !is_scaled(plan, key) &&
+           has_effect(plan, path);
+}
+
+static gboolean is_played(const Plan *plan, const char *factor, JsonNode *level) {
+    gboolean any = FALSE;
+    for (guint i = 0; i < plan->trials->len && !any; i++) {
+        JsonObject *varied = ((const ChfTwinTrial *)plan->trials->pdata[i])->condition->varied;
+        any = chf_json_equal(json_object_get_member(varied, factor), level);
+    }
+    return any;
+}
+
+static JsonNode *name_levels(JsonObject *levels) {
+    JsonObject *factor = json_object_new();
+    json_object_set_object_member(factor, "levels", levels);
+    return chf_json_take_object(factor);
+}
+
+/* The factor with those of its levels that twins can play; NULL if it cannot stay. */
+static JsonNode *keep_factor(const Plan *plan, const char *name, JsonNode *given) {
+    g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
+    g_autoptr(JsonArray) values = json_array_new();
+    g_autoptr(JsonObject) named = json_object_new();
+    gboolean is_named = chf_json_at(chf_json_as_object(given), "levels") != NULL;
+    gboolean sets_any = FALSE;
+    for (guint i = 0; factor != NULL && i < factor->levels->len; i++) {
+        const ChfLevel *level = &g_array_index(factor->levels, ChfLevel, i);
+        CHF_JSON_FOREACH(level->changes, path, value) {
+            if (!can_stay(plan, path)) {
+                return NULL;
+            }
+            sets_any = TRUE;
+        }
+        if (is_named && is_played(plan, name, level->value)) {
+            json_object_set_object_member(named, json_node_get_string(level->value),
+                                          chf_json_copy_object(level->changes));
+        } else if (is_played(plan, name, level->value)) {
+            json_array_add_element(values, chf_json_copy(level->value));
+        }
+    }
+    return !sets_any  ? NULL
+           : is_named ? name_levels(g_steal_pointer(&named))
+                      : chf_json_take_array(g_steal_pointer(&values));
+}
+
+/* Rounds the running total, so that the counts add up. */
+static void scale_counts(const ChfCondition *condition, gint64 population, JsonObject *agents) {
+    double scale = (double)population / condition->n_agents;
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        double count = round((double)(group->first_agent + group->count) * scale) -
+                       round(group->first_agent * scale);
+        json_object_set_member(json_object_get_object_member(agents, group->name), "count",
+                               chf_json_new_number(count));
+    }
+}
+
+static JsonObject *settings_of(const Plan *plan, const ChfTwinTrial *trial) {
+    JsonObject *settings = chf_json_copy_object(trial->twinned->settings);
+    if (plan->population > 0) {
+        scale_counts(trial->twinned, plan->population,
+                     json_object_get_object_member(settings, "agents"));
+        for (const char *const *key = plan->game->twinning->scaled_rules; *key != NULL; key++) {
+            json_object_set_member(
+                json_object_get_object_member(settings, "rules"), *key,
+                chf_json_literal(chf_params_find(plan->game->rules, *key)->fallback));
+        }
+    }
+    return settings;
+}
+
+static gboolean is_set_by(JsonObject *vary, const char *path) {
+    gboolean any = FALSE;
+    CHF_JSON_FOREACH(vary, name, given) {
+        g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
+        for (guint i = 0; i < factor->levels->len; i++) {
+            JsonObject *changes = g_array_index(factor->levels, ChfLevel, i).changes;
+            any |= json_object_has_member(changes, path);
+        }
+    }
+    return any;
+}
+
+/* What a level must set to turn the base into a trial's settings. */
+static JsonObject *list_changes(const Plan *plan, JsonObject *base, const ChfTwinTrial *trial) {
+    g_autoptr(JsonObject) settings = settings_of(plan, trial);
+    JsonObject *changes = json_object_new();
+    json_object_set_member(changes, "agents", chf_json_copy(chf_json_at(settings, "agents")));
+    CHF_JSON_FOREACH(json_object_get_object_member(settings, "rules"), key, value) {
+        g_autofree char *path = chf_path_join("rules", key);
+        if (!chf_json_equal(value, chf_json_at(base, path)) && has_effect(plan, path) &&
+            !is_set_by(plan->vary, path)) {
+            json_object_set_member(changes, path, chf_json_copy(value));
+        }
+    }
+    return changes;
+}
+
+static char *label_level(const Plan *plan, const ChfCondition *condition) {
+    GString *label = g_string_new(NULL);
+    for (guint i = 0; i < plan->merged->len; i++) {
+        const char *factor = plan->merged->pdata[i];
+        g_autofree char *level =
+            chf_level_abridge(json_object_get_member(condition->varied, factor));
+        g_string_append(label, i > 0 ? ", " : "");
+        if (plan->merged->len > 1 || strchr(factor, '.') != NULL) {
+            g_string_append_printf(label, "%s=", chf_factor_short_name(factor));
+        }
+        g_string_append(label, level);
+    }
+    return g_string_free(label, FALSE);
+}
+
+/* Levels that have come to be the same, as sizes do once they are scaled, are played once. */
+static void merge_factors(const Plan *plan, JsonObject *base) {
+    g_autoptr(JsonObject) levels = json_object_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < plan->trials->len; i++) {
+        const ChfTwinTrial *trial = plan->trials->pdata[i];
+        char *label = label_level(plan, trial->condition);
+        if (!g_hash_table_add(seen, label)) {
+            continue;
+        }
+        g_autoptr(JsonObject) changes = list_changes(plan, base, trial);
+        if (g_hash_table_add(seen, chf_json_object_text(changes, CHF_JSON_CANONICAL))) {
+            json_object_set_object_member(levels, label, g_steal_pointer(&changes));
+        }
+    }
+    if (json_object_get_size(levels) > 1) {
+        const char *first = plan->merged->pdata[0];
+        g_autoptr(GString) name =
+            g_string_new(plan->merged->len == 1 && strchr(first, '.') == NULL ? first : "source");
+        while (json_object_has_member(plan->vary, name->str)) {
+            g_string_append_c(name, '_');
+        }
+        json_object_set_member(plan->vary, name->str, name_levels(g_steal_pointer(&levels)));
+    }
+}
+
+static char *name_design(const ChfDesign *source, gint64 population) {
+    g_autofree char *stem = g_utf8_substring(
+        source->name, 0, MIN(g_utf8_strlen(source->name, -1), MOST_NAME_CHARACTERS));
+    return population > 0 ? g_strdup_printf("%s-twins-%ld", stem, (long)population)
+                          : g_strdup_printf("%s-twins", stem);
+}
+
+ChfDesign *chf_twin_design_new(const ChfFitting *fitting, gint64 population, GError **error) {
+    const ChfDesign *source = fitting->experiment->design;
+    g_autoptr(GPtrArray) trials = g_ptr_array_new();
+    g_autoptr(GPtrArray) merged = g_ptr_array_new();
+    for (guint i = 0; i < fitting->n_trials; i++) {
+        if (fitting->trials[i].twinned != NULL) {
+            g_ptr_array_add(trials, &fitting->trials[i]);
+        }
+    }
+    if (trials->len == 0) {
+        chf_refuse(error, _("twins can play none of the conditions: %s"),
+                   fitting->trials[0].why_left_out);
+        return NULL;
+    }
+    Plan plan = {fitting, source->game, population, trials, merged, json_object_new()};
+    g_autoptr(JsonObject) json = settings_of(&plan, trials->pdata[0]);
+    json_object_set_object_member(json, "vary", plan.vary);
+    CHF_JSON_FOREACH(json_object_get_object_member(source->json, "vary"), name, given) {
+        JsonNode *kept = keep_factor(&plan, name, given);
+        if (kept != NULL) {
+            json_object_set_member(plan.vary, name, kept);
+        } else {
+            g_ptr_array_add(merged, (gpointer)name);
+        }
+    }
+    merge_factors(&plan, json);
+    g_autofree char *title = name_design(source, population);
+    json_object_set_string_member(json, "name", title);
+    json_object_set_member(json, "replications", chf_json_new_number((double)source->replications));
+    return chf_design_new(json, error);
+}

@@ -1,0 +1,305 @@
+#include "analysis/chf-twin-text.h"
+
+#include "core/chf-level-text.h"
+#include "core/chf-number.h"
+#include "core/chf-twin.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_PLACES 12
+#define MOST_CONDITIONS_NAMED 2
+#define MOST_TWINS_NAMED 4
+
+static void say(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void say(GString *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(text, text->len > 0 ? " " : ""), format, arguments);
+    va_end(arguments);
+}
+
+static double count_of(JsonObject *twin, const char *key) {
+    return chf_json_as_number(chf_json_at(twin, key));
+}
+
+char *chf_twin_describe(JsonObject *twin) {
+    GString *text = g_string_new(NULL);
+    double fewest = count_of(twin, "fewest_agents");
+    double most = count_of(twin, "most_agents");
+    double runs = count_of(twin, "runs");
+    g_autofree char *agents = fewest < most ? g_strdup_printf(_("%'.0f to %'.0f"), fewest, most)
+                                            : g_strdup_printf("%'.0f", most);
+    say(text,
+        ngettext("Fitted to %'.0f decisions in %'.0f run of “%s”, with %s agents.",
+                 "Fitted to %'.0f decisions in %'.0f runs of “%s”, with %s agents.", (gulong)runs),
+        count_of(twin, "decisions"), runs, json_object_get_string_member(twin, "experiment"),
+        agents);
+    g_autofree char *temperatures = chf_twin_list_temperatures(twin);
+    if (temperatures != NULL) {
+        say(text,
+            ngettext("Temperature: %s.", "Temperatures: %s.",
+                     json_array_get_length(json_object_get_array_member(twin, "fits"))),
+            temperatures);
+    }
+    const char *caveat = chf_json_as_string(chf_json_at(twin, "caveat"));
+    if (caveat != NULL) {
+        say(text, "%s", _(caveat));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void add_once(GPtrArray *texts, const char *text) {
+    if (text != NULL && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL)) {
+        g_ptr_array_add(texts, (gpointer)text);
+    }
+}
+
+static char *join(GPtrArray *texts, const char *separator, guint most) {
+    GString *joined = g_string_new(NULL);
+    for (guint i = 0; i < texts->len && i <= most; i++) {
+        g_string_append(g_string_append(joined, i > 0 ? separator : ""),
+                        i < most ? texts->pdata[i] : "…");
+    }
+    return g_string_free(joined, FALSE);
+}
+
+static void list_other_rules(const ChfCondition *condition, JsonObject *twin, GPtrArray *keys) {
+    CHF_JSON_FOREACH(json_object_get_object_member(twin, "rules"), key, fitted) {
+        g_autofree char *path = chf_path_join("rules", key);
+        JsonNode *played = chf_json_at(condition->settings, path);
+        if (played != NULL && !chf_json_equal(played, fitted) &&
+            chf_condition_why_idle(condition, path) == NULL) {
+            add_once(keys, key);
+        }
+    }
+}
+
+static char *percent_text(double share) {
+    return share > 0 && share < 0.001 ? g_strdup(_("under 0.1%"))
+           : share < 1 && share > 0.999
+               ? g_strdup(_("over 99.9%"))
+               : g_strdup_printf(share > 0 && share < 1 ? "%.1f%%" : "%.0f%%", 100 * share);
+}
+
+char *chf_twins_note(const ChfDesign *design, double outside, double decisions) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) caveats = g_ptr_array_new();
+    g_autoptr(GPtrArray) rules = g_ptr_array_new();
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const ChfCondition *condition = design->conditions->pdata[i];
+        for (guint j = 0; j < condition->n_groups; j++) {
+            const ChfGroup *group = &condition->groups[j];
+            if (group->twin != NULL && group->count > 0) {
+                JsonObject *twin = ((const ChfTwinAgent *)group->params)->twin;
+                add_once(names, json_object_get_string_member(twin, "name"));
+                add_once(caveats, chf_json_as_string(chf_json_at(twin, "caveat")));
+                list_other_rules(condition, twin, rules);
+            }
+        }
+    }
+    if (names->len == 0) {
+        return NULL;
+    }
+    GString *note = g_string_new(NULL);
+    g_autofree char *who = join(names, "; ", MOST_TWINS_NAMED);
+    say(note, _("Twins stand in for %s."), who);
+    if (decisions > 0) {
+        g_autofree char *share = percent_text(outside / decisions);
+        say(note, _("Of their decisions, %s fell outside the range that they were fitted on."),
+            share);
+    }
+    if (rules->len > 0) {
+        g_autofree char *keys = join(rules, ", ", rules->len);
+        say(note, _("They were fitted under other rules: %s."), keys);
+    }
+    for (guint i = 0; i < caveats->len; i++) {
+        say(note, "%s", _(caveats->pdata[i]));
+    }
+    return g_string_free(note, FALSE);
+}
+
+/* The worst of a trial's comparisons on a subject. */
+static ChfLikeness likeness_of(const ChfTwinTrial *trial, ChfSubject subject) {
+    ChfLikeness worst = CHF_LIKENESS_NONE;
+    for (guint i = 0; trial->comparisons != NULL && i < trial->comparisons->len; i++) {
+        const ChfComparison *each = &g_array_index(trial->comparisons, ChfComparison, i);
+        worst = each->subject == subject ? MAX(worst, each->likeness) : worst;
+    }
+    return worst;
+}
+
+/* "the median time (temperature: 0.2)"; NULL if no condition has that likeness on the subject. */
+static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfLikeness likeness) {
+    static const char *const subjects[] = {[CHF_SUBJECT_CONVERGED] = N_("the share converged"),
+                                           [CHF_SUBJECT_TIME] = N_("the median time"),
+                                           [CHF_SUBJECT_WINNERS] = N_("the winners")};
+    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < self->n_trials; i++) {
+        if (likeness_of(&self->trials[i], subject) == likeness) {
+            g_ptr_array_add(places, chf_condition_describe(self->trials[i].condition, ", "));
+        }
+    }
+    if (places->len == 0 || places->len == self->n_trials) {
+        return places->len > 0 ? g_strdup(_(subjects[subject])) : NULL;
+    }
+    g_autofree char *where =
+        places->len <= MOST_CONDITIONS_NAMED
+            ? join(places, "; ", places->len)
+            : g_strdup_printf(_("%u of %u conditions"), places->len, self->n_trials);
+    return g_strdup_printf(_("%s (%s)"), _(subjects[subject]), where);
+}
+
+char *chf_fitting_verdict(const ChfFitting *self, ChfLikeness *worst) {
+    GString *text = g_string_new(NULL);
+    *worst = CHF_LIKENESS_NONE;
+    for (ChfLikeness likeness = CHF_LIKENESS_DIFFERENT; likeness > CHF_LIKENESS_NONE; likeness--) {
+        g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
+        for (ChfSubject subject = 0; subject < CHF_N_SUBJECTS; subject++) {
+            char *finding = word_finding(self, subject, likeness);
+            if (finding != NULL) {
+                g_ptr_array_add(findings, finding);
+            }
+        }
+        if (findings->len > 0) {
+            g_autofree char *list = join(findings, ", ", findings->len);
+            g_string_append_printf(g_string_append(text, text->len > 0 ? "\n" : ""), _("%s: %s."),
+                                   _(chf_likenesses[likeness].label), list);
+            *worst = MAX(*worst, likeness);
+        }
+    }
+    if (*worst == CHF_LIKENESS_NONE) {
+        say(text, _("The twin could not be played against the real runs."));
+    }
+    gulong left_out = 0;
+    for (guint i = 0; i < self->n_trials; i++) {
+        left_out += self->trials[i].twinned == NULL;
+    }
+    if (left_out > 0) {
+        g_string_append_printf(g_string_append_c(text, '\n'),
+                               ngettext("%lu condition has no twin, and is left out.",
+                                        "%lu conditions have no twin, and are left out.", left_out),
+                               left_out);
+    }
+    if (self->invalid > 0) {
+        g_string_append_printf(g_string_append_c(text, '\n'),
+                               ngettext("%ld invalid run is left out.",
+                                        "%ld invalid runs are left out.", (gulong)self->invalid),
+                               (long)self->invalid);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *chf_fit_check_title(const ChfFitCheck *fit) {
+    g_autofree char *number = isnan(fit->temperature) ? NULL : chf_number_text(fit->temperature);
+    return number != NULL ? g_strdup_printf(_("Temperature %s"), number)
+                          : g_strdup(_("No temperature"));
+}
+
+void chf_text_table_clear(ChfTextTable *self) {
+    g_clear_pointer(&self->rows, g_ptr_array_unref);
+    g_clear_pointer(&self->note, g_free);
+}
+
+static ChfTextTable new_table(void) {
+    return (ChfTextTable){g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev)};
+}
+
+#define ADD_ROW(table, ...)                                                                        \
+    g_ptr_array_add((table).rows, g_strdupv((char **)(const char *[]){__VA_ARGS__, NULL}))
+
+static char *count_text(double count) {
+    return isnan(count) ? g_strdup("∞") : g_strdup_printf("%'.0f", count);
+}
+
+static char *rate_text(double rate) {
+    return g_strdup_printf("%.3f", rate);
+}
+
+static char *loss_text(double nats) {
+    return g_strdup_printf("%.4f", nats);
+}
+
+static char *share_text(double share) {
+    return g_strdup_printf("%.1f%%", 100 * share);
+}
+
+static char *estimate_text(ChfEstimate estimate, char *(*text_of)(double)) {
+    if (isnan(estimate.estimate)) {
+        return g_strdup(_(estimate.note));
+    }
+    g_autofree char *value = text_of(estimate.estimate);
+    g_autofree char *low = text_of(estimate.low);
+    g_autofree char *high = text_of(estimate.high);
+    return isnan(estimate.low) ? g_steal_pointer(&value)
+                               : g_strdup_printf(_("%s (%s to %s)"), value, low, high);
+}
+
+ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
+    ChfTextTable table = new_table();
+    if (trial->comparisons == NULL) {
+        table.note = trial->twinned == NULL
+                         ? g_strdup_printf(_("Left out: %s."), trial->why_left_out)
+                         : g_strdup(_("It has no runs that a twin could be compared with."));
+        return table;
+    }
+    g_autofree char *real_runs = g_strdup_printf(_("Real (n = %'u)"), trial->real.durations->len);
+    g_autofree char *twin_runs = g_strdup_printf(_("Twin (n = %'u)"), trial->twin.durations->len);
+    ADD_ROW(table, _("Measure"), real_runs, twin_runs, _("Verdict"));
+    for (guint i = 0; i < trial->comparisons->len; i++) {
+        const ChfComparison *each = &g_array_index(trial->comparisons, ChfComparison, i);
+        char *(*text_of)(double) = each->subject == CHF_SUBJECT_TIME ? count_text : share_text;
+        g_autofree char *real = estimate_text(each->real, text_of);
+        g_autofree char *twin = estimate_text(each->twin, text_of);
+        ADD_ROW(table, each->label, real, twin, _(chf_likenesses[each->likeness].label));
+    }
+    if (trial->twin.outside.sum_y > 0) {
+        g_autofree char *share =
+            percent_text(trial->twin.outside.sum_x / trial->twin.outside.sum_y);
+        table.note = g_strdup_printf(_("Twin’s decisions out of range: %s."), share);
+    }
+    return table;
+}
+
+ChfTextTable chf_loss_table(const ChfFittedTwin *twin) {
+    ChfTextTable table = new_table();
+    ADD_ROW(table, _("Temperature"), _("Runs"), _("Decisions"), _("Twin"), _("Table"),
+            _("Twin’s gain"));
+    for (guint i = 0; i < twin->fits->len; i++) {
+        const ChfFitCheck *fit = &g_array_index(twin->fits, ChfFitCheck, i);
+        gboolean scored = !isnan(fit->loss.twin.estimate);
+        g_autofree char *temperature =
+            isnan(fit->temperature) ? g_strdup("–") : chf_number_text(fit->temperature);
+        g_autofree char *runs = count_text(chf_decisions_count_runs(fit->decisions));
+        g_autofree char *decisions = count_text((double)chf_decisions_count(fit->decisions));
+        g_autofree char *by_twin = loss_text(fit->loss.twin.estimate);
+        g_autofree char *by_table = loss_text(fit->loss.table.estimate);
+        g_autofree char *gain = estimate_text(fit->loss.gain, loss_text);
+        ADD_ROW(table, temperature, runs, decisions, scored ? by_twin : "–",
+                scored ? by_table : "–", gain);
+    }
+    table.note = g_strdup(_("Log-loss in nats per decision, on runs left out of the fit; lower is "
+                            "better. The table is a plain frequency table."));
+    return table;
+}
+
+ChfTextTable chf_rates_table(const ChfTwinning *twinning, const ChfFitCheck *fit) {
+    ChfTextTable table = new_table();
+    ADD_ROW(table, _("Rate"), _(twinning->rate_axis), _("Decisions"), _("Real"), _("Twin"));
+    guint places = 0;
+    for (guint i = 0; i < fit->rates->len; i++) {
+        const ChfRate *rate = &g_array_index(fit->rates, ChfRate, i);
+        gboolean is_total = isnan(rate->at);
+        places = is_total ? 0 : places + 1;
+        if (places <= MOST_PLACES) {
+            g_autofree char *at = is_total ? g_strdup(_("all")) : count_text(rate->at);
+            g_autofree char *decisions = count_text((double)rate->observed.n);
+            g_autofree char *observed = estimate_text(rate->observed, rate_text);
+            g_autofree char *fitted = rate_text(rate->fitted);
+            ADD_ROW(table, is_total ? _(twinning->rates[rate->rate].label) : "", at, decisions,
+                    observed, fitted);
+        } else if (table.note == NULL) {
+            table.note = g_strdup(_("The CSV table of rates has the rest."));
+        }
+    }
+    return table;
+}

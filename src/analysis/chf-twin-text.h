@@ -1,0 +1,30 @@
+/* Twins and their check in words, alike for the window and the terminal. */
+#pragma once
+
+#include "analysis/chf-twin-fitting.h"
+
+/* What a checked twin was fitted on, as sentences. */
+char *chf_twin_describe(JsonObject *twin);
+
+/* What must be said beside the results of a design's twins, of whose `decisions` so many were
+ * `outside`; NULL if none plays. */
+char *chf_twins_note(const ChfDesign *design, double outside, double decisions);
+
+/* Where twins and real runs disagree, and where that cannot be told. Sets the worst likeness. */
+char *chf_fitting_verdict(const ChfFitting *self, ChfLikeness *worst);
+
+/* "Temperature 0.2", or "No temperature". */
+char *chf_fit_check_title(const ChfFitCheck *fit);
+
+typedef struct {
+    GPtrArray *rows; /* GStrv of equal lengths; the first has the headings. There may be none */
+    char *note;      /* may be NULL */
+} ChfTextTable;
+
+void chf_text_table_clear(ChfTextTable *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfTextTable, chf_text_table_clear)
+
+ChfTextTable chf_trial_table(const ChfTwinTrial *trial);
+ChfTextTable chf_loss_table(const ChfFittedTwin *twin);
+/* Of each rate, its total and the first few places. */
+ChfTextTable chf_rates_table(const ChfTwinning *twinning, const ChfFitCheck *fit);
