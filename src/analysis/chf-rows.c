@@ -1,5 +1,7 @@
 #include "analysis/chf-rows.h"
 
+#include "core/chf-level-text.h"
+
 ChfRows chf_rows_make(GOutputStream *stream, gboolean byte_order_mark) {
     return (ChfRows){{g_string_new(byte_order_mark ? "\xef\xbb\xbf" : ""), stream},
                      g_string_new(NULL)};
@@ -34,7 +36,8 @@ void chf_rows_enter(ChfRows *self, const ChfExperiment *experiment, guint cell) 
     chf_csv_text(g_string_truncate(self->lead, 0), condition->label);
     for (guint i = 0; i < design->factors->len; i++) {
         JsonNode *level = json_object_get_member(condition->varied, design->factors->pdata[i]);
-        g_autofree char *text = chf_json_display(level);
+        g_autofree char *text =
+            chf_level_cell(condition->settings, design->factors->pdata[i], level);
         if (JSON_NODE_HOLDS_NULL(level) || !isnan(chf_json_as_number(level))) {
             chf_csv_number(self->lead, chf_json_as_number(level));
         } else {

@@ -24,7 +24,7 @@ static char *make_label(JsonObject *varied, JsonObject *settings) {
         g_autofree char *text = shares != NULL ? g_strconcat("(", shares, ")", NULL)
                                 : param != NULL && (param->flags & CHF_PARAM_ABRIDGED)
                                     ? chf_level_abridge(level)
-                                    : chf_json_display(level);
+                                    : chf_level_cell(settings, factor, level);
         g_string_append_printf(label, "%s%s=%s", label->len > 0 ? ", " : "",
                                chf_factor_short_name(factor), text);
     }

@@ -1,6 +1,7 @@
 #include "core/chf-factor.h"
 
 #include "core/chf-error.h"
+#include "core/chf-level-text.h"
 
 #include <glib/gi18n.h>
 
@@ -93,7 +94,9 @@ static gboolean check_distinct(const ChfFactor *self, const char *path, GError *
     for (guint i = 0; i < self->levels->len; i++) {
         char *text = chf_json_display(g_array_index(self->levels, ChfLevel, i).value);
         if (!g_hash_table_add(seen, text)) {
-            return chf_refuse_key(error, path, _("the level %s is there twice"), text);
+            g_autofree char *shown =
+                chf_level_abridge(g_array_index(self->levels, ChfLevel, i).value);
+            return chf_refuse_key(error, path, _("the level %s is there twice"), shown);
         }
     }
     return TRUE;

@@ -1,6 +1,7 @@
 #include "core/chf-level-text.h"
 
 #include "core/chf-distribution.h"
+#include "core/chf-network-param.h"
 #include "core/chf-number.h"
 #include "core/chf-settings.h"
 
@@ -18,6 +19,14 @@ char *chf_level_abridge(JsonNode *level) {
     g_autofree char *start =
         g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), ABRIDGED_CHARACTERS));
     return g_strdup_printf("%s… #%.8s", g_strstrip(g_strdelimit(start, "\r\n", ' ')), checksum);
+}
+
+char *chf_level_cell(JsonObject *settings, const char *factor, JsonNode *level) {
+    const ChfParam *param =
+        JSON_NODE_HOLDS_OBJECT(level) ? chf_settings_find_exact_param(settings, factor) : NULL;
+    char *label =
+        param != NULL && param->type == CHF_PARAM_NETWORK ? chf_network_label(level) : NULL;
+    return label != NULL ? label : chf_json_display(level);
 }
 
 static char *describe_distribution(const ChfDistribution *distribution) {
@@ -125,6 +134,8 @@ static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNod
         return describe_distribution(&distribution);
     case CHF_PARAM_WEIGHTS:
         return describe_weights(json_node_get_object(level));
+    case CHF_PARAM_NETWORK:
+        return chf_network_label(level);
     default:
         return param->flags & CHF_PARAM_PROSE ? chf_level_abridge(level) : chf_json_display(level);
     }

@@ -9,6 +9,9 @@ char *chf_level_describe(JsonObject *settings, const char *factor, JsonNode *lev
 /* A level on one line. Of a long text it gives the beginning, and a checksum to tell it by. */
 char *chf_level_abridge(JsonNode *level);
 
+/* A level as tables give it: exactly, but for a network, which goes by its label. */
+char *chf_level_cell(JsonObject *settings, const char *factor, JsonNode *level);
+
 /* "peach 20%, lemon 80%", whatever the order of the keys; NULL unless the level is such shares. */
 char *chf_level_describe_shares(JsonObject *settings, const char *factor, JsonNode *level);
 

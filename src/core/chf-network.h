@@ -12,9 +12,12 @@ typedef struct {
     guint32 *neighbours; /* in rising order for each agent */
     guint32 *community;  /* by agent; NULL unless chf_network_has_communities() */
     guint32 n_communities;
+    guint32 *node; /* by agent: its place on the ring, in the lattice or in the file */
 } ChfNetwork;
 
-/* Refuses a description that does not fit so many agents, or whose network is disconnected. */
+/* The descriptions here have passed chf_param_check().
+ *
+ * Refuses a description that does not fit so many agents, or whose network is disconnected. */
 gboolean chf_network_check(JsonObject *description, guint n_agents, const char *path,
                            GError **error);
 

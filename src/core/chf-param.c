@@ -3,6 +3,7 @@
 #include "core/chf-distribution.h"
 #include "core/chf-error.h"
 #include "core/chf-name.h"
+#include "core/chf-network-param.h"
 #include "core/chf-number.h"
 #include "core/chf-param-tables.h"
 #include "core/chf-twin.h"
@@ -139,6 +140,8 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
                chf_param_refuse(value, _("an object, in braces"), path, error);
     case CHF_PARAM_TWIN:
         return chf_twin_check(value, path, error);
+    case CHF_PARAM_NETWORK:
+        return chf_param_check_network(value, path, error);
     case CHF_PARAM_TABLE:
     case CHF_PARAM_LISTS:
     case CHF_PARAM_SHARES:
@@ -167,6 +170,8 @@ gboolean chf_params_resolve(const ChfParam *params, JsonObject *given, const cha
                                              : chf_json_literal(param->fallback));
         if (param->type == CHF_PARAM_GLOSSARY) {
             chf_glossary_complete(param, json_object_get_object_member(resolved, param->key));
+        } else if (param->type == CHF_PARAM_NETWORK) {
+            chf_network_complete(json_object_get_object_member(resolved, param->key));
         }
     }
     return TRUE;
@@ -219,6 +224,7 @@ void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer targ
         case CHF_PARAM_WEIGHTS:
         case CHF_PARAM_OBJECT:
         case CHF_PARAM_TWIN:
+        case CHF_PARAM_NETWORK:
         case CHF_PARAM_TABLE:
         case CHF_PARAM_LISTS:
         case CHF_PARAM_SHARES:

@@ -5,6 +5,7 @@
 #include "core/chf-error.h"
 #include "core/chf-model.h"
 #include "core/chf-name.h"
+#include "core/chf-network-param.h"
 #include "core/chf-prompt-sets.h"
 
 #include <glib/gi18n.h>
@@ -335,6 +336,17 @@ static const ChfParam *find_group_param(const ChfGame *game, const char *name, J
     return NULL;
 }
 
+/* `part` may be NULL. A network's settings have descriptors of their own. */
+static const ChfParam *find_rule_param(JsonObject *settings, const char *key, const char *part) {
+    const ChfParam *rule = chf_params_find(chf_settings_game(settings)->rules, key);
+    if (rule == NULL || rule->type != CHF_PARAM_NETWORK || part == NULL) {
+        return rule;
+    }
+    JsonNode *network = chf_json_at(chf_json_as_object(chf_json_at(settings, "rules")), key);
+    const ChfParam *setting = chf_network_find_param(chf_json_as_object(network), part);
+    return setting != NULL ? setting : rule;
+}
+
 const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) {
     const ChfGame *game = chf_settings_game(settings);
     g_auto(GStrv) parts = g_strsplit(path, ".", 4);
@@ -343,7 +355,7 @@ const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) 
         return chf_params_find(chf_design_params, path);
     }
     if (g_str_equal(parts[0], "rules")) {
-        return chf_params_find(game->rules, parts[1]);
+        return find_rule_param(settings, parts[1], parts[2]);
     }
     if (g_str_equal(parts[0], "on_bad_reply")) {
         return chf_params_find(chf_bad_reply_params, parts[1]);
@@ -361,8 +373,8 @@ const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) 
 const ChfParam *chf_settings_find_exact_param(JsonObject *settings, const char *path) {
     const char *dot = strrchr(path, '.');
     g_autofree char *parent = g_strndup(path, dot != NULL ? dot - path : 0);
-    gboolean inside = chf_settings_find_param(settings, parent) != NULL;
-    return inside ? NULL : chf_settings_find_param(settings, path);
+    const ChfParam *param = chf_settings_find_param(settings, path);
+    return param == chf_settings_find_param(settings, parent) ? NULL : param;
 }
 
 void chf_settings_change_kind(JsonObject *settings, const char *group, JsonNode *kind) {

@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-factor.h"
+#include "core/chf-network-param.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
 
@@ -21,16 +22,29 @@ static guint count_parts(const char *path) {
 }
 
 static gboolean is_kind_path(const char *path) {
-    return g_str_has_prefix(path, "agents.") && g_str_has_suffix(path, ".kind") &&
-           count_parts(path) == 3;
+    return g_str_has_suffix(path, ".kind") && count_parts(path) == 3;
 }
 
-/* A whole group is set before its kind, and its kind before its other values. */
+/* A whole group or network is set before its kind, and its kind before its other values. */
 static int compare_changes(gconstpointer a, gconstpointer b) {
     const char *a_path = ((const Change *)a)->path;
     const char *b_path = ((const Change *)b)->path;
     return (int)(2 * count_parts(a_path) - is_kind_path(a_path)) -
            (int)(2 * count_parts(b_path) - is_kind_path(b_path));
+}
+
+static void put_value(JsonObject *settings, const Change *change, const ChfParam *param) {
+    g_auto(GStrv) parts = g_strsplit(change->path, ".", -1);
+    JsonObject *rules = json_object_get_object_member(settings, "rules");
+    JsonObject *network =
+        param == &chf_network_kind_param ? chf_json_as_object(chf_json_at(rules, parts[1])) : NULL;
+    if (is_kind_path(change->path) && network != NULL) {
+        chf_network_change_kind(network, change->value);
+    } else if (is_kind_path(change->path) && g_str_equal(parts[0], "agents")) {
+        chf_settings_change_kind(settings, parts[1], change->value);
+    } else {
+        chf_json_put(settings, change->path, chf_json_copy(change->value));
+    }
 }
 
 static gboolean apply_change(JsonObject *settings, const Change *change, GError **error) {
@@ -46,18 +60,15 @@ static gboolean apply_change(JsonObject *settings, const Change *change, GError 
         return chf_refuse_key(error, blamed, _("this setting cannot be varied"));
     }
     gboolean inside = param != NULL && chf_settings_find_exact_param(settings, path) == NULL;
-    if (inside && param->type != CHF_PARAM_OBJECT && chf_json_at(settings, path) == NULL) {
+    gboolean takes_any_part =
+        inside && (param->type == CHF_PARAM_OBJECT || param->type == CHF_PARAM_NETWORK);
+    if (inside && !takes_any_part && chf_json_at(settings, path) == NULL) {
         return chf_refuse_key(error, blamed, _("“%s” has no such part to vary"), param->key);
     }
     if (count_parts(path) > CHF_JSON_MAX_DEPTH / 4) {
         return chf_refuse_key(error, blamed, _("the path has too many parts"));
     }
-    if (is_kind_path(path)) {
-        g_auto(GStrv) parts = g_strsplit(path, ".", -1);
-        chf_settings_change_kind(settings, parts[1], change->value);
-    } else {
-        chf_json_put(settings, path, chf_json_copy(change->value));
-    }
+    put_value(settings, change, param);
     return TRUE;
 }
 

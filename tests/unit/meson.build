@@ -8,6 +8,7 @@ unit_tests = [
   'keys',
   'locks',
   'name',
+  'network',
   'number',
   'passes',
   'plan',

@@ -7,7 +7,7 @@
 /* The descriptor of a game's `network` rule, which is read into a JsonObject * at `at`. */
 #define CHF_NETWORK_RULE(at)                                                                       \
     {                                                                                              \
-        "network", N_("Network"), N_("Who can meet whom"), CHF_PARAM_OBJECT, 0,                    \
+        "network", N_("Network"), N_("Who can meet whom"), CHF_PARAM_NETWORK, 0,                   \
             "{\"kind\": \"complete\"}", .offset = (at)                                             \
     }
 
