@@ -5,6 +5,7 @@
 #include "charts/chf-hits.h"
 #include "charts/chf-legend.h"
 #include "charts/chf-marks.h"
+#include "charts/chf-network-plot.h"
 #include "charts/chf-palette.h"
 
 #include <glib/gi18n.h>
@@ -81,7 +82,10 @@ ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
     place_title_and_note(drawing, canvas, &room);
     drawing->legend = chf_legend_make(frame, &room);
     drawing->guide_labels = chf_guides_make_labels(frame, &room);
-    drawing->axes = chf_axes_make(frame, room);
+    if (plot->layout != NULL)
+        chf_network_plot_place(frame, room);
+    else
+        drawing->axes = chf_axes_make(frame, room);
     chf_guides_place_labels(drawing->guide_labels, frame, &room);
     if (!frame->has_data)
         drawing->no_data = make_no_data(frame);
@@ -91,7 +95,8 @@ ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
 
 void chf_drawing_free(ChfDrawing *drawing) {
     chf_hits_free(drawing->hits);
-    chf_axes_clear(&drawing->axes);
+    if (drawing->plot->layout == NULL)
+        chf_axes_clear(&drawing->axes);
     g_array_unref(drawing->guide_labels);
     chf_legend_clear(&drawing->legend);
     chf_text_clear(&drawing->no_data);
@@ -107,8 +112,12 @@ void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr) {
     cairo_new_path(cr);
     chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
     chf_text_paint(&drawing->title, cr);
-    chf_axes_paint(&drawing->axes, frame, cr);
-    chf_marks_paint(frame, cr);
+    if (drawing->plot->layout != NULL) {
+        chf_network_plot_paint(frame, cr);
+    } else {
+        chf_axes_paint(&drawing->axes, frame, cr);
+        chf_marks_paint(frame, cr);
+    }
     chf_guides_paint(drawing->guide_labels, frame, cr);
     chf_legend_paint(&drawing->legend, frame, cr);
     chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);

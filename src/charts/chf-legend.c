@@ -124,7 +124,7 @@ static double measure_widest(const GPtrArray *labels) {
 /* An entry without marks would otherwise seem to be hidden under the others. */
 static char *label_of(const ChfFrame *frame, const ChfSeries *series) {
     g_autofree char *label = g_utf8_make_valid(series->label, -1);
-    if (!frame->has_data || chf_frame_has_series(frame, series))
+    if (!frame->has_data || frame->plot->layout != NULL || chf_frame_has_series(frame, series))
         return g_steal_pointer(&label);
     /* Translators: a legend entry; %s is the name of a condition. */
     return g_strdup_printf(_("%s (no data)"), label);

@@ -264,7 +264,8 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     }
     if (has_line || series->mark == CHF_MARK_POINTS || series->mark == CHF_MARK_BUBBLES) {
         /* Bubbles and dense points are all round, as the first series' marker is. */
-        gboolean round = frame->points > MOST_MARKERS || series->mark == CHF_MARK_BUBBLES;
+        gboolean round = frame->points > MOST_MARKERS || frame->plot->layout != NULL ||
+                         series->mark == CHF_MARK_BUBBLES;
         chf_palette_trace_marker(cr, round ? 0 : index,
                                  has_line ? (box->left + box->right) / 2 : box->right - 2 * radius,
                                  middle, radius);

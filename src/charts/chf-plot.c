@@ -1,5 +1,7 @@
 #include "charts/chf-plot.h"
 
+#include "charts/chf-layout.h"
+
 #include <math.h>
 
 /* What a group of bars takes of its category's width. */
@@ -15,6 +17,7 @@ static void series_free(gpointer data) {
     g_free(series->shares);
     g_free(series->ids);
     g_free(series->counts);
+    g_free(series->agents);
     g_free(series->fit.text);
     g_free(series);
 }
@@ -35,6 +38,7 @@ static void plot_clear(gpointer data) {
     g_strfreev(plot->y.categories);
     g_ptr_array_unref(plot->series);
     g_array_unref(plot->guides);
+    g_clear_pointer(&plot->layout, chf_layout_unref);
 }
 
 ChfPlot *chf_plot_new(void) {

@@ -55,6 +55,7 @@ typedef struct {
     double *shares;  /* of bubbles and cells */
     guint32 *ids;    /* a replication behind each mark, or 0 */
     guint32 *counts; /* the runs behind each mark */
+    guint32 *agents; /* in a network, the agent that each mark is */
     ChfFit fit;
 } ChfSeries;
 
@@ -72,9 +73,10 @@ typedef struct {
     char *note;         /* small print under the chart, wrapped; may be NULL */
     char *legend_title; /* may be NULL */
     ChfAxis x, y;
-    double spread;     /* the series' bars stand side by side within this width of x */
-    GPtrArray *series; /* ChfSeries */
-    GArray *guides;    /* ChfGuide */
+    double spread;            /* the series' bars stand side by side within this width of x */
+    GPtrArray *series;        /* ChfSeries */
+    GArray *guides;           /* ChfGuide */
+    struct ChfLayout *layout; /* of a network, or NULL; see chf-network-plot.h */
 } ChfPlot;
 
 /* Strings put into a plot's fields become the plot's. */

@@ -1,5 +1,6 @@
 #include "charts/chf-reading.h"
 
+#include "charts/chf-network-plot.h"
 #include "charts/chf-numerals.h"
 
 #include <glib/gi18n.h>
@@ -59,6 +60,8 @@ static char *read_layer(const ChfFrame *frame, const ChfSeries *series, gsize i)
 
 char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
     static const ChfScale of_shares = {0, 1, .percent = TRUE};
+    if (frame->plot->layout != NULL)
+        return chf_network_plot_read(frame, series, i);
     if (series->mark == CHF_MARK_LAYER)
         return read_layer(frame, series, i);
     const ChfPlot *plot = frame->plot;
