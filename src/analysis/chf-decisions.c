@@ -13,18 +13,12 @@ typedef struct {
     guint latest[]; /* for each choice: 1 + the place of its last entry */
 } Situation;
 
-/* How often one run had a choice made in a situation. */
-typedef struct {
-    guint run, situation, choice;
-    double count;
-} Entry;
-
 struct ChfDecisions {
     const ChfCondition *condition;
     const ChfTwinning *twinning;
     GHashTable *known;
     GPtrArray *situations;
-    GArray *entries; /* by run */
+    GArray *entries; /* ChfRunCount, by run */
     gint64 last_run, count;
     guint n_runs, n_choices;
 };
@@ -55,7 +49,7 @@ ChfDecisions *chf_decisions_new(const ChfCondition *condition) {
                          twinning,
                          g_hash_table_new(hash_blob, blobs_equal),
                          g_ptr_array_new_with_free_func(free_situation),
-                         g_array_new(FALSE, FALSE, sizeof(Entry)),
+                         g_array_new(FALSE, FALSE, sizeof(ChfRunCount)),
                          .n_choices = twinning->count_choices(condition)};
     return g_memdup2(&self, sizeof self);
 }
@@ -67,8 +61,8 @@ void chf_decisions_free(ChfDecisions *self) {
     g_free(self);
 }
 
-static Entry *entry_at(const ChfDecisions *self, guint place) {
-    return &g_array_index(self->entries, Entry, place);
+static ChfRunCount *entry_at(const ChfDecisions *self, guint place) {
+    return &g_array_index(self->entries, ChfRunCount, place);
 }
 
 static ChfBlob situation_at(const ChfDecisions *self, guint place) {
@@ -91,7 +85,7 @@ void chf_decisions_add(ChfDecisions *self, gint64 run, const ChfDecision *decisi
     }
     guint *latest = &situation->latest[decision->choice];
     if (*latest == 0 || entry_at(self, *latest - 1)->run != self->n_runs - 1) {
-        Entry entry = {self->n_runs - 1, situation->place, decision->choice};
+        ChfRunCount entry = {self->n_runs - 1, situation->place, decision->choice};
         *latest = g_array_append_val(self->entries, entry)->len;
     }
     entry_at(self, *latest - 1)->count++;
@@ -109,9 +103,9 @@ guint chf_decisions_count_runs(const ChfDecisions *self) {
 static double *count_outside(const ChfDecisions *self, guint fold) {
     double *counts = g_new0(double, (gsize)self->situations->len * self->n_choices);
     for (guint i = 0; i < self->entries->len; i++) {
-        const Entry *entry = entry_at(self, i);
+        const ChfRunCount *entry = entry_at(self, i);
         if (entry->run % FOLDS != fold) {
-            counts[(gsize)entry->situation * self->n_choices + entry->choice] += entry->count;
+            counts[(gsize)entry->place * self->n_choices + entry->choice] += entry->count;
         }
     }
     return counts;
@@ -125,20 +119,30 @@ static double sum(const double *counts, guint n) {
     return total;
 }
 
-static JsonObject *fit_counts(const ChfDecisions *self, const double *counts) {
+static JsonObject *fit_counts(const ChfDecisions *self, guint fold, const double *counts) {
     g_autofree ChfCase *cases = g_new(ChfCase, self->situations->len);
-    guint n_cases = 0;
+    g_autofree guint *places = g_new0(guint, self->situations->len);
+    g_autofree ChfRunCount *by_run = g_new(ChfRunCount, self->entries->len);
+    ChfCases given = {self->condition, cases, 0, self->n_choices, by_run};
     for (guint i = 0; i < self->situations->len; i++, counts += self->n_choices) {
         if (sum(counts, self->n_choices) > 0) {
-            cases[n_cases++] = (ChfCase){situation_at(self, i), counts};
+            places[i] = given.n_cases;
+            cases[given.n_cases++] = (ChfCase){situation_at(self, i), counts};
         }
     }
-    return self->twinning->fit(&(ChfCases){self->condition, cases, n_cases, self->n_choices});
+    for (guint i = 0; i < self->entries->len; i++) {
+        ChfRunCount entry = *entry_at(self, i);
+        if (entry.run % FOLDS != fold) {
+            entry.place = places[entry.place];
+            by_run[given.n_by_run++] = entry;
+        }
+    }
+    return self->twinning->fit(&given);
 }
 
 JsonObject *chf_decisions_fit(const ChfDecisions *self) {
     g_autofree double *counts = count_outside(self, FOLDS);
-    return fit_counts(self, counts);
+    return fit_counts(self, FOLDS, counts);
 }
 
 typedef struct {
@@ -147,19 +151,19 @@ typedef struct {
 
 static gboolean score_fold(const ChfDecisions *self, guint fold, RunLoss *losses, GError **error) {
     g_autofree double *counts = count_outside(self, fold);
-    g_autoptr(JsonObject) fit = fit_counts(self, counts);
+    g_autoptr(JsonObject) fit = fit_counts(self, fold, counts);
     gpointer loaded = self->twinning->load(fit, self->condition, error);
     if (loaded == NULL) {
         return FALSE;
     }
     for (guint i = 0; i < self->entries->len; i++) {
-        const Entry *entry = entry_at(self, i);
+        const ChfRunCount *entry = entry_at(self, i);
         if (entry->run % FOLDS == fold) {
-            const double *row = counts + (gsize)entry->situation * self->n_choices;
+            const double *row = counts + (gsize)entry->place * self->n_choices;
             double by_table = (row[entry->choice] + TABLE_PRIOR) /
                               (sum(row, self->n_choices) + TABLE_PRIOR * self->n_choices);
             double by_twin =
-                self->twinning->chance(loaded, situation_at(self, entry->situation), entry->choice);
+                self->twinning->chance(loaded, situation_at(self, entry->place), entry->choice);
             losses[entry->run].table -= entry->count * log(by_table);
             losses[entry->run].twin -= entry->count * log(fmax(by_twin, LEAST_CHANCE));
             losses[entry->run].decisions += entry->count;
@@ -209,7 +213,7 @@ static void close_run(Bin *bin) {
     bin->hits = bin->trials = 0;
 }
 
-static void add_to_bin(Bin *bin, const Entry *entry, guint counted, double chance) {
+static void add_to_bin(Bin *bin, const ChfRunCount *entry, guint counted, double chance) {
     if (bin->run != entry->run) {
         close_run(bin);
         bin->run = entry->run;
@@ -222,7 +226,8 @@ static void add_to_bin(Bin *bin, const Entry *entry, guint counted, double chanc
 /* A run's decisions may hang together, and a few runs may agree by chance. So the interval covers
  * both Wilson's over decisions and Student's over runs. */
 static ChfRate read_bin(const Bin *bin, guint rate, double at) {
-    ChfEstimate observed = chf_estimate_proportion((gint64)bin->runs.sum_x, (gint64)bin->runs.sum_y);
+    ChfEstimate observed =
+        chf_estimate_proportion((gint64)bin->runs.sum_x, (gint64)bin->runs.sum_y);
     ChfEstimate over_runs = chf_estimate_within(chf_estimate_ratio(&bin->runs), 0, 1);
     observed.low = fmin(observed.low, over_runs.low);
     observed.high = fmax(observed.high, over_runs.high);
@@ -232,8 +237,8 @@ static ChfRate read_bin(const Bin *bin, guint rate, double at) {
 static void add_rate(const ChfDecisions *self, gconstpointer loaded, guint rate, GArray *rates) {
     g_autoptr(GArray) bins = g_array_new(FALSE, TRUE, sizeof(Bin)); /* the total comes first */
     for (guint i = 0; i < self->entries->len; i++) {
-        const Entry *entry = entry_at(self, i);
-        ChfBlob situation = situation_at(self, entry->situation);
+        const ChfRunCount *entry = entry_at(self, i);
+        ChfBlob situation = situation_at(self, entry->place);
         guint at = 0;
         guint counted = 0;
         if (self->twinning->place(self->condition, situation, rate, &at, &counted)) {

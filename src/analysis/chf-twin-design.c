@@ -55,13 +55,12 @@ static gboolean can_stay(const Plan *plan, const char *path) {
            has_effect(plan, path);
 }
 
-static gboolean is_played(const Plan *plan, const char *factor, JsonNode *level) {
-    gboolean any = FALSE;
-    for (guint i = 0; i < plan->trials->len && !any; i++) {
-        JsonObject *varied = ((const ChfTwinTrial *)plan->trials->pdata[i])->condition->varied;
-        any = chf_json_equal(json_object_get_member(varied, factor), level);
+static JsonNode *list_levels(GPtrArray *levels) {
+    JsonArray *list = json_array_new();
+    for (guint i = 0; i < levels->len; i++) {
+        json_array_add_element(list, chf_json_copy(levels->pdata[i]));
     }
-    return any;
+    return chf_json_take_array(list);
 }
 
 static JsonNode *name_levels(JsonObject *levels) {
@@ -70,31 +69,29 @@ static JsonNode *name_levels(JsonObject *levels) {
     return chf_json_take_object(factor);
 }
 
-/* The factor with those of its levels that twins can play; NULL if it cannot stay. */
-static JsonNode *keep_factor(const Plan *plan, const char *name, JsonNode *given) {
+/* The factor with only its `played` levels; NULL if it cannot stay. */
+static JsonNode *keep_factor(const Plan *plan, const char *name, JsonNode *given,
+                             GPtrArray *played) {
     g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
-    g_autoptr(JsonArray) values = json_array_new();
-    g_autoptr(JsonObject) named = json_object_new();
-    gboolean is_named = chf_json_at(chf_json_as_object(given), "levels") != NULL;
     gboolean sets_any = FALSE;
     for (guint i = 0; factor != NULL && i < factor->levels->len; i++) {
-        const ChfLevel *level = &g_array_index(factor->levels, ChfLevel, i);
-        CHF_JSON_FOREACH(level->changes, path, value) {
+        CHF_JSON_FOREACH(g_array_index(factor->levels, ChfLevel, i).changes, path, value) {
             if (!can_stay(plan, path)) {
                 return NULL;
             }
             sets_any = TRUE;
         }
-        if (is_named && is_played(plan, name, level->value)) {
-            json_object_set_object_member(named, json_node_get_string(level->value),
-                                          chf_json_copy_object(level->changes));
-        } else if (is_played(plan, name, level->value)) {
-            json_array_add_element(values, chf_json_copy(level->value));
-        }
     }
-    return !sets_any  ? NULL
-           : is_named ? name_levels(g_steal_pointer(&named))
-                      : chf_json_take_array(g_steal_pointer(&values));
+    JsonObject *named = chf_json_as_object(chf_json_at(chf_json_as_object(given), "levels"));
+    if (!sets_any || named == NULL) {
+        return sets_any ? list_levels(played) : NULL;
+    }
+    JsonObject *levels = json_object_new();
+    for (guint i = 0; i < played->len; i++) {
+        const char *label = json_node_get_string(played->pdata[i]);
+        json_object_set_member(levels, label, chf_json_copy(json_object_get_member(named, label)));
+    }
+    return name_levels(levels);
 }
 
 /* Rounds the running total, so that the counts add up. */
@@ -191,6 +188,49 @@ static void merge_factors(const Plan *plan, JsonObject *base) {
     }
 }
 
+static GPtrArray *list_played(const Plan *plan, const char *factor) {
+    GPtrArray *levels = g_ptr_array_new();
+    for (guint i = 0; i < plan->trials->len; i++) {
+        JsonObject *varied = ((const ChfTwinTrial *)plan->trials->pdata[i])->condition->varied;
+        JsonNode *level = json_object_get_member(varied, factor);
+        if (!g_ptr_array_find_with_equal_func(levels, level, (GEqualFunc)chf_json_equal, NULL)) {
+            g_ptr_array_add(levels, level);
+        }
+    }
+    return levels;
+}
+
+static gboolean is_whole_cross(const Plan *plan, GPtrArray *factors) {
+    double combinations = 1;
+    for (guint i = 0; i < factors->len; i++) {
+        g_autoptr(GPtrArray) levels = list_played(plan, factors->pdata[i]);
+        combinations *= levels->len;
+    }
+    return combinations == plan->trials->len;
+}
+
+/* Factors can stay only if twins can play every combination of their levels. */
+static void sort_factors(const Plan *plan) {
+    const ChfDesign *source = plan->fitting->experiment->design;
+    const ChfCondition *first = source->conditions->pdata[0];
+    gboolean whole = is_whole_cross(plan, source->factors);
+    CHF_JSON_FOREACH(json_object_get_object_member(source->json, "vary"), name, given) {
+        gboolean is_temperature = g_strcmp0(name, chf_twin_source_temperature_factor(source)) == 0;
+        g_autoptr(GPtrArray) played = list_played(plan, name);
+        g_autofree char *key =
+            is_temperature ? g_strconcat("agents.", first->groups->name, ".temperature", NULL)
+                           : g_strdup(name);
+        JsonNode *kept = !whole           ? NULL
+                         : is_temperature ? list_levels(played)
+                                          : keep_factor(plan, name, given, played);
+        if (kept != NULL) {
+            json_object_set_member(plan->vary, key, kept);
+        } else {
+            g_ptr_array_add(plan->merged, (gpointer)name);
+        }
+    }
+}
+
 static char *name_design(const ChfDesign *source, gint64 population) {
     g_autofree char *stem = g_utf8_substring(
         source->name, 0, MIN(g_utf8_strlen(source->name, -1), MOST_NAME_CHARACTERS));
@@ -215,14 +255,7 @@ ChfDesign *chf_twin_design_new(const ChfFitting *fitting, gint64 population, GEr
     Plan plan = {fitting, source->game, population, trials, merged, json_object_new()};
     g_autoptr(JsonObject) json = settings_of(&plan, trials->pdata[0]);
     json_object_set_object_member(json, "vary", plan.vary);
-    CHF_JSON_FOREACH(json_object_get_object_member(source->json, "vary"), name, given) {
-        JsonNode *kept = keep_factor(&plan, name, given);
-        if (kept != NULL) {
-            json_object_set_member(plan.vary, name, kept);
-        } else {
-            g_ptr_array_add(merged, (gpointer)name);
-        }
-    }
+    sort_factors(&plan);
     merge_factors(&plan, json);
     g_autofree char *title = name_design(source, population);
     json_object_set_string_member(json, "name", title);

@@ -184,7 +184,8 @@ static gboolean harvest_condition(ChfFitting *self, ChfProject *project, ChfTwin
     g_autofree double *temperatures = g_new(double, condition->n_groups);
     gboolean any = FALSE;
     for (guint i = 0; i < condition->n_groups; i++) {
-        temperatures[i] = chf_twin_source_temperature(condition, &condition->groups[i]);
+        temperatures[i] =
+            chf_twin_source_temperature(self->experiment->design, condition, &condition->groups[i]);
         any |= trial->twins[i] != NULL && condition->groups[i].count > 0;
     }
     if (!any) {
@@ -215,9 +216,13 @@ static void drop_empty_twins(ChfFitting *self) {
 }
 
 /* With each `detail`, more of where it played. */
-static char *spell_name(const ChfFittedTwin *twin, int detail) {
+static char *spell_name(const ChfFitting *self, guint place, int detail) {
+    const ChfFittedTwin *twin = self->twins->pdata[place];
     const ChfGroup *group = twin->group;
-    const char *stem = group->model != NULL ? group->model->model : group->name;
+    const ChfDesign *design = self->experiment->design;
+    const char *stem = group->model != NULL ? group->model->model
+                       : design->imported   ? design->name
+                                            : group->name;
     const char *label = twin->condition->label;
     return detail == 0   ? g_strdup(stem)
            : detail == 1 ? g_strdup_printf("%s (%s)", stem, label)
@@ -226,11 +231,12 @@ static char *spell_name(const ChfFittedTwin *twin, int detail) {
 }
 
 /* The least that tells the twins apart. */
-static int choose_detail(GPtrArray *twins) {
+static int choose_detail(const ChfFitting *self) {
+    GPtrArray *twins = self->twins;
     for (int detail = 0;; detail++) {
         g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         for (guint i = 0; i < twins->len; i++) {
-            g_hash_table_add(names, spell_name(twins->pdata[i], detail));
+            g_hash_table_add(names, spell_name(self, i, detail));
         }
         if (detail == 3 || g_hash_table_size(names) == twins->len) {
             return detail;
@@ -269,9 +275,7 @@ static gboolean fit_twin(ChfFittedTwin *twin, const ChfDesign *design, const cha
         JsonObject *fit = chf_decisions_fit(check->decisions);
         JsonObject *entry = json_object_new();
         json_array_add_object_element(fits, entry);
-        json_object_set_member(entry, "temperature",
-                               isnan(check->temperature) ? json_node_new(JSON_NODE_NULL)
-                                                         : chf_json_new_number(check->temperature));
+        json_object_set_member(entry, "temperature", chf_twin_temperature_node(check->temperature));
         set_count(entry, "runs", chf_decisions_count_runs(check->decisions));
         set_count(entry, "decisions", chf_decisions_count(check->decisions));
         json_object_set_object_member(entry, "fit", fit);
@@ -289,9 +293,9 @@ static gboolean fit_twin(ChfFittedTwin *twin, const ChfDesign *design, const cha
 
 static gboolean fit_twins(ChfFitting *self, GCancellable *cancellable, GError **error) {
     drop_empty_twins(self);
-    int detail = choose_detail(self->twins);
+    int detail = choose_detail(self);
     for (guint i = 0; i < self->twins->len; i++) {
-        g_autofree char *name = spell_name(self->twins->pdata[i], detail);
+        g_autofree char *name = spell_name(self, i, detail);
         if (!fit_twin(self->twins->pdata[i], self->experiment->design, name, cancellable, error)) {
             return FALSE;
         }

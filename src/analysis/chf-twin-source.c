@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-model.h"
+#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
@@ -89,12 +90,43 @@ static char *sum_up_prompts(const ChfExperiment *experiment, const ChfGroup *gro
     return checksum;
 }
 
+const char *chf_twin_source_temperature_factor(const ChfDesign *design) {
+    const char *found = NULL;
+    for (guint i = 0; design->imported && i < design->factors->len; i++) {
+        const char *factor = design->factors->pdata[i];
+        found = g_ascii_strcasecmp(factor, "temperature") == 0 ? factor : found;
+    }
+    for (guint i = 0; found != NULL && i < design->conditions->len; i++) {
+        JsonObject *varied = ((const ChfCondition *)design->conditions->pdata[i])->varied;
+        JsonNode *level = json_object_get_member(varied, found);
+        gboolean fits =
+            chf_param_check(chf_params_find(chf_twin_kind.params, "temperature"), level, "", NULL);
+        found = fits ? found : NULL;
+    }
+    return found;
+}
+
+/* Nothing says what an imported factor means, so each level is another source. */
+static JsonObject *copy_levels(const ChfDesign *design, const ChfCondition *condition) {
+    JsonObject *levels = chf_json_copy_object(condition->varied);
+    const char *temperature = chf_twin_source_temperature_factor(design);
+    if (temperature != NULL) {
+        json_object_remove_member(levels, temperature);
+    }
+    return levels;
+}
+
 JsonObject *chf_twin_source_describe(const ChfExperiment *experiment, const ChfCondition *condition,
                                      const ChfGroup *group) {
     const ChfGame *game = condition->game;
     JsonObject *source = json_object_new();
-    json_object_set_object_member(source, "agent",
-                                  copy_binding(game, settings_of(condition, "agents", group->name)));
+    if (condition->imported > 0) {
+        json_object_set_object_member(source, "imported",
+                                      copy_levels(experiment->design, condition));
+    } else {
+        json_object_set_object_member(
+            source, "agent", copy_binding(game, settings_of(condition, "agents", group->name)));
+    }
     if (group->model != NULL) {
         g_autofree char *prompts = sum_up_prompts(experiment, group);
         json_object_set_object_member(
@@ -109,7 +141,14 @@ JsonObject *chf_twin_source_describe(const ChfExperiment *experiment, const ChfC
     return described;
 }
 
-double chf_twin_source_temperature(const ChfCondition *condition, const ChfGroup *group) {
+double chf_twin_source_temperature(const ChfDesign *design, const ChfCondition *condition,
+                                   const ChfGroup *group) {
+    if (design->imported) {
+        const char *factor = chf_twin_source_temperature_factor(design);
+        return factor != NULL
+                   ? chf_json_as_number(json_object_get_member(condition->varied, factor))
+                   : NAN;
+    }
     return chf_json_as_number(
         chf_json_at(settings_of(condition, "agents", group->name), "temperature"));
 }

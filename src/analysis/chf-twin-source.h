@@ -19,5 +19,9 @@ gboolean chf_twin_source_pools(const ChfGame *game, const char *key);
 JsonObject *chf_twin_source_describe(const ChfExperiment *experiment, const ChfCondition *condition,
                                      const ChfGroup *group);
 
+/* Of imported results: the factor that is called `temperature` and holds temperatures, or NULL. */
+const char *chf_twin_source_temperature_factor(const ChfDesign *design);
+
 /* NAN if it has none. */
-double chf_twin_source_temperature(const ChfCondition *condition, const ChfGroup *group);
+double chf_twin_source_temperature(const ChfDesign *design, const ChfCondition *condition,
+                                   const ChfGroup *group);

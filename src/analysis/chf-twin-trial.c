@@ -34,12 +34,13 @@ static gboolean was_fitted_at(const ChfFittedTwin *twin, double temperature) {
     return found;
 }
 
-static gboolean replace_group(const ChfTwinTrial *self, guint place, JsonObject *settings,
-                              GError **error) {
+static gboolean replace_group(const ChfTwinTrial *self, const ChfDesign *design, guint place,
+                              JsonObject *settings, GError **error) {
     const ChfCondition *condition = self->condition;
     const ChfGroup *group = &condition->groups[place];
     const ChfFittedTwin *twin = self->twins[place];
-    gboolean fitted = was_fitted_at(twin, chf_twin_source_temperature(condition, group));
+    double temperature = chf_twin_source_temperature(design, condition, group);
+    gboolean fitted = was_fitted_at(twin, temperature);
     if (!fitted && group->count > 0) {
         const char *why = condition->game->twinning->why_unfit(condition, group);
         return why != NULL ? chf_refuse(error, "%s", _(why))
@@ -51,8 +52,10 @@ static gboolean replace_group(const ChfTwinTrial *self, guint place, JsonObject 
         fitted ? chf_twin_kind.key : chf_game_default_kind(condition->game, NULL)->key);
     chf_settings_change_kind(settings, group->name, kind);
     if (fitted) {
-        g_autofree char *path = g_strconcat("agents.", group->name, ".twin", NULL);
-        chf_json_put(settings, path, chf_json_take_object(chf_json_copy_object(twin->json)));
+        JsonObject *values = json_object_get_object_member(
+            json_object_get_object_member(settings, "agents"), group->name);
+        json_object_set_object_member(values, "twin", chf_json_copy_object(twin->json));
+        json_object_set_member(values, "temperature", chf_twin_temperature_node(temperature));
     }
     return TRUE;
 }
@@ -70,7 +73,7 @@ static ChfCondition *replace_agents(const ChfTwinTrial *self, const ChfDesign *d
     }
     for (guint i = 0; i < condition->n_groups; i++) {
         if (chf_twin_source_wants(design, condition, &condition->groups[i]) &&
-            !replace_group(self, i, settings, error)) {
+            !replace_group(self, design, i, settings, error)) {
             return NULL;
         }
     }

@@ -96,6 +96,10 @@ char *chf_twin_list_temperatures(JsonObject *twin) {
     return g_string_free(text, FALSE);
 }
 
+JsonNode *chf_twin_temperature_node(double temperature) {
+    return isnan(temperature) ? json_node_new(JSON_NODE_NULL) : chf_json_new_number(temperature);
+}
+
 const ChfTwinFit *chf_twin_nearest(const ChfTwin *self, double temperature) {
     const ChfTwinFit *fit = self->fits;
     while (fit + 1 < self->fits + self->n_fits &&

@@ -38,6 +38,9 @@ static inline gboolean chf_same_temperature(double a, double b) {
     return fabs(a - b) < 1e-7 || (isnan(a) && isnan(b));
 }
 
+/* A number, or null for NAN. */
+JsonNode *chf_twin_temperature_node(double temperature);
+
 /* For a temperature that moves in a run. Unless it is the same, the decision is out of range. */
 const ChfTwinFit *chf_twin_nearest(const ChfTwin *self, double temperature);
 
