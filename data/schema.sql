@@ -56,7 +56,9 @@ CREATE TABLE calls (
     reading TEXT, -- JSON: the fields that were read from a valid reply, and played
     reasoning TEXT,
     request TEXT NOT NULL,
-    response TEXT
+    response TEXT,
+    temperature REAL,                   -- as sent
+    past_end INTEGER NOT NULL DEFAULT 0 -- 1 if its run ended before this step
 );
 
 -- A position is answered once, though sending it may fail any number of times.
@@ -64,7 +66,8 @@ CREATE UNIQUE INDEX calls_by_position
     ON calls (condition, replication, step, agent, purpose, sample, attempt)
     WHERE status <> 'transport-error';
 
-CREATE INDEX calls_by_run ON calls (condition, replication, status, cost_usd, unsure_usd);
+CREATE INDEX calls_by_run
+    ON calls (condition, replication, status, cost_usd, unsure_usd, past_end, purpose);
 
 -- The runs that were drawn for blind coding, and a person's labels for them.
 CREATE TABLE codes (

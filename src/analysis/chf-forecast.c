@@ -143,8 +143,10 @@ static gboolean extrapolate(ChfProject *project, const ChfDesign *design, ChfFor
         waiting = sum_of(waiting, totals[SECONDS]);
         slots += model->max_in_flight;
     }
-    self->seconds =
-        longer_of(self->seconds, scaled(waiting, 1 / (double)CLAMP(with_models, 1, slots)));
+    waiting = scaled(waiting, 1 / (double)CLAMP(with_models, 1, slots));
+    /* A run that looks ahead need not wait for one call after another. */
+    waiting.low = design->game->step_in_hand != NULL ? 0 : waiting.low;
+    self->seconds = longer_of(self->seconds, waiting);
     return TRUE;
 }
 

@@ -24,7 +24,7 @@ static gboolean word_run(ChfProject *project, const ChfPass *pass, guint cell, g
     if (!chf_play_run(play, &(gboolean){FALSE}, error)) {
         return FALSE;
     }
-    for (ChfCall *call = NULL; (call = chf_play_take_call(play)) != NULL;) {
+    for (ChfCall *call = NULL; (call = chf_play_take_call(play, G_MAXINT64)) != NULL;) {
         chf_chat_write(call, chf_api_for_address(call->settings->api, call->settings->url));
         func(call, data);
     }

@@ -47,21 +47,10 @@ ChfPlan chf_plan_estimate(const ChfDesign *design) {
     return plan;
 }
 
-static gboolean plays_in(const ChfModel *model, const ChfCondition *condition) {
-    for (const ChfGroup *group = condition->groups; group < condition->groups + condition->n_groups;
-         group++) {
-        if (group->model != NULL && group->count > 0 &&
-            g_str_equal(group->model->key, model->key)) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static guint count_users(GPtrArray *conditions, const ChfModel *model) {
     guint users = 0;
     for (guint i = 0; i < conditions->len; i++) {
-        users += plays_in(model, conditions->pdata[i]);
+        users += chf_condition_calls_model(conditions->pdata[i], model->key);
     }
     return users;
 }
@@ -126,7 +115,7 @@ static GPtrArray *pick_conditions(const ChfDesign *design, GPtrArray *models, gu
     for (guint i = 0; i < models->len; i++) {
         const ChfModel *model = models->pdata[i];
         for (guint j = 0; count_users(picked, model) == 0; j++) {
-            if (plays_in(model, candidates->pdata[j])) {
+            if (chf_condition_calls_model(candidates->pdata[j], model->key)) {
                 g_ptr_array_add(picked, candidates->pdata[j]);
             }
         }

@@ -107,6 +107,25 @@ static void find_failed_calls(GArray *findings, const ChfQuality *quality) {
     }
 }
 
+static void find_unplayed_calls(GArray *findings, const ChfTally *tally) {
+    long bad = (long)tally->bad_embeddings;
+    long past_end = (long)tally->past_end;
+    if (bad > 0) {
+        add(findings, TRUE,
+            g_strdup_printf(ngettext("%'ld unusable embedding", "%'ld unusable embeddings", bad),
+                            bad),
+            g_strdup(_("The server gave no vector, or one with no direction. None was used.")));
+    }
+    if (past_end > 0) {
+        add(findings, FALSE,
+            g_strdup_printf(ngettext("%'ld call past the end of a run",
+                                     "%'ld calls past the end of a run", past_end),
+                            past_end),
+            g_strdup(_("They were sent ahead to save time, for steps that the run never reached. "
+                       "They count in the cost, and nowhere else.")));
+    }
+}
+
 static void find_other_providers(GArray *findings, GArray *servings) {
     const ChfServing *last = NULL;
     for (guint i = 0; i < servings->len; i++) {
@@ -137,6 +156,7 @@ GArray *chf_quality_findings(const ChfQuality *quality) {
     find_renamed_models(findings, quality->servings);
     find_spoilt_runs(findings, quality);
     find_failed_calls(findings, quality);
+    find_unplayed_calls(findings, &quality->tally);
     find_other_providers(findings, quality->servings);
     return findings;
 }

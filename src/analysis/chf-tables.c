@@ -133,6 +133,8 @@ static gboolean write_call(ChfCall *taken, gpointer data, GError **error) {
     chf_csv_text(row, chf_apis[call->api].key);
     chf_csv_number(row, call->unsure_usd);
     chf_csv_text(row, call->reasoning);
+    chf_csv_number(row, call->temperature);
+    chf_csv_number(row, (double)call->past_end);
     chf_rows_end(self->rows);
     return chf_rows_check(self->rows, error);
 }
@@ -183,6 +185,9 @@ static void write_quality(Export *self) {
     chf_csv_number(row, (double)chf_tally_replies(&quality->tally));
     chf_csv_number(row, (double)quality->reasks);
     chf_rows_add_call_counts(row, &quality->tally);
+    chf_csv_number(row, (double)quality->tally.embeddings);
+    chf_csv_number(row, (double)quality->tally.bad_embeddings);
+    chf_csv_number(row, (double)quality->tally.past_end);
     chf_rows_end(self->rows);
 }
 
@@ -233,7 +238,8 @@ static void write_header(Export *self, ChfTable table) {
         [CHF_TABLE_NAMES] = {CHF_LIVES_COLUMNS},
         [CHF_TABLE_CALLS] = {"replication,step,agent,purpose,sample,attempt,seed,requested_model,"
                              "returned_model,input_tokens,output_tokens,cost_usd,latency_ms,"
-                             "returned_at,status,reason,reply,api_used,unsure_usd,reasoning_text,"},
+                             "returned_at,status,reason,reply,api_used,unsure_usd,reasoning_text,"
+                             "temperature_sent,past_end,"},
         [CHF_TABLE_QUALITY] = {"runs_planned,runs_finished,runs_invalid,runs_invalid_truncated,"
                                "runs_invalid_refused,runs_invalid_unreadable,runs_invalid_illegal,"
                                "runs_identical,turns_skipped,turns_repeated,returned_models,"
@@ -247,6 +253,11 @@ static void write_header(Export *self, ChfTable table) {
     }
     if (table == CHF_TABLE_SUMMARY || table == CHF_TABLE_QUALITY) {
         chf_rows_name_call_counts(row);
+    }
+    if (table == CHF_TABLE_QUALITY) {
+        chf_csv_text(row, "calls_embedding_ok");
+        chf_csv_text(row, "calls_embedding_unusable");
+        chf_csv_text(row, "calls_past_end");
     }
     chf_rows_end(self->rows);
 }

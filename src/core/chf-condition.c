@@ -132,6 +132,10 @@ static gboolean uses_model(const ChfCondition *self, const char *key, gint64 lea
     return FALSE;
 }
 
+gboolean chf_condition_calls_model(const ChfCondition *self, const char *key) {
+    return uses_model(self, key, 1);
+}
+
 /* What does not bear on this condition must be free to change when the experiment is extended. */
 static void drop_unrelated(ChfCondition *self) {
     json_object_remove_member(self->settings, "name");

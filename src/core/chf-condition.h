@@ -56,6 +56,9 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
 const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);
 guint chf_condition_role_size(const ChfCondition *self, int role);
 
+/* Whether its runs can make calls to the model with this key. */
+gboolean chf_condition_calls_model(const ChfCondition *self, const char *key);
+
 /* How many columns its runs' series have. */
 guint chf_condition_series_width(const ChfCondition *self);
 

@@ -106,7 +106,8 @@ gboolean chf_sweep_is_column(const ChfGame *game, const char *name) {
     static const char shared[] =
         "^(condition|replication|end|step|agent|action|message|thought|played_by"
         "|metric|n|estimate|low|high|note|invalid|censored"
-        "|purpose|sample|attempt|seed|status|reason|reply|reasoning_text|(input|output)_tokens"
+        "|purpose|sample|attempt|seed|status|reason|reply|reasoning_text|temperature_sent|past_end"
+        "|(input|output)_tokens"
         "|(cost|unsure)_usd|latency_ms|requested_model|returned_(at|models?|model_changed)"
         "|api_(used|caveat)|turns_(skipped|repeated)|runs_(planned|finished|identical|invalid.*)"
         "|calls_.*)$";

@@ -35,6 +35,7 @@ ChfCall *chf_call_copy_request(const ChfCall *call) {
     copy->sample = call->sample;
     copy->attempt = call->attempt;
     copy->seed = call->seed;
+    copy->temperature = call->temperature;
     copy->model = g_strdup(call->model);
     copy->requested_model = g_strdup(call->requested_model);
     copy->api = call->api;

@@ -7,6 +7,9 @@
 /* The reason of a paid answer that is not played until the user agrees to its model. */
 #define CHF_REASON_OTHER_MODEL "Answered by another model"
 
+/* That of chf_question_new_embedding(). */
+#define CHF_PURPOSE_EMBED "embed"
+
 typedef struct ChfCall ChfCall;
 
 struct ChfCall {
@@ -15,11 +18,13 @@ struct ChfCall {
     gint64 replication, step;
     char *agent, *purpose;
     gint64 sample;
-    gint64 attempt; /* how many re-asks came before */
+    gint64 attempt;  /* how many re-asks came before */
+    gint64 past_end; /* whether its run, once finished, proved to have ended before this step */
 
     /* What was asked. */
     gint64 seed;
-    char *model; /* its key in the design */
+    double temperature; /* NAN for an embedding */
+    char *model;        /* its key in the design */
     char *requested_model;
     int api; /* the ChfApi that the request was written for */
     char *request, *request_hash;
@@ -42,7 +47,6 @@ struct ChfCall {
     const ChfGame *game;
     const ChfQuestion *question;
     char *system, *user;
-    double temperature;
     gboolean wants_json;
     const ChfCall *set_aside; /* another model's answer to the same request, or NULL */
 };
@@ -53,6 +57,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfCall, chf_call_free)
 
 /* A copy of the position and the request, with no answer. */
 ChfCall *chf_call_copy_request(const ChfCall *call);
+
+static inline gboolean chf_call_is_embedding(const ChfCall *call) {
+    return g_strcmp0(call->purpose, CHF_PURPOSE_EMBED) == 0;
+}
 
 /* Tells a call from the others of its run. */
 char *chf_call_place(const ChfCall *call);

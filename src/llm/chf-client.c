@@ -1,10 +1,9 @@
-#include "llm/chf-client.h"
+#include "llm/chf-client-private.h"
 
 #include "core/chf-error.h"
 #include "llm/chf-chat.h"
 #include "llm/chf-keys.h"
 #include "llm/chf-response.h"
-#include "llm/chf-throttle.h"
 
 #include <glib/gi18n.h>
 
@@ -17,29 +16,6 @@
 #define LONGEST_WAIT_SECONDS 900
 #define LONGEST_GRACE_MICROSECONDS (60 * G_TIME_SPAN_SECOND)
 
-/* One model's calls. */
-typedef struct {
-    const ChfModel *model;
-    char *key;
-    gboolean loopback;
-    char *urls[CHF_N_APIS];
-    GStrv headers[CHF_N_APIS];
-    ChfApi api;
-    gboolean api_is_settled; /* there are answers, whose treatment must not change */
-    double slowest_ms;
-    ChfThrottle throttle;
-    GSequence *waiting;
-} Lane;
-
-typedef struct {
-    ChfSending sending; /* first, so that a pointer to it is also one to the flight */
-    ChfExchange exchange;
-    Lane *lane;
-    guint round, failures;
-    gint64 sent_at;
-    gint64 resend_at; /* G_MAXINT64: never */
-} Flight;
-
 struct ChfClient {
     ChfClientHooks hooks;
     GThread *thread;
@@ -48,8 +24,10 @@ struct ChfClient {
 
     GMutex lock; /* for what follows, and for the lanes' throttles and queues */
     GPtrArray *lanes;
-    GSequence *delayed; /* by `resend_at` */
-    gint64 stopped_at;  /* or 0 */
+    GHashTable *callers; /* by owner */
+    GSequence *delayed;  /* by `resend_at` */
+    GSequence *dropped;  /* to be handed back unsent */
+    gint64 stopped_at;   /* or 0 */
     gint64 grace_end;
     gboolean closing, woken;
 };
@@ -71,14 +49,29 @@ static Flight *first_of(GSequence *flights) {
     return g_sequence_is_empty(flights) ? NULL : g_sequence_get(g_sequence_get_begin_iter(flights));
 }
 
-static Flight *take_first(GSequence *flights) {
-    Flight *first = first_of(flights);
-    g_sequence_remove(g_sequence_get_begin_iter(flights));
-    return first;
+static Flight *dequeue(Flight *flight) {
+    g_clear_pointer(&flight->place, g_sequence_remove);
+    return flight;
 }
 
-static void enqueue(Flight *flight) {
-    g_sequence_insert_sorted(flight->lane->waiting, flight, by_replication, NULL);
+static Flight *take_first(GSequence *flights) {
+    return dequeue(first_of(flights));
+}
+
+static void enqueue(ChfClient *self, Flight *flight) {
+    flight->place =
+        flight->recalled ? g_sequence_append(self->dropped, flight)
+        : chf_flight_is_ahead(flight)
+            ? g_sequence_append(flight->lane->ahead, flight)
+            : g_sequence_insert_sorted(flight->lane->waiting, flight, by_replication, NULL);
+}
+
+/* Before it is handed back. */
+static Flight *disown(Flight *flight) {
+    if (flight->caller != NULL) {
+        g_queue_unlink(&flight->caller->flights, &flight->link);
+    }
+    return flight;
 }
 
 /* The client may be freed as soon as the owner has heard. */
@@ -90,11 +83,12 @@ static void hand_back(ChfClient *self, Flight *flight, ChfCall *answer) {
     self->hooks.on_return(owner, answer);
 }
 
-/* Called with the lock, which it lets go of for the hook. FALSE if the flight was not admitted. */
+/* Called with the lock, which it lets go of for the hook. FALSE if the lane must wait. */
 static gboolean launch(ChfClient *self, Flight *flight, gint64 now) {
     Lane *lane = flight->lane;
     ChfCall *call = flight->sending.call;
     ChfApi api = lane->api;
+    flight->sending.is_ahead = chf_flight_is_ahead(flight);
     g_mutex_unlock(&self->lock);
     if (call->api != (int)api) {
         chf_chat_write(call, api);
@@ -111,23 +105,30 @@ static gboolean launch(ChfClient *self, Flight *flight, gint64 now) {
     if (admitted) {
         flight->round = chf_throttle_start(&lane->throttle, now);
     } else {
-        enqueue(flight);
+        enqueue(self, flight);
     }
-    return admitted;
+    /* It may have come to be needed in the meantime, and then deserves another try. */
+    return admitted || (flight->sending.is_ahead && !chf_flight_is_ahead(flight));
+}
+
+static Flight *next_to_send(const ChfClient *self, const Lane *lane) {
+    Flight *needed = first_of(lane->waiting);
+    return needed != NULL ? needed : chf_look_ahead_choose(lane, self->callers);
 }
 
 /* Sends what may be sent, and returns when to look again. Called with the lock. */
 static gint64 send_ready(ChfClient *self, gint64 now) {
     while (first_of(self->delayed) != NULL && first_of(self->delayed)->resend_at <= now) {
-        enqueue(take_first(self->delayed));
+        enqueue(self, take_first(self->delayed));
     }
     gint64 next = first_of(self->delayed) != NULL ? first_of(self->delayed)->resend_at : G_MAXINT64;
     for (guint i = 0; i < self->lanes->len; i++) {
         Lane *lane = self->lanes->pdata[i];
-        while (self->stopped_at == 0 && first_of(lane->waiting) != NULL) {
+        for (Flight *flight = NULL;
+             self->stopped_at == 0 && (flight = next_to_send(self, lane)) != NULL;) {
             gint64 start = chf_throttle_next_start(&lane->throttle);
             next = start > now ? MIN(next, start) : next;
-            if (start > now || !launch(self, take_first(lane->waiting), now)) {
+            if (start > now || !launch(self, dequeue(flight), now)) {
                 break;
             }
         }
@@ -174,6 +175,7 @@ static void take_answer(Flight *flight, ChfApi shown) {
     Lane *lane = flight->lane;
     ChfCall *result = flight->sending.result;
     chf_throttle_answered(&lane->throttle);
+    chf_throttle_time(&lane->throttle, result->latency_ms);
     lane->slowest_ms = fmax(lane->slowest_ms, result->latency_ms);
     lane->api = lane->api_is_settled ? lane->api : shown;
     lane->api_is_settled = TRUE;
@@ -188,6 +190,13 @@ static void take_answer(Flight *flight, ChfApi shown) {
 
 /* Returns what happened, if that is a reason to halt. */
 static const char *take_fault(ChfClient *self, Flight *flight, const ChfResponse *response) {
+    /* A call that may never be played is no reason to halt. */
+    gboolean is_spare = flight->recalled || chf_flight_is_ahead(flight);
+    if (response->kind == CHF_RESPONSE_REJECTED && is_spare) {
+        flight->failures++;
+        flight->resend_at = 0;
+        return NULL;
+    }
     if (response->kind == CHF_RESPONSE_REJECTED) {
         return flight->exchange.sent ? _("the server refused") : _("nothing was sent");
     }
@@ -204,7 +213,8 @@ static const char *take_fault(ChfClient *self, Flight *flight, const ChfResponse
     if (setback.retry_after > LONGEST_WAIT_SECONDS) {
         return _("the server asks for a wait of over 15 minutes");
     }
-    if (throttle->failed_rounds >= patience || flight->failures >= MAX_FAILURES_OF_A_CALL) {
+    if (!is_spare &&
+        (throttle->failed_rounds >= patience || flight->failures >= MAX_FAILURES_OF_A_CALL)) {
         return patience == 0 ? _("the call failed") : _("the server keeps failing");
     }
     flight->resend_at = resend_at;
@@ -239,26 +249,32 @@ static void conclude(ChfClient *self, Flight *flight) {
     }
 }
 
-static void take_all(GSequence *flights, GPtrArray *taken) {
-    while (first_of(flights) != NULL) {
-        g_ptr_array_add(taken, take_first(flights));
+static void drop_all(ChfClient *self, GSequence *flights) {
+    g_sequence_move_range(g_sequence_get_end_iter(self->dropped),
+                          g_sequence_get_begin_iter(flights), g_sequence_get_end_iter(flights));
+}
+
+/* Hands back what will not be sent. Called with the lock, which it lets go of for the hook. */
+static void give_up_unsent(ChfClient *self) {
+    for (guint i = 0; self->stopped_at != 0 && i < self->lanes->len; i++) {
+        drop_all(self, ((Lane *)self->lanes->pdata[i])->waiting);
+        drop_all(self, ((Lane *)self->lanes->pdata[i])->ahead);
+        drop_all(self, self->delayed);
+    }
+    while (first_of(self->dropped) != NULL) {
+        Flight *flight = disown(take_first(self->dropped));
+        g_mutex_unlock(&self->lock);
+        hand_back(self, flight, NULL);
+        g_mutex_lock(&self->lock);
     }
 }
 
-/* Gives up what is unsent or overdue, and returns when to look again. */
+/* Gives up what is overdue, and returns when to look again. */
 static gint64 wind_down(ChfClient *self, gint64 now) {
-    g_autoptr(GPtrArray) unsent = g_ptr_array_new();
     g_mutex_lock(&self->lock);
-    take_all(self->delayed, unsent);
-    for (guint i = 0; i < self->lanes->len; i++) {
-        take_all(((Lane *)self->lanes->pdata[i])->waiting, unsent);
-    }
     gint64 earliest = self->grace_end;
     gint64 latest = self->stopped_at + LONGEST_GRACE_MICROSECONDS;
     g_mutex_unlock(&self->lock);
-    for (guint i = 0; i < unsent->len; i++) {
-        hand_back(self, unsent->pdata[i], NULL);
-    }
 
     gint64 next = G_MAXINT64;
     g_autoptr(GList) flights = g_hash_table_get_keys(self->active);
@@ -284,6 +300,7 @@ static gpointer serve(gpointer data) {
         g_mutex_lock(&self->lock);
         self->woken = FALSE;
         gint64 next = send_ready(self, now);
+        give_up_unsent(self);
         gboolean stopped = self->stopped_at != 0;
         gboolean closing = self->closing;
         g_mutex_unlock(&self->lock);
@@ -306,8 +323,14 @@ static void free_lane(gpointer data) {
         g_strfreev(lane->headers[api]);
     }
     g_sequence_free(lane->waiting);
+    g_sequence_free(lane->ahead);
     g_free(lane->key);
     g_free(lane);
+}
+
+static void free_caller(gpointer caller) {
+    g_free(((Caller *)caller)->widths);
+    g_free(caller);
 }
 
 ChfClient *chf_client_new(ChfClientHooks hooks) {
@@ -316,7 +339,9 @@ ChfClient *chf_client_new(ChfClientHooks hooks) {
     self->http = chf_http_new();
     self->active = g_hash_table_new(NULL, NULL);
     self->lanes = g_ptr_array_new_with_free_func(free_lane);
+    self->callers = g_hash_table_new_full(NULL, NULL, NULL, free_caller);
     self->delayed = g_sequence_new(NULL);
+    self->dropped = g_sequence_new(NULL);
     self->grace_end = G_MAXINT64;
     g_mutex_init(&self->lock);
     self->thread = g_thread_new("chf-http", serve, self);
@@ -341,7 +366,9 @@ void chf_client_free(ChfClient *self) {
     chf_http_free(self->http);
     g_hash_table_unref(self->active);
     g_ptr_array_unref(self->lanes);
+    g_hash_table_unref(self->callers);
     g_sequence_free(self->delayed);
+    g_sequence_free(self->dropped);
     g_mutex_clear(&self->lock);
     g_free(self);
 }
@@ -359,7 +386,9 @@ void chf_client_add_model(ChfClient *self, const ChfModel *model, const char *ke
     lane->api_is_settled = api >= 0 || chf_provider_at(model->url) != NULL;
     lane->throttle = chf_throttle_make((guint)model->max_in_flight, model->requests_per_minute);
     lane->waiting = g_sequence_new(NULL);
+    lane->ahead = g_sequence_new(NULL);
     g_mutex_lock(&self->lock);
+    lane->index = self->lanes->len;
     g_ptr_array_add(self->lanes, lane);
     g_mutex_unlock(&self->lock);
 }
@@ -380,7 +409,54 @@ void chf_client_send(ChfClient *self, ChfCall *call, gpointer owner) {
 
     chf_chat_write(call, api);
     g_mutex_lock(&self->lock);
-    enqueue(flight);
+    flight->caller = g_hash_table_lookup(self->callers, owner);
+    if (flight->caller != NULL) {
+        flight->link.data = flight;
+        g_queue_push_tail_link(&flight->caller->flights, &flight->link);
+    }
+    enqueue(self, flight);
+    unlock_and_wake(self);
+}
+
+void chf_client_enrol(ChfClient *self, gpointer owner) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    Caller caller = {.widths = g_new0(guint, self->lanes->len)};
+    g_hash_table_insert(self->callers, owner, g_memdup2(&caller, sizeof caller));
+}
+
+void chf_client_reach(ChfClient *self, gpointer owner, const ChfCondition *condition, gint64 step) {
+    g_mutex_lock(&self->lock);
+    Caller *caller = g_hash_table_lookup(self->callers, owner);
+    caller->condition = condition;
+    if (caller->step_in_hand == step) {
+        g_mutex_unlock(&self->lock);
+        return;
+    }
+    caller->step_in_hand = step;
+    for (GList *link = caller->flights.head; link != NULL; link = link->next) {
+        if (chf_flight_waits_ahead(link->data) && !chf_flight_is_ahead(link->data)) {
+            enqueue(self, dequeue(link->data));
+        }
+    }
+    unlock_and_wake(self);
+}
+
+void chf_client_recall(ChfClient *self, gpointer owner) {
+    g_mutex_lock(&self->lock);
+    const Caller *caller = g_hash_table_lookup(self->callers, owner);
+    for (GList *link = caller->flights.head; link != NULL; link = link->next) {
+        Flight *flight = link->data;
+        flight->recalled = TRUE;
+        if (flight->place != NULL) {
+            enqueue(self, dequeue(flight));
+        }
+    }
+    unlock_and_wake(self);
+}
+
+void chf_client_leave(ChfClient *self, gpointer owner) {
+    g_mutex_lock(&self->lock);
+    g_hash_table_remove(self->callers, owner);
     unlock_and_wake(self);
 }
 
@@ -388,11 +464,13 @@ void chf_client_proceed(ChfClient *self, ChfSending *sending, gboolean keep) {
     Flight *flight = (Flight *)sending;
     g_autoptr(ChfCall) result = g_steal_pointer(&sending->result);
     gboolean answered = keep && result->status != CHF_STATUS_TRANSPORT_ERROR;
-    gboolean resend = keep && flight->resend_at != G_MAXINT64;
     g_mutex_lock(&self->lock);
+    gboolean resend = keep && flight->resend_at != G_MAXINT64 && !flight->recalled;
     chf_throttle_release(&flight->lane->throttle);
     if (resend) {
-        g_sequence_insert_sorted(self->delayed, flight, by_resend_time, NULL);
+        flight->place = g_sequence_insert_sorted(self->delayed, flight, by_resend_time, NULL);
+    } else {
+        disown(flight);
     }
     unlock_and_wake(self);
     if (!resend) {

@@ -13,6 +13,7 @@ typedef struct {
     gpointer owner;
     gpointer data;       /* the hooks' */
     double reserved_usd; /* for the hooks to use */
+    gboolean is_ahead;   /* it is of a later step than the one that its owner has in hand */
 } ChfSending;
 
 /* They are called on the client's thread, or on the one that calls chf_client_proceed(). */
@@ -42,6 +43,15 @@ void chf_client_add_model(ChfClient *self, const ChfModel *model, const char *ke
 
 /* Takes the call, and writes its request. The lowest replication is sent first. */
 void chf_client_send(ChfClient *self, ChfCall *call, gpointer owner);
+
+/* An owner that plays one run at a time enrols, once the models have been added, and leaves when it
+ * has no call out. Slots are kept for its step in hand. Its calls of later steps are sent only
+ * while others are idle, nearest first, and their failure halts nothing. */
+void chf_client_enrol(ChfClient *self, gpointer owner);
+void chf_client_reach(ChfClient *self, gpointer owner, const ChfCondition *condition, gint64 step);
+/* Gives up the owner's calls that are unsent, and any of the rest that fail. */
+void chf_client_recall(ChfClient *self, gpointer owner);
+void chf_client_leave(ChfClient *self, gpointer owner);
 
 /* Returns an answer to its owner, or sends a failed call again. Without `keep`, gives it up. */
 void chf_client_proceed(ChfClient *self, ChfSending *sending, gboolean keep);

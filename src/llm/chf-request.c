@@ -10,24 +10,35 @@ static gint64 seed_of(const ChfCall *call, const ChfCondition *condition) {
     return (gint64)(chf_stream_named(stream, place) >> 33);
 }
 
-ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gint64 replication,
-                         const ChfQuestion *question, gint64 attempt, const char *reason) {
-    const ChfGroup *group = chf_condition_group_of(condition, question->agent);
-    const ChfLlmAgent *agent = group->params;
+static ChfCall *new_at(const ChfCondition *condition, const ChfQuestion *question, gint64 attempt) {
     GString *label = g_string_new(NULL);
     chf_condition_agent_label(condition, question->agent, label);
-    GString *system = g_string_sized_new(2048);
-    GString *user = g_string_sized_new(1024);
-    chf_prompts_word(condition, prompts, question, reason, system, user);
-
     ChfCall *call = chf_call_new();
     call->condition = condition->id;
-    call->replication = replication;
     call->step = question->step;
     call->agent = g_string_free(label, FALSE);
     call->purpose = g_strdup(question->purpose);
     call->sample = question->sample;
     call->attempt = attempt;
+    return call;
+}
+
+char *chf_request_place(const ChfCondition *condition, const ChfQuestion *question,
+                        gint64 attempt) {
+    g_autoptr(ChfCall) call = new_at(condition, question, attempt);
+    return chf_call_place(call);
+}
+
+ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gint64 replication,
+                         const ChfQuestion *question, gint64 attempt, const char *reason) {
+    const ChfGroup *group = chf_condition_group_of(condition, question->agent);
+    const ChfLlmAgent *agent = group->params;
+    GString *system = g_string_sized_new(2048);
+    GString *user = g_string_sized_new(1024);
+    chf_prompts_word(condition, prompts, question, reason, system, user);
+
+    ChfCall *call = new_at(condition, question, attempt);
+    call->replication = replication;
     call->seed = seed_of(call, condition);
     call->model = g_strdup(group->model->key);
     call->requested_model = g_strdup(group->model->model);

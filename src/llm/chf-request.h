@@ -7,3 +7,6 @@
  * `condition` and `question`. It has its two messages, but no request until chf_chat_write(). */
 ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gint64 replication,
                          const ChfQuestion *question, gint64 attempt, const char *reason);
+
+/* The chf_call_place() of that call, without the work of wording it. */
+char *chf_request_place(const ChfCondition *condition, const ChfQuestion *question, gint64 attempt);

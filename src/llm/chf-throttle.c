@@ -4,6 +4,7 @@
 
 #define FIRST_DELAY_SECONDS 0.5
 #define LONGEST_DELAY_SECONDS 8.0
+#define LATENCY_WEIGHT 0.25
 #define JITTER 0.25
 #define CALLS_IN_AN_OUTAGE 4
 /* A window grows by this share, or by one call if that is more, for each window of answers. */
@@ -37,6 +38,17 @@ void chf_throttle_answered(ChfThrottle *self) {
     self->is_limited = FALSE;
     self->has_answered = TRUE;
     self->window = fmin(self->window + fmax(1 / self->window, RECOVERY), self->most);
+}
+
+/* It falls at once and rises slowly, so that one slow answer makes no room. */
+void chf_throttle_time(ChfThrottle *self, double latency_ms) {
+    double latency = 1000 * latency_ms;
+    self->latency = fmin(latency, self->latency + LATENCY_WEIGHT * (latency - self->latency));
+}
+
+guint chf_throttle_room(const ChfThrottle *self) {
+    double by_rate = self->interval > 0 ? self->latency / (double)self->interval : INFINITY;
+    return self->has_answered && self->failed_rounds == 0 ? (guint)fmin(self->window, by_rate) : 0;
 }
 
 /* The jitter keeps clients that failed together from coming back together. A server that names a

@@ -10,6 +10,7 @@ typedef struct {
     gint64 interval;   /* between two starts */
     gint64 next_start; /* by that interval */
     gint64 held_until;
+    double latency; /* of recent answers */
     /* Calls that were in flight together fail together, and count as one round. */
     guint round;
     guint failed_rounds; /* since the last answer */
@@ -28,6 +29,11 @@ guint chf_throttle_start(ChfThrottle *self, gint64 now);
 void chf_throttle_release(ChfThrottle *self);
 
 void chf_throttle_answered(ChfThrottle *self);
+void chf_throttle_time(ChfThrottle *self, double latency_ms);
+
+/* How many calls it could keep in flight without holding one up; 0 unless the server is answering.
+ */
+guint chf_throttle_room(const ChfThrottle *self);
 
 typedef struct {
     guint round;

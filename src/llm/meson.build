@@ -6,6 +6,7 @@ engine_sources += files(
   'chf-key-blank.c',
   'chf-keyring.c',
   'chf-keys.c',
+  'chf-look-ahead.c',
   'chf-model-list.c',
   'chf-origin.c',
   'chf-plain-http.c',

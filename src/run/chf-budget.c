@@ -6,6 +6,8 @@
 
 /* A little more than is needed is written down, so that most calls wait for no write. */
 #define HEADROOM 1.25
+/* The rest of a cap is kept for calls that are sure to be played. */
+#define SHARE_FOR_LOOKING_AHEAD 0.75
 
 struct ChfBudget {
     double cap;
@@ -53,7 +55,8 @@ static double dearest_call(const ChfBudget *self, const ChfCall *call) {
     return usd != NULL ? *usd : 0;
 }
 
-ChfGrant chf_budget_reserve(ChfBudget *self, const ChfCall *call, double *reserved_usd) {
+ChfGrant chf_budget_reserve(ChfBudget *self, const ChfCall *call, gboolean is_ahead,
+                            double *reserved_usd) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     /* A server may bill more than it should be able to. An unknown price counts as nothing, as it
      * is refused wherever there is a cap. */
@@ -61,6 +64,9 @@ ChfGrant chf_budget_reserve(ChfBudget *self, const ChfCall *call, double *reserv
         fmax(chf_model_worst_cost(call->settings, strlen(call->request)), dearest_call(self, call));
     double needed = self->reserved + *reserved_usd;
     double room = self->cap - self->spent;
+    if (is_ahead && self->spent + needed > SHARE_FOR_LOOKING_AHEAD * self->cap) {
+        return CHF_BUDGET_WAIT;
+    }
     if (needed > room) {
         return self->n_reserved > 0 ? CHF_BUDGET_WAIT : CHF_BUDGET_EXHAUSTED;
     }

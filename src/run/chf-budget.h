@@ -18,8 +18,10 @@ ChfBudget *chf_budget_new(double cap_usd, double spent_usd, GHashTable *dearest,
                           ChfWrittenFunc on_written, gpointer data);
 void chf_budget_free(ChfBudget *self);
 
-/* For a call that has its request. Sets `reserved_usd` to its worst case. */
-ChfGrant chf_budget_reserve(ChfBudget *self, const ChfCall *call, double *reserved_usd);
+/* For a call that has its request. Sets `reserved_usd` to its worst case. One that `is_ahead` of
+ * its run waits, for ever if need be, rather than come near the cap. */
+ChfGrant chf_budget_reserve(ChfBudget *self, const ChfCall *call, gboolean is_ahead,
+                            double *reserved_usd);
 void chf_budget_settle(ChfBudget *self, const ChfCall *result, double reserved_usd);
 
 /* Why a call of this worst case was refused. */

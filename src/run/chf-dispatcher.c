@@ -2,7 +2,6 @@
 
 #include "core/chf-error.h"
 #include "llm/chf-chat.h"
-#include "llm/chf-client.h"
 #include "llm/chf-reading.h"
 #include "llm/chf-response.h"
 #include "run/chf-budget.h"
@@ -33,7 +32,8 @@ static void halt(ChfDispatcher *self, ChfErrorCode code, char *message) {
 
 static gboolean admit(ChfSending *sending) {
     ChfDispatcher *self = sending->data;
-    ChfGrant grant = chf_budget_reserve(self->budget, sending->call, &sending->reserved_usd);
+    ChfGrant grant =
+        chf_budget_reserve(self->budget, sending->call, sending->is_ahead, &sending->reserved_usd);
     if (grant == CHF_BUDGET_EXHAUSTED) {
         halt(self, CHF_ERROR_BUDGET,
              chf_budget_describe_exhaustion(self->budget, sending->reserved_usd));
@@ -184,6 +184,10 @@ void chf_dispatcher_free(ChfDispatcher *self) {
 
 guint chf_dispatcher_capacity(const ChfDispatcher *self) {
     return self->capacity;
+}
+
+ChfClient *chf_dispatcher_client(const ChfDispatcher *self) {
+    return self->client;
 }
 
 void chf_dispatcher_send(ChfDispatcher *self, ChfCall *call, gpointer owner) {

@@ -2,6 +2,7 @@
  * reply, and has it committed before anyone may play it. Thread-safe. */
 #pragma once
 
+#include "llm/chf-client.h"
 #include "store/chf-writer.h"
 
 typedef struct ChfDispatcher ChfDispatcher;
@@ -28,6 +29,9 @@ void chf_dispatcher_free(ChfDispatcher *self);
 
 /* How many calls can be in flight at once. */
 guint chf_dispatcher_capacity(const ChfDispatcher *self);
+
+/* For owners to enrol with. Calls go through chf_dispatcher_send(). */
+ChfClient *chf_dispatcher_client(const ChfDispatcher *self);
 
 /* Takes the call. */
 void chf_dispatcher_send(ChfDispatcher *self, ChfCall *call, gpointer owner);

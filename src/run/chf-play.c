@@ -8,6 +8,19 @@
 
 #include <glib/gi18n.h>
 
+/* A call that is still to be worded: a run that looks ahead may have thousands. */
+typedef struct {
+    const ChfQuestion *question;
+    gint64 attempt;
+    const ChfCall *set_aside;
+    char *reason;
+} Asking;
+
+static void free_asking(gpointer asking) {
+    g_free(((Asking *)asking)->reason);
+    g_free(asking);
+}
+
 struct ChfPlay {
     const ChfCondition *condition;
     JsonObject *prompts;
@@ -19,8 +32,8 @@ struct ChfPlay {
     GHashTable *answers; /* the journal's answered calls, by place; failing that, those set aside */
     GPtrArray *fresh;    /* the questions that the game has just put */
     GHashTable *open;    /* owns the questions that are not yet answered */
-    GQueue unmatched;    /* calls not yet looked up in the journal */
-    GQueue lacking;      /* calls that it lacks */
+    GQueue unmatched;    /* Askings not yet looked up in the journal */
+    GSequence *lacking;  /* those that it lacks, by step */
 };
 
 ChfPlay *chf_play_new(const ChfCondition *condition, JsonObject *prompts) {
@@ -31,12 +44,14 @@ ChfPlay *chf_play_new(const ChfCondition *condition, JsonObject *prompts) {
     self->answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->fresh = g_ptr_array_new();
     self->open = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)chf_question_free, NULL);
+    self->lacking = g_sequence_new(free_asking);
     return self;
 }
 
 static void forget_calls(ChfPlay *self) {
-    g_queue_clear_full(&self->unmatched, (GDestroyNotify)chf_call_free);
-    g_queue_clear_full(&self->lacking, (GDestroyNotify)chf_call_free);
+    g_queue_clear_full(&self->unmatched, free_asking);
+    g_sequence_remove_range(g_sequence_get_begin_iter(self->lacking),
+                            g_sequence_get_end_iter(self->lacking));
     g_hash_table_remove_all(self->open);
     g_hash_table_remove_all(self->answers);
     g_clear_pointer(&self->journal, g_ptr_array_unref);
@@ -47,6 +62,7 @@ void chf_play_free(ChfPlay *self) {
     self->condition->game->state_free(self->state);
     g_hash_table_unref(self->answers);
     g_hash_table_unref(self->open);
+    g_sequence_free(self->lacking);
     g_ptr_array_unref(self->fresh);
     g_free(self);
 }
@@ -87,9 +103,21 @@ gboolean chf_play_disagree(const ChfPlay *self, GError **error, const char *form
 }
 
 static void ask(ChfPlay *self, const ChfQuestion *question, gint64 attempt, const char *reason) {
-    g_queue_push_tail(&self->unmatched,
-                      chf_request_new(self->condition, self->prompts, self->replication, question,
-                                      attempt, reason));
+    Asking asking = {question, attempt, NULL, g_strdup(reason)};
+    g_queue_push_tail(&self->unmatched, g_memdup2(&asking, sizeof asking));
+}
+
+static ChfCall *word(const ChfPlay *self, const Asking *asking) {
+    ChfCall *call = chf_request_new(self->condition, self->prompts, self->replication,
+                                    asking->question, asking->attempt, asking->reason);
+    call->set_aside = asking->set_aside;
+    return call;
+}
+
+static int by_step(gconstpointer one, gconstpointer other, gpointer data) {
+    gint64 a = ((const Asking *)one)->question->step;
+    gint64 b = ((const Asking *)other)->question->step;
+    return (a > b) - (a < b);
 }
 
 /* A reply that was bad stays bad, even to a later release that could read it: the run went on
@@ -114,14 +142,19 @@ static gboolean settle(ChfPlay *self, const ChfQuestion *question, const ChfCall
 
 static gboolean match_journal(ChfPlay *self, ChfProgress *progress, GError **error) {
     while (!g_queue_is_empty(&self->unmatched)) {
-        g_autoptr(ChfCall) call = g_queue_pop_head(&self->unmatched);
-        g_autofree char *place = self->journal != NULL ? chf_call_place(call) : NULL;
+        Asking *asking = g_queue_pop_head(&self->unmatched);
+        g_autofree char *place =
+            self->journal != NULL
+                ? chf_request_place(self->condition, asking->question, asking->attempt)
+                : NULL;
         const ChfCall *answer = place != NULL ? g_hash_table_lookup(self->answers, place) : NULL;
         if (answer == NULL || answer->status == CHF_STATUS_TRANSPORT_ERROR) {
-            call->set_aside = answer;
-            g_queue_push_tail(&self->lacking, g_steal_pointer(&call));
+            asking->set_aside = answer;
+            g_sequence_insert_sorted(self->lacking, asking, by_step, NULL);
             continue;
         }
+        g_autoptr(ChfCall) call = word(self, asking);
+        free_asking(asking);
         chf_chat_write(call, answer->api);
         if (!g_str_equal(answer->request_hash, call->request_hash)) {
             return chf_play_disagree(self, error, _("the request at step %ld differs"),
@@ -162,8 +195,22 @@ gboolean chf_play_run(ChfPlay *self, gboolean *ended, GError **error) {
     return TRUE;
 }
 
-ChfCall *chf_play_take_call(ChfPlay *self) {
-    return g_queue_pop_head(&self->lacking);
+gint64 chf_play_step_in_hand(const ChfPlay *self) {
+    const ChfGame *game = self->condition->game;
+    return self->condition->has_models && game->step_in_hand != NULL
+               ? game->step_in_hand(self->state)
+               : G_MAXINT64;
+}
+
+ChfCall *chf_play_take_call(ChfPlay *self, gint64 last_step) {
+    GSequenceIter *first = g_sequence_get_begin_iter(self->lacking);
+    const Asking *asking = g_sequence_iter_is_end(first) ? NULL : g_sequence_get(first);
+    if (asking == NULL || asking->question->step > last_step) {
+        return NULL;
+    }
+    ChfCall *call = word(self, asking);
+    g_sequence_remove(first);
+    return call;
 }
 
 gboolean chf_play_receive(ChfPlay *self, const ChfCall *call, GError **error) {

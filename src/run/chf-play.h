@@ -26,9 +26,12 @@ gboolean chf_play_advance(ChfPlay *self, ChfProgress *progress, GError **error);
 /* Advances until the run ends or needs a call that the journal lacks. */
 gboolean chf_play_run(ChfPlay *self, gboolean *ended, GError **error);
 
-/* While it is waiting: a call to be made, or NULL. It borrows from the play until the next start.
- */
-ChfCall *chf_play_take_call(ChfPlay *self);
+/* As ChfGame.step_in_hand; G_MAXINT64 where every call is needed. */
+gint64 chf_play_step_in_hand(const ChfPlay *self);
+
+/* While it is waiting: the earliest call to be made up to `last_step`, or NULL. It borrows from the
+ * play until the next start. */
+ChfCall *chf_play_take_call(ChfPlay *self, gint64 last_step);
 
 /* Plays the answer to a call that was taken, once it is in the journal. */
 gboolean chf_play_receive(ChfPlay *self, const ChfCall *call, GError **error);

@@ -50,10 +50,15 @@ static gboolean is_self_consistent(const ChfCall *call) {
            (call->status != CHF_STATUS_OK || g_strcmp0(reread->reply, call->reply) == 0);
 }
 
-static gboolean replay(ChfReplayer *self, gint64 replication, const ChfMoveSink *sink,
-                       gboolean *ended, GError **error) {
+static gboolean say_altered(const ChfReplayer *self, const ChfCall *call, GError **error) {
+    return chf_play_disagree(self->play, error, _("the call at step %ld has been altered"),
+                             (long)call->step);
+}
+
+static gboolean replay(ChfReplayer *self, gint64 replication, gboolean is_stored,
+                       const ChfMoveSink *sink, gboolean *ended, GError **error) {
     g_autoptr(GPtrArray) journal =
-        chf_journal_of_run(self->project, self->condition, replication, error);
+        chf_journal_all_of_run(self->project, self->condition, replication, error);
     if (journal == NULL || !chf_experiment_check_playable(self->experiment, error) ||
         !chf_play_fetch(self->play, self->project, self->experiment, replication, error)) {
         return FALSE;
@@ -62,8 +67,7 @@ static gboolean replay(ChfReplayer *self, gint64 replication, const ChfMoveSink 
     for (guint i = 0; i < journal->len; i++) {
         const ChfCall *call = journal->pdata[i];
         if (!is_self_consistent(call)) {
-            return chf_play_disagree(self->play, error, _("the call at step %ld has been altered"),
-                                     (long)call->step);
+            return say_altered(self, call, error);
         }
     }
     ChfProgress progress = CHF_PROGRESS_BUSY;
@@ -74,6 +78,13 @@ static gboolean replay(ChfReplayer *self, gint64 replication, const ChfMoveSink 
         }
     }
     *ended = progress == CHF_PROGRESS_ENDED;
+    gint64 last_step = chf_play_step_in_hand(self->play);
+    for (guint i = 0; is_stored && *ended && i < journal->len; i++) {
+        const ChfCall *call = journal->pdata[i];
+        if (call->past_end != (call->step > last_step)) {
+            return say_altered(self, call, error);
+        }
+    }
     return TRUE;
 }
 
@@ -122,7 +133,7 @@ static gboolean replay_and_compare(ChfReplayer *self, const ChfOutcome *stored,
         return compare_imported(self, stored, sink, error);
     }
     gboolean ended = FALSE;
-    if (!replay(self, stored->replication, sink, &ended, error)) {
+    if (!replay(self, stored->replication, TRUE, sink, &ended, error)) {
         return FALSE;
     }
     if (!ended) {
@@ -163,7 +174,7 @@ typedef struct {
 
 static gboolean replay_unfinished_before(Share *share, gint64 replication, GError **error) {
     for (gboolean ended = FALSE; share->next < MIN(replication, share->journal_reach + 1);) {
-        if (!replay(share->replayer, share->next++, NULL, &ended, error)) {
+        if (!replay(share->replayer, share->next++, FALSE, NULL, &ended, error)) {
             return FALSE;
         }
     }

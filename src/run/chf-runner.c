@@ -19,7 +19,7 @@ struct ChfRunner {
     ChfWriter *writer;
     ChfDispatcher *dispatcher; /* NULL without models */
     GThreadPool *pool;
-    int stopping, bad_replies, has_good_reply; /* atomic */
+    int stopping, bad_replies, has_good_reply, n_callers; /* atomic */
 
     GMutex reader_lock;
     ChfProject *reader;
@@ -42,6 +42,7 @@ typedef struct {
     gint64 replication; /* the one being played */
     gint64 busy_microseconds;
     guint calls_out;
+    gboolean has_recalled; /* its run has ended with calls out */
 
     GQueue inbox; /* returned calls; NULL for one that was given up */
     gboolean parked;
@@ -142,6 +143,7 @@ static gboolean start_run(Player *player, gint64 replication, GError **error) {
         }
     }
     player->replication = replication;
+    player->has_recalled = FALSE;
     chf_play_start(player->play, replication, journal, NULL);
     return TRUE;
 }
@@ -171,6 +173,27 @@ static void hand_in_batch(Player *player) {
     chf_writer_put_batch(self->writer, g_steal_pointer(&player->batch), halt, self);
 }
 
+static ChfClient *client_of(const Player *player) {
+    return chf_dispatcher_client(player->runner->dispatcher);
+}
+
+/* The client picks among the calls of later steps, so it gets twice the player's share of the
+ * slots, or none while there are as many runs as slots. */
+static void send_calls(Player *player) {
+    ChfRunner *self = player->runner;
+    guint slots = chf_dispatcher_capacity(self->dispatcher);
+    guint callers = (guint)g_atomic_int_get(&self->n_callers);
+    guint most_out = callers < slots ? 2 * slots / callers : 0;
+    gint64 in_hand = chf_play_step_in_hand(player->play);
+    chf_client_reach(client_of(player), player, player->assignment.condition, in_hand);
+    for (ChfCall *call = NULL;
+         (call = chf_play_take_call(
+              player->play, player->calls_out < most_out ? G_MAXINT64 : in_hand)) != NULL;) {
+        player->calls_out++;
+        chf_dispatcher_send(self->dispatcher, call, player);
+    }
+}
+
 /* Plays on for one slice of time. CHF_PROGRESS_ENDED is the end of the whole assignment. */
 static gboolean play_slice(Player *player, ChfProgress *progress, GError **error) {
     gint64 began = g_get_monotonic_time();
@@ -182,15 +205,17 @@ static gboolean play_slice(Player *player, ChfProgress *progress, GError **error
         }
         if (*progress == CHF_PROGRESS_ENDED && player->calls_out > 0) {
             *progress = CHF_PROGRESS_WAITING; /* they borrow from the play */
-        } else if (*progress == CHF_PROGRESS_WAITING) {
-            for (ChfCall *call = NULL; (call = chf_play_take_call(player->play)) != NULL;) {
-                player->calls_out++;
-                chf_dispatcher_send(player->runner->dispatcher, call, player);
+            if (!player->has_recalled) {
+                chf_client_recall(client_of(player), player);
             }
+            player->has_recalled = TRUE;
+        } else if (*progress == CHF_PROGRESS_WAITING) {
+            send_calls(player);
         } else if (*progress == CHF_PROGRESS_ENDED) {
             ChfOutcome outcome;
             chf_play_finish(player->play, &outcome);
             chf_batch_add(player->batch, &outcome);
+            player->batch->last_step = chf_play_step_in_hand(player->play);
             if (player->replication < player->assignment.replications.last) {
                 *progress = CHF_PROGRESS_BUSY;
                 if (!start_run(player, player->replication + 1, error)) {
@@ -227,6 +252,10 @@ static void retire(Player *player) {
     if (player->batch != NULL) {
         hand_in_batch(player);
     }
+    if (player->with_models) {
+        chf_client_leave(client_of(player), player);
+        g_atomic_int_add(&self->n_callers, -1);
+    }
     g_clear_pointer(&player->play, chf_play_free);
     g_free(player);
     g_mutex_lock(&self->lock);
@@ -256,12 +285,21 @@ static void work(gpointer task, gpointer data) {
 static void add_players(ChfRunner *self, gboolean with_models, guint most) {
     gint64 runs = chf_agenda_count(self->agenda, with_models);
     self->runs_left += runs;
+    /* All enrol before any begins, or the first would look ahead with the others' slots. */
+    g_autoptr(GPtrArray) players = g_ptr_array_new();
     for (gint64 i = 0; i < MIN(runs, most); i++) {
         Player *player = g_new0(Player, 1);
         player->runner = self;
         player->with_models = with_models;
         self->n_players++;
-        g_thread_pool_push(self->pool, player, NULL);
+        if (with_models) {
+            chf_client_enrol(client_of(player), player);
+            g_atomic_int_inc(&self->n_callers);
+        }
+        g_ptr_array_add(players, player);
+    }
+    for (guint i = 0; i < players->len; i++) {
+        g_thread_pool_push(self->pool, players->pdata[i], NULL);
     }
 }
 

@@ -9,6 +9,7 @@ ChfBatch *chf_batch_new(const ChfCondition *condition, guint expected_runs) {
         g_array_sized_new(FALSE, FALSE, sizeof(ChfValue), expected_runs * self->n_columns);
     self->blobs = g_byte_array_new();
     self->texts = g_string_chunk_new(4096);
+    self->last_step = G_MAXINT64;
     return self;
 }
 

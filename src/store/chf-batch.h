@@ -16,6 +16,7 @@ typedef struct {
     GArray *values; /* ChfValue, `n_columns` for each row */
     GByteArray *blobs;
     GStringChunk *texts;
+    gint64 last_step; /* of its only run, if that looked ahead; else G_MAXINT64 */
 } ChfBatch;
 
 ChfBatch *chf_batch_new(const ChfCondition *condition, guint expected_runs);

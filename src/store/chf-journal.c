@@ -40,6 +40,8 @@ static const Field fields[] = {
     FIELD(reasoning, 't', FALSE),
     FIELD(request, 't', TRUE),
     FIELD(response, 't', FALSE),
+    FIELD(temperature, 'd', FALSE),
+    FIELD(past_end, 'i', TRUE),
 };
 
 #define N_FIELDS ((int)G_N_ELEMENTS(fields))
@@ -75,6 +77,14 @@ gboolean chf_journal_insert(ChfProject *project, sqlite3_stmt *insert, const Chf
     }
     chf_sql_next(insert);
     return chf_sql_done(project, insert, error);
+}
+
+gboolean chf_journal_mark_past_end(ChfProject *project, const ChfCondition *condition,
+                                   gint64 replication, gint64 last_step, GError **error) {
+    return chf_sql_run(
+        project, error,
+        "UPDATE calls SET past_end = 1 WHERE condition = ? AND replication = ? AND step > ?", "iii",
+        condition->id, replication, last_step);
 }
 
 static int read_choice(sqlite3_stmt *row, int column) {
@@ -129,13 +139,28 @@ static gboolean keep_call(ChfCall *call, gpointer calls, GError **error) {
     return TRUE;
 }
 
-GPtrArray *chf_journal_of_run(ChfProject *project, const ChfCondition *condition,
-                              gint64 replication, GError **error) {
+static gboolean keep_unless_past_end(ChfCall *taken, gpointer calls, GError **error) {
+    g_autoptr(ChfCall) call = taken;
+    return call->past_end || keep_call(g_steal_pointer(&call), calls, error);
+}
+
+static GPtrArray *read_run(ChfProject *project, const ChfCondition *condition, gint64 replication,
+                           ChfCallFunc keep, GError **error) {
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func((GDestroyNotify)chf_call_free);
     gboolean read = !condition->has_models ||
-                    chf_journal_read(project, condition, (ChfRange){replication, replication},
-                                     keep_call, calls, error);
+                    chf_journal_read(project, condition, (ChfRange){replication, replication}, keep,
+                                     calls, error);
     return read ? g_steal_pointer(&calls) : NULL;
+}
+
+GPtrArray *chf_journal_of_run(ChfProject *project, const ChfCondition *condition,
+                              gint64 replication, GError **error) {
+    return read_run(project, condition, replication, keep_unless_past_end, error);
+}
+
+GPtrArray *chf_journal_all_of_run(ChfProject *project, const ChfCondition *condition,
+                                  gint64 replication, GError **error) {
+    return read_run(project, condition, replication, keep_call, error);
 }
 
 gboolean chf_journal_reach(ChfProject *project, const ChfCondition *condition, gint64 *replication,
@@ -150,8 +175,10 @@ gboolean chf_journal_reach(ChfProject *project, const ChfCondition *condition, g
 gboolean chf_journal_latest(ChfProject *project, const ChfExperiment *experiment, ChfCall **call,
                             GError **error) {
     g_autoptr(GString) sql = append_names(g_string_new("SELECT "));
-    g_string_append(sql, " FROM calls WHERE id = (SELECT max(id) FROM calls "
-                         "INDEXED BY calls_by_run WHERE " OF_EXPERIMENT ")");
+    g_string_append(sql,
+                    " FROM calls WHERE id = (SELECT max(id) FROM calls "
+                    "INDEXED BY calls_by_run WHERE NOT past_end AND purpose <> '" CHF_PURPOSE_EMBED
+                    "' AND " OF_EXPERIMENT ")");
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(project, error, sql->str, "i", experiment->id);
     if (chf_sql_next(row)) {
         *call = read_call(project, row, error);

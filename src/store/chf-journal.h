@@ -12,15 +12,17 @@ typedef gboolean (*ChfCallFunc)(ChfCall *call, gpointer data, GError **error);
 gboolean chf_journal_read(ChfProject *project, const ChfCondition *condition, ChfRange replications,
                           ChfCallFunc func, gpointer data, GError **error);
 
-/* One run's ChfCalls, in that order. */
+/* One run's ChfCalls, in that order, without those past its end; and with them. */
 GPtrArray *chf_journal_of_run(ChfProject *project, const ChfCondition *condition,
                               gint64 replication, GError **error);
+GPtrArray *chf_journal_all_of_run(ChfProject *project, const ChfCondition *condition,
+                                  gint64 replication, GError **error);
 
 /* The last replication that has a call, or 0. */
 gboolean chf_journal_reach(ChfProject *project, const ChfCondition *condition, gint64 *replication,
                            GError **error);
 
-/* Sets `call` to the experiment's newest, or leaves it. */
+/* Sets `call` to the experiment's newest that an agent answered, or leaves it. */
 gboolean chf_journal_latest(ChfProject *project, const ChfExperiment *experiment, ChfCall **call,
                             GError **error);
 

@@ -2,6 +2,7 @@
 #include "store/chf-quality.h"
 
 #include "core/chf-model.h"
+#include "llm/chf-call.h"
 #include "store/chf-runs.h"
 #include "store/chf-sql.h"
 
@@ -13,11 +14,14 @@ typedef struct {
     guint64 place; /* stands for the agent, the purpose and the sample */
     gint64 attempt;
     guint64 digest; /* of its text */
+    ChfServing serving;
     int status;
+    gboolean is_embedding;
 } Reply;
 
 typedef struct {
     const ChfCondition *condition;
+    ChfProject *project; /* during an update */
     ChfQuality quality;
     gint64 unbroken;         /* the runs up to this one are counted, */
     GHashTable *stragglers;  /* and so are these */
@@ -46,7 +50,7 @@ ChfAudit *chf_audit_new(const ChfExperiment *experiment) {
         ChfCondition *condition = conditions->pdata[i];
         self->cells[i] = (Cell){
             condition,
-            {.planned = chf_design_runs_of(self->design, i), .servings = new_servings()},
+            .quality = {.planned = chf_design_runs_of(self->design, i), .servings = new_servings()},
             .stragglers = g_hash_table_new(NULL, NULL),
             .replies = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
             .transcripts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
@@ -88,7 +92,8 @@ static const char *intern(const char *text) {
     return g_intern_string(valid);
 }
 
-static void note_serving(GArray *servings, ChfServing serving) {
+/* Adds its calls, which may be negative, and returns it with its text interned. */
+static ChfServing note_serving(GArray *servings, ChfServing serving) {
     guint place = 0;
     int order = -1;
     while (place < servings->len &&
@@ -100,7 +105,15 @@ static void note_serving(GArray *servings, ChfServing serving) {
         serving.requested = intern(serving.requested);
         serving.returned = intern(serving.returned);
         g_array_insert_val(servings, place, serving);
+        return serving;
     }
+    ChfServing *known = &g_array_index(servings, ChfServing, place);
+    known->calls += serving.calls;
+    serving = *known;
+    if (serving.calls == 0) {
+        g_array_remove_index(servings, place);
+    }
+    return serving;
 }
 
 static gboolean names_other_api(const ChfCondition *condition, const ChfServing *serving) {
@@ -110,7 +123,7 @@ static gboolean names_other_api(const ChfCondition *condition, const ChfServing 
             return model->api != serving->api;
         }
     }
-    return FALSE;
+    return condition->embedder != NULL && condition->embedder->api != serving->api;
 }
 
 static const char *text_at(sqlite3_stmt *row, int column) {
@@ -129,19 +142,35 @@ enum {
     REQUESTED,
     RETURNED,
     API,
-    REPLY
+    REPLY,
+    IS_EMBEDDING
 };
 
-static void keep_reply(Cell *cell, sqlite3_stmt *row, int status) {
+/* `times` is 1, or -1 to take the call out again. */
+static void count_call(ChfQuality *quality, Reply *reply, int times) {
+    *chf_tally_count_of(&quality->tally, reply->status, reply->is_embedding, FALSE) += times;
+    if (reply->status != CHF_STATUS_TRANSPORT_ERROR) {
+        quality->reasks += reply->attempt > 0 && !reply->is_embedding ? times : 0;
+        reply->serving.calls = times;
+        reply->serving = note_serving(quality->servings, reply->serving);
+    }
+}
+
+static void keep_reply(Cell *cell, sqlite3_stmt *row, int status, ChfServing serving) {
     gpointer replication = GSIZE_TO_POINTER(sqlite3_column_int64(row, REPLICATION));
     GArray *replies = g_hash_table_lookup(cell->replies, replication);
     if (replies == NULL) {
         replies = g_array_new(FALSE, FALSE, sizeof(Reply));
         g_hash_table_insert(cell->replies, replication, replies);
     }
-    Reply reply = {sqlite3_column_int64(row, STEP), chf_stream_named(0, text_at(row, PLACE)),
-                   sqlite3_column_int64(row, ATTEMPT), chf_stream_named(0, text_at(row, REPLY)),
-                   status};
+    Reply reply = {sqlite3_column_int64(row, STEP),
+                   chf_stream_named(0, text_at(row, PLACE)),
+                   sqlite3_column_int64(row, ATTEMPT),
+                   chf_stream_named(0, text_at(row, REPLY)),
+                   serving,
+                   status,
+                   sqlite3_column_int(row, IS_EMBEDDING)};
+    count_call(&cell->quality, &reply, 1);
     g_array_append_val(replies, reply);
 }
 
@@ -149,7 +178,8 @@ static gboolean count_calls(ChfAudit *self, ChfProject *project, ChfRange ids, G
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, error,
         "SELECT id, condition, replication, step, printf('%d/%s/%s', sample, purpose, agent), "
-        "attempt, status, model, requested_model, returned_model, api, coalesce(reply, '') "
+        "attempt, status, model, requested_model, returned_model, api, coalesce(reply, ''), "
+        "purpose = '" CHF_PURPOSE_EMBED "' "
         "FROM calls WHERE id BETWEEN ? AND ?",
         "ii", ids.first, ids.last);
     while (chf_sql_next(row)) {
@@ -166,13 +196,8 @@ static gboolean count_calls(ChfAudit *self, ChfProject *project, ChfRange ids, G
         }
         /* Not another experiment's last: its ids are used again once it is deleted. */
         self->last_call = sqlite3_column_int64(row, ID);
-        cell->quality.tally.calls[status]++;
-        if (status != CHF_STATUS_TRANSPORT_ERROR) {
-            cell->quality.reasks += sqlite3_column_int64(row, ATTEMPT) > 0;
-            serving.other_api = names_other_api(cell->condition, &serving);
-            note_serving(cell->quality.servings, serving);
-            keep_reply(cell, row, status);
-        }
+        serving.other_api = names_other_api(cell->condition, &serving);
+        keep_reply(cell, row, status, serving);
     }
     return chf_sql_done(project, row, error);
 }
@@ -219,10 +244,39 @@ static int find_cause(const ChfCondition *condition, GArray *replies) {
     return cause;
 }
 
-static void count_replies(Cell *cell, const ChfOutcome *outcome) {
-    GArray *replies = g_hash_table_lookup(cell->replies, GSIZE_TO_POINTER(outcome->replication));
-    if (replies == NULL) {
-        return;
+/* Leaves the calls that bear on the run, and takes those past its end out of the counts. */
+static gboolean sift_replies(Cell *cell, gint64 replication, GArray *replies, GError **error) {
+    gint64 first_past_end = 0;
+    if (cell->condition->game->step_in_hand != NULL &&
+        !chf_sql_integer(
+            cell->project, &first_past_end, error,
+            "SELECT min(step) FROM calls WHERE condition = ? AND replication = ? AND past_end",
+            "ii", cell->condition->id, replication)) {
+        return FALSE;
+    }
+    for (guint i = replies->len; i-- > 0;) {
+        Reply *reply = &g_array_index(replies, Reply, i);
+        gboolean past_end = first_past_end > 0 && reply->step >= first_past_end;
+        if (past_end) {
+            count_call(&cell->quality, reply, -1);
+            cell->quality.tally.past_end++;
+        }
+        if (past_end || reply->status == CHF_STATUS_TRANSPORT_ERROR ||
+            (reply->is_embedding && reply->status == CHF_STATUS_OK)) {
+            g_array_remove_index_fast(replies, i);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean count_replies(Cell *cell, const ChfOutcome *outcome, GError **error) {
+    g_autoptr(GArray) replies = NULL;
+    if (!g_hash_table_steal_extended(cell->replies, GSIZE_TO_POINTER(outcome->replication), NULL,
+                                     (gpointer *)&replies)) {
+        return TRUE;
+    }
+    if (!sift_replies(cell, outcome->replication, replies, error)) {
+        return FALSE;
     }
     g_array_sort(replies, compare_replies);
     guint64 digest = 0;
@@ -230,10 +284,10 @@ static void count_replies(Cell *cell, const ChfOutcome *outcome) {
         digest = chf_stream_branch(digest, g_array_index(replies, Reply, i).digest);
     }
     cell->quality.identical +=
-        !g_hash_table_add(cell->transcripts, g_memdup2(&digest, sizeof digest));
+        replies->len > 0 && !g_hash_table_add(cell->transcripts, g_memdup2(&digest, sizeof digest));
     cell->quality.invalid_by[find_cause(cell->condition, replies)] +=
         outcome->end == CHF_END_INVALID;
-    g_hash_table_remove(cell->replies, GSIZE_TO_POINTER(outcome->replication));
+    return TRUE;
 }
 
 static gint64 count_in_column(const ChfGame *game, const ChfOutcome *outcome, const char *key) {
@@ -258,8 +312,7 @@ static gboolean count_run(const ChfOutcome *outcome, gpointer data, GError **err
     cell->quality.tally.invalid += outcome->end == CHF_END_INVALID;
     cell->quality.skipped += count_in_column(cell->condition->game, outcome, "skipped");
     cell->quality.repeated += count_in_column(cell->condition->game, outcome, "repeated");
-    count_replies(cell, outcome);
-    return TRUE;
+    return count_replies(cell, outcome, error);
 }
 
 static gboolean count_new_runs(ChfAudit *self, ChfProject *project, GError **error) {
@@ -270,9 +323,13 @@ static gboolean count_new_runs(ChfAudit *self, ChfProject *project, GError **err
         gint64 condition = sqlite3_column_int64(row, 0);
         gint64 finished = sqlite3_column_int64(row, 1);
         Cell *cell = g_hash_table_lookup(self->cells_by_id, &condition);
-        if (cell != NULL && !cell->condition->has_models) {
+        if (cell == NULL) {
+            continue;
+        }
+        cell->project = project;
+        if (!cell->condition->has_models) {
             cell->quality.tally.finished = finished; /* a script never fails */
-        } else if (cell != NULL && finished > cell->quality.tally.finished &&
+        } else if (finished > cell->quality.tally.finished &&
                    !chf_runs_read(project, cell->condition,
                                   (ChfRange){cell->unbroken + 1, self->design->replications},
                                   CHF_READ_COLUMNS, count_run, cell, error)) {
@@ -290,6 +347,9 @@ static void add_quality(ChfQuality *total, const ChfQuality *part) {
         total->tally.calls[status] += part->tally.calls[status];
         total->invalid_by[status] += part->invalid_by[status];
     }
+    total->tally.embeddings += part->tally.embeddings;
+    total->tally.bad_embeddings += part->tally.bad_embeddings;
+    total->tally.past_end += part->tally.past_end;
     total->reasks += part->reasks;
     total->skipped += part->skipped;
     total->repeated += part->repeated;

@@ -10,9 +10,11 @@ typedef struct {
     int api;              /* the ChfApi that the requests were written for */
     gboolean other_api;   /* the design names another */
     gboolean renamed;     /* somewhere in the experiment, this model returned another name */
+    gint64 calls;
 } ChfServing;
 
-/* Calls count as soon as they are in the journal; the rest is of finished runs. */
+/* Calls count as soon as they are in the journal, and until they prove to be past the end of their
+ * run. The rest is of finished runs. */
 typedef struct {
     ChfTally tally; /* without the spend */
     gint64 planned;

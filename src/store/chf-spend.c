@@ -21,14 +21,16 @@ gboolean chf_spend_read(ChfProject *project, gint64 id, ChfSpend *spend, GError 
         "total(unsure_usd) + (SELECT total(lost_usd) FROM experiments e WHERE " WITH_PILOTS "), "
         "total(cost_usd) FILTER (WHERE e.id <> ?1), "
 
-        "count(*) FILTER (WHERE " UNPRICED ") "
+        "count(*) FILTER (WHERE " UNPRICED "), "
+        "total(past_end), total(cost_usd) FILTER (WHERE past_end) "
         "FROM experiments e CROSS JOIN conditions c ON c.experiment = e.id "
         "CROSS JOIN calls ON condition = c.id WHERE " WITH_PILOTS,
         "i", id);
     *spend = (ChfSpend){0};
     if (chf_sql_next(row)) {
         *spend = (ChfSpend){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1),
-                            sqlite3_column_double(row, 2), sqlite3_column_int64(row, 3)};
+                            sqlite3_column_double(row, 2), sqlite3_column_int64(row, 3),
+                            sqlite3_column_int64(row, 4),  sqlite3_column_double(row, 5)};
     }
     return chf_sql_done(project, row, error);
 }
@@ -126,6 +128,18 @@ char *chf_spend_describe(const ChfSpend *spend, const ChfDesign *design) {
     return spend->unpriced > 0 ? g_strdup_printf(_("at least %s"), sum) : g_steal_pointer(&sum);
 }
 
+static char *describe_past_end(const ChfSpend *spend) {
+    long calls = (long)spend->past_end;
+    g_autofree char *usd = chf_usd_text(spend->past_end_usd);
+    return spend->past_end_usd > 0
+               ? g_strdup_printf(ngettext("%s of it on %'ld call past the end of a run",
+                                          "%s of it on %'ld calls past the end of a run", calls),
+                                 usd, calls)
+               : g_strdup_printf(ngettext("%'ld call was past the end of a run",
+                                          "%'ld calls were past the end of a run", calls),
+                                 calls);
+}
+
 char *chf_spend_describe_details(const ChfSpend *spend, const ChfDesign *design) {
     g_autofree char *pilots = chf_usd_text(spend->pilot_usd);
     g_autofree char *unsure = chf_usd_text(spend->unsure_usd);
@@ -133,6 +147,10 @@ char *chf_spend_describe_details(const ChfSpend *spend, const ChfDesign *design)
     GString *text = g_string_new(NULL);
     if (spend->pilot_usd > 0) {
         g_string_append_printf(text, _("%s of it on pilots"), pilots);
+    }
+    if (spend->past_end > 0) {
+        g_autofree char *surplus = describe_past_end(spend);
+        g_string_append(g_string_append(text, text->len > 0 ? "; " : ""), surplus);
     }
     if (spend->unsure_usd > 0) {
         g_string_append_printf(g_string_append(text, text->len > 0 ? "; " : ""),

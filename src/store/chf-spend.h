@@ -5,10 +5,12 @@
 #include "store/chf-project.h"
 
 typedef struct {
-    double usd;        /* by the servers' counts of tokens */
-    double unsure_usd; /* the most that the calls without a count may have cost */
-    double pilot_usd;  /* the pilots' part of `usd` */
-    gint64 unpriced;   /* calls that were, or may have been, billed at an unknown price */
+    double usd;          /* by the servers' counts of tokens */
+    double unsure_usd;   /* the most that the calls without a count may have cost */
+    double pilot_usd;    /* the pilots' part of `usd` */
+    gint64 unpriced;     /* calls that were, or may have been, billed at an unknown price */
+    gint64 past_end;     /* calls for steps that their runs never reached, */
+    double past_end_usd; /* and their part of `usd` */
 } ChfSpend;
 
 gboolean chf_spend_read(ChfProject *project, gint64 id, ChfSpend *spend, GError **error);
@@ -30,5 +32,6 @@ char *chf_usd_text(double usd);
 /* "$1.20", "at least $1.20" or "unknown". */
 char *chf_spend_describe(const ChfSpend *spend, const ChfDesign *design);
 
-/* The pilots' part, what else may be spent, and the cap. Empty if there is none of these. */
+/* The pilots' part, that of calls past the end, what else may be spent, and the cap. Empty if there
+ * is none of these. */
 char *chf_spend_describe_details(const ChfSpend *spend, const ChfDesign *design);

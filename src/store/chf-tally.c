@@ -1,16 +1,26 @@
 #include "store/chf-tally.h"
 
+#include "llm/chf-call.h"
 #include "store/chf-sql.h"
 
 #include <glib/gi18n.h>
 
+gint64 *chf_tally_count_of(ChfTally *tally, ChfStatus status, gboolean is_embedding,
+                           gboolean past_end) {
+    return past_end                                                ? &tally->past_end
+           : !is_embedding || status == CHF_STATUS_TRANSPORT_ERROR ? &tally->calls[status]
+           : status == CHF_STATUS_OK                               ? &tally->embeddings
+                                                                   : &tally->bad_embeddings;
+}
+
 static gboolean tally_condition(ChfProject *project, const ChfCondition *condition, ChfTally *own,
                                 ChfTally *total, GError **error) {
-    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
-        project, error,
-        "SELECT NULL, finished, invalid FROM conditions WHERE id = ?1 UNION ALL "
-        "SELECT status, count(*), 0 FROM calls WHERE condition = ?1 GROUP BY status",
-        "i", condition->id);
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error,
+                        "SELECT NULL, finished, invalid, 0 FROM conditions WHERE id = ?1 UNION ALL "
+                        "SELECT status, count(*), purpose = '" CHF_PURPOSE_EMBED
+                        "', past_end FROM calls WHERE condition = ?1 GROUP BY 1, 3, 4",
+                        "i", condition->id);
     while (chf_sql_next(row)) {
         int status = chf_choices_find(chf_statuses, (const char *)sqlite3_column_text(row, 0));
         gint64 count = sqlite3_column_int64(row, 1);
@@ -20,7 +30,8 @@ static gboolean tally_condition(ChfProject *project, const ChfCondition *conditi
                 tallies[i]->finished += count;
                 tallies[i]->invalid += sqlite3_column_int64(row, 2);
             } else if (status >= 0) {
-                tallies[i]->calls[status] += count;
+                *chf_tally_count_of(tallies[i], status, sqlite3_column_int(row, 2),
+                                    sqlite3_column_int(row, 3)) += count;
             }
         }
     }
@@ -50,8 +61,9 @@ gboolean chf_tally_finished(ChfProject *project, gint64 experiment, const char *
 
 gboolean chf_tally_equal(const ChfTally *a, const ChfTally *b) {
     return a->finished == b->finished && memcmp(a->calls, b->calls, sizeof a->calls) == 0 &&
-           a->spend.usd == b->spend.usd && a->spend.unsure_usd == b->spend.unsure_usd &&
-           a->spend.unpriced == b->spend.unpriced;
+           a->embeddings == b->embeddings && a->bad_embeddings == b->bad_embeddings &&
+           a->past_end == b->past_end && a->spend.usd == b->spend.usd &&
+           a->spend.unsure_usd == b->spend.unsure_usd && a->spend.unpriced == b->spend.unpriced;
 }
 
 gint64 chf_tally_replies(const ChfTally *tally) {
@@ -88,6 +100,12 @@ char *chf_tally_describe(const ChfTally *tally, gint64 planned) {
     g_autofree char *failures = chf_tally_describe_failures(tally);
     if (*failures != '\0') {
         g_string_append_printf(text, " (%s)", failures);
+    }
+    if (tally->bad_embeddings > 0) {
+        g_string_append_printf(text,
+                               ngettext("; %'ld unusable embedding", "; %'ld unusable embeddings",
+                                        (gulong)tally->bad_embeddings),
+                               (long)tally->bad_embeddings);
     }
     return g_string_free(text, FALSE);
 }

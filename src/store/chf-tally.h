@@ -5,9 +5,11 @@
 #include "store/chf-spend.h"
 
 typedef struct {
-    gint64 finished, invalid; /* runs */
-    gint64 calls[CHF_N_STATUSES];
-    ChfSpend spend; /* only in the tally of all the conditions */
+    gint64 finished, invalid;          /* runs */
+    gint64 calls[CHF_N_STATUSES];      /* without the three below */
+    gint64 embeddings, bad_embeddings; /* that were answered, with a vector and without */
+    gint64 past_end; /* calls that were made for steps which their runs never reached */
+    ChfSpend spend;  /* only in the tally of all the conditions */
 } ChfTally;
 
 /* A ChfTally for each of the design's conditions, and then one of them all. */
@@ -16,6 +18,10 @@ ChfTally *chf_tallies_read(ChfProject *project, const ChfExperiment *experiment,
 /* The finished runs of an experiment's condition; 0 if it has no such condition yet. */
 gboolean chf_tally_finished(ChfProject *project, gint64 experiment, const char *identity,
                             gint64 *finished, GError **error);
+
+/* The count that such a call belongs to. */
+gint64 *chf_tally_count_of(ChfTally *tally, ChfStatus status, gboolean is_embedding,
+                           gboolean past_end);
 
 /* The calls that a model answered, well or badly. */
 gint64 chf_tally_replies(const ChfTally *tally);

@@ -89,6 +89,12 @@ static gboolean write_batch(ChfWriter *self, const ChfBatch *batch, GError **err
             return FALSE;
         }
     }
+    if (batch->last_step != G_MAXINT64 &&
+        !chf_journal_mark_past_end(self->project, batch->condition,
+                                   g_array_index(batch->rows, ChfBatchRow, 0).replication,
+                                   batch->last_step, error)) {
+        return FALSE;
+    }
     sqlite3_bind_int64(self->count_runs, 1, batch->rows->len);
     sqlite3_bind_int64(self->count_runs, 2, invalid);
     sqlite3_bind_int64(self->count_runs, 3, batch->condition->id);
