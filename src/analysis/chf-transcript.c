@@ -12,6 +12,7 @@ typedef struct {
     ChfTranscript *transcript;
     ChfReplayer *replayer;
     GHashTable *agents;
+    GHashTable *claimed; /* the calls that a turn has */
     guint next_call;
 } Loader;
 
@@ -42,25 +43,57 @@ static void clear_turn(gpointer turn) {
     g_free(((ChfTurn *)turn)->remarks);
 }
 
-static const ChfCall *next_call(const Loader *loader) {
+static const ChfCall *call_at(const Loader *loader, guint place) {
     GPtrArray *calls = loader->transcript->calls;
-    return loader->next_call < calls->len ? calls->pdata[loader->next_call] : NULL;
+    return place < calls->len ? calls->pdata[place] : NULL;
+}
+
+/* The calls of a step lie in the order of their agents' labels, which need not be that of play. */
+static void claim_calls(Loader *loader, ChfTurn *turn) {
+    turn->first_call = loader->next_call;
+    const ChfCall *call = NULL;
+    for (guint place = loader->next_call;
+         (call = call_at(loader, place)) != NULL && call->step == turn->step; place++) {
+        if (g_str_equal(call->agent, turn->agent) &&
+            g_hash_table_add(loader->claimed, (gpointer)call)) {
+            turn->first_call = turn->n_calls++ == 0 ? place : turn->first_call;
+        }
+    }
 }
 
 static void add_turn(Loader *loader, ChfTurn turn) {
-    turn.first_call = loader->next_call;
-    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL &&
-                                     call->step == turn.step &&
-                                     g_str_equal(call->agent, turn.agent);) {
-        loader->next_call++;
-        turn.n_calls++;
-    }
+    claim_calls(loader, &turn);
     g_array_append_val(loader->transcript->turns, turn);
 }
 
-static void add_failed_turns_before(Loader *loader, gint64 step) {
-    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL && call->step < step;) {
-        add_turn(loader, (ChfTurn){.step = call->step, .agent = keep_agent(loader, call->agent)});
+/* What was read from its valid replies, such as a listener's votes; NULL if there was none. */
+static const char *narrate_answers(const Loader *loader, const ChfTurn *turn) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < turn->n_calls; i++) {
+        const char *text = call_at(loader, turn->first_call + i)->reading;
+        g_autoptr(JsonObject) reading = text != NULL ? chf_json_parse_object(text, -1, NULL) : NULL;
+        g_autoptr(GList) values = reading != NULL ? json_object_get_values(reading) : NULL;
+        if (values != NULL) {
+            g_autofree char *value = chf_json_display(values->data);
+            g_string_append_printf(g_string_append(list, list->len > 0 ? ", " : ""), _("“%s”"),
+                                   value);
+        }
+    }
+    g_autofree char *sentence = g_strdup_printf(_("Answers %s"), list->str);
+    return list->len > 0 ? keep(loader->transcript, sentence) : NULL;
+}
+
+/* The turns of those who were asked, but made no move of their own. */
+static void add_other_turns_before(Loader *loader, gint64 step) {
+    for (const ChfCall *call = NULL;
+         (call = call_at(loader, loader->next_call)) != NULL && call->step < step;
+         loader->next_call++) {
+        if (!g_hash_table_contains(loader->claimed, call)) {
+            ChfTurn turn = {.step = call->step, .agent = keep_agent(loader, call->agent)};
+            claim_calls(loader, &turn);
+            turn.sentence = narrate_answers(loader, &turn);
+            g_array_append_val(loader->transcript->turns, turn);
+        }
     }
 }
 
@@ -71,7 +104,7 @@ static void add_move(const ChfMove *move, gpointer data) {
         self->shortened = TRUE;
         return;
     }
-    add_failed_turns_before(loader, move->step);
+    add_other_turns_before(loader, move->step);
     g_autofree char *sentence = self->condition->game->narrate(move);
     add_turn(loader, (ChfTurn){
                          .step = move->step,
@@ -107,6 +140,23 @@ static int compare_labels(gconstpointer a, gconstpointer b) {
     return by_length != 0 ? by_length : strcmp(one, other);
 }
 
+/* An embedding is of interest only where it failed. */
+static GPtrArray *read_calls(ChfProject *project, const ChfCondition *condition, gint64 replication,
+                             GError **error) {
+    GPtrArray *calls = chf_journal_of_run(project, condition, replication, error);
+    gsize n_calls = 0;
+    g_autofree ChfCall **all =
+        calls != NULL ? (ChfCall **)g_ptr_array_steal(calls, &n_calls) : NULL;
+    for (gsize i = 0; i < n_calls; i++) {
+        if (chf_call_is_embedding(all[i]) && all[i]->status == CHF_STATUS_OK) {
+            chf_call_free(all[i]);
+        } else {
+            g_ptr_array_add(calls, all[i]);
+        }
+    }
+    return calls;
+}
+
 ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
                                    const ChfCondition *condition, gint64 replication,
                                    GError **error) {
@@ -117,11 +167,12 @@ ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experimen
     g_array_set_clear_func(self->turns, clear_turn);
     self->agents = g_ptr_array_new();
     self->texts = g_string_chunk_new(4096);
-    self->calls = chf_journal_of_run(project, condition, replication, error);
+    self->calls = read_calls(project, condition, replication, error);
 
     g_autoptr(ChfReplayer) replayer = chf_replayer_new(project, experiment, condition);
     g_autoptr(GHashTable) agents = g_hash_table_new(NULL, NULL);
-    Loader loader = {self, replayer, agents};
+    g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
+    Loader loader = {self, replayer, agents, claimed};
     if (self->calls == NULL ||
         !chf_runs_read(project, condition, (ChfRange){replication, replication}, CHF_READ_ALL,
                        add_run, &loader, error)) {
@@ -131,7 +182,7 @@ ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experimen
         chf_refuse(error, _("that run has not finished"));
         return NULL;
     }
-    add_failed_turns_before(&loader, CHF_TRANSCRIPT_MAX_STEPS + 1);
+    add_other_turns_before(&loader, CHF_TRANSCRIPT_MAX_STEPS + 1);
     g_ptr_array_sort(self->agents, compare_labels);
     return g_steal_pointer(&self);
 }

@@ -10,8 +10,8 @@
 typedef struct {
     gint64 step;
     const char *agent;
-    const char *audience; /* NULL where no move was played, as is `sentence` */
-    const char *sentence;
+    const char *audience; /* NULL where no move was played */
+    const char *sentence; /* NULL where no reply could be used either */
     const char *message, *thought;
     ChfRemark *remarks; /* see chf-remarks.h for who may see them */
     guint n_remarks;

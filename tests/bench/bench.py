@@ -17,11 +17,13 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
 from stalls import measure_window  # noqa: E402
+from support.model_server import ModelServer  # noqa: E402
 
 BUILD = HERE.parents[1] / "build"
 REPEATS = 3
 GAMES = 1_000_000
 IN_FLIGHT, LATENCY_SECONDS, CALLS = 512, 0.2, 51_200
+LISTENER_SECONDS = 0.05
 
 
 def timed(*command):
@@ -168,6 +170,33 @@ def model_calls():
         print(f"| {name} | {rate:,.0f} | {rate * LATENCY_SECONDS / IN_FLIGHT:.0%} | {cpu:.3f} ms |")
 
 
+def look_ahead():
+    def respond(request):
+        time.sleep(LISTENER_SECONDS)
+
+    print("\n| One run of 150 listeners | Took | Calls | Past the end | Sooner by |\n|-|-|-|-|-|")
+    first = None
+    with closing(ModelServer()) as server:
+        server.respond = respond
+        for in_flight in 1, 64:
+            design = {
+                "game": "naming",
+                "replications": 1,
+                "rules": {"ask": "listener"},
+                "agents": {"all": {"kind": "llm", "count": 150}},
+                "models": {"m": server.model(max_in_flight=in_flight)},
+            }
+            _, wall, _ = run(design, "ahead.chaffer")
+            tables = ("runs", "moves", "series", "summary")
+            exported = [chaffer("export", "ahead.chaffer", "naming", table)[2] for table in tables]
+            first = first or (wall, exported)
+            assert exported == first[1], "the results differ"
+            with closing(sqlite3.connect("ahead.chaffer")) as project:
+                [(calls, past_end)] = project.execute("SELECT count(*), sum(past_end) FROM calls")
+            cells = f"{wall:.1f} s | {calls:,} | {past_end} | {first[0] / wall:.1f}"
+            print(f"| {in_flight} in flight | {cells} |")
+
+
 def window():
     print("\n| The window, 1,000,000 games | Took | Median wait | 99% | Longest |\n|-|-|-|-|-|")
     liar = {"seller": {"kind": "lying", "rate": 0.5, "temperature": 0.5}, "buyer": {}}
@@ -197,7 +226,7 @@ def scripted():
 
 
 def main():
-    tables = {"scripted": scripted, "calls": model_calls, "window": window}
+    tables = {"scripted": scripted, "calls": model_calls, "ahead": look_ahead, "window": window}
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"Name any of these tables, or none for all: {', '.join(tables)}")
     sys.stdout.reconfigure(line_buffering=True)

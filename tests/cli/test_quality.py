@@ -159,10 +159,12 @@ def test_the_provider_that_was_found_and_its_reasoning_are_exported(cli, server)
     cli.run(model_bargaining(server, prices, replications=1))
     (row,) = cli.table("quality")
     assert (row["api_used"], row["api_caveat"]) == ("vllm", "")
-    assert list(cli.table("calls")[-1].items())[-4:] == [
+    assert list(cli.table("calls")[-1].items())[-6:] == [
         ("api_used", "vllm"),
         ("unsure_usd", "0"),
         ("reasoning_text", "Too dear."),
+        ("temperature_sent", "1"),
+        ("past_end", "0"),
         ("played_by", "llm"),
     ]
     cli.sql("UPDATE calls SET api = 'lm-studio'")  # which only its port gives away

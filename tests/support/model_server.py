@@ -132,13 +132,18 @@ def filled(schema, chance):
     return members | {key: (cuts[i + 1] - cuts[i]) / 100 for i, key in enumerate(numbers)}
 
 
+def knows_what_is_said(request, listed):
+    """Whether a listener's list has the name that its prompt ends by quoting."""
+    return any(name in listed for name in re.findall(r'"[^"\n]+"', request.user)[-1:])
+
+
 def legal_reply(request):
     """A legal move, as a dict, that depends on nothing but the request's body. With no schema, it
     goes by the built-in prompts."""
     chance = random.Random(request.seed)
     listed = re.findall(r"^- (.+)$", request.user, re.MULTILINE)
-    if not request.fields and re.search(VERDICT_FORMATS, request.prompt):
-        return {"answer": chance.choice(["yes", "no"])}
+    if "answer" in request.fields or re.search(VERDICT_FORMATS, request.system):
+        return {"answer": "yes" if knows_what_is_said(request, listed) else "no"}
     is_trade = re.search("cow|牛|used car|二手车", request.system)
     if "name" in request.fields or not (request.fields or is_trade):
         known = request.fields["name"].get("enum") if request.fields else listed

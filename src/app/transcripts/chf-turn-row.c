@@ -3,6 +3,7 @@
 #include "app/transcripts/chf-remark-views.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-number.h"
 #include "llm/chf-chat.h"
 
 #include <glib/gi18n.h>
@@ -28,6 +29,20 @@ static const char *answer_text(const ChfTranscript *transcript, const ChfCall *c
     return text != NULL ? text : "";
 }
 
+static char *describe_sending(const ChfCall *call) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, call->attempt == 0 ? _("Sent to %s") : _("Asked of %s again"),
+                    call->requested_model);
+    if (!isnan(call->temperature)) {
+        g_autofree char *temperature = chf_number_brief(call->temperature);
+        g_string_append_printf(text, _(", at temperature %s"), temperature);
+    }
+    if (call->sample > 0) {
+        g_string_append_printf(text, _(" (sample %ld)"), (long)call->sample + 1);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static void show_details(gpointer data) {
     const Details *details = data;
     g_autofree char *title =
@@ -37,8 +52,7 @@ static void show_details(gpointer data) {
     for (guint i = 0; i < details->turn->n_calls; i++) {
         const ChfCall *call = details->transcript->calls->pdata[details->turn->first_call + i];
         g_autofree char *prompt = chf_chat_show_request(call->request);
-        g_autofree char *asked = g_strdup_printf(
-            call->attempt == 0 ? _("Sent to %s") : _("Asked of %s again"), call->requested_model);
+        g_autofree char *asked = describe_sending(call);
         g_autofree char *answered =
             g_strdup_printf(_("Reply (%s)"), _(chf_statuses[call->status].label));
         add_passage(content, asked, prompt);
