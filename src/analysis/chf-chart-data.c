@@ -8,7 +8,10 @@ static gboolean is_of_series(const ChfChartRecipe *recipe) {
 
 void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
                          const ChfCondition *condition, const ChfSampling *sample) {
-    if (is_of_series(recipe)) {
+    self->condition = condition;
+    if (recipe->kind == CHF_CHART_WINNERS) {
+        self->winners = chf_winners_new();
+    } else if (is_of_series(recipe)) {
         self->series_width = chf_condition_series_width(condition);
         self->by = chf_split_make(condition, sample, chf_split_column(condition->game, recipe->by));
         self->curves = g_new0(ChfCurve, chf_split_count_slots(&self->by));
@@ -29,29 +32,62 @@ void chf_chart_data_clear(ChfChartData *self) {
     }
     g_free(self->curves);
     g_free(self->bins);
+    g_clear_pointer(&self->winners, chf_winners_free);
     chf_points_clear(&self->points);
 }
 
 guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe) {
     guint64 by = recipe->by != NULL ? 1ULL << chf_split_column(game, recipe->by) : 0;
-    return is_of_series(recipe) ? CHF_READ_SERIES | by : 1ULL << recipe->x | 1ULL << recipe->y;
+    guint64 columns = recipe->settled_rate != NULL ? CHF_READ_COLUMNS : by;
+    return is_of_series(recipe) ? CHF_READ_SERIES | columns : 1ULL << recipe->x | 1ULL << recipe->y;
+}
+
+static gboolean is_cut_off(const ChfChartRecipe *recipe, const ChfOutcome *outcome) {
+    return recipe->end != CHF_END_INVALID && outcome->end != recipe->end;
 }
 
 static void add_series(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
                        guint stratum) {
     int category = chf_split_category_of(&self->by, outcome, stratum);
-    if (category >= 0 && outcome->series.length > 0) {
-        (recipe->kind == CHF_CHART_CURVE ? chf_curve_add : chf_curve_add_path)(
-            &self->curves[chf_split_slot(&self->by, category, stratum)], outcome,
-            self->series_width, recipe->y);
-        self->runs++;
+    if (category < 0 || outcome->series.length == 0) {
+        return;
+    }
+    ChfCurve *curve = &self->curves[chf_split_slot(&self->by, category, stratum)];
+    self->runs++;
+    if (recipe->kind == CHF_CHART_PATHS) {
+        chf_curve_add_path(curve, outcome, self->series_width, recipe->y);
+    } else if (is_cut_off(recipe, outcome)) {
+        chf_curve_add_cut_off(curve, outcome, self->series_width, recipe->y);
+    } else if (recipe->settled_rate != NULL) {
+        chf_curve_add_rate(curve, outcome, self->series_width, recipe->y,
+                           recipe->settled_rate(self->condition, outcome));
+    } else {
+        chf_curve_add(curve, outcome, self->series_width, recipe->y);
     }
 }
 
-void chf_chart_data_add(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
-                        const ChfOutcome *outcome, guint stratum) {
+static void add_names(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome) {
+    gboolean both = recipe->is_control == NULL;
+    gboolean control = !both && recipe->is_control(self->condition);
+    if (!control) {
+        chf_winners_add_win(self->winners, outcome->replication,
+                            is_cut_off(recipe, outcome) ? NULL : outcome->values[recipe->y].text);
+    }
+    if (control || both) {
+        chf_winners_add_choices(self->winners, outcome->replication,
+                                outcome->values[recipe->x].text);
+    }
+    self->runs++;
+}
+
+void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
+                        guint stratum) {
     if (is_of_series(recipe)) {
         add_series(self, recipe, outcome, stratum);
+        return;
+    }
+    if (recipe->kind == CHF_CHART_WINNERS) {
+        add_names(self, recipe, outcome);
         return;
     }
     gboolean single = recipe->kind == CHF_CHART_HISTOGRAM;

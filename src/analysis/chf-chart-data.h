@@ -4,6 +4,7 @@
 #include "analysis/chf-curve.h"
 #include "analysis/chf-points.h"
 #include "analysis/chf-split.h"
+#include "analysis/chf-winners.h"
 
 #define CHF_CALIBRATION_BINS 10
 
@@ -13,12 +14,14 @@ typedef struct {
 } ChfCalibrationBin;
 
 typedef struct {
-    gint64 runs; /* that have something to plot */
+    const ChfCondition *condition; /* NULL where the chart is not wanted, or has no meaning */
+    gint64 runs;                   /* that have something to plot */
     guint series_width;
     ChfPoints points;
     ChfSplit by;
     ChfCurve *curves; /* for each slot */
     ChfCalibrationBin *bins;
+    ChfWinners *winners;
 } ChfChartData;
 
 void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
@@ -28,5 +31,5 @@ void chf_chart_data_clear(ChfChartData *self);
 /* What chf_runs_read() must read for chf_chart_data_add(). */
 guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe);
 
-void chf_chart_data_add(ChfChartData *self, const ChfGame *game, const ChfChartRecipe *recipe,
-                        const ChfOutcome *outcome, guint stratum);
+void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
+                        guint stratum);

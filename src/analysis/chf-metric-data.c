@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+const char chf_from_decisions[] = N_("interval takes decisions as independent");
+
 typedef struct {
     gint64 censored;
     guint32 example;
@@ -67,6 +69,19 @@ static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stra
     }
 }
 
+static gboolean is_proportion(const ChfMetric *metric) {
+    return metric->estimator == CHF_ESTIMATOR_PROPORTION ||
+           metric->estimator == CHF_ESTIMATOR_MAJORITY;
+}
+
+static double value_of(const ChfMetric *metric, const ChfOutcome *outcome) {
+    if (metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end != CHF_END_INVALID) {
+        return outcome->end == metric->end;
+    }
+    double value = outcome->values[metric->column].number;
+    return metric->estimator == CHF_ESTIMATOR_MAJORITY && !isnan(value) ? value > 0.5 : value;
+}
+
 void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
     const ChfMetric *metric = self->metric;
     int place = chf_split_category_of(&self->by, outcome, stratum);
@@ -78,11 +93,11 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
         add_share(self, outcome, stratum, slot);
         return;
     }
-    gboolean of_proportion = metric->estimator == CHF_ESTIMATOR_PROPORTION;
+    gboolean of_proportion = is_proportion(metric);
     gboolean of_ratio = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS;
     gboolean has_end = metric->end != CHF_END_INVALID;
     gboolean other_end = has_end && outcome->end != metric->end;
-    double value = of_proportion && has_end ? !other_end : outcome->values[metric->column].number;
+    double value = value_of(metric, outcome);
     double denominator = of_ratio || metric->estimator == CHF_ESTIMATOR_SLOPE
                              ? outcome->values[metric->denominator].number
                              : 0;
@@ -104,8 +119,13 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
         chf_points_add(&category->points, denominator, value, outcome->replication,
                        slot % self->by.slots_per_category);
     } else if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
-        g_array_append_vals(category->durations, &(ChfDuration){value, other_end}, 1);
+        ChfDuration duration = {value, other_end, (guint32)outcome->replication};
+        g_array_append_val(category->durations, duration);
     }
+}
+
+GArray *chf_metric_data_durations(const ChfMetricData *self) {
+    return self->categories[0].durations;
 }
 
 static ChfReading read_share(const ChfMetricData *self, const ChfSampling *sample, guint first_slot,
@@ -123,11 +143,28 @@ static ChfReading read_share(const ChfMetricData *self, const ChfSampling *sampl
     return reading;
 }
 
+static ChfEstimate estimate_ratio(const ChfMetric *metric, const ChfSampling *sample,
+                                  const Category *category, const ChfMoments *moments) {
+    ChfEstimate ratio =
+        chf_estimate_within(chf_sampling_ratio(sample, moments),
+                            metric->net || category->any_negative ? -INFINITY : 0, 1);
+    if (metric->of_decisions && sample->strata == NULL && !isnan(ratio.estimate) &&
+        isnan(ratio.low)) {
+        ChfEstimate pooled =
+            chf_estimate_proportion((gint64)moments->sum_x, (gint64)moments->sum_y);
+        ratio.low = pooled.low;
+        ratio.high = pooled.high;
+        ratio.note = chf_from_decisions;
+    }
+    return ratio;
+}
+
 static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,
                             const Category *category, const ChfMoments *moments) {
     GArray *durations = category->durations;
     switch (metric->estimator) {
     case CHF_ESTIMATOR_PROPORTION:
+    case CHF_ESTIMATOR_MAJORITY:
         return chf_sampling_proportion(sample, moments);
     case CHF_ESTIMATOR_SLOPE:
         return chf_points_fit(&category->points, sample).slope;
@@ -136,8 +173,7 @@ static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,
                    ? chf_estimate_median_time((gpointer)durations->data, durations->len)
                    : chf_estimate_missing(durations->len, N_("a median cannot be reweighted"));
     case CHF_ESTIMATOR_RATIO_OF_SUMS:
-        return chf_estimate_within(chf_sampling_ratio(sample, moments),
-                                   metric->net || category->any_negative ? -INFINITY : 0, 1);
+        return estimate_ratio(metric, sample, category, moments);
     default:
         break;
     }

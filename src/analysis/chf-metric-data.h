@@ -6,6 +6,9 @@
 
 typedef struct ChfMetricData ChfMetricData;
 
+/* The note of a ratio whose runs give no interval, as there is one or they all agree. */
+extern const char chf_from_decisions[];
+
 /* It borrows all three. */
 ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *condition,
                                    const ChfSampling *sample);
@@ -15,6 +18,9 @@ void chf_metric_data_free(ChfMetricData *self);
 guint64 chf_metric_parts(const ChfGame *game, const ChfMetric *metric);
 
 void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum);
+
+/* The ChfDuration of each run, in any order, of a median time that is not split. */
+GArray *chf_metric_data_durations(const ChfMetricData *self);
 
 typedef struct {
     ChfEstimate estimate;

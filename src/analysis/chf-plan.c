@@ -193,7 +193,7 @@ ChfResults *chf_plan_preview(const ChfDesign *design, GCancellable *cancellable,
     if (scripted == NULL) {
         return NULL;
     }
-    ChfResults *results = chf_results_new(scripted, 1);
+    ChfResults *results = chf_results_new(scripted, 1U << chf_chart_main(scripted));
     for (guint cell = 0; cell < scripted->conditions->len; cell++) {
         preview_condition(results, cell, cancellable);
     }

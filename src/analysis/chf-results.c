@@ -2,14 +2,6 @@
 
 #include "store/chf-runs.h"
 
-guint chf_metric_find(const ChfGame *game, const char *key) {
-    guint place = 0;
-    while (!g_str_equal(game->metrics[place].key, key)) {
-        place++;
-    }
-    return place;
-}
-
 /* A category that an earlier condition lacks goes before the next one that they share, so that one
  * which ends every list, such as "unstated", stays last. */
 GPtrArray *chf_design_categories(const ChfDesign *design, int column) {
@@ -64,8 +56,9 @@ static gboolean wants_metric(const ChfResults *self, guint metric) {
     const ChfGame *game = self->design->game;
     gboolean wanted = (self->wanted & CHF_WANT_SUMMARY) != 0;
     for (guint i = 0; i < self->n_charts && !wanted; i++) {
-        wanted = (self->wanted >> i & 1) &&
-                 g_strcmp0(game->charts[i].metric, game->metrics[metric].key) == 0;
+        const char *key = game->metrics[metric].key;
+        wanted = (self->wanted >> i & 1) && (g_strcmp0(game->charts[i].metric, key) == 0 ||
+                                             g_strcmp0(game->charts[i].x_metric, key) == 0);
     }
     return wanted;
 }
@@ -79,13 +72,14 @@ static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition 
     cell->sample = chf_sampling_make(condition);
     cell->metrics = g_new0(ChfMetricData *, self->n_metrics);
     for (guint i = 0; i < self->n_metrics; i++) {
-        if (wants_metric(self, i)) {
+        if (wants_metric(self, i) && chf_metric_why_not_in(&game->metrics[i], condition) == NULL) {
             cell->metrics[i] = chf_metric_data_new(&game->metrics[i], condition, &cell->sample);
         }
     }
     cell->charts = g_new0(ChfChartData, self->n_charts);
     for (guint i = 0; i < self->n_charts; i++) {
-        if (wants_chart_data(self, i)) {
+        if (wants_chart_data(self, i) &&
+            chf_chart_why_not_in(&game->charts[i], condition) == NULL) {
             chf_chart_data_init(&cell->charts[i], &game->charts[i], condition, &cell->sample);
         }
     }
@@ -98,7 +92,8 @@ ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
     self->wanted = wanted;
     self->measures = g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
     for (; game->metrics[self->n_metrics].key != NULL; self->n_metrics++) {
-        if (wanted & CHF_WANT_SUMMARY) {
+        if ((wanted & CHF_WANT_SUMMARY) &&
+            chf_metric_applies(&game->metrics[self->n_metrics], design)) {
             list_measures(self, self->n_metrics);
         }
     }
@@ -147,8 +142,8 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
         }
     }
     for (guint i = 0; i < self->n_charts; i++) {
-        if (wants_chart_data(self, i)) {
-            chf_chart_data_add(&cell->charts[i], game, &game->charts[i], outcome, stratum);
+        if (cell->charts[i].condition != NULL) {
+            chf_chart_data_add(&cell->charts[i], &game->charts[i], outcome, stratum);
         }
     }
     return TRUE;
@@ -192,6 +187,11 @@ gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **erro
 }
 
 ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure *measure) {
-    return chf_metric_data_read(self->cells[cell].metrics[measure->metric], measure->category,
-                                measure->value);
+    const ChfMetricData *data = self->cells[cell].metrics[measure->metric];
+    if (data == NULL) {
+        const ChfMetric *metric = &self->design->game->metrics[measure->metric];
+        return (ChfReading){chf_estimate_missing(
+            0, chf_metric_why_not_in(metric, self->design->conditions->pdata[cell]))};
+    }
+    return chf_metric_data_read(data, measure->category, measure->value);
 }

@@ -4,12 +4,13 @@
 
 #include "analysis/chf-chart-data.h"
 #include "analysis/chf-metric-data.h"
+#include "analysis/chf-scope.h"
 #include "store/chf-experiment.h"
 
 typedef struct {
     gint64 runs, invalid;
     ChfSampling sample;
-    ChfMetricData **metrics; /* one for each of the game's metrics; NULL where it is not wanted */
+    ChfMetricData **metrics; /* by metric; NULL where it is not wanted, or has no meaning */
     ChfChartData *charts;    /* one for each of the game's charts */
 } ChfCell;
 
@@ -28,7 +29,7 @@ typedef struct {
     ChfDesign *design;
     guint wanted;
     guint n_metrics, n_charts;
-    GArray *measures; /* ChfMeasure, if the summary is wanted */
+    GArray *measures; /* ChfMeasure of the metrics that apply, if the summary is wanted */
     ChfCell *cells;   /* one for each of the design's conditions */
 } ChfResults;
 
@@ -43,9 +44,6 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
 gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error);
 
 ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure *measure);
-
-/* The place of the metric called `key`, which the game has. */
-guint chf_metric_find(const ChfGame *game, const char *key);
 
 /* The categories that a text column has in any condition, in order; the design owns them. For
  * column -1, a single NULL. */

@@ -89,6 +89,10 @@ ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
                          successes == n ? 1 : centre + margin};
 }
 
+ChfEstimate chf_estimate_none_of(gint64 n) {
+    return (ChfEstimate){n, 0, 0, 1 - pow(UPPER_TAIL, 1 / (double)n)};
+}
+
 ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
     if (m->sum_y == 0) {
         return chf_estimate_missing(m->n, m->n > 0 ? N_("its denominator is zero")
@@ -100,13 +104,49 @@ ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
 }
 
 static int compare_times(const void *a, const void *b) {
-    double difference = ((const ChfDuration *)a)->time - ((const ChfDuration *)b)->time;
-    return (difference > 0) - (difference < 0);
+    const ChfDuration *one = a;
+    const ChfDuration *other = b;
+    return one->time != other->time
+               ? (one->time > other->time) - (one->time < other->time)
+               : (one->replication > other->replication) - (one->replication < other->replication);
 }
 
-static void note_crossing(double *first_time, double surviving, double time) {
-    /* A product that is one half exactly can round to just above it. */
-    if (isnan(*first_time) && surviving <= 0.5 + 1e-10) {
+GArray *chf_estimate_ended(ChfDuration *durations, gsize n) {
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(ChfEnded));
+    if (n > 0) {
+        qsort(durations, n, sizeof *durations, compare_times);
+    }
+    double z = chf_normal_quantile();
+    double surviving = 1;
+    double greenwood = 0;
+    for (gsize i = 0; i < n;) {
+        ChfEnded point = {durations[i].time, chf_estimate_missing((gint64)n, NULL)};
+        double at_risk = (double)(n - i);
+        double ended = 0;
+        do {
+            if (!durations[i].censored && ended++ == 0) {
+                point.replication = durations[i].replication;
+            }
+        } while (++i < n && durations[i].time == point.time);
+        if (ended == 0) {
+            continue;
+        }
+        surviving *= 1 - ended / at_risk;
+        point.share.estimate = 1 - surviving;
+        if (surviving > 0) {
+            greenwood += ended / (at_risk * (at_risk - ended));
+            double spread = exp(z * sqrt(greenwood) / -log(surviving));
+            point.share.low = 1 - pow(surviving, 1 / spread);
+            point.share.high = 1 - pow(surviving, spread);
+        }
+        g_array_append_val(points, point);
+    }
+    return points;
+}
+
+static void note_crossing(double *first_time, double share, double time) {
+    /* A product that is one half exactly can round to either side of it. */
+    if (isnan(*first_time) && share >= 0.5 - 1e-10) {
         *first_time = time;
     }
 }
@@ -115,32 +155,14 @@ ChfEstimate chf_estimate_median_time(ChfDuration *durations, gsize n) {
     if (n == 0) {
         return chf_estimate_missing(0, N_("no runs to estimate from"));
     }
-    qsort(durations, n, sizeof *durations, compare_times);
-    double z = chf_normal_quantile();
+    g_autoptr(GArray) points = chf_estimate_ended(durations, n);
     ChfEstimate median = chf_estimate_missing((gint64)n, NULL);
-    double surviving = 1;
-    double greenwood = 0;
-    for (gsize i = 0; i < n;) {
-        double time = durations[i].time;
-        double at_risk = (double)(n - i);
-        double ended = 0;
-        do {
-            ended += !durations[i++].censored;
-        } while (i < n && durations[i].time == time);
-        if (ended == 0) {
-            continue;
-        }
-        surviving *= 1 - ended / at_risk;
-        note_crossing(&median.estimate, surviving, time);
-        if (surviving == 0) {
-            /* The band is undefined here, so it bounds nothing from above. */
-            note_crossing(&median.low, 0, time);
-            break;
-        }
-        greenwood += ended / (at_risk * (at_risk - ended));
-        double spread = exp(z * sqrt(greenwood) / -log(surviving));
-        note_crossing(&median.low, pow(surviving, spread), time);
-        note_crossing(&median.high, pow(surviving, 1 / spread), time);
+    for (guint i = 0; i < points->len; i++) {
+        const ChfEnded *point = &g_array_index(points, ChfEnded, i);
+        note_crossing(&median.estimate, point->share.estimate, point->time);
+        /* Where all have ended the band is undefined, so it bounds nothing from above. */
+        note_crossing(&median.low, fmax(point->share.high, point->share.estimate), point->time);
+        note_crossing(&median.high, point->share.low, point->time);
     }
     median.note = isnan(median.estimate) ? N_("most runs were cut off first")
                   : isnan(median.high)   ? N_("too few completed runs for an upper limit")

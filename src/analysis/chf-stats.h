@@ -46,14 +46,28 @@ ChfEstimate chf_estimate_mean(const ChfMoments *moments);
 /* With Wilson's score interval. */
 ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n);
 
+/* A share of 0 among `n` runs, with the exact binomial interval. */
+ChfEstimate chf_estimate_none_of(gint64 n);
+
 /* The sum of x over the sum of y, with a t interval from the delta method. */
 ChfEstimate chf_estimate_ratio(const ChfMoments *m);
 
 typedef struct {
     double time;
     gboolean censored;
+    guint32 replication;
 } ChfDuration;
 
+typedef struct {
+    double time;
+    ChfEstimate share;   /* its interval is missing once all have ended */
+    guint32 replication; /* of a run that ended then */
+} ChfEnded;
+
+/* Kaplan and Meier's share of runs that have ended: a ChfEnded for each time at which any did. The
+ * interval is from Greenwood's variance on the log-log scale. Sorts `durations`. */
+GArray *chf_estimate_ended(ChfDuration *durations, gsize n);
+
 /* The Kaplan-Meier median: the first time by which half have ended. The interval is Brookmeyer and
- * Crowley's, from Greenwood's variance on the log-log scale. Sorts `durations`. */
+ * Crowley's: the times at which that of the share reaches a half. Sorts `durations`. */
 ChfEstimate chf_estimate_median_time(ChfDuration *durations, gsize n);

@@ -4,6 +4,7 @@
 #include "analysis/chf-pass-tables.h"
 #include "analysis/chf-quality-text.h"
 #include "analysis/chf-results.h"
+#include "analysis/chf-scaling-table.h"
 #include "core/chf-error.h"
 #include "core/chf-series.h"
 #include "run/chf-replay.h"
@@ -18,6 +19,7 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_MOVES] = {"moves", N_("Moves")},
     [CHF_TABLE_SERIES] = {"series", N_("Series")},
     [CHF_TABLE_NAMES] = {"names", N_("Names")},
+    [CHF_TABLE_SCALING] = {"scaling", N_("Scaling")},
     [CHF_TABLE_CALLS] = {"calls", N_("Model calls")},
     [CHF_TABLE_QUALITY] = {"quality", N_("Quality")},
     [CHF_TABLE_VERDICTS] = {"verdicts", N_("Verdicts")},
@@ -29,6 +31,7 @@ const ChfChoice chf_tables[] = {
 
 gboolean chf_table_exists(ChfTable table, const ChfGame *game) {
     return table < CHF_TABLE_VERDICTS &&
+           (table != CHF_TABLE_SCALING || chf_scaling_recipe(game) != NULL) &&
            (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
            (table != CHF_TABLE_NAMES || game->has_census);
 }
@@ -143,6 +146,9 @@ static void write_summary(Export *self) {
     const ChfCell *cell = &self->results->cells[self->cell];
     for (guint i = 0; i < self->results->measures->len; i++) {
         const ChfMeasure *measure = &g_array_index(self->results->measures, ChfMeasure, i);
+        if (cell->metrics[measure->metric] == NULL) {
+            continue;
+        }
         ChfReading reading = chf_results_read(self->results, self->cell, measure);
         ChfEstimate estimate = reading.estimate;
         g_autofree char *key = chf_measure_key(measure, self->game);
@@ -264,6 +270,9 @@ static void write_header(Export *self, ChfTable table) {
 
 static gboolean write_table(ChfProject *project, const ChfExperiment *experiment, ChfTable table,
                             ChfRows *rows, GError **error) {
+    if (table == CHF_TABLE_SCALING) {
+        return chf_scaling_table_write(project, experiment, rows, error);
+    }
     ChfDesign *design = experiment->design;
     g_autoptr(ChfResults) results =
         chf_results_new(design, table == CHF_TABLE_SUMMARY ? CHF_WANT_SUMMARY : 0);

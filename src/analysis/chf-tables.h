@@ -11,6 +11,7 @@ typedef enum {
     CHF_TABLE_MOVES,
     CHF_TABLE_SERIES,
     CHF_TABLE_NAMES,
+    CHF_TABLE_SCALING,
     CHF_TABLE_CALLS,
     CHF_TABLE_QUALITY,
     /* Only a pass has these. */

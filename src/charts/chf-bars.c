@@ -8,12 +8,14 @@
 #define GAP 0.12
 #define HAIRLINE 0.2
 #define STUB 0.14
+#define OUTLINE_WIDTH 0.1
 #define WHISKER_WIDTH 0.09
 #define WIDEST_CAP 0.7
 #define NARROWEST_WITH_WHISKER 0.16
 
 /* Black bars would swallow their whiskers. */
 #define BAR_OPACITY 0.78
+#define HOLLOW_OPACITY 0.1
 
 gboolean chf_bars_include(const ChfFrame *frame, const ChfSeries *series) {
     return series->mark == CHF_MARK_BARS ||
@@ -29,8 +31,26 @@ ChfBox chf_bars_box(const ChfFrame *frame, guint index, gsize i) {
     return (ChfBox){end.x - half, fmin(base, end.y), end.x + half, fmax(base, end.y)};
 }
 
+static void outline(const ChfFrame *frame, guint index, ChfBox box, cairo_t *cr) {
+    double width =
+        fmin(OUTLINE_WIDTH * frame->em, fmin(chf_box_width(&box) / 4, chf_box_height(&box) / 2));
+    cairo_rectangle(cr, box.left + width / 2, box.top + width / 2, chf_box_width(&box) - width,
+                    chf_box_height(&box) - width);
+    chf_frame_use_colour(frame, index, HOLLOW_OPACITY, cr);
+    cairo_fill_preserve(cr);
+    chf_frame_use_colour(frame, index, 1, cr);
+    cairo_set_dash(cr, NULL, 0, 0);
+    cairo_set_line_width(cr, width);
+    cairo_stroke(cr);
+}
+
 void chf_bars_fill(const ChfFrame *frame, guint index, ChfBox box, cairo_t *cr) {
     double gap = chf_box_width(&box) > 4 * GAP * frame->em ? GAP * frame->em : 0;
+    if (frame->plot->paired && index % 2 == 1) {
+        outline(frame, index,
+                (ChfBox){box.left + gap / 2, box.top, box.right - gap / 2, box.bottom}, cr);
+        return;
+    }
     chf_frame_use_colour(frame, index, gap > 0 ? BAR_OPACITY : 1, cr);
     cairo_rectangle(cr, box.left + gap / 2, box.top, chf_box_width(&box) - gap,
                     chf_box_height(&box));

@@ -116,6 +116,7 @@ void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr) {
         chf_network_plot_paint(frame, cr);
     } else {
         chf_axes_paint(&drawing->axes, frame, cr);
+        chf_guides_paint_beneath(frame, cr);
         chf_marks_paint(frame, cr);
     }
     chf_guides_paint(drawing->guide_labels, frame, cr);

@@ -17,7 +17,10 @@ static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *
             include(y, series->high[i]);
             if (chf_axis_accepts(&frame->plot->y, series->low[i]))
                 include(y, series->low[i]);
+        } else if (chf_series_has_open_interval(series, i)) {
+            include(y, series->low[i]);
         }
+        y->roomy |= chf_series_is_bound(series, i);
     }
     for (int end = 0; series->fit.text != NULL && end < 2; end++) {
         if (chf_axis_accepts(&frame->plot->y, series->fit.y[end]))
@@ -51,23 +54,25 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
     ChfExtent x = CHF_EXTENT_EMPTY;
     ChfExtent y = CHF_EXTENT_EMPTY;
     gboolean has_bars = FALSE;
+    gboolean has_estimates = FALSE;
     for (guint i = 0; i < plot->series->len; i++) {
         const ChfSeries *series = chf_frame_series(&frame, i);
         include_series(&frame, series, &x, &y);
         frame.points += series->mark == CHF_MARK_POINTS ? series->n : 0;
         frame.histograms += series->mark == CHF_MARK_HISTOGRAM && series->n > 0;
-        frame.colours += series->tone == CHF_TONE_OWN;
+        frame.colours += series->tone == CHF_TONE_OWN && !(plot->paired && i % 2 == 1);
         frame.has_cells |= series->mark == CHF_MARK_CELLS;
         x.roomy |= series->mark == CHF_MARK_BUBBLES;
         has_bars |= series->mark == CHF_MARK_BARS;
+        has_estimates |= series->mark == CHF_MARK_ESTIMATES;
     }
     frame.has_data = x.low <= x.high;
 
     gboolean has_baseline = (frame.histograms > 0 || has_bars) && !plot->y.logarithmic;
     if (has_baseline)
         include(&y, 0);
-    y.roomy = x.roomy;
-    x.pad_low = x.pad_high = frame.points > 0 || x.roomy;
+    y.roomy |= x.roomy;
+    x.pad_low = x.pad_high = frame.points > 0 || x.roomy || has_estimates;
     y.pad_low = !has_baseline || y.low < 0;
     y.pad_high = TRUE;
 
@@ -76,7 +81,7 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
         const ChfGuide *guide = &g_array_index(plot->guides, ChfGuide, i);
         if (guide->kind == CHF_GUIDE_VERTICAL) {
             include_vertical(guide->at, &x_axis, &x);
-        } else {
+        } else if (guide->kind == CHF_GUIDE_DIAGONAL) {
             include_other(&plot->x, &x, y);
             include_other(&plot->y, &y, x);
         }
@@ -112,7 +117,8 @@ ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i) {
 
 ChfColour chf_frame_colour(const ChfFrame *frame, guint index) {
     ChfTone tone = chf_frame_series(frame, index)->tone;
-    return tone == CHF_TONE_OWN ? chf_palette_colour(index, frame->colours, frame->dark)
+    return tone == CHF_TONE_OWN ? chf_palette_colour(frame->plot->paired ? index / 2 : index,
+                                                     frame->colours, frame->dark)
                                 : chf_palette_grey(tone == CHF_TONE_FAINT, frame->dark);
 }
 
@@ -134,6 +140,11 @@ gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, 
     return bounds_y && series->low != NULL && series->high != NULL &&
            chf_frame_has_value(frame, series, i) && isfinite(series->low[i]) &&
            chf_axis_accepts(&frame->plot->y, series->high[i]);
+}
+
+gboolean chf_frame_is_joined(const ChfFrame *frame, const ChfSeries *series, gsize i) {
+    return chf_frame_has_value(frame, series, i) && !chf_series_is_bound(series, i) &&
+           series->fit.text == NULL;
 }
 
 gboolean chf_frame_has_series(const ChfFrame *frame, const ChfSeries *series) {

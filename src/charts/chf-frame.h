@@ -15,6 +15,7 @@ typedef struct {
 
 /* In font sizes. */
 #define CHF_RULE_WIDTH 0.065
+#define CHF_MARKER_RADIUS 0.3
 
 typedef struct {
     const ChfPlot *plot;
@@ -36,6 +37,9 @@ void chf_frame_place(ChfFrame *frame, ChfBox area);
 /* Whether value `i` is there to be drawn, in view or not. */
 gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i);
 gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, gsize i);
+/* Whether the series' line goes through it. A bound is on none, and a fit takes the line's place.
+ */
+gboolean chf_frame_is_joined(const ChfFrame *frame, const ChfSeries *series, gsize i);
 gboolean chf_frame_has_series(const ChfFrame *frame, const ChfSeries *series);
 
 /* Where on the canvas a series has an x and y, once it is set apart from the others. */

@@ -8,6 +8,9 @@
 #define LINE_WIDTH 0.1
 #define OVERSHOOT 0.45
 
+#define SIDE_WIDTH 0.45 /* of the axes' */
+#define SIDE_OPACITY 0.1
+
 /* The diagonal is a curve where only one axis is logarithmic. */
 #define DIAGONAL_SEGMENTS 64
 
@@ -17,13 +20,17 @@ static const ChfGuide *guide_at(const ChfFrame *frame, guint i) {
 
 /* The x of the line's upper end. */
 static double end_of(const ChfGuide *guide, const ChfFrame *frame) {
-    return guide->kind == CHF_GUIDE_VERTICAL ? guide->at : fmin(frame->x.high, frame->y.high);
+    if (guide->kind == CHF_GUIDE_VERTICAL)
+        return guide->at;
+    return fmin(frame->x.high, guide->kind == CHF_GUIDE_BORDER
+                                   ? (frame->y.high - guide->at) / guide->slope
+                                   : frame->y.high);
 }
 
 static gboolean is_shown(const ChfGuide *guide, const ChfFrame *frame) {
     double end = end_of(guide, frame);
     return frame->has_data && chf_scale_contains(&frame->x, end) &&
-           (guide->kind == CHF_GUIDE_VERTICAL || end > frame->y.low);
+           (guide->kind != CHF_GUIDE_DIAGONAL || end > frame->y.low);
 }
 
 GArray *chf_guides_make_labels(const ChfFrame *frame, ChfBox *room) {
@@ -57,6 +64,53 @@ static void trace_diagonal(const ChfFrame *frame, double end, cairo_t *cr) {
     }
 }
 
+static ChfPlace place_on_border(const ChfGuide *guide, const ChfFrame *frame, double x) {
+    return (ChfPlace){chf_scale_map(&frame->x, x),
+                      chf_scale_map(&frame->y, guide->at + guide->slope * x)};
+}
+
+/* A rising border leaves the most room above its left end and below its right. */
+static void paint_sides(const ChfGuide *guide, const ChfFrame *frame, cairo_t *cr) {
+    const ChfBox *area = &frame->area;
+    double middle = (frame->x.low + frame->x.high) / 2;
+    for (int above = FALSE; above <= TRUE; above++) {
+        ChfTextStyle style = {.size = LABEL_FONT * frame->em,
+                              .centred = TRUE,
+                              .max_width = SIDE_WIDTH * chf_box_width(area),
+                              .max_lines = 2};
+        ChfText text = chf_text_make(above ? guide->above : guide->below, style);
+        ChfPlace on = place_on_border(
+            guide, frame, middle + (above ? -0.18 : 0.18) * (frame->x.high - frame->x.low));
+        text.x = on.x - text.width / 2;
+        text.y = (on.y + (above ? area->top : area->bottom) - text.height) / 2;
+        chf_text_paint(&text, cr);
+        chf_text_clear(&text);
+    }
+}
+
+static void trace_border(const ChfGuide *guide, const ChfFrame *frame, cairo_t *cr) {
+    ChfPlace from = place_on_border(guide, frame, frame->x.low);
+    ChfPlace to = place_on_border(guide, frame, end_of(guide, frame));
+    cairo_move_to(cr, from.x, from.y);
+    cairo_line_to(cr, to.x, to.y);
+}
+
+void chf_guides_paint_beneath(const ChfFrame *frame, cairo_t *cr) {
+    for (guint i = 0; i < frame->plot->guides->len; i++) {
+        const ChfGuide *guide = guide_at(frame, i);
+        if (guide->kind != CHF_GUIDE_BORDER || !is_shown(guide, frame))
+            continue;
+        trace_border(guide, frame, cr);
+        cairo_line_to(cr, frame->area.right, frame->area.bottom);
+        cairo_line_to(cr, frame->area.left, frame->area.bottom);
+        cairo_set_source_rgba(cr, 0.5, 0.5, 0.5, SIDE_OPACITY);
+        cairo_fill(cr);
+        chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
+        paint_sides(guide, frame, cr);
+        cairo_new_path(cr);
+    }
+}
+
 void chf_guides_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) {
     double dashes[] = {0.5 * frame->em, 0.3 * frame->em};
     cairo_save(cr);
@@ -71,6 +125,8 @@ void chf_guides_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) 
             double x = chf_scale_map(&frame->x, guide->at);
             cairo_move_to(cr, x, frame->area.top - OVERSHOOT * frame->em);
             cairo_line_to(cr, x, frame->area.bottom);
+        } else if (guide->kind == CHF_GUIDE_BORDER) {
+            trace_border(guide, frame, cr);
         } else {
             trace_diagonal(frame, end_of(guide, frame), cr);
         }

@@ -10,4 +10,6 @@ GArray *chf_guides_make_labels(const ChfFrame *frame, ChfBox *room);
 /* Moves each label over its line, once the frame is placed. */
 void chf_guides_place_labels(GArray *labels, const ChfFrame *frame, const ChfBox *room);
 
+/* The sides of a border, which the marks are to cover. */
+void chf_guides_paint_beneath(const ChfFrame *frame, cairo_t *cr);
 void chf_guides_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr);

@@ -137,8 +137,11 @@ static void search_line(Search *search, guint index) {
         gsize next = MIN(i + 1, series->n - 1);
         gboolean far = (series->x[i] < low && series->x[next] < low) ||
                        (series->x[i] > high && series->x[next] > high);
-        if (!far && chf_frame_has_value(frame, series, i))
-            search_segment(search, index, i, chf_frame_has_value(frame, series, next) ? next : i);
+        if (far || !chf_frame_has_value(frame, series, i))
+            continue;
+        gboolean joined =
+            chf_frame_is_joined(frame, series, i) && chf_frame_is_joined(frame, series, next);
+        search_segment(search, index, i, joined ? next : i);
     }
 }
 
@@ -259,7 +262,8 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
 
     const ChfSeries *series = chf_frame_series(frame, search.hit.series);
     *hit = search.hit;
-    hit->condition = series->condition;
+    hit->condition =
+        on_mark && series->conditions != NULL ? series->conditions[search.i] : series->condition;
     hit->id = on_mark && series->ids != NULL ? series->ids[search.i] : 0;
     hit->text =
         on_mark ? chf_reading_of_value(frame, series, search.i) : chf_reading_of_fit(series);

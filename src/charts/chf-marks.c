@@ -4,20 +4,17 @@
 #include "charts/chf-bubbles.h"
 #include "charts/chf-cells.h"
 #include "charts/chf-dense.h"
+#include "charts/chf-estimate-marks.h"
 #include "charts/chf-layers.h"
 #include "charts/chf-palette.h"
 
 #define MOST_MARKERS 10000
 #define MOST_FILLED_HISTOGRAMS 4
-#define MOST_WITH_WHISKERS 30 /* series */
 
 /* Shading is painted into a layer and the layer is then faded, so that however many bands overlap,
  * they never get darker than the layer. */
 #define SHADE_OPACITY 0.55
 #define LAYER_OPACITY 0.3
-
-/* In font sizes. */
-#define MARKER_RADIUS 0.3
 
 typedef gboolean (*ValueTest)(const ChfFrame *frame, const ChfSeries *series, gsize i);
 
@@ -79,7 +76,7 @@ static void trace_band(const ChfFrame *frame, const ChfSeries *series, cairo_t *
     for (Stretch band = {0}; next_stretch(frame, series, chf_frame_has_interval, &band);) {
         cairo_new_sub_path(cr);
         if (band.end - band.first == 1) {
-            double half = MARKER_RADIUS * frame->em;
+            double half = CHF_MARKER_RADIUS * frame->em;
             double top = chf_scale_map_near(&frame->y, series->high[band.first]);
             cairo_rectangle(cr, chf_scale_map_near(&frame->x, series->x[band.first]) - half, top,
                             2 * half, chf_scale_map_near(&frame->y, series->low[band.first]) - top);
@@ -116,7 +113,7 @@ static void paint_shading(const ChfFrame *frame, cairo_t *cr) {
 
 static void trace_line(const ChfFrame *frame, guint index, cairo_t *cr) {
     const ChfSeries *series = chf_frame_series(frame, index);
-    for (Stretch line = {0}; next_stretch(frame, series, chf_frame_has_value, &line);) {
+    for (Stretch line = {0}; next_stretch(frame, series, chf_frame_is_joined, &line);) {
         cairo_new_sub_path(cr);
         for (gsize i = line.first; i < line.end; i++) {
             ChfPlace place = chf_frame_locate(frame, index, i);
@@ -166,25 +163,7 @@ static void paint_lone_values(const ChfFrame *frame, cairo_t *cr) {
             continue;
         for (Stretch line = {0}; next_stretch(frame, series, chf_frame_has_value, &line);) {
             if (line.end - line.first == 1)
-                paint_marker(frame, index, line.first, MARKER_RADIUS * frame->em, 1, cr);
-        }
-    }
-}
-
-static void paint_estimates(const ChfFrame *frame, cairo_t *cr) {
-    guint count = frame->plot->series->len;
-    double radius = (count > MOST_WITH_WHISKERS ? 0.5 : 1) * MARKER_RADIUS * frame->em;
-    for (guint index = 0; index < count; index++) {
-        const ChfSeries *series = chf_frame_series(frame, index);
-        for (gsize i = 0; series->mark == CHF_MARK_ESTIMATES && i < series->n; i++) {
-            if (count <= MOST_WITH_WHISKERS && chf_frame_has_interval(frame, series, i)) {
-                ChfPlace top = chf_frame_map(frame, index, series->x[i], series->high[i]);
-                ChfBox box = {top.x - 1.5 * radius, top.y, top.x + 1.5 * radius,
-                              chf_scale_map_near(&frame->y, series->low[i])};
-                chf_frame_use_colour(frame, index, 0.8, cr);
-                chf_bars_whisker(frame, box, cr);
-            }
-            paint_marker(frame, index, i, radius, 0.85, cr);
+                paint_marker(frame, index, line.first, CHF_MARKER_RADIUS * frame->em, 1, cr);
         }
     }
 }
@@ -212,7 +191,7 @@ static void paint_points(const ChfFrame *frame, cairo_t *cr) {
     double spacing = sqrt(chf_box_width(&frame->area) * chf_box_height(&frame->area) / count);
     double size = CLAMP(0.7 * spacing / frame->em, 0.45, 1);
     for (gint32 i = 0; i < count; i++)
-        paint_marker(frame, order[i].series, order[i].i, size * MARKER_RADIUS * frame->em,
+        paint_marker(frame, order[i].series, order[i].i, size * CHF_MARKER_RADIUS * frame->em,
                      0.45 + 0.35 * size, cr);
 }
 
@@ -230,7 +209,7 @@ void chf_marks_paint(const ChfFrame *frame, cairo_t *cr) {
 
     chf_layers_paint(frame, cr);
     paint_lone_values(frame, cr);
-    paint_estimates(frame, cr);
+    chf_estimate_marks_paint(frame, cr);
     chf_bars_paint(frame, cr);
     chf_bubbles_paint(frame, cr);
     if (frame->has_cells && frame->has_data)
@@ -251,8 +230,9 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
         cairo_fill(cr);
     }
     use_pen(frame, index, cr);
-    double radius = MARKER_RADIUS * frame->em;
-    gboolean has_line = series->fit.text != NULL || series->mark == CHF_MARK_ESTIMATES;
+    double radius = CHF_MARKER_RADIUS * frame->em;
+    gboolean has_line =
+        series->fit.text != NULL || (series->mark == CHF_MARK_ESTIMATES && series->n != 1);
     if (series->mark == CHF_MARK_CELLS || series->mark == CHF_MARK_LAYER ||
         chf_bars_include(frame, series)) {
         chf_bars_fill(frame, index,
@@ -262,7 +242,8 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
         cairo_line_to(cr, box->right, middle);
         cairo_stroke(cr);
     }
-    if (has_line || series->mark == CHF_MARK_POINTS || series->mark == CHF_MARK_BUBBLES) {
+    if (has_line || series->mark == CHF_MARK_ESTIMATES || series->mark == CHF_MARK_POINTS ||
+        series->mark == CHF_MARK_BUBBLES) {
         /* Bubbles and dense points are all round, as the first series' marker is. */
         gboolean round = frame->points > MOST_MARKERS || frame->plot->layout != NULL ||
                          series->mark == CHF_MARK_BUBBLES;

@@ -2,8 +2,6 @@
 
 #include "charts/chf-layout.h"
 
-#include <math.h>
-
 /* What a group of bars takes of its category's width. */
 #define GROUP_WIDTH 0.78
 
@@ -18,6 +16,12 @@ static void series_free(gpointer data) {
     g_free(series->ids);
     g_free(series->counts);
     g_free(series->agents);
+    g_free(series->conditions);
+    g_strfreev(series->headings);
+    g_free(series->measure);
+    g_free(series->x_low);
+    g_free(series->x_high);
+    g_free(series->is_bound);
     g_free(series->fit.text);
     g_free(series);
 }
@@ -25,6 +29,8 @@ static void series_free(gpointer data) {
 static void guide_clear(gpointer data) {
     ChfGuide *guide = data;
     g_free(guide->label);
+    g_free(guide->above);
+    g_free(guide->below);
 }
 
 static void plot_clear(gpointer data) {
@@ -72,9 +78,10 @@ ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, g
     return series;
 }
 
-void chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label) {
+ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label) {
     ChfGuide guide = {.kind = kind, .at = at, .label = g_strdup(label)};
     g_array_append_val(plot->guides, guide);
+    return &g_array_index(plot->guides, ChfGuide, plot->guides->len - 1);
 }
 
 void chf_plot_group_bars(ChfPlot *plot, GStrv names) {

@@ -4,6 +4,8 @@
 
 #include "analysis/chf-stats.h"
 
+#include <math.h>
+
 typedef struct {
     char *label;
     double low, high; /* NAN: fit the data */
@@ -40,6 +42,7 @@ typedef enum { CHF_TONE_OWN, CHF_TONE_GREY, CHF_TONE_FAINT } ChfTone;
 typedef struct {
     char *text; /* what pointing at it tells; NULL if there is no line */
     double x[2], y[2];
+    gboolean is_labelled; /* the series' label says it all */
 } ChfFit;
 
 /* One condition's data. Its place among the plot's series picks its colour, dash and marker, so a
@@ -52,20 +55,41 @@ typedef struct {
     gsize n;
     /* All are owned and freed with g_free(). But for `x` and `y`, they may be NULL. */
     double *x, *y, *low, *high;
-    double *shares;  /* of bubbles and cells */
-    guint32 *ids;    /* a replication behind each mark, or 0 */
-    guint32 *counts; /* the runs behind each mark */
-    guint32 *agents; /* in a network, the agent that each mark is */
+    double *shares;         /* of bubbles and cells */
+    guint32 *ids;           /* a replication behind each mark, or 0 */
+    guint32 *counts;        /* the runs behind each mark */
+    guint *conditions;      /* each mark's, where they differ */
+    GStrv headings;         /* what pointing at each mark tells, in place of the label */
+    char *measure;          /* and in place of the y axis's label */
+    double *x_low, *x_high; /* of estimates */
+    gboolean *is_bound;     /* of estimates: the truth lies above y */
+    guint32 *agents;        /* in a network, the agent that each mark is */
     ChfFit fit;
 } ChfSeries;
 
-typedef enum { CHF_GUIDE_VERTICAL, CHF_GUIDE_DIAGONAL } ChfGuideKind;
+static inline gboolean chf_series_is_bound(const ChfSeries *series, gsize i) {
+    return series->is_bound != NULL && series->is_bound[i];
+}
 
-/* A labelled reference line, always in view: x = `at`, or y = x. */
+/* An estimate's interval may have no upper end. */
+static inline gboolean chf_series_has_open_interval(const ChfSeries *series, gsize i) {
+    return series->mark == CHF_MARK_ESTIMATES && series->low != NULL && isfinite(series->low[i]) &&
+           isnan(series->high[i]);
+}
+
+static inline gboolean chf_series_has_x_interval(const ChfSeries *series, gsize i) {
+    return series->x_low != NULL && isfinite(series->x_low[i] + series->x_high[i]);
+}
+
+typedef enum { CHF_GUIDE_VERTICAL, CHF_GUIDE_DIAGONAL, CHF_GUIDE_BORDER } ChfGuideKind;
+
+/* A labelled reference line, always in view: x = `at`; y = x; or, across fixed linear axes,
+ * y = `at` + `slope` x. */
 typedef struct {
     ChfGuideKind kind;
-    double at;
+    double at, slope;
     char *label;
+    char *above, *below; /* name a border's sides */
 } ChfGuide;
 
 typedef struct {
@@ -73,9 +97,10 @@ typedef struct {
     char *note;         /* small print under the chart, wrapped; may be NULL */
     char *legend_title; /* may be NULL */
     ChfAxis x, y;
-    double spread;            /* the series' bars stand side by side within this width of x */
-    GPtrArray *series;        /* ChfSeries */
-    GArray *guides;           /* ChfGuide */
+    double spread;     /* the series' bars stand side by side within this width of x */
+    gboolean paired;   /* every second series has hollow bars, in the colour of the one before */
+    GPtrArray *series; /* ChfSeries */
+    GArray *guides;    /* ChfGuide */
     struct ChfLayout *layout; /* of a network, or NULL; see chf-network-plot.h */
 } ChfPlot;
 
@@ -87,7 +112,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfPlot, chf_plot_unref)
 
 /* The series has `x` and `y` allocated for `n` values, for the caller to fill. */
 ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, gsize n);
-void chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label);
+/* The guide stays where it is until another is added. */
+ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label);
 
 /* Takes the names of groups of bars. Each series then has a bar in group i at x = i. */
 void chf_plot_group_bars(ChfPlot *plot, GStrv names);

@@ -11,7 +11,7 @@ static char *describe_value(const ChfScale *scale, double value) {
 
 static char *describe_range(const ChfScale *scale, double low, double high) {
     g_autofree char *from = describe_value(scale, low);
-    g_autofree char *to = describe_value(scale, high);
+    g_autofree char *to = isnan(high) ? g_strdup("∞") : describe_value(scale, high);
     /* Translators: a range of numbers, as in "10% to 15%". */
     return g_strdup_printf(_("%s to %s"), from, to);
 }
@@ -42,10 +42,22 @@ static void append_place(GString *text, const ChfAxis *axis, const ChfScale *sca
     }
 }
 
-static void append_interval(GString *text, const ChfScale *scale, const ChfSeries *series,
-                            gsize i) {
-    g_autofree char *interval = describe_range(scale, series->low[i], series->high[i]);
+static void append_interval(GString *text, const ChfScale *scale, double low, double high) {
+    g_autofree char *interval = describe_range(scale, low, high);
     g_string_append_printf(text, " (%s)", interval);
+}
+
+static void append_height(GString *text, const ChfFrame *frame, const ChfSeries *series, gsize i) {
+    ChfAxis axis = frame->plot->y;
+    axis.label = series->measure != NULL ? series->measure : axis.label;
+    if (chf_series_is_bound(series, i)) {
+        g_autofree char *bound = describe_value(&frame->y, series->y[i]);
+        append_line(text, axis.label, g_strdup_printf(_("more than %s"), bound));
+        return;
+    }
+    append_place(text, &axis, &frame->y, series->y[i]);
+    if (chf_frame_has_interval(frame, series, i) || chf_series_has_open_interval(series, i))
+        append_interval(text, &frame->y, series->low[i], series->high[i]);
 }
 
 static char *read_layer(const ChfFrame *frame, const ChfSeries *series, gsize i) {
@@ -66,19 +78,21 @@ char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize
         return read_layer(frame, series, i);
     const ChfPlot *plot = frame->plot;
     GString *text = g_string_new(NULL);
-    if (series->label != NULL)
+    if (series->headings != NULL)
+        g_string_append(text, series->headings[i]);
+    else if (series->label != NULL)
         append_line(text, plot->legend_title, g_strdup(series->label));
     if (series->mark == CHF_MARK_HISTOGRAM)
         append_line(text, plot->x.label, describe_range(&frame->x, series->x[i], series->x[i + 1]));
     else
         append_place(text, &plot->x, &frame->x, series->x[i]);
-    append_place(text, &plot->y, &frame->y, series->y[i]);
-    if (chf_frame_has_interval(frame, series, i))
-        append_interval(text, &frame->y, series, i);
+    if (chf_series_has_x_interval(series, i))
+        append_interval(text, &frame->x, series->x_low[i], series->x_high[i]);
+    append_height(text, frame, series, i);
     if (series->shares != NULL) {
         append_line(text, _("Share"), describe_value(&of_shares, series->shares[i]));
         if (series->low != NULL && isfinite(series->low[i] + series->high[i]))
-            append_interval(text, &of_shares, series, i);
+            append_interval(text, &of_shares, series->low[i], series->high[i]);
     }
     if (series->counts != NULL) {
         g_autofree char *count = chf_numerals_format(series->counts[i], 0, 0, FALSE);
@@ -89,6 +103,7 @@ char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize
 
 char *chf_reading_of_fit(const ChfSeries *series) {
     GString *text = g_string_new(series->label);
-    append_line(text, NULL, g_strdup(series->fit.text));
+    if (!series->fit.is_labelled)
+        append_line(text, NULL, g_strdup(series->fit.text));
     return g_string_free(text, FALSE);
 }

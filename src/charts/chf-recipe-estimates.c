@@ -3,9 +3,6 @@
 
 #include <glib/gi18n.h>
 
-/* Probabilities of 0 and 1 are common, and their markers must not sit on the frame. */
-#define CALIBRATION_MARGIN 0.04
-
 static GStrv copy_names(const GPtrArray *categories) {
     GStrv names = g_new0(char *, categories->len + 1);
     for (guint i = 0; i < categories->len; i++) {
@@ -26,7 +23,7 @@ static void count_if_drawn(ChfDraft *self, const ChfEstimate *estimate) {
     }
 }
 
-static void span_shares(ChfAxis *axis, double margin) {
+void chf_axis_span_shares(ChfAxis *axis, double margin) {
     axis->low = -margin;
     axis->high = 1 + margin;
     axis->percent = TRUE;
@@ -60,7 +57,7 @@ void chf_draft_bars(ChfDraft *self) {
     }
     self->unit = _("per bar");
     if (self->recipe->share) {
-        span_shares(&self->plot->y, 0);
+        chf_axis_span_shares(&self->plot->y, 0);
     }
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION) {
         say_score_intervals(self);
@@ -110,17 +107,41 @@ static void set_point(ChfSeries *series, gsize i, double x, ChfEstimate mean, gu
     chf_series_set_estimate(series, i, x, mean, id);
 }
 
+static void say_what_is_carried(ChfDraft *self) {
+    gboolean unsettled = FALSE;
+    gboolean cut = FALSE;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfChartData *data = chf_draft_data(self, cell);
+        for (guint slot = 0; slot < chf_split_count_slots(&data->by); slot++) {
+            unsettled |= data->curves[slot].unsettled > 0;
+            cut |= data->curves[slot].first_cut > 0;
+        }
+    }
+    if (unsettled) {
+        chf_draft_say(self,
+                      _("Where some agents still differ, that is the rate of its last steps."));
+    }
+    if (cut) {
+        chf_draft_say(self, _("A curve stops where runs were cut off."));
+    }
+}
+
 void chf_draft_curve(ChfDraft *self) {
     for (guint cell = 0; cell < self->n_cells; cell++) {
         const ChfChartData *data = chf_draft_data(self, cell);
+        if (!chf_draft_shows(self, cell)) {
+            chf_draft_add_series(self, cell, CHF_MARK_LINE, 0);
+            continue;
+        }
         g_autoptr(GArray) points = chf_curve_points(data->curves, chf_draft_sampling(self, cell));
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_LINE, points->len);
         for (guint i = 0; i < points->len; i++) {
             const ChfCurvePoint *point = &g_array_index(points, ChfCurvePoint, i);
-            set_point(series, i, point->step, point->mean, 0);
+            set_point(series, i, point->step, point->mean, data->curves->first_replication);
         }
         chf_draft_count(self, data->runs);
     }
+    say_what_is_carried(self);
     self->plot->x.logarithmic = TRUE;
     self->plot->y.low = 0;
     self->plot->y.high = self->recipe->share ? 1 : NAN;
@@ -190,7 +211,7 @@ void chf_draft_paths(ChfDraft *self) {
             series->condition = 0;
             fill_path(self, series, 0, last, i, categories->pdata[i]);
         }
-        g_free(plot->legend_title);
+        g_ptr_array_set_size(self->factors, 0);
         plot->legend_title =
             self->split >= 0 ? g_strdup(_(self->results->design->game->columns[self->split].label))
                              : NULL;
@@ -209,7 +230,7 @@ void chf_draft_paths(ChfDraft *self) {
     }
     self->unit = _("per line");
     if (self->recipe->share) {
-        span_shares(&plot->y, 0);
+        chf_axis_span_shares(&plot->y, 0);
     }
     chf_draft_say(self, _("Means with 95%% t intervals; last values are carried forward."));
 }
@@ -242,8 +263,8 @@ void chf_draft_calibration(ChfDraft *self) {
         series->n = filled;
         chf_draft_count(self, filled > 0 ? data->runs : 0);
     }
-    span_shares(&self->plot->x, CALIBRATION_MARGIN);
-    span_shares(&self->plot->y, CALIBRATION_MARGIN);
+    chf_axis_span_shares(&self->plot->x, CHF_SHARE_MARGIN);
+    chf_axis_span_shares(&self->plot->y, CHF_SHARE_MARGIN);
     chf_draft_say(self, _("Probabilities are binned in tenths."));
     say_score_intervals(self);
 }

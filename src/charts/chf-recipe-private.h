@@ -8,6 +8,7 @@ typedef struct {
     const ChfChartRecipe *recipe;
     guint chart, n_cells;
     ChfPlot *plot;
+    GPtrArray *factors; /* the names of those that the legend tells */
 
     /* For the note. */
     gint64 fewest, most; /* runs behind a unit */
@@ -36,6 +37,12 @@ const ChfPoints *chf_draft_points(const ChfDraft *self, guint cell);
 /* The weight of a run of each stratum, such that the cell's points add up to 1. */
 void chf_draft_weigh_points(const ChfDraft *self, guint cell, double *weights);
 
+/* Whether the chart has a meaning in the condition. */
+gboolean chf_draft_shows(const ChfDraft *self, guint cell);
+
+/* The condition's entry in the legend; NULL if it has none. */
+char *chf_draft_label(const ChfDraft *self, guint cell);
+
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n);
 
 /* Notes the n of one unit. */
@@ -51,6 +58,18 @@ void chf_draft_bars(ChfDraft *self);
 void chf_draft_shares(ChfDraft *self);
 void chf_draft_paths(ChfDraft *self);
 void chf_draft_calibration(ChfDraft *self);
+void chf_draft_ended(ChfDraft *self);
+void chf_draft_trend(ChfDraft *self);
+void chf_draft_plane(ChfDraft *self);
+void chf_draft_winners(ChfDraft *self);
+
+/* Shares of 0 and 1 are common, and their markers must not sit on the frame. */
+#define CHF_SHARE_MARGIN 0.04
+
+void chf_axis_span_shares(ChfAxis *axis, double margin);
+
+/* "1.30 (1.28 to 1.32)", with `kind` before the interval. */
+char *chf_slope_describe(const ChfEstimate *slope, const char *kind);
 
 /* For a scoring pass's charts too. The first begins a note with who played, and the n. */
 void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,

@@ -164,17 +164,18 @@ static void add_points(ChfDraft *self, guint cell) {
     }
 }
 
-static char *describe_slope(const ChfEstimate *slope) {
+char *chf_slope_describe(const ChfEstimate *slope, const char *kind) {
     double size = fmax(fabs(slope->estimate), slope->high - slope->low);
     int last_digit = chf_numerals_magnitude(fmin(size / 100, (slope->high - slope->low) / 2));
     last_digit = size > 0 ? MIN(last_digit, 0) : 0;
     g_autofree char *value = chf_numerals_format(slope->estimate, last_digit, 0, FALSE);
     if (isnan(slope->low)) {
-        return g_strdup_printf(_("Slope %s (%s)"), value, _(slope->note));
+        return g_strdup_printf("%s (%s)", value, _(slope->note));
     }
     g_autofree char *low = chf_numerals_format(slope->low, last_digit, 0, FALSE);
     g_autofree char *high = chf_numerals_format(slope->high, last_digit, 0, FALSE);
-    return g_strdup_printf(_("Slope %s (95%% robust t interval %s to %s)"), value, low, high);
+    /* Translators: a slope, the kind of its interval or nothing, and the interval's ends. */
+    return g_strdup_printf(_("%s (%s%s to %s)"), value, kind, low, high);
 }
 
 static void add_fits(ChfDraft *self) {
@@ -183,7 +184,8 @@ static void add_fits(ChfDraft *self) {
         ChfLine line = chf_points_fit(chf_draft_points(self, cell), chf_draft_sampling(self, cell));
         ChfFit *fit = &((ChfSeries *)self->plot->series->pdata[cell])->fit;
         if (isfinite(line.slope.estimate)) {
-            *fit = (ChfFit){describe_slope(&line.slope), {line.low_x, line.high_x}};
+            g_autofree char *slope = chf_slope_describe(&line.slope, _("95% robust t interval "));
+            *fit = (ChfFit){g_strdup_printf(_("Slope %s"), slope), {line.low_x, line.high_x}};
             for (int end = 0; end < 2; end++) {
                 fit->y[end] = line.mean_y + line.slope.estimate * (fit->x[end] - line.mean_x);
             }

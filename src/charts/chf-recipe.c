@@ -17,6 +17,18 @@ int chf_recipe_find(const ChfGame *game, const char *key, GError **error) {
     return -1;
 }
 
+int chf_recipe_find_in(const ChfDesign *design, const char *key, GError **error) {
+    int chart = chf_recipe_find(design->game, key, error);
+    const char *reason =
+        chart >= 0 ? chf_chart_why_not(&design->game->charts[chart], design) : NULL;
+    if (reason != NULL) {
+        chf_refuse(error, _("the chart “%s” does not apply to this experiment: %s"), key,
+                   _(reason));
+        return -1;
+    }
+    return chart;
+}
+
 const ChfPoints *chf_draft_points(const ChfDraft *self, guint cell) {
     static const ChfPoints none;
     return chf_sampling_is_whole(chf_draft_sampling(self, cell))
@@ -40,10 +52,21 @@ void chf_draft_weigh_points(const ChfDraft *self, guint cell, double *weights) {
     }
 }
 
+gboolean chf_draft_shows(const ChfDraft *self, guint cell) {
+    return chf_chart_why_not_in(self->recipe, self->results->design->conditions->pdata[cell]) ==
+           NULL;
+}
+
+char *chf_draft_label(const ChfDraft *self, guint cell) {
+    return self->factors->len > 0 && chf_draft_shows(self, cell)
+               ? chf_condition_list_some_levels(self->results->design->conditions->pdata[cell],
+                                                self->factors)
+               : NULL;
+}
+
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n) {
-    g_autofree char *label =
-        chf_condition_list_levels(self->results->design->conditions->pdata[cell]);
-    return chf_plot_add_series(self->plot, mark, *label != '\0' ? label : NULL, n);
+    g_autofree char *label = chf_draft_label(self, cell);
+    return chf_plot_add_series(self->plot, mark, label, n);
 }
 
 void chf_draft_count(ChfDraft *self, gint64 n) {
@@ -82,7 +105,7 @@ static void describe_runs(const ChfDraft *self, GString *note) {
     chf_note_players(note, self->results->design, self->fewest, self->most, self->unit);
     gint64 invalid = 0;
     for (guint cell = 0; cell < self->n_cells; cell++) {
-        invalid += self->results->cells[cell].invalid;
+        invalid += chf_draft_shows(self, cell) ? self->results->cells[cell].invalid : 0;
     }
     if (invalid > 0) {
         g_string_append_printf(g_string_append_c(note, ' '),
@@ -123,13 +146,17 @@ static char *write_note(const ChfDraft *self) {
     return g_string_free(g_string_append(note, self->method->str), FALSE);
 }
 
-char *chf_legend_title(const ChfDesign *design) {
+static char *list_factors(const ChfDesign *design, const GPtrArray *factors) {
     GString *names = g_string_new(NULL);
-    for (guint i = 0; i < design->factors->len; i++) {
-        g_autofree char *name = chf_factor_describe(design->json, design->factors->pdata[i]);
+    for (guint i = 0; i < factors->len; i++) {
+        g_autofree char *name = chf_factor_describe(design->json, factors->pdata[i]);
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
     }
-    return g_string_free(names, design->factors->len == 0);
+    return g_string_free(names, factors->len == 0);
+}
+
+char *chf_legend_title(const ChfDesign *design) {
+    return list_factors(design, design->factors);
 }
 
 ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
@@ -141,20 +168,35 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
         [CHF_CHART_SHARES] = chf_draft_shares,
         [CHF_CHART_PATHS] = chf_draft_paths,
         [CHF_CHART_CALIBRATION] = chf_draft_calibration,
+        [CHF_CHART_ENDED] = chf_draft_ended,
+        [CHF_CHART_TREND] = chf_draft_trend,
+        [CHF_CHART_SCALING] = chf_draft_trend,
+        [CHF_CHART_PLANE] = chf_draft_plane,
+        [CHF_CHART_WINNERS] = chf_draft_winners,
     };
     const ChfDesign *design = results->design;
     const ChfChartRecipe *recipe = &design->game->charts[chart];
     ChfPlot *plot = chf_plot_new();
     plot->title = g_strdup(_(recipe->title));
     plot->x.label = g_strdup(_(recipe->x_label));
-    plot->y.label = g_strdup(_(recipe->y_label));
-    plot->legend_title = chf_legend_title(design);
+    plot->y.label = recipe->y_label != NULL ? g_strdup(_(recipe->y_label)) : NULL;
+    g_autoptr(GPtrArray) factors = chf_chart_factors(recipe, design);
     g_autoptr(GString) method = g_string_new(NULL);
-    ChfDraft draft = {
-        results,     recipe,          chart, design->conditions->len, plot, .fewest = G_MAXINT64,
-        .split = -1, .method = method};
+    ChfDraft draft = {results,
+                      recipe,
+                      chart,
+                      design->conditions->len,
+                      plot,
+                      factors,
+                      .fewest = G_MAXINT64,
+                      .split = -1,
+                      .method = method};
     drafters[recipe->kind](&draft);
-    if (recipe->guide != NULL) {
+    if (plot->legend_title == NULL) {
+        plot->legend_title = list_factors(design, factors);
+    }
+    /* The kinds that compare whole conditions place their own guides. */
+    if (recipe->guide != NULL && recipe->kind < CHF_CHART_ENDED) {
         chf_plot_add_guide(
             plot, recipe->kind == CHF_CHART_HISTOGRAM ? CHF_GUIDE_VERTICAL : CHF_GUIDE_DIAGONAL,
             recipe->guide_at, _(recipe->guide));

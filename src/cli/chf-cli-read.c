@@ -81,7 +81,7 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
 
 static ChfPlot *plot_results(ChfProject *project, const ChfExperiment *experiment, const char *key,
                              GError **error) {
-    int chart = chf_recipe_find(experiment->design->game, key, error);
+    int chart = chf_recipe_find_in(experiment->design, key, error);
     g_autoptr(ChfResults) results =
         chart >= 0 ? chf_results_new(experiment->design, 1U << chart) : NULL;
     return results != NULL && chf_results_update(results, project, error)

@@ -73,7 +73,7 @@ typedef struct {
     const ChfColumn *series_columns; /* or NULL */
     gboolean has_census;             /* its runs tell a ChfMoveSink of their names */
     const ChfMetric *metrics;
-    const ChfChartRecipe *charts; /* the first is the game's main chart */
+    const ChfChartRecipe *charts; /* the first that applies is the main one; at most 31 */
 
     /* Works out, once, what a condition's runs share; NULL if it refuses the condition. Both may
      * be NULL. */

@@ -158,9 +158,17 @@ char *chf_level_describe(JsonObject *settings, const char *factor, JsonNode *lev
 }
 
 char *chf_condition_list_levels(const ChfCondition *condition) {
+    return chf_condition_list_some_levels(condition, NULL);
+}
+
+char *chf_condition_list_some_levels(const ChfCondition *condition, GPtrArray *factors) {
     g_autoptr(GPtrArray) levels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     const char *separator = ", ";
     CHF_JSON_FOREACH(condition->varied, factor, level) {
+        if (factors != NULL &&
+            !g_ptr_array_find_with_equal_func(factors, factor, g_str_equal, NULL)) {
+            continue;
+        }
         char *text = chf_level_describe(condition->settings, factor, level);
         separator = strstr(text, ", ") != NULL ? "; " : separator;
         g_ptr_array_add(levels, text);

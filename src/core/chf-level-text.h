@@ -18,6 +18,9 @@ char *chf_level_describe_shares(JsonObject *settings, const char *factor, JsonNo
 /* "0.2, buyer": the condition's levels, without the names of their factors. */
 char *chf_condition_list_levels(const ChfCondition *condition);
 
+/* Likewise for some of the factors, given by name. */
+char *chf_condition_list_some_levels(const ChfCondition *condition, GPtrArray *factors);
+
 /* "seller temperature" */
 char *chf_factor_describe(JsonObject *settings, const char *factor);
 

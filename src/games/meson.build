@@ -49,6 +49,7 @@ engine_sources += files(
   'naming/chf-naming-report.c',
   'naming/chf-naming-rules.c',
   'naming/chf-naming-run.c',
+  'naming/chf-naming-scope.c',
   'naming/chf-naming-scripted.c',
   'naming/chf-naming-templates.c',
   'naming/chf-naming-twin-smoothing.c',

@@ -38,7 +38,8 @@ static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cance
                              GError **error) {
     Preview *preview = job;
     g_autoptr(ChfResults) results = chf_plan_preview(preview->design, cancellable, error);
-    preview->plot = results != NULL ? chf_recipe_plot(results, 0) : NULL;
+    preview->plot =
+        results != NULL ? chf_recipe_plot(results, chf_chart_main(results->design)) : NULL;
     if (preview->plot != NULL) {
         g_clear_pointer(&preview->plot->title, g_free);
         g_clear_pointer(&preview->plot->note, g_free);

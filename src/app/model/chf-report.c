@@ -2,6 +2,12 @@
 
 #include "charts/chf-recipe.h"
 
+static void release_plot(gpointer plot) {
+    if (plot != NULL) {
+        chf_plot_unref(plot);
+    }
+}
+
 ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *audit,
                           GError **error) {
     GArray *qualities =
@@ -31,10 +37,14 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
             self->has_runs[measure->metric] |= estimate.n > 0;
         }
     }
-    self->plots = g_ptr_array_new_with_free_func((GDestroyNotify)chf_plot_unref);
+    self->plots = g_ptr_array_new_with_free_func(release_plot);
     for (guint chart = 0; chart < results->n_charts; chart++) {
-        g_ptr_array_add(self->plots, chf_recipe_plot(results, chart));
+        const ChfChartRecipe *recipe = &self->design->game->charts[chart];
+        gboolean applies = chf_chart_why_not(recipe, self->design) == NULL;
+        g_ptr_array_add(self->plots, applies ? chf_recipe_plot(results, chart) : NULL);
+        self->has_scaling |= applies && recipe->kind == CHF_CHART_SCALING;
     }
+    self->main_chart = chf_chart_main(self->design);
     return self;
 }
 

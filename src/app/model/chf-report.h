@@ -7,13 +7,15 @@
 
 typedef struct {
     ChfDesign *design;
-    GPtrArray *plots;       /* ChfPlot, one for each of the game's charts */
-    GArray *measures;       /* ChfMeasure */
+    GPtrArray *plots; /* ChfPlot, one for each of the game's charts; NULL where it does not apply */
+    GArray *measures; /* ChfMeasure */
     ChfEstimate *estimates; /* each condition's measures in turn */
     gboolean *has_runs;     /* by metric: whether any of its estimates has an n */
     ChfTally *tallies;      /* by condition; the runs are those that the estimates rest on */
     GArray *qualities;      /* ChfQuality, by condition and then of them all */
     gint64 runs;
+    guint main_chart;
+    gboolean has_scaling; /* that table applies */
 } ChfReport;
 
 /* Brings `results` and `audit` up to date first. */

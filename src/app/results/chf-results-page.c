@@ -92,6 +92,7 @@ static void show_view(ChfResultsPage *self) {
     guint n_wanted = 0;
     for (guint i = 0; i < self->charts->len; i++) {
         gboolean wanted =
+            self->shown->plots->pdata[i] != NULL &&
             g_strcmp0(self->shown->design->game->charts[i].section, self->section) == 0;
         gtk_widget_set_visible(GTK_WIDGET(gtk_flow_box_get_child_at_index(self->gallery, (int)i)),
                                wanted);
@@ -99,6 +100,7 @@ static void show_view(ChfResultsPage *self) {
                                 wanted ? self->shown->plots->pdata[i] : NULL);
         n_wanted += wanted;
     }
+    gtk_widget_set_visible(GTK_WIDGET(self->gallery), n_wanted > 0);
     gtk_flow_box_set_max_children_per_line(self->gallery, CLAMP(n_wanted, 1, 2));
     chf_summary_show(self->summary, self->shown, self->section);
 }
@@ -125,27 +127,54 @@ void chf_results_page_show_view(ChfResultsPage *self, const char *view) {
     }
 }
 
-/* A game lists each section's metrics together. Returns how many sections there are. */
-static guint add_section_buttons(ChfResultsPage *self, const ChfGame *game) {
-    guint count = 0;
-    GtkWidget *last = NULL;
-    for (const ChfMetric *metric = game->metrics; metric->key != NULL; metric++) {
-        if (metric > game->metrics && g_strcmp0(metric->section, metric[-1].section) == 0) {
-            continue;
+static gboolean are_same_section(gconstpointer a, gconstpointer b) {
+    return g_strcmp0(a, b) == 0;
+}
+
+static void note_section(GPtrArray *sections, const char *section) {
+    if (!g_ptr_array_find_with_equal_func(sections, section, are_same_section, NULL)) {
+        g_ptr_array_add(sections, (gpointer)section);
+    }
+}
+
+/* Those that have something to show, in the order of their first measures and then charts. */
+static GPtrArray *list_sections(const ChfReport *report) {
+    const ChfGame *game = report->design->game;
+    GPtrArray *sections = g_ptr_array_new();
+    for (guint i = 0; i < report->measures->len; i++) {
+        note_section(sections,
+                     game->metrics[g_array_index(report->measures, ChfMeasure, i).metric].section);
+    }
+    for (guint i = 0; i < report->plots->len; i++) {
+        if (report->plots->pdata[i] != NULL) {
+            note_section(sections, game->charts[i].section);
         }
-        GtkWidget *button = gtk_toggle_button_new_with_label(
-            metric->section != NULL ? _(metric->section) : _("Estimates"));
-        g_object_set_data(G_OBJECT(button), "chf-section", (gpointer)metric->section);
+    }
+    if (sections->len == 0) {
+        note_section(sections, NULL);
+    }
+    return sections;
+}
+
+/* Returns how many sections there are. */
+static guint add_section_buttons(ChfResultsPage *self, const ChfReport *report) {
+    g_autoptr(GPtrArray) sections = list_sections(report);
+    GtkWidget *last = NULL;
+    for (guint i = 0; i < sections->len; i++) {
+        const char *section = sections->pdata[i];
+        GtkWidget *button =
+            gtk_toggle_button_new_with_label(section != NULL ? _(section) : _("Estimates"));
+        g_object_set_data(G_OBJECT(button), "chf-section", (gpointer)section);
         gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(button), self->quality_button);
         g_signal_connect(button, "toggled", G_CALLBACK(on_view_toggled), self);
         gtk_box_insert_child_after(GTK_BOX(self->view_buttons), button, last);
         last = button;
-        if (count++ == 0 || g_strcmp0(metric->section, self->section) == 0) {
+        if (i == 0 || are_same_section(section, self->section)) {
             self->section_button = GTK_TOGGLE_BUTTON(button);
         }
     }
     self->section = g_object_get_data(G_OBJECT(self->section_button), "chf-section");
-    return count;
+    return sections->len;
 }
 
 static void show_verdict(ChfResultsPage *self, const ChfQuality *total) {
@@ -178,14 +207,15 @@ static void build(ChfResultsPage *self, ChfReport *report) {
     g_autoptr(GPtrArray) models = chf_design_models(report->design);
     for (guint table = 0; chf_tables[table].key != NULL; table++) {
         gboolean of_models = table == CHF_TABLE_CALLS || table == CHF_TABLE_QUALITY;
-        if (chf_table_exists(table, game) && (!of_models || models->len > 0)) {
+        if (chf_table_exists(table, game) && (!of_models || models->len > 0) &&
+            (table != CHF_TABLE_SCALING || report->has_scaling)) {
             const char *label = _(chf_tables[table].label);
             chf_ui_add(self->table_buttons,
                        new_action_button(label, "results.export-table", table,
                                          g_strdup_printf(_("Export CSV: %s"), label)));
         }
     }
-    guint n_sections = add_section_buttons(self, game);
+    guint n_sections = add_section_buttons(self, report);
     gtk_widget_set_visible(self->view_bar, models->len > 0 || n_sections > 1);
     gtk_widget_set_visible(GTK_WIDGET(self->quality_button), models->len > 0);
     if (models->len == 0 || !gtk_toggle_button_get_active(self->quality_button)) {

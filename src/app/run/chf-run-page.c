@@ -151,8 +151,9 @@ static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) 
         show_conditions(self, study->experiment);
         show_exchange(self, study->latest_call);
     }
-    chf_chart_view_set_plot(self->chart,
-                            study->report != NULL ? study->report->plots->pdata[0] : NULL);
+    chf_chart_view_set_plot(
+        self->chart,
+        study->report != NULL ? study->report->plots->pdata[study->report->main_chart] : NULL);
     chf_study_request_report(study);
 }
 

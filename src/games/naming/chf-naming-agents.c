@@ -23,7 +23,7 @@ static const GroupParams *params_of(const ChfGroup *group) {
     return group->group_params;
 }
 
-static const char *first_name_of(const ChfGroup *group) {
+const char *chf_naming_first_name(const ChfGroup *group) {
     return group->kind == &committed_kind ? ((const CommittedAgent *)group->params)->name
                                           : params_of(group)->initial_name;
 }
@@ -53,7 +53,7 @@ gboolean chf_naming_gives_verdicts(const ChfCondition *condition, const ChfGroup
 }
 
 gboolean chf_naming_invents(const ChfCondition *condition, const ChfGroup *group) {
-    return *first_name_of(group) == '\0' || chf_naming_count_objects(condition->rules) > 1;
+    return *chf_naming_first_name(group) == '\0' || chf_naming_count_objects(condition->rules) > 1;
 }
 
 gboolean chf_naming_invents_by_script(const ChfCondition *condition, const ChfGroup *group) {
@@ -182,7 +182,7 @@ static void init_script(Script *self, const ChfCondition *condition, const ChfGr
                         ChfLexicon *lexicon) {
     const Rules *rules = condition->rules;
     const MinimalAgent *minimal = group->kind == &minimal_kind ? group->params : NULL;
-    const char *name = first_name_of(group);
+    const char *name = chf_naming_first_name(group);
     *self = (Script){
         .group = group,
         .params = params_of(group),
@@ -241,8 +241,8 @@ static char *path_of(const ChfGroup *group, const char *key) {
 static gboolean check_names(const ChfGroup *group, GError **error) {
     gboolean committed = group->kind == &committed_kind;
     g_autofree char *path = path_of(group, committed ? "name" : "initial_name");
-    g_autofree char *tidy = chf_name_tidy(first_name_of(group));
-    if (tidy == NULL && (committed || *first_name_of(group) != '\0')) {
+    g_autofree char *tidy = chf_name_tidy(chf_naming_first_name(group));
+    if (tidy == NULL && (committed || *chf_naming_first_name(group) != '\0')) {
         return chf_refuse_key(error, path, _("a name is 1 to 60 characters on one line"));
     }
     return TRUE;

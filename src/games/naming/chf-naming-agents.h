@@ -47,6 +47,9 @@ static inline const Script *chf_cast_script(const Cast *self, guint32 agent) {
 double chf_script_chance_of_yes(const Script *self, double temperature, gboolean knew,
                                 guint32 n_names, gboolean *outside);
 
+/* The name that its agents start with; empty if they have none. */
+const char *chf_naming_first_name(const ChfGroup *group);
+
 gboolean chf_naming_speaks_by_script(const ChfCondition *condition, const ChfGroup *group);
 gboolean chf_naming_gives_verdicts(const ChfCondition *condition, const ChfGroup *group);
 gboolean chf_naming_invents(const ChfCondition *condition, const ChfGroup *group);

@@ -1,5 +1,7 @@
 #include "games/naming/chf-naming-measures.h"
 
+#include "games/naming/chf-naming-scope.h"
+
 #include <glib/gi18n.h>
 
 const ChfChoice chf_naming_ends[] = {
@@ -58,22 +60,30 @@ const ChfColumn chf_naming_series_columns[] = {
 };
 
 const ChfMetric chf_naming_metrics[] = {
-    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS},
+    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS,
+     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_not_apart},
     {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
-     .end = END_CONSENSUS},
-    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS},
+     .end = END_CONSENSUS, .section = SECTION_CONSENSUS, .why_not = chf_naming_why_not_apart},
+    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS,
+     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_not_apart},
     {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_WORDS,
-     .end = END_CONSENSUS},
+     .end = END_CONSENSUS, .section = SECTION_DYNAMICS, .why_not = chf_naming_why_not_apart},
     {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_NAMES,
-     .end = END_CONSENSUS},
+     .end = END_CONSENSUS, .section = SECTION_DYNAMICS, .why_not = chf_naming_why_not_apart},
     {"pi", N_("Yes to a known name (π)"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_KNOWN_YES,
-     COLUMN_KNOWN_VERDICTS},
+     COLUMN_KNOWN_VERDICTS, .section = SECTION_LISTENERS, .of_decisions = TRUE,
+     .why_not = chf_naming_why_no_verdicts},
     {"phi", N_("Yes to an unknown name (φ)"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_UNKNOWN_YES,
-     COLUMN_UNKNOWN_VERDICTS},
-    {"tipped_rate", N_("Tipped by the committed"), CHF_ESTIMATOR_PROPORTION, COLUMN_TIPPED},
-    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED},
-    {"lone_consensus", N_("Agreement without meeting"), CHF_ESTIMATOR_MEAN, COLUMN_LONE_CONSENSUS},
+     COLUMN_UNKNOWN_VERDICTS, .section = SECTION_LISTENERS, .of_decisions = TRUE,
+     .why_not = chf_naming_why_no_verdicts},
+    {"tipped_rate", N_("Tipped by the committed"), CHF_ESTIMATOR_PROPORTION, COLUMN_TIPPED,
+     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_no_tipping},
+    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED,
+     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_no_tipping},
+    {"lone_consensus", N_("Agreement without meeting"), CHF_ESTIMATOR_MEAN, COLUMN_LONE_CONSENSUS,
+     .section = SECTION_WINNERS, .why_not = chf_naming_why_no_lone_choices},
     {"twin_outside", N_("Twin’s decisions out of range"), CHF_ESTIMATOR_RATIO_OF_SUMS,
-     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS},
+     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS, .section = SECTION_CONSENSUS,
+     .why_not = chf_naming_why_no_twins},
     {NULL},
 };

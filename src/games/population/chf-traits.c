@@ -1,12 +1,19 @@
 #include "games/population/chf-traits.h"
 
 #include "core/chf-network.h"
+#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
-double chf_group_number(const ChfCondition *condition, const ChfGroup *group, const char *key) {
-    g_autofree char *path = g_strjoin(".", "agents", group->name, key, NULL);
-    return chf_json_as_number(chf_json_at(condition->settings, path));
+/* NAN unless it has one that has an effect. */
+static double temperature_of(const ChfCondition *condition, const ChfGroup *group) {
+    if (group->twin != NULL) {
+        return group->twin->fit->temperature;
+    }
+    g_autofree char *path = g_strjoin(".", "agents", group->name, "temperature", NULL);
+    return chf_condition_why_idle(condition, path) == NULL
+               ? chf_json_as_number(chf_json_at(condition->settings, path))
+               : NAN;
 }
 
 double chf_population_temperature(const ChfCondition *condition) {
@@ -14,10 +21,8 @@ double chf_population_temperature(const ChfCondition *condition) {
     double count = 0;
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
-        double temperature = chf_group_number(condition, group, "temperature");
-        g_autofree char *path = g_strjoin(".", "agents", group->name, "temperature", NULL);
-        if (group->count > 0 && !isnan(temperature) &&
-            chf_condition_why_idle(condition, path) == NULL) {
+        double temperature = temperature_of(condition, group);
+        if (group->count > 0 && !isnan(temperature)) {
             /* A running mean is exact where all groups agree. */
             count += (double)group->count;
             mean += (temperature - mean) * ((double)group->count / count);

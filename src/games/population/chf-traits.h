@@ -3,9 +3,6 @@
 
 #include "core/chf-condition.h"
 
-/* A group's setting as a number; NAN if it has none of that key. */
-double chf_group_number(const ChfCondition *condition, const ChfGroup *group, const char *key);
-
 /* The mean starting temperature of the agents on whom theirs has an effect; NAN if on none. */
 double chf_population_temperature(const ChfCondition *condition);
 

@@ -1,0 +1,168 @@
+/* The names that win, beside those that agents choose alone. */
+#include "analysis/chf-families.h"
+#include "charts/chf-recipe-private.h"
+#include "core/chf-level-text.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_NAMES 6
+#define FEWEST_NAMES 2
+#define MOST_BARS 32 /* of names, unless that leaves too few */
+
+#define NONE G_MAXUINT
+
+/* The conditions whose bars stand together. Either may be NONE. */
+typedef struct {
+    guint played, control;
+} Pair;
+
+static gboolean is_control(const ChfDraft *self, guint cell) {
+    return self->recipe->is_control != NULL &&
+           self->recipe->is_control(self->results->design->conditions->pdata[cell]);
+}
+
+/* Each family must be a condition and its control. */
+static gboolean makes_pairs(const ChfDraft *self, const char *factor) {
+    g_autoptr(GPtrArray) families = chf_families_new(self->results->design, factor, NULL);
+    gboolean paired = TRUE;
+    for (guint i = 0; i < families->len && paired; i++) {
+        const GArray *family = families->pdata[i];
+        paired = family->len == 2 && is_control(self, g_array_index(family, guint, 0)) !=
+                                         is_control(self, g_array_index(family, guint, 1));
+    }
+    return paired;
+}
+
+static GArray *list_pairs(ChfDraft *self) {
+    const char *factor = NULL;
+    for (guint i = 0; i < self->factors->len && factor == NULL; i++) {
+        factor = makes_pairs(self, self->factors->pdata[i]) ? self->factors->pdata[i] : NULL;
+    }
+    g_ptr_array_remove(self->factors, (gpointer)factor);
+    g_autoptr(GPtrArray) families = chf_families_new(self->results->design, factor, NULL);
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    for (guint i = 0; i < families->len; i++) {
+        const GArray *family = families->pdata[i];
+        Pair pair = {NONE, NONE};
+        for (guint j = 0; j < family->len; j++) {
+            guint cell = g_array_index(family, guint, j);
+            if (chf_draft_shows(self, cell)) {
+                *(is_control(self, cell) ? &pair.control : &pair.played) = cell;
+                chf_draft_count(self, chf_draft_data(self, cell)->runs);
+            }
+        }
+        pair.control = self->recipe->is_control == NULL ? pair.played : pair.control;
+        g_array_append_val(pairs, pair);
+    }
+    return pairs;
+}
+
+static GPtrArray *choose_names(const ChfDraft *self, guint n_series) {
+    g_autofree const ChfWinners **all = g_new(const ChfWinners *, self->n_cells);
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        all[cell] = chf_draft_data(self, cell)->winners;
+    }
+    GPtrArray *names = chf_winners_rank(all, self->n_cells);
+    guint most = CLAMP(MOST_BARS / n_series, FEWEST_NAMES, MOST_NAMES);
+    /* A lone name takes no more room than "other" would. */
+    if (names->len > most + 1) {
+        g_ptr_array_set_size(names, (int)most);
+    }
+    return names;
+}
+
+/* It has a bar for each name, then "other" and "no winner". */
+static ChfSeries *add_bars(ChfDraft *self, guint cell, gboolean alone, const GPtrArray *names) {
+    if (cell == NONE) {
+        return chf_plot_add_series(self->plot, CHF_MARK_BARS, NULL, 0);
+    }
+    const ChfWinners *winners = chf_draft_data(self, cell)->winners;
+    g_autoptr(GArray) readings =
+        (alone ? chf_winners_read_choices : chf_winners_read_wins)(winners, names);
+    g_autofree char *label = chf_draft_label(self, cell);
+    ChfSeries *series = chf_plot_add_series(self->plot, CHF_MARK_BARS, label, readings->len);
+    series->condition = cell;
+    series->measure = g_strdup(alone ? _("Agents who choose it alone") : _("Runs won"));
+    series->headings = g_new0(char *, readings->len + 1);
+    for (guint i = 0; i < readings->len; i++) {
+        const ChfReading *reading = &g_array_index(readings, ChfReading, i);
+        chf_series_set_estimate(series, i, i, reading->estimate, reading->example);
+        series->headings[i] =
+            chf_condition_describe(self->results->design->conditions->pdata[cell], "\n");
+    }
+    return series;
+}
+
+/* Moves the bars at `from` to `to`; or, if they are all empty, takes them away and returns FALSE.
+ */
+static gboolean keep_if_filled(ChfPlot *plot, guint from, guint to) {
+    gboolean filled = FALSE;
+    for (guint i = 0; i < plot->series->len; i++) {
+        const ChfSeries *series = plot->series->pdata[i];
+        filled |= series->n > 0 && series->y[from] > 0;
+    }
+    for (guint i = 0; i < plot->series->len; i++) {
+        ChfSeries *series = plot->series->pdata[i];
+        if (series->n > 0) {
+            series->x[from] = filled ? (double)to : NAN;
+        }
+    }
+    return filled;
+}
+
+static void name_bars(ChfPlot *plot, const GPtrArray *names) {
+    const char *rest[] = {_("(other)"), _("(no winner)")};
+    GStrv categories = g_new0(char *, names->len + G_N_ELEMENTS(rest) + 1);
+    guint count = 0;
+    for (; count < names->len; count++) {
+        categories[count] = g_strdup(names->pdata[count]);
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(rest); i++) {
+        if (keep_if_filled(plot, names->len + i, count)) {
+            categories[count++] = g_strdup(rest[i]);
+        }
+    }
+    chf_plot_group_bars(plot, categories);
+}
+
+/* The legend names the two bars of a lone pair, and else each pair once. */
+static void label_pair(ChfSeries *won, ChfSeries *alone, gboolean lone) {
+    if (lone) {
+        g_free(won->label);
+        g_free(alone->label);
+        won->label = g_strdup(won->measure);
+        alone->label = g_strdup(alone->measure);
+    } else if (won->label != NULL) {
+        g_clear_pointer(&alone->label, g_free);
+    }
+}
+
+void chf_draft_winners(ChfDraft *self) {
+    ChfPlot *plot = self->plot;
+    g_autoptr(GArray) pairs = list_pairs(self);
+    for (guint i = 0; i < pairs->len; i++) {
+        plot->paired |= g_array_index(pairs, Pair, i).control != NONE;
+    }
+    g_autoptr(GPtrArray) names = choose_names(self, MAX(pairs->len, 1) * (plot->paired ? 2 : 1));
+    for (guint i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        ChfSeries *won = add_bars(self, pair->played, FALSE, names);
+        if (plot->paired) {
+            label_pair(won, add_bars(self, pair->control, TRUE, names), pairs->len == 1);
+        }
+    }
+    name_bars(plot, names);
+    chf_axis_span_shares(&plot->y, 0);
+    g_free(plot->y.label);
+    plot->y.label = g_strdup(plot->paired ? _("Share") : _("Runs won"));
+    if (plot->paired && pairs->len == 1) {
+        g_ptr_array_set_size(self->factors, 0);
+    } else if (plot->paired) {
+        chf_draft_say(
+            self, _("Filled bars are runs won; hollow ones, agents who choose the name alone."));
+    }
+    chf_draft_say(self, _("Whiskers are 95%% intervals across runs."));
+    if (!plot->paired && self->recipe->no_control != NULL) {
+        chf_draft_say(self, "%s", _(self->recipe->no_control));
+    }
+}
