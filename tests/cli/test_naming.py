@@ -7,7 +7,7 @@ from collections import Counter
 from pytest import approx
 from scipy import stats
 from support.designs import naming, sample
-from support.referees import Population, check_naming, members
+from support.referees import Population, check_naming, members, members_of
 from support.tables import by_run, cells, column, grouped, numbers
 
 PLAUSIBLE = 0.001
@@ -61,7 +61,7 @@ def test_long_inventories_follow_the_rules(cli):
     population, longest = Population(members("crowd", 250)), 0
     for move in moves:
         population.play(move)
-        longest = max(longest, len(population.held[move["listener"]]))
+        longest = max(longest, len(population.held(move["listener"], move)))
     assert longest > 16, "too short to outgrow the engine's first rows"
 
 
@@ -69,11 +69,11 @@ def test_mixed_groups_with_a_prior_follow_the_rules(cli):
     agents = {
         "cold": {"count": 7, "temperature": 0.3},
         "hot": {"count": 7, "temperature": 5},
-        "loner": {"initial_name": "Torch"},
+        "loner": {"count": 1, "initial_name": "Torch"},
         "nobody": {"count": 0, "initial_name": "Unheard"},
     }
     cli.run(naming(replications=60, rules={"name_prior": PRIOR}, agents=agents))
-    everyone = members("cold", 7) | members("hot", 7) | members("loner", 1, "Torch")
+    everyone = members_of({"agents": agents})
     for run, moves, series in played_runs(cli):
         check_naming(run, moves, series, everyone)
         inventors = {
