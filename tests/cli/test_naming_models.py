@@ -40,7 +40,7 @@ def played_runs(cli):
 def prompts_by_place(cli):
     """The first asking of each sample, by replication, step and agent."""
     prompts = defaultdict(list)
-    query = "SELECT replication, step, agent, request FROM calls WHERE attempt = 0 AND purpose <> 'embed' ORDER BY sample"
+    query = "SELECT replication, step, agent, request FROM calls WHERE attempt = 0 ORDER BY sample"
     for *place, request in cli.sql(query):
         prompts[tuple(map(str, place))].append(json.loads(request))
     return prompts
@@ -126,8 +126,8 @@ def test_the_commonest_vote_is_played_and_a_bad_one_has_no_say(cli, server):
     rules = {"ask": "listener", "votes": 4, "max_steps": 40}
     cli.run(model_naming(server, replications=2, rules=rules, on_bad_reply={"reasks": 0}))
     votes = defaultdict(Counter)
-    query = "SELECT replication, step, reading ->> 'answer' FROM calls WHERE reading NOTNULL ORDER BY sample"
-    for replication, step, answer in cli.sql(query):
+    query = "SELECT replication, step, reading ->> 'answer' FROM calls WHERE reading NOTNULL"
+    for replication, step, answer in cli.sql(f"{query} ORDER BY sample"):
         votes[str(replication), str(step)][answer] += 1
     moves = cli.table("moves")
     for move in moves:

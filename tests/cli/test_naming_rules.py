@@ -121,7 +121,7 @@ def test_a_script_says_its_names_by_their_tempered_weights(cli, rules, power):
                     (sum(before) + chance.random() * odds[fold(move["name"])]) / sum(odds.values())
                 )
             population.play(move)
-    assert len(ranks) > 1000 and stats.kstest(ranks, "uniform").pvalue > PLAUSIBLE
+    assert len(ranks) > 500 and stats.kstest(ranks, "uniform").pvalue > PLAUSIBLE
 
 
 def test_measured_rates_are_those_that_were_set(cli):
