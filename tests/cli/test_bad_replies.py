@@ -5,7 +5,8 @@ import json
 import pytest
 from support.designs import model_bargaining, model_naming
 from support.model_server import completion, fault
-from support.referees import check_bargain, check_naming, members
+from support.naming_referee import check_naming, members
+from support.referees import check_bargain
 from support.tables import by_run, cells, column, grouped
 
 OFFER = {"action": "offer", "price": 123}

@@ -1,6 +1,5 @@
 """The same seed and the same replies give the same bytes."""
 
-import hashlib
 import random
 import time
 
@@ -8,6 +7,7 @@ import pytest
 from support.cli import PAUSED
 from support.designs import bargaining, lemons, model_bargaining, model_naming, naming, sample
 from support.model_server import DIALECTS, fault
+from support.releases import digest
 from support.tables import column
 
 SCRIPTED = {
@@ -76,13 +76,13 @@ def test_another_seed_gives_other_scenarios(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "digest"),
+    ("name", "expected"),
     [("cattle-scripted", "d8102d6d0fce90ed"), ("naming-scripted", "baa88d0d6a40de6f")],
 )
-def test_results_are_those_of_earlier_releases(cli, name, digest):
+def test_results_are_those_of_earlier_releases(cli, name, expected):
     """If this has to change, so does the game's rules_version."""
     cli.run(sample(name, replications=3))
-    assert hashlib.sha256(cli.export("runs")).hexdigest()[:16] == digest
+    assert digest(cli.export("runs")) == expected
 
 
 @pytest.mark.parametrize("make_design", [model_bargaining, model_naming])

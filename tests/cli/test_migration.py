@@ -1,19 +1,19 @@
 """Projects of earlier formats open whole. The digests are of what their own release exported."""
 
-import hashlib
 import json
 import os
 import subprocess
 
 import pytest
 from support.cli import FAILED, finish
-from support.designs import bargaining, model_bargaining, model_naming
+from support.designs import bargaining, model_bargaining, model_naming, naming
 from support.programs import ROOT
+from support.releases import digest
 from support.scoring import judged, pass_table, score
 from support.tables import column
 
 
-@pytest.fixture(params=["format-1", "format-2"])
+@pytest.fixture(params=["format-1", "format-2", "format-3"])
 def old_format(request):
     return ROOT / "tests/data" / request.param
 
@@ -21,10 +21,6 @@ def old_format(request):
 @pytest.fixture
 def digests(old_format):
     return json.loads((old_format / "digests.json").read_text())
-
-
-def digest(data):
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def test_it_exports_and_replays_as_before(old, server, digests):
@@ -64,6 +60,13 @@ def test_its_design_file_still_extends_it(old, server):
     old.run(model_naming(server, {"api": "llama.cpp"}, replications=2, agents=agents))
     assert len(old.table("runs")) == 2
     old.verify()
+
+
+def test_its_prompts_and_tables_take_the_new_rules(old):
+    [(prompts,)] = old.sql("SELECT prompts FROM experiments WHERE name = 'naming'")
+    assert "{rules}" in json.loads(prompts)["en"]["speaker.system"]
+    old.run(naming(name="new", rules={"on_success": "keep", "consensus": 0.9}))
+    assert len(old.table("runs")) == 5
 
 
 def test_drafts_and_the_list_of_models_gain_the_new_settings(old, server):

@@ -7,7 +7,7 @@ from collections import Counter
 from pytest import approx
 from scipy import stats
 from support.designs import naming, sample
-from support.referees import Population, check_naming, members, members_of
+from support.naming_referee import Population, check_naming, members, members_of
 from support.tables import by_run, cells, column, grouped, numbers
 
 PLAUSIBLE = 0.001

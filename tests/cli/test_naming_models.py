@@ -10,7 +10,7 @@ import pytest
 from support.cli import BAD_INPUT
 from support.designs import model_naming
 from support.model_server import legal_reply
-from support.referees import Population, check_naming, fold, members_of
+from support.naming_referee import Population, check_naming, fold, members_of
 from support.tables import by_run, column, grouped
 
 SPELLINGS = ["Lamp", "LAMP", "lamp", "Glow", "glow", "Orb", "ORB", "Ray", "Beam"]

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 from support.cli import BAD_INPUT
 from support.designs import naming, sample
-from support.referees import Population, check_naming, fold, members_of
+from support.naming_referee import Population, check_naming, fold, members_of
 from support.tables import by_run, column, grouped, numbers
 
 PLAUSIBLE = 0.001

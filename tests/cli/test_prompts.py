@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 from support.designs import model_bargaining, model_naming, sample
 from support.model_server import legal_reply
-from support.referees import OTHER, Population, check_bargain, check_naming, members
+from support.naming_referee import Population, check_naming, members
+from support.referees import OTHER, check_bargain
 from support.tables import by_run, cells, column
 
 SECRETS = {"true_value": 7777, "seller_reserve": 6543, "buyer_reserve": 8765}

@@ -5,8 +5,9 @@ import json
 import pytest
 from support.cli import FINISHED, PAUSED
 from support.designs import bargaining, lemons, naming, sample
+from support.naming_referee import check_naming, members
 from support.real_model import SERVERS, START_SECONDS, serving
-from support.referees import check_bargain, check_naming, members
+from support.referees import check_bargain
 from support.tables import by_run, cells, column
 
 pytestmark = pytest.mark.slow

@@ -3,7 +3,8 @@
 import pytest
 from support.designs import model_bargaining, model_naming
 from support.model_server import legal_reply
-from support.referees import check_bargain, check_naming, members
+from support.naming_referee import check_naming, members
+from support.referees import check_bargain
 from support.tables import by_run, cells, column
 
 # How a reply is written, and the words for accepting and walking away.
