@@ -44,7 +44,7 @@ double chf_shape_neighbours(const ChfNetworkSettings *settings, guint32 n_nodes)
 
 static void make_circulant(igraph_t *graph, guint32 n_nodes, guint32 far) {
     igraph_integer_t steps[] = {1, far};
-    igraph_vector_int_t shifts;
+    igraph_vector_int_t shifts = {0};
     igraph_vector_int_view(&shifts, steps, G_N_ELEMENTS(steps));
     chf_igraph_require(igraph_circulant(graph, n_nodes, &shifts, IGRAPH_UNDIRECTED));
 }
