@@ -20,7 +20,7 @@ static char *describe_state(const ChfStudy *study) {
     case CHF_STUDY_DRAFT:
         return g_strdup(chf_study_is_frozen(study) ? _("More runs to start") : _("Draft"));
     case CHF_STUDY_FINISHED:
-        return g_strdup(_("Finished"));
+        return g_strdup(chf_study_is_imported(study) ? _("Imported") : _("Finished"));
     case CHF_STUDY_PAUSED:
         return g_strdup_printf(_("Paused at %.0f%%"), percent);
     case CHF_STUDY_PILOTING:

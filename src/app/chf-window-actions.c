@@ -1,5 +1,6 @@
 /* The window's commands, which its buttons, menu and shortcuts share. */
 #include "app/chf-window-private.h"
+#include "app/import/chf-import-dialog.h"
 #include "app/model/chf-draft.h"
 #include "app/model/chf-job.h"
 #include "app/results/chf-export.h"
@@ -90,6 +91,15 @@ static void import_design(GtkWidget *window, const char *action, GVariant *none)
                            for_window(import_from, window));
 }
 
+static void import_results_from(const char *path, gpointer window) {
+    chf_import_dialog_open(window, path);
+}
+
+static void import_results(GtkWidget *window, const char *action, GVariant *none) {
+    chf_dialog_choose_file(window, _("Import Results"), "csv tsv txt", NULL,
+                           for_window(import_results_from, window));
+}
+
 static void export_design(GtkWidget *window, const char *action, GVariant *none) {
     chf_export_design(window, CHF_WINDOW(window)->study);
 }
@@ -112,6 +122,8 @@ static void delete_study(GtkWidget *window, const char *action, GVariant *none) 
         window, heading,
         study->gradings->len > 0
             ? _("Its design, runs, model calls, scoring passes and codes will be gone for good.")
+        : chf_study_is_imported(study)
+            ? _("Its imported runs will be gone. The file that they came from is not touched.")
         : chf_study_is_frozen(study) ? _("Its design, runs and model calls will be gone for good.")
         : study->forecast.pilot != NULL ? _("Its design and pilots will be gone for good.")
                                         : _("Its design will be gone for good."),
@@ -180,6 +192,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.show-results", "s", show_results},
         {"win.add-preset", "(ss)", add_preset},
         {"win.import-design", NULL, import_design},
+        {"win.import-results", NULL, import_results},
         {"win.export-design", NULL, export_design},
         {"win.duplicate", NULL, duplicate},
         {"win.delete", NULL, delete_study},
@@ -204,11 +217,12 @@ void chf_window_update_actions(ChfWindow *self) {
     const ChfStudy *study = self->study;
     ChfStudyState state = study != NULL ? chf_study_state(study) : CHF_STUDY_FINISHED;
     gboolean at_rest = study != NULL && study->pause == NULL;
+    gboolean has_design = study != NULL && !chf_study_is_imported(study);
     gboolean can_start = at_rest && state != CHF_STUDY_FINISHED && study->mistake == NULL;
     gtk_widget_action_set_enabled(window, "win.show-view", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.import-design", self->document != NULL);
-    gtk_widget_action_set_enabled(window, "win.export-design", study != NULL);
-    gtk_widget_action_set_enabled(window, "win.duplicate", study != NULL);
+    gtk_widget_action_set_enabled(window, "win.export-design", has_design);
+    gtk_widget_action_set_enabled(window, "win.duplicate", has_design);
     gtk_widget_action_set_enabled(window, "win.delete",
                                   at_rest && chf_study_running_grading(study) == NULL);
     gtk_widget_action_set_enabled(window, "win.undo", at_rest && study->undo->len > 0);

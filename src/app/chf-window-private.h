@@ -16,7 +16,7 @@ struct _ChfWindow {
     GtkWidget *models_button, *switcher, *run_button;
     GtkStack *views; /* "presets", "models" or "study" */
     AdwViewStack *pages;
-    ChfPage *design_page, *run_page, *scoring_page;
+    ChfPage *design_page, *imported_page, *run_page, *scoring_page;
     ChfResultsPage *results_page;
     ChfTranscriptsPage *transcripts_page;
     ChfModelsPage *models_page;

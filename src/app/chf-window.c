@@ -1,5 +1,6 @@
 #include "app/chf-window-private.h"
 #include "app/design/chf-design-page.h"
+#include "app/import/chf-imported-page.h"
 #include "app/run/chf-run-page.h"
 #include "app/scoring/chf-scoring-page.h"
 #include "app/welcome/chf-starters.h"
@@ -14,7 +15,12 @@ static void show_study(ChfWindow *self, ChfStudy *study) {
     if (self->study == study) {
         return;
     }
-    ChfPage *pages[] = {self->design_page, self->run_page, CHF_PAGE(self->results_page),
+    gboolean imported = study != NULL && chf_study_is_imported(study);
+    chf_page_set_study(self->design_page, imported ? NULL : study);
+    chf_page_set_study(self->imported_page, imported ? study : NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->design_page), !imported);
+    gtk_widget_set_visible(GTK_WIDGET(self->imported_page), imported);
+    ChfPage *pages[] = {self->run_page, CHF_PAGE(self->results_page),
                         CHF_PAGE(self->transcripts_page), self->scoring_page};
     for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
         chf_page_set_study(pages[i], study);
@@ -44,7 +50,7 @@ void chf_window_show_view(ChfWindow *self, const char *view) {
     chf_models_page_show(self->models_page, of_models ? self->document : NULL);
     gtk_stack_set_visible_child_name(self->views, view);
     gtk_widget_set_visible(self->switcher, of_study);
-    gtk_widget_set_visible(self->run_button, of_study);
+    gtk_widget_set_visible(self->run_button, of_study && !chf_study_is_imported(self->study));
     gtk_button_set_has_frame(GTK_BUTTON(self->models_button), of_models);
     chf_window_update_actions(self);
 }
@@ -125,6 +131,7 @@ static void adopt_document(ChfWindow *self, ChfDocument *document) {
     gtk_stack_set_visible_child_name(self->screens, "project");
     select_some_study(self, 0);
     chf_recent_add(document->path);
+    g_signal_emit_by_name(self, "opened");
 }
 
 static ChfWindow *find_window(ChfWindow *self, const char *path) {
@@ -198,8 +205,10 @@ static void chf_window_class_init(ChfWindowClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = chf_window_finalize;
     widget_class->unrealize = chf_window_unrealize;
+    g_signal_new("opened", CHF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     chf_window_install_actions(widget_class);
     g_type_ensure(CHF_TYPE_DESIGN_PAGE);
+    g_type_ensure(CHF_TYPE_IMPORTED_PAGE);
     g_type_ensure(CHF_TYPE_RUN_PAGE);
     g_type_ensure(CHF_TYPE_RESULTS_PAGE);
     g_type_ensure(CHF_TYPE_TRANSCRIPTS_PAGE);
@@ -219,6 +228,7 @@ static void chf_window_class_init(ChfWindowClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, views);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, design_page);
+    gtk_widget_class_bind_template_child(widget_class, ChfWindow, imported_page);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, run_page);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, results_page);
     gtk_widget_class_bind_template_child(widget_class, ChfWindow, transcripts_page);

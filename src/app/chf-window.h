@@ -7,6 +7,7 @@
 #define CHF_TYPE_WINDOW (chf_window_get_type())
 G_DECLARE_FINAL_TYPE(ChfWindow, chf_window, CHF, WINDOW, AdwApplicationWindow)
 
+/* It emits "opened" once it has a project. */
 ChfWindow *chf_window_new(GtkApplication *application);
 
 /* Shows a project in the window that has it open, in this one if it is empty, or in a new one. */

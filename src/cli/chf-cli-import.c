@@ -43,21 +43,6 @@ static gboolean read_pairs(const char *option, GStrv pairs, const char *const *k
     return TRUE;
 }
 
-/* A list is its texts with commas between; what is no JSON is text. */
-static JsonNode *read_value(const ChfParam *param, const char *text) {
-    if (param->type == CHF_PARAM_TEXTS && *text != '[') {
-        g_auto(GStrv) items = g_strsplit(text, ",", -1);
-        JsonArray *list = json_array_new();
-        for (char **item = items; *item != NULL; item++) {
-            json_array_add_string_element(list, g_strstrip(*item));
-        }
-        return chf_json_take_array(list);
-    }
-    g_autofree char *wrapped = g_strconcat("{\"value\":", text, "}", NULL);
-    g_autoptr(JsonObject) object = chf_json_parse_object(wrapped, -1, NULL);
-    return object != NULL ? chf_json_copy(chf_json_at(object, "value")) : chf_json_new_string(text);
-}
-
 static gboolean set_rules(ChfImportPlan *plan, GStrv pairs, GError **error) {
     const char *const *keys = plan->game->importer->rules;
     g_autofree const char **values = g_new0(const char *, g_strv_length((GStrv)keys) + 1);
@@ -67,7 +52,7 @@ static gboolean set_rules(ChfImportPlan *plan, GStrv pairs, GError **error) {
     for (guint i = 0; keys[i] != NULL; i++) {
         if (values[i] != NULL) {
             const ChfParam *param = chf_params_find(plan->game->rules, keys[i]);
-            json_object_set_member(plan->rules, keys[i], read_value(param, values[i]));
+            json_object_set_member(plan->rules, keys[i], chf_import_read_rule(param, values[i]));
         }
     }
     return TRUE;

@@ -25,6 +25,8 @@ typedef struct {
 struct ChfImporter {
     const char *layout; /* a sentence that says what a row is */
     const ChfColumn *columns;
+    /* For each column, headings that often mean it, with spaces between and the likeliest first. */
+    const char *const *other_headings;
     const char *const *rules; /* the keys of those that bear on imported runs, and then NULL */
     const char *found_rule; /* one of them that is found from the rows unless it is set, or NULL */
 

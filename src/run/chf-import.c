@@ -24,6 +24,31 @@ const ChfGame *chf_import_find_game(const char *key, GError **error) {
     return NULL;
 }
 
+JsonNode *chf_import_read_rule(const ChfParam *param, const char *text) {
+    if (param->type == CHF_PARAM_TEXTS && *text != '[') {
+        g_auto(GStrv) items = g_strsplit(text, ",", -1);
+        JsonArray *list = json_array_new();
+        for (char **item = items; *item != NULL; item++) {
+            json_array_add_string_element(list, g_strstrip(*item));
+        }
+        return chf_json_take_array(list);
+    }
+    g_autofree char *wrapped = g_strconcat("{\"value\":", text, "}", NULL);
+    g_autoptr(JsonObject) object = chf_json_parse_object(wrapped, -1, NULL);
+    return object != NULL ? chf_json_copy(chf_json_at(object, "value")) : chf_json_new_string(text);
+}
+
+void chf_import_guess_columns(const ChfDelimited *table, ChfImportPlan *plan) {
+    const ChfImporter *importer = plan->game->importer;
+    for (guint i = 0; importer->columns[i].key != NULL; i++) {
+        plan->columns[i] = chf_delimited_find(table, importer->columns[i].key, NULL);
+        g_auto(GStrv) others = g_strsplit(importer->other_headings[i], " ", -1);
+        for (char **other = others; plan->columns[i] < 0 && *other != NULL; other++) {
+            plan->columns[i] = chf_delimited_find(table, *other, NULL);
+        }
+    }
+}
+
 static gboolean check_plan(const ChfDelimited *table, const ChfImportPlan *plan, GError **error) {
     const ChfImporter *importer = plan->game->importer;
     for (guint i = 0; importer->columns[i].key != NULL; i++) {
@@ -39,7 +64,8 @@ static gboolean check_plan(const ChfDelimited *table, const ChfImportPlan *plan,
         }
     }
     CHF_JSON_FOREACH(plan->rules, key, value) {
-        if (!chf_param_check(chf_params_find(plan->game->rules, key), value, key, error)) {
+        g_autofree char *path = chf_path_join("rules", key);
+        if (!chf_param_check(chf_params_find(plan->game->rules, key), value, path, error)) {
             return FALSE;
         }
     }

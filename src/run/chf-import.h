@@ -32,6 +32,13 @@ typedef struct {
 /* Refuses a game that there is not, or that has no importer. */
 const ChfGame *chf_import_find_game(const char *key, GError **error);
 
+/* A rule's value as it is typed: a list has commas between its texts, and what is no JSON is text.
+ */
+JsonNode *chf_import_read_rule(const ChfParam *param, const char *text);
+
+/* Sets the plan's columns by their headings, for a person to look over. */
+void chf_import_guess_columns(const ChfDelimited *table, ChfImportPlan *plan);
+
 /* Checks every row and works out the runs. It touches no project. */
 ChfImport *chf_import_new(const ChfDelimited *table, const ChfImportPlan *plan,
                           GCancellable *cancellable, GError **error);

@@ -195,15 +195,29 @@ void chf_document_close(ChfDocument *self) {
     g_hash_table_remove_all(self->trials);
 }
 
+char *chf_document_free_name(ChfDocument *self, const char *stem) {
+    char *name = g_strdup(stem);
+    for (int number = 2; chf_study_name_is_taken(G_LIST_MODEL(self->studies), NULL, name);
+         number++) {
+        g_free(name);
+        name = g_strdup_printf("%s %d", stem, number);
+    }
+    return name;
+}
+
+ChfStudy *chf_document_adopt_experiment(ChfDocument *self, ChfExperiment *experiment,
+                                        const ChfTally *tallies) {
+    g_autoptr(ChfStudy) study = new_study(self, experiment->id, experiment->design->json);
+    chf_study_restore(study, experiment, tallies);
+    g_list_store_append(self->studies, study);
+    return study;
+}
+
 ChfStudy *chf_document_add_study(ChfDocument *self, JsonObject *given) {
     g_autoptr(JsonObject) draft = chf_json_copy_object(given);
-    const char *stem = json_object_get_string_member(given, "name");
-    for (int number = 2; chf_study_name_is_taken(G_LIST_MODEL(self->studies), NULL,
-                                                 json_object_get_string_member(draft, "name"));
-         number++) {
-        g_autofree char *name = g_strdup_printf("%s %d", stem, number);
-        json_object_set_string_member(draft, "name", name);
-    }
+    g_autofree char *name =
+        chf_document_free_name(self, json_object_get_string_member(given, "name"));
+    json_object_set_string_member(draft, "name", name);
     chf_library_avoid_clashes(self->library, draft);
     g_autoptr(ChfStudy) study = new_study(self, 0, draft);
     g_list_store_append(self->studies, study);

@@ -31,8 +31,14 @@ void chf_document_open(const char *path, ChfOpenMode mode, ChfOpenedFunc on_open
 /* Saves what is unsaved and pauses what is running. */
 void chf_document_close(ChfDocument *self);
 
+/* `stem`, numbered if a study has that name. */
+char *chf_document_free_name(ChfDocument *self, const char *stem);
+
 /* Adds a copy of a draft, under its own name or, if that is taken, a numbered one. */
 ChfStudy *chf_document_add_study(ChfDocument *self, JsonObject *given);
+/* Adds an experiment that has just been stored with its runs. */
+ChfStudy *chf_document_adopt_experiment(ChfDocument *self, ChfExperiment *experiment,
+                                        const ChfTally *tallies);
 void chf_document_delete_study(ChfDocument *self, ChfStudy *study);
 
 /* The studies whose designs hold a model of the library. */

@@ -22,6 +22,10 @@ gboolean chf_study_is_frozen(const ChfStudy *self) {
     return chf_study_total(self)->finished > 0 || chf_tally_replies(chf_study_total(self)) > 0;
 }
 
+gboolean chf_study_is_imported(const ChfStudy *self) {
+    return self->experiment != NULL && self->experiment->design->imported;
+}
+
 ChfStudyState chf_study_state(const ChfStudy *self) {
     if (self->piloting) {
         return CHF_STUDY_PILOTING;

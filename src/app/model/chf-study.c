@@ -42,6 +42,10 @@ typedef struct {
 static gboolean check_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                            GError **error) {
     Check *check = job;
+    if (check->frozen != NULL && check->frozen->design->imported) {
+        check->design = chf_design_ref(check->frozen->design);
+        return chf_design_check_name(json_object_get_string_member(check->draft, "name"), error);
+    }
     check->design = chf_design_new(check->draft, error);
     return check->design != NULL &&
            (check->frozen == NULL ||

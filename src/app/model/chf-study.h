@@ -97,6 +97,7 @@ void chf_study_run_pilot(ChfStudy *self, gboolean accept_new_model);
 void chf_study_pause(ChfStudy *self); /* whichever of the two is running */
 ChfStudyState chf_study_state(const ChfStudy *self);
 gboolean chf_study_is_frozen(const ChfStudy *self);
+gboolean chf_study_is_imported(const ChfStudy *self);
 const ChfTally *chf_study_total(const ChfStudy *self);
 gint64 chf_study_planned(const ChfStudy *self);
 /* Looks at the project again, which another program may be running. */

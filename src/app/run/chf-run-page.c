@@ -141,6 +141,10 @@ static void show_exchange(ChfRunPage *self, const ChfCall *call) {
 
 static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
     ChfRunPage *self = CHF_RUN_PAGE(page);
+    if (chf_study_is_imported(study)) {
+        gtk_stack_set_visible_child_name(self->stack, "imported");
+        return;
+    }
     gboolean started = study->experiment != NULL || (study->pause != NULL && !study->piloting) ||
                        study->stop.cause != NULL;
     gtk_stack_set_visible_child_name(self->stack, started ? "progress" : "empty");

@@ -58,9 +58,13 @@ void chf_dialog_choose_file(gpointer parent, const char *title, const char *suff
         title, window_of(parent),
         saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
     g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
-    g_autofree char *pattern = g_strconcat("*.", suffix, NULL);
+    g_auto(GStrv) suffixes = g_strsplit(suffix, " ", -1);
+    g_autofree char *listed = g_strjoinv(", *.", suffixes);
+    g_autofree char *pattern = g_strconcat("*.", listed, NULL);
     gtk_file_filter_set_name(filter, pattern);
-    gtk_file_filter_add_suffix(filter, suffix);
+    for (char **each = suffixes; *each != NULL; each++) {
+        gtk_file_filter_add_suffix(filter, *each);
+    }
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(dialog), filter);
     if (saving) {
         g_autofree char *name = g_strconcat(suggested_name, ".", suffix, NULL);

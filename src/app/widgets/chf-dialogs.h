@@ -15,7 +15,8 @@ typedef struct {
     GDestroyNotify destroy;
 } ChfChosen;
 
-/* With a `suggested_name` it asks where to save, and else what to open. `suffix` has no dot. */
+/* With a `suggested_name` it asks where to save, and else what to open. `suffix` has no dot; for
+ * opening it may be several, with spaces between. */
 void chf_dialog_choose_file(gpointer parent, const char *title, const char *suffix,
                             const char *suggested_name, ChfChosen chosen);
 

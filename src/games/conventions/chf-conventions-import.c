@@ -23,9 +23,18 @@ static const ChfColumn columns[] = {
     [STEP] = {"step", N_("Step"), CHF_COLUMN_INTEGER},
     [AGENT_A] = {"agent_a", N_("First agent"), CHF_COLUMN_TEXT},
     [AGENT_B] = {"agent_b", N_("Second agent"), CHF_COLUMN_TEXT},
-    [NAME_A] = {"name_a", N_("First agent’s name"), CHF_COLUMN_TEXT},
-    [NAME_B] = {"name_b", N_("Second agent’s name"), CHF_COLUMN_TEXT},
+    [NAME_A] = {"name_a", N_("First agent’s pick"), CHF_COLUMN_TEXT},
+    [NAME_B] = {"name_b", N_("Second agent’s pick"), CHF_COLUMN_TEXT},
     {NULL},
+};
+
+static const char *const other_headings[] = {
+    [RUN] = "run_id replication simulation session session_code trial game",
+    [STEP] = "meeting interaction round round_number period time t",
+    [AGENT_A] = "agent_1 player_a player_1 agent_i first_agent p1",
+    [AGENT_B] = "agent_2 player_b player_2 agent_j second_agent p2",
+    [NAME_A] = "name_1 choice_a choice_1 word_a word_1 pick_a pick_1 action_a action_1",
+    [NAME_B] = "name_2 choice_b choice_2 word_b word_2 pick_b pick_2 action_b action_2",
 };
 
 typedef struct {
@@ -329,6 +338,7 @@ static char *describe(const ChfCondition *condition) {
 const ChfImporter chf_conventions_importer = {
     .layout = N_("A row for each meeting: who met, and the name that each of them picked"),
     .columns = columns,
+    .other_headings = other_headings,
     .rules = (const char *const[]){"memory_size", "consensus_window", "consensus", "match_payoff",
                                    "mismatch_payoff", "names", NULL},
     .found_rule = "names",
