@@ -123,6 +123,18 @@ static ChfDesign *make_design(const char *name, JsonObject *vary, GPtrArray *con
     return chf_design_restore(json, conditions, error);
 }
 
+/* A mistyped level makes a condition of its own, and that is then what looks wrong. */
+static void name_cell(const ChfImportCell *cell, GError **error) {
+    g_autoptr(GString) levels = g_string_new(NULL);
+    CHF_JSON_FOREACH(cell->varied, factor, level) {
+        g_autofree char *text = chf_json_display(level);
+        g_string_append_printf(levels, "%s%s=%s", levels->len > 0 ? ", " : "", factor, text);
+    }
+    if (levels->len > 0 && error != NULL && chf_error_path(*error) == NULL) {
+        g_prefix_error(error, _("in the condition “%s”, "), levels->str);
+    }
+}
+
 static ChfDesign *import_cells(ChfImport *self, const ChfImportPlan *plan, ChfImportRows *rows,
                                GCancellable *cancellable, GError **error) {
     g_autoptr(JsonObject) vary = json_object_new();
@@ -140,6 +152,7 @@ static ChfDesign *import_cells(ChfImport *self, const ChfImportPlan *plan, ChfIm
                                       ? NULL
                                       : import_cell(self, plan, cell->varied, rows, error);
         if (condition == NULL) {
+            name_cell(cell, error);
             return NULL;
         }
         g_ptr_array_add(conditions, condition);

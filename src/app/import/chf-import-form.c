@@ -80,6 +80,14 @@ static void on_edited(ChfImportForm *self) {
     self->changed(self->data);
 }
 
+/* Or GTK would scroll after the focus as it goes down the open list, and move the list with it. */
+static void on_list_toggled(GtkToggleButton *button) {
+    GtkWidget *view = gtk_widget_get_ancestor(GTK_WIDGET(button), GTK_TYPE_VIEWPORT);
+    if (view != NULL) {
+        gtk_viewport_set_scroll_to_focus(GTK_VIEWPORT(view), !gtk_toggle_button_get_active(button));
+    }
+}
+
 static void add_columns(ChfImportForm *self) {
     const ChfImporter *importer = self->plan.game->importer;
     GtkWidget *list =
@@ -100,6 +108,8 @@ static void add_columns(ChfImportForm *self) {
         chf_ui_keep_narrow(GTK_DROP_DOWN(choice));
         gtk_drop_down_set_selected(GTK_DROP_DOWN(choice), (guint)(self->plan.columns[i] + 1));
         g_signal_connect_swapped(choice, "notify::selected", G_CALLBACK(on_edited), self);
+        g_signal_connect(gtk_widget_get_first_child(choice), "toggled", G_CALLBACK(on_list_toggled),
+                         NULL);
         GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0,
                                         "margin-start", i % 2 * 12, NULL);
         gtk_grid_attach(GTK_GRID(grid), label, i % 2 * 2, i / 2, 1, 1);

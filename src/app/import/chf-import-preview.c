@@ -37,9 +37,10 @@ GtkWidget *chf_import_preview_new(const ChfDelimited *table) {
                      "numeric");
         }
     }
-    GtkWidget *preview = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy",
-                                      GTK_POLICY_NEVER, "overlay-scrolling", FALSE, "child",
-                                      chf_ui_styled(GTK_WIDGET(grid), "setting"), NULL);
+    GtkWidget *preview =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER,
+                     "hscrollbar-policy", GTK_POLICY_ALWAYS, "overlay-scrolling", FALSE, "child",
+                     chf_ui_styled(GTK_WIDGET(grid), "setting"), NULL);
     g_object_set_data(G_OBJECT(preview), "chf-grid", grid);
     return chf_ui_styled(chf_ui_named(preview, _("First rows")), "card");
 }

@@ -15,6 +15,9 @@ static int lay_out(GtkWidget *box, int width, gboolean allocating) {
     int bottom = 0;
     for (GtkWidget *child = gtk_widget_get_first_child(box); child != NULL;
          child = gtk_widget_get_next_sibling(child)) {
+        if (!gtk_widget_should_layout(child)) {
+            continue;
+        }
         int least = 0;
         gtk_widget_measure(child, GTK_ORIENTATION_HORIZONTAL, -1, &least, &place.width, NULL, NULL);
         place.width = MAX(least, MIN(place.width, width));
