@@ -12,7 +12,6 @@ typedef struct {
     ChfTranscript *transcript;
     ChfReplayer *replayer;
     GHashTable *agents;
-    GHashTable *claimed; /* the calls that a turn has */
     guint next_call;
 } Loader;
 
@@ -43,58 +42,56 @@ static void clear_turn(gpointer turn) {
     g_free(((ChfTurn *)turn)->remarks);
 }
 
-static const ChfCall *call_at(const Loader *loader, guint place) {
+static const ChfCall *next_call(const Loader *loader) {
     GPtrArray *calls = loader->transcript->calls;
-    return place < calls->len ? calls->pdata[place] : NULL;
+    return loader->next_call < calls->len ? calls->pdata[loader->next_call] : NULL;
 }
 
-/* The calls of a step lie in the order of their agents' labels, which need not be that of play. */
-static void claim_calls(Loader *loader, ChfTurn *turn) {
-    turn->first_call = loader->next_call;
-    const ChfCall *call = NULL;
-    for (guint place = loader->next_call;
-         (call = call_at(loader, place)) != NULL && call->step == turn->step; place++) {
-        if (g_str_equal(call->agent, turn->agent) &&
-            g_hash_table_add(loader->claimed, (gpointer)call)) {
-            turn->first_call = turn->n_calls++ == 0 ? place : turn->first_call;
+static ChfCallStretch take_calls(Loader *loader) {
+    const ChfCall *first = next_call(loader);
+    ChfCallStretch stretch = {loader->next_call};
+    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL &&
+                                     call->step == first->step &&
+                                     g_str_equal(call->agent, first->agent);) {
+        loader->next_call++;
+        stretch.count++;
+    }
+    return stretch;
+}
+
+/* Where an agent's calls belong among the last turns, which are those of their step; or NULL. */
+static ChfCallStretch *find_place(GArray *turns, const ChfCall *call) {
+    ChfCallStretch *place = NULL;
+    for (guint i = turns->len; i > 0 && g_array_index(turns, ChfTurn, i - 1).step == call->step;
+         i--) {
+        ChfTurn *turn = &g_array_index(turns, ChfTurn, i - 1);
+        if (g_str_equal(turn->agent, call->agent)) {
+            return &turn->calls;
+        }
+        place = g_strcmp0(turn->audience, call->agent) == 0 ? &turn->audience_calls : place;
+    }
+    return place;
+}
+
+/* Once all moves before `step` are there. Calls that led to no move make a turn of their own. */
+static void place_calls_before(Loader *loader, gint64 step) {
+    GArray *turns = loader->transcript->turns;
+    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL && call->step < step;) {
+        ChfCallStretch *place = find_place(turns, call);
+        ChfCallStretch calls = take_calls(loader);
+        if (place != NULL) {
+            *place = calls;
+        } else {
+            ChfTurn failed = {call->step, keep_agent(loader, call->agent), .calls = calls};
+            g_array_append_val(turns, failed);
         }
     }
 }
 
-static void add_turn(Loader *loader, ChfTurn turn) {
-    claim_calls(loader, &turn);
-    g_array_append_val(loader->transcript->turns, turn);
-}
-
-/* What was read from its valid replies, such as a listener's votes; NULL if there was none. */
-static const char *narrate_answers(const Loader *loader, const ChfTurn *turn) {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < turn->n_calls; i++) {
-        const char *text = call_at(loader, turn->first_call + i)->reading;
-        g_autoptr(JsonObject) reading = text != NULL ? chf_json_parse_object(text, -1, NULL) : NULL;
-        g_autoptr(GList) values = reading != NULL ? json_object_get_values(reading) : NULL;
-        if (values != NULL) {
-            g_autofree char *value = chf_json_display(values->data);
-            g_string_append_printf(g_string_append(list, list->len > 0 ? ", " : ""), _("“%s”"),
-                                   value);
-        }
-    }
-    g_autofree char *sentence = g_strdup_printf(_("Answers %s"), list->str);
-    return list->len > 0 ? keep(loader->transcript, sentence) : NULL;
-}
-
-/* The turns of those who were asked, but made no move of their own. */
-static void add_other_turns_before(Loader *loader, gint64 step) {
-    for (const ChfCall *call = NULL;
-         (call = call_at(loader, loader->next_call)) != NULL && call->step < step;
-         loader->next_call++) {
-        if (!g_hash_table_contains(loader->claimed, call)) {
-            ChfTurn turn = {.step = call->step, .agent = keep_agent(loader, call->agent)};
-            claim_calls(loader, &turn);
-            turn.sentence = narrate_answers(loader, &turn);
-            g_array_append_val(loader->transcript->turns, turn);
-        }
-    }
+static const char *narrate(ChfTranscript *self, ChfMove move, const ChfValue *values) {
+    move.values = values;
+    g_autofree char *sentence = self->condition->game->narrate(&move);
+    return keep(self, sentence);
 }
 
 static void add_move(const ChfMove *move, gpointer data) {
@@ -104,18 +101,20 @@ static void add_move(const ChfMove *move, gpointer data) {
         self->shortened = TRUE;
         return;
     }
-    add_other_turns_before(loader, move->step);
-    g_autofree char *sentence = self->condition->game->narrate(move);
-    add_turn(loader, (ChfTurn){
-                         .step = move->step,
-                         .agent = keep_agent(loader, move->agent),
-                         .audience = keep_agent(loader, move->audience),
-                         .sentence = keep(self, sentence),
-                         .message = keep(self, move->message),
-                         .thought = keep(self, move->thought),
-                         .remarks = keep_remarks(self, move),
-                         .n_remarks = move->n_remarks,
-                     });
+    place_calls_before(loader, move->step);
+    ChfTurn turn = {
+        .step = move->step,
+        .agent = keep_agent(loader, move->agent),
+        .audience = keep_agent(loader, move->audience),
+        .sentence = narrate(self, *move, move->values),
+        .own_sentence = move->own_values != NULL ? narrate(self, *move, move->own_values) : NULL,
+        .topic = move->topic != NULL ? g_string_chunk_insert_const(self->texts, move->topic) : NULL,
+        .message = keep(self, move->message),
+        .thought = keep(self, move->thought),
+        .remarks = keep_remarks(self, move),
+        .n_remarks = move->n_remarks,
+    };
+    g_array_append_val(self->turns, turn);
 }
 
 static gboolean add_run(const ChfOutcome *outcome, gpointer data, GError **error) {
@@ -143,10 +142,13 @@ static int compare_labels(gconstpointer a, gconstpointer b) {
 /* An embedding is of interest only where it failed. */
 static GPtrArray *read_calls(ChfProject *project, const ChfCondition *condition, gint64 replication,
                              GError **error) {
-    GPtrArray *calls = chf_journal_of_run(project, condition, replication, error);
+    g_autoptr(GPtrArray) journal = chf_journal_of_run(project, condition, replication, error);
+    if (journal == NULL) {
+        return NULL;
+    }
+    GPtrArray *calls = g_ptr_array_new_with_free_func((GDestroyNotify)chf_call_free);
     gsize n_calls = 0;
-    g_autofree ChfCall **all =
-        calls != NULL ? (ChfCall **)g_ptr_array_steal(calls, &n_calls) : NULL;
+    g_autofree ChfCall **all = (ChfCall **)g_ptr_array_steal(journal, &n_calls);
     for (gsize i = 0; i < n_calls; i++) {
         if (chf_call_is_embedding(all[i]) && all[i]->status == CHF_STATUS_OK) {
             chf_call_free(all[i]);
@@ -159,7 +161,7 @@ static GPtrArray *read_calls(ChfProject *project, const ChfCondition *condition,
 
 ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
                                    const ChfCondition *condition, gint64 replication,
-                                   GError **error) {
+                                   GCancellable *cancellable, GError **error) {
     g_autoptr(ChfTranscript) self = g_atomic_rc_box_new0(ChfTranscript);
     self->experiment = chf_experiment_ref(experiment);
     self->condition = condition;
@@ -170,9 +172,9 @@ ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experimen
     self->calls = read_calls(project, condition, replication, error);
 
     g_autoptr(ChfReplayer) replayer = chf_replayer_new(project, experiment, condition);
+    chf_replayer_set_cancellable(replayer, cancellable);
     g_autoptr(GHashTable) agents = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
-    Loader loader = {self, replayer, agents, claimed};
+    Loader loader = {self, replayer, agents};
     if (self->calls == NULL ||
         !chf_runs_read(project, condition, (ChfRange){replication, replication}, CHF_READ_ALL,
                        add_run, &loader, error)) {
@@ -182,7 +184,7 @@ ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experimen
         chf_refuse(error, _("that run has not finished"));
         return NULL;
     }
-    add_other_turns_before(&loader, CHF_TRANSCRIPT_MAX_STEPS + 1);
+    place_calls_before(&loader, CHF_TRANSCRIPT_MAX_STEPS + 1);
     g_ptr_array_sort(self->agents, compare_labels);
     return g_steal_pointer(&self);
 }
@@ -210,6 +212,11 @@ gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer) {
 
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer) {
     return chf_turn_shows_secrets_to(turn, viewer) || g_strcmp0(viewer, turn->audience) == 0;
+}
+
+const char *chf_turn_sentence(const ChfTurn *turn, const char *viewer) {
+    return turn->own_sentence != NULL && g_strcmp0(viewer, turn->agent) == 0 ? turn->own_sentence
+                                                                             : turn->sentence;
 }
 
 static gboolean is_shown(const ChfTranscript *self, const char *viewer, int column) {
@@ -279,4 +286,22 @@ char *chf_transcript_facts(const ChfTranscript *self, const char *viewer) {
         }
     }
     return g_string_free(facts, FALSE);
+}
+
+char *chf_transcript_votes(const ChfTranscript *self, ChfCallStretch calls) {
+    g_autoptr(GString) votes = g_string_new(NULL);
+    gboolean several = FALSE;
+    for (guint i = calls.first; i < calls.first + calls.count; i++) {
+        const ChfCall *call = self->calls->pdata[i];
+        several |= call->sample > 0 && !chf_call_is_embedding(call);
+        g_autoptr(JsonObject) reading = call->status == CHF_STATUS_OK && call->reading != NULL
+                                            ? chf_json_parse_object(call->reading, -1, NULL)
+                                            : NULL;
+        g_autoptr(GList) fields = reading != NULL ? json_object_get_values(reading) : NULL;
+        const char *answer = fields != NULL ? chf_json_as_string(fields->data) : NULL;
+        if (answer != NULL) {
+            g_string_append(g_string_append(votes, votes->len > 0 ? " · " : ""), answer);
+        }
+    }
+    return several && votes->len > 0 ? g_strdup(votes->str) : NULL;
 }

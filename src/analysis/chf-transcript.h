@@ -4,18 +4,28 @@
 #include "llm/chf-call.h"
 #include "store/chf-experiment.h"
 
+#include <gio/gio.h>
+
 #define CHF_TRANSCRIPT_MAX_STEPS 100000
+
+/* One agent's calls at one step, among the transcript's. */
+typedef struct {
+    guint first, count;
+} ChfCallStretch;
 
 /* One agent's turn. Its text belongs to the transcript. */
 typedef struct {
     gint64 step;
     const char *agent;
-    const char *audience; /* NULL where no move was played */
-    const char *sentence; /* NULL where no reply could be used either */
+    const char *audience; /* NULL where no move was played, as is `sentence` */
+    const char *sentence;
+    const char *own_sentence; /* as the agent saw it; NULL if no different */
+    const char *topic;
     const char *message, *thought;
     ChfRemark *remarks; /* see chf-remarks.h for who may see them */
     guint n_remarks;
-    guint first_call, n_calls; /* its stretch of the transcript's `calls` */
+    ChfCallStretch calls;
+    ChfCallStretch audience_calls; /* where the audience was asked, but has no move of its own */
 } ChfTurn;
 
 typedef struct {
@@ -23,7 +33,7 @@ typedef struct {
     const ChfCondition *condition;
     ChfOutcome outcome; /* without its blobs */
     GArray *turns;      /* ChfTurn */
-    GPtrArray *calls;   /* ChfCall */
+    GPtrArray *calls;   /* ChfCall, without those past the end or embeddings that came */
     GPtrArray *agents;  /* the labels of those who took part, sorted */
     gboolean shortened; /* it had more than CHF_TRANSCRIPT_MAX_STEPS */
 
@@ -33,7 +43,7 @@ typedef struct {
 
 ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
                                    const ChfCondition *condition, gint64 replication,
-                                   GError **error);
+                                   GCancellable *cancellable, GError **error);
 ChfTranscript *chf_transcript_ref(ChfTranscript *self);
 void chf_transcript_unref(ChfTranscript *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfTranscript, chf_transcript_unref)
@@ -44,12 +54,17 @@ typedef struct {
     GStrv entries;     /* "a: b" */
 } ChfFactSheet;
 
-/* In these four, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
+/* In these five, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer);
 gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer);
+const char *chf_turn_sentence(const ChfTurn *turn, const char *viewer);
 /* The run's values that the viewer knew: the single ones in words, and each ChfFactSheet. */
 char *chf_transcript_facts(const ChfTranscript *self, const char *viewer);
 GPtrArray *chf_transcript_sheets(const ChfTranscript *self, const char *viewer);
 
 /* Why a call's reply was not played, in words; NULL if no reason was noted. */
 const char *chf_transcript_reason(const ChfTranscript *self, const ChfCall *call);
+
+/* Where a decision was asked for several times over, the valid answers in their order; else NULL.
+ */
+char *chf_transcript_votes(const ChfTranscript *self, ChfCallStretch calls);

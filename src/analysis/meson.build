@@ -1,6 +1,8 @@
 engine_sources += files(
   'chf-agreement.c',
   'chf-chart-data.c',
+  'chf-chronicle.c',
+  'chf-chronicler.c',
   'chf-csv.c',
   'chf-curve.c',
   'chf-decisions.c',

@@ -158,6 +158,12 @@ static void show_run(GtkWidget *window, const char *action, GVariant *run) {
     adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages, "transcripts");
 }
 
+static void show_run_chart(GtkWidget *window, const char *action, GVariant *chart) {
+    chf_transcripts_page_show_chart(CHF_WINDOW(window)->transcripts_page,
+                                    g_variant_get_uint32(chart));
+    adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages, "transcripts");
+}
+
 static void show_pilot(GtkWidget *window, const char *action, GVariant *none) {
     chf_transcripts_page_show_pilot(CHF_WINDOW(window)->transcripts_page);
     adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages, "transcripts");
@@ -188,6 +194,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.show-view", "s", show_view},
         {"win.show-page", "s", show_page},
         {"win.show-run", "(uu)", show_run},
+        {"win.show-run-chart", "u", show_run_chart},
         {"win.show-pilot", NULL, show_pilot},
         {"win.show-results", "s", show_results},
         {"win.add-preset", "(ss)", add_preset},

@@ -1,5 +1,6 @@
 #include "charts/chf-recipe-private.h"
 
+#include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
 
@@ -12,6 +13,9 @@ int chf_recipe_find(const ChfGame *game, const char *key, GError **error) {
             return i;
         }
         g_string_append_printf(keys, "%s%s", i > 0 ? ", " : "", game->charts[i].key);
+    }
+    for (int i = 0; game->has_census && chf_run_charts[i].key != NULL; i++) {
+        g_string_append_printf(keys, ", %s", chf_run_charts[i].key);
     }
     chf_refuse(error, _("there is no chart called “%s”; this game has %s"), key, keys->str);
     return -1;

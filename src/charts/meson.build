@@ -30,6 +30,8 @@ engine_sources += files(
   'chf-recipe-trend.c',
   'chf-recipe-winners.c',
   'chf-recipe.c',
+  'chf-run-map.c',
+  'chf-run-plots.c',
   'chf-scale.c',
   'chf-score-plot.c',
   'chf-text.c',

@@ -3,6 +3,7 @@
 #include "charts/chf-figure.h"
 #include "charts/chf-recipe.h"
 #include "charts/chf-score-plot.h"
+#include "cli/chf-cli-run-chart.h"
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
 #include "run/chf-replay.h"
@@ -102,6 +103,7 @@ static ChfPlot *plot_scores(ChfProject *project, ChfExperiment *experiment, cons
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error) {
     g_autofree char *output = NULL;
     g_autofree char *pass_name = NULL;
+    g_auto(ChfRunChoice) run = {0};
     ChfFigureSize size = CHF_FIGURE_SIZE_DEFAULT;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("A .png, .pdf or .svg file"),
@@ -111,6 +113,15 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
         {"dpi", 0, 0, G_OPTION_ARG_DOUBLE, &size.dpi, N_("A PNG’s resolution (default: 300)"), "D"},
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &pass_name,
          N_("Draw this scoring pass’s item called CHART"), N_("PASS")},
+        {"condition", 0, 0, G_OPTION_ARG_FILENAME, &run.condition,
+         N_("For a chart of one run: its condition, as in the tables (default: the first)"),
+         N_("LABEL")},
+        {"replication", 0, 0, G_OPTION_ARG_FILENAME, &run.replication,
+         N_("Its replication (default: 1)"), "R"},
+        {"object", 0, 0, G_OPTION_ARG_FILENAME, &run.object,
+         N_("The object whose names are drawn (default: 1)"), "K"},
+        {"step", 0, 0, G_OPTION_ARG_FILENAME, &run.step,
+         N_("When the network is drawn (default: just before the winner has a majority)"), "S"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
@@ -127,9 +138,16 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
     if (experiment == NULL || !chf_project_check_output(project, output, error)) {
         return FALSE;
     }
-    g_autoptr(ChfPlot) plot = pass_name != NULL
-                                  ? plot_scores(project, experiment, pass_name, operands[2], error)
-                                  : plot_results(project, experiment, operands[2], error);
+    int run_chart = pass_name == NULL && experiment->design->game->has_census
+                        ? chf_choices_find(chf_run_charts, operands[2])
+                        : -1;
+    if (run_chart < 0 && !chf_run_choice_check_unused(&run, error)) {
+        return FALSE;
+    }
+    g_autoptr(ChfPlot) plot =
+        run_chart >= 0      ? chf_run_choice_plot(&run, project, experiment, run_chart, error)
+        : pass_name != NULL ? plot_scores(project, experiment, pass_name, operands[2], error)
+                            : plot_results(project, experiment, operands[2], error);
     return plot != NULL && chf_figure_save(plot, output, &size, error);
 }
 

@@ -6,6 +6,7 @@ cli_sources = files(
   'chf-cli-pass.c',
   'chf-cli-preview.c',
   'chf-cli-read.c',
+  'chf-cli-run-chart.c',
   'chf-cli-run.c',
   'chf-cli-score.c',
   'chf-cli-twin.c',

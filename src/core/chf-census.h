@@ -13,8 +13,8 @@ typedef struct {
 
 #define CHF_CENSUS_NO_NAME G_MAXUINT32
 
-/* The names for one object after a step. There is one for each object before the first step, and at
- * each sample of the series. */
+/* The names for one object after a step. There is one for each object before the first step, at
+ * each sample of the series, and where the sink asks for one. */
 struct ChfCensus {
     gint64 step;
     guint object;
@@ -22,8 +22,16 @@ struct ChfCensus {
     guint n_names;
     const guint32 *preferred; /* by agent: a name's id, or CHF_CENSUS_NO_NAME */
     guint n_agents;
-    const ChfNetwork *network; /* NULL for the complete graph */
+    const ChfNetwork *network;   /* NULL for the complete graph */
+    JsonObject *network_setting; /* which describes it; it is the condition's */
+    const char *topic;           /* the object's description, where there are several */
 };
+
+/* `sink` may be NULL. */
+static inline gint64 chf_census_next_wanted(const ChfMoveSink *sink, gint64 step) {
+    return sink != NULL && sink->next_census != NULL ? sink->next_census(step, sink->data)
+                                                     : G_MAXINT64;
+}
 
 /* A name from its coining until no one holds it. It is told at its death, or at the end of the run.
  * A name that is coined again has another life. */

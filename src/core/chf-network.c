@@ -106,6 +106,16 @@ ChfNetwork *chf_network_new(JsonObject *description, guint n_agents, ChfStream s
     return self;
 }
 
+ChfNetwork *chf_network_copy(const ChfNetwork *self) {
+    gsize by_agent = self->n_agents * sizeof(guint32);
+    ChfNetwork copy = *self;
+    copy.first = g_memdup2(self->first, by_agent + sizeof(guint32));
+    copy.neighbours = g_memdup2(self->neighbours, self->first[self->n_agents] * sizeof(guint32));
+    copy.community = g_memdup2(self->community, by_agent);
+    copy.node = g_memdup2(self->node, by_agent);
+    return g_memdup2(&copy, sizeof copy);
+}
+
 void chf_network_free(ChfNetwork *self) {
     g_free(self->first);
     g_free(self->neighbours);

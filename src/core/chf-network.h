@@ -30,5 +30,6 @@ double chf_network_typical_steps(JsonObject *description, guint n_agents);
 /* For a description that has passed the check; NULL if it is of the complete graph. `stream`
  * decides a random network's edges, and which agent has which node. Thread-safe. */
 ChfNetwork *chf_network_new(JsonObject *description, guint n_agents, ChfStream stream);
+ChfNetwork *chf_network_copy(const ChfNetwork *self);
 void chf_network_free(ChfNetwork *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfNetwork, chf_network_free)

@@ -91,6 +91,8 @@ typedef struct {
     const ChfValue *values; /* one for each of the game's `move_columns` */
     const ChfRemark *remarks;
     guint n_remarks;
+    const char *topic;          /* what it is about, where a run has several things; or NULL */
+    const ChfValue *own_values; /* `values` as far as the agent knew them; NULL if it knew all */
 } ChfMove;
 
 typedef struct ChfCensus ChfCensus;
@@ -104,6 +106,8 @@ typedef struct {
     /* For games with ChfGame.has_census; see chf-census.h. They may be NULL. */
     void (*on_census)(const ChfCensus *census, gpointer data);
     void (*on_life)(const ChfNameLife *life, gpointer data);
+    /* The next step after `step` at which it wants a census, besides those of the series. */
+    gint64 (*next_census)(gint64 step, gpointer data);
 } ChfMoveSink;
 
 typedef enum {

@@ -22,7 +22,8 @@ static void play(Played *self, gconstpointer text) {
     self->condition = self->experiment->design->conditions->pdata[0];
     g_assert_true(chf_runner_finish(
         chf_runner_start(self->project, self->experiment, &(ChfRunOptions){0}, NULL), NULL));
-    self->first = chf_transcript_load(self->project, self->experiment, self->condition, 1, NULL);
+    self->first =
+        chf_transcript_load(self->project, self->experiment, self->condition, 1, NULL, NULL);
     g_assert_nonnull(self->first);
 }
 
@@ -49,7 +50,8 @@ static void test_turns(Played *self, gconstpointer text) {
     g_assert_false(chf_turn_shows_secrets_to(&turns[0], "buyer"));
     g_assert_true(chf_turn_shows_secrets_to(&turns[0], "seller"));
     g_assert_true(chf_turn_shows_secrets_to(&turns[0], NULL));
-    g_assert_null(chf_transcript_load(self->project, self->experiment, self->condition, 4, NULL));
+    g_assert_null(
+        chf_transcript_load(self->project, self->experiment, self->condition, 4, NULL, NULL));
 }
 
 static void test_facts_keep_secrets(Played *self, gconstpointer text) {

@@ -4,6 +4,7 @@
 #include "app/results/chf-export.h"
 #include "app/results/chf-quality-panel.h"
 #include "app/results/chf-summary.h"
+#include "app/transcripts/chf-run-charts.h"
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-ui.h"
 
@@ -22,7 +23,7 @@ struct _ChfResultsPage {
     ChfQualityPanel *quality;
     GtkWidget *notice;
     GtkFlowBox *gallery;
-    GtkWidget *table_buttons;
+    GtkWidget *table_buttons, *run_links;
     GtkScrolledWindow *scroller;
     ChfSummary *summary;
 
@@ -215,6 +216,7 @@ static void build(ChfResultsPage *self, ChfReport *report) {
                                          g_strdup_printf(_("Export CSV: %s"), label)));
         }
     }
+    gtk_widget_set_visible(self->run_links, game->has_census);
     guint n_sections = add_section_buttons(self, report);
     gtk_widget_set_visible(self->view_bar, models->len > 0 || n_sections > 1);
     gtk_widget_set_visible(GTK_WIDGET(self->quality_button), models->len > 0);
@@ -293,4 +295,6 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
 static void chf_results_page_init(ChfResultsPage *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->charts = g_ptr_array_new();
+    self->run_links = chf_run_charts_links_new();
+    gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->gallery))), self->run_links);
 }

@@ -3,6 +3,8 @@
 #include "app/model/chf-job.h"
 #include "app/scoring/chf-run-verdicts.h"
 #include "app/transcripts/chf-remark-views.h"
+#include "app/transcripts/chf-replay-notice.h"
+#include "app/transcripts/chf-run-charts.h"
 #include "app/transcripts/chf-run-sieve.h"
 #include "app/transcripts/chf-turn-row.h"
 #include "app/widgets/chf-lazy-list.h"
@@ -19,7 +21,10 @@ struct _ChfTranscriptsPage {
     GtkEditable *search;
     GtkWidget *count, *update_button;
     GtkListView *run_view, *turn_view;
-    GtkWidget *reader, *title, *condition, *facts;
+    GtkWidget *reader, *title, *condition, *facts, *viewer_box, *view_buttons;
+    GtkToggleButton *moves_button;
+    ChfReplayNotice *moves;
+    ChfRunCharts *charts;
     GtkDropDown *filter, *categories, *events, *viewers;
 
     GListModel *run_rows, *turn_rows;
@@ -34,7 +39,9 @@ struct _ChfTranscriptsPage {
     GArray *seen_turns;       /* guint */
     gboolean has_sheets;      /* they are the first row, to leave room in a small window */
     GCancellable *searching;
-    gboolean loading, moved_on; /* one run is replayed at a time, as a long one takes seconds */
+    ChfFoundRun opened;
+    GCancellable *loading; /* set once its transcript is there or on its way */
+    int chart;             /* the ChfRunChart that is chosen, or -1 for the moves */
 };
 
 G_DEFINE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF_TYPE_PAGE)
@@ -101,7 +108,6 @@ static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript,
     g_clear_pointer(&self->transcript, chf_transcript_unref);
     g_clear_pointer(&self->verdicts, chf_run_verdicts_free);
     self->verdicts = verdicts;
-    gtk_widget_set_visible(self->reader, transcript != NULL);
     if (transcript == NULL) {
         return;
     }
@@ -115,12 +121,6 @@ static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript,
     gtk_drop_down_set_selected(self->viewers, chosen);
 
     self->transcript = transcript;
-    g_autofree char *title =
-        name_run(transcript->condition, transcript->outcome.replication, transcript->outcome.end);
-    g_autofree char *condition = chf_condition_describe(transcript->condition, ", ");
-    chf_ui_set_text(self->title, title);
-    chf_ui_set_text(self->condition,
-                    transcript->experiment->design->factors->len > 0 ? condition : NULL);
     show_turns(self);
 }
 
@@ -149,43 +149,92 @@ static gboolean load_work(ChfProject *project, gpointer job, GCancellable *cance
     Query *query = job;
     query->transcript = chf_transcript_load(
         project, query->experiment, query->experiment->design->conditions->pdata[query->run.cell],
-        query->run.replication, error);
+        query->run.replication, cancellable, error);
     if (query->transcript != NULL) {
         query->verdicts = chf_run_verdicts_load(project, query->transcript, query->run.cell, error);
     }
     return query->verdicts != NULL;
 }
 
-static void on_run_selected(ChfTranscriptsPage *self);
-
 static void load_done(gpointer owner, gpointer job, const GError *error) {
     ChfTranscriptsPage *self = owner;
-    self->loading = FALSE;
-    if (self->moved_on) {
-        on_run_selected(self);
-        return;
-    }
     show_transcript(self, g_steal_pointer(&((Query *)job)->transcript),
                     g_steal_pointer(&((Query *)job)->verdicts));
-    if (error != NULL) {
-        chf_ui_toast(self, error->message);
-    }
+    chf_replay_notice_end(self->moves, error);
+}
+
+static void load_transcript(ChfTranscriptsPage *self, const ChfFoundRun *run) {
+    static const ChfJobType type = {load_work, load_done, query_clear, sizeof(Query)};
+    chf_replay_notice_begin(self->moves);
+    chf_job_start(&type, chf_page_get_study(self)->path, self,
+                  chf_cancellable_renew(&self->loading),
+                  &(Query){chf_experiment_ref(self->experiment), *run});
+}
+
+static void stop_replays(ChfTranscriptsPage *self) {
+    chf_cancellable_drop(&self->loading);
+    chf_replay_notice_end(self->moves, NULL);
+    chf_run_charts_forget(self->charts);
+}
+
+static void close_run(ChfTranscriptsPage *self) {
+    stop_replays(self);
+    show_transcript(self, NULL, NULL);
+    gtk_widget_set_visible(self->reader, FALSE);
 }
 
 static GtkSingleSelection *selection_of(ChfTranscriptsPage *self) {
     return GTK_SINGLE_SELECTION(gtk_list_view_get_model(self->run_view));
 }
 
+static gboolean is_same_run(const ChfFoundRun *one, const ChfFoundRun *other) {
+    return one->cell == other->cell && one->replication == other->replication;
+}
+
+static void show_heading(ChfTranscriptsPage *self, const ChfFoundRun *run) {
+    const ChfDesign *design = self->experiment->design;
+    const ChfCondition *condition = design->conditions->pdata[run->cell];
+    g_autofree char *title = name_run(condition, run->replication, run->end);
+    g_autofree char *levels = chf_condition_describe(condition, ", ");
+    chf_ui_set_text(self->title, title);
+    chf_ui_set_text(self->condition, design->factors->len > 0 ? levels : NULL);
+    gtk_widget_set_visible(self->view_buttons, design->game->has_census);
+    gtk_widget_set_visible(self->reader, TRUE);
+}
+
+/* The run is replayed only for what is on show, as a long one takes seconds. */
 static void on_run_selected(ChfTranscriptsPage *self) {
-    static const ChfJobType type = {load_work, load_done, query_clear, sizeof(Query)};
-    self->moved_on = self->loading;
     guint position =
         self->found != NULL ? gtk_single_selection_get_selected(selection_of(self)) : 0;
-    if (!self->loading && self->found != NULL && position < self->found->len) {
-        self->loading = TRUE;
-        chf_job_start(&type, chf_page_get_study(self)->path, self, NULL,
-                      &(Query){chf_experiment_ref(self->experiment),
-                               g_array_index(self->found, ChfFoundRun, position)});
+    if (self->found == NULL || position >= self->found->len) {
+        return;
+    }
+    const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, position);
+    if (!is_same_run(run, &self->opened)) {
+        stop_replays(self);
+        self->opened = *run;
+    }
+    gboolean of_moves = self->chart < 0 || !self->experiment->design->game->has_census;
+    show_heading(self, run);
+    gtk_widget_set_visible(self->viewer_box, of_moves);
+    gtk_widget_set_visible(GTK_WIDGET(self->moves), of_moves);
+    gtk_widget_set_visible(GTK_WIDGET(self->charts), !of_moves);
+    if (!of_moves) {
+        chf_run_charts_show(self->charts, chf_page_get_study(self), self->experiment, run,
+                            self->chart);
+    } else if (self->loading == NULL) {
+        load_transcript(self, run);
+    }
+}
+
+static void on_view_toggled(GtkToggleButton *button, ChfTranscriptsPage *self) {
+    if (gtk_toggle_button_get_active(button)) {
+        self->chart = -1;
+        for (GtkWidget *earlier = GTK_WIDGET(button);
+             (earlier = gtk_widget_get_prev_sibling(earlier)) != NULL;) {
+            self->chart++;
+        }
+        on_run_selected(self);
     }
 }
 
@@ -243,7 +292,7 @@ static void scroll_to_selection(GtkWidget *view) {
 static void select_wanted(ChfTranscriptsPage *self) {
     for (guint i = 0; self->wanted.replication != 0 && i < self->found->len; i++) {
         const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, i);
-        if (run->cell == self->wanted.cell && run->replication == self->wanted.replication) {
+        if (is_same_run(run, &self->wanted)) {
             gtk_single_selection_set_selected(selection_of(self), i);
             chf_ui_after_layout(GTK_WIDGET(self->run_view), scroll_to_selection);
         }
@@ -262,10 +311,14 @@ static void search_done(gpointer owner, gpointer job, const GError *error) {
     g_autofree char *count =
         g_strdup_printf(ngettext("%'u run", "%'u runs", self->found->len), self->found->len);
     chf_ui_set_text(self->count, count);
+    /* The first run, which is selected meanwhile, must not take the place of the one on show. */
+    g_signal_handlers_block_by_func(selection_of(self), on_run_selected, self);
     chf_lazy_list_reset(self->run_rows, self->found->len);
     select_wanted(self);
+    g_signal_handlers_unblock_by_func(selection_of(self), on_run_selected, self);
+    on_run_selected(self);
     if (self->found->len == 0) {
-        show_transcript(self, NULL, NULL);
+        close_run(self);
     }
 }
 
@@ -304,8 +357,7 @@ static void update_list(ChfTranscriptsPage *self) {
 static void forget_experiment(ChfTranscriptsPage *self) {
     forget_list(self);
     chf_cancellable_drop(&self->searching);
-    self->moved_on = self->loading;
-    show_transcript(self, NULL, NULL);
+    close_run(self);
     chf_ui_set_text(self->count, NULL);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     self->listed_runs = 0;
@@ -382,6 +434,7 @@ static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint c
     if (chf_study_running_grading(study) == NULL &&
         self->scored_runs != chf_study_count_scored(study)) {
         self->scored_runs = chf_study_count_scored(study);
+        chf_cancellable_drop(&self->loading);
         on_run_selected(self);
     }
 }
@@ -410,6 +463,15 @@ void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, gu
     start_search(self);
 }
 
+void chf_transcripts_page_show_chart(ChfTranscriptsPage *self, guint chart) {
+    GtkWidget *button = GTK_WIDGET(self->moves_button);
+    for (guint i = 0; i <= chart; i++) {
+        button = gtk_widget_get_next_sibling(button);
+    }
+    choose_runs(self, FALSE);
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), TRUE);
+}
+
 static void chf_transcripts_page_finalize(GObject *object) {
     ChfTranscriptsPage *self = CHF_TRANSCRIPTS_PAGE(object);
     g_array_unref(self->seen_turns);
@@ -421,6 +483,8 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     G_OBJECT_CLASS(klass)->finalize = chf_transcripts_page_finalize;
     CHF_PAGE_CLASS(klass)->refresh = chf_transcripts_page_refresh;
     CHF_PAGE_CLASS(klass)->reset = chf_transcripts_page_reset;
+    g_type_ensure(CHF_TYPE_REPLAY_NOTICE);
+    g_type_ensure(CHF_TYPE_RUN_CHARTS);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 CHF_UI_PREFIX "chf-transcripts-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, stack);
@@ -440,6 +504,12 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, categories);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, events);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, viewers);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, viewer_box);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, view_buttons);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, moves_button);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, moves);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, charts);
+    gtk_widget_class_bind_template_callback(widget_class, on_view_toggled);
     gtk_widget_class_bind_template_callback(widget_class, update_list);
     gtk_widget_class_bind_template_callback(widget_class, show_turns);
     gtk_widget_class_bind_template_callback(widget_class, on_switch);
@@ -447,6 +517,13 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
 
 static void chf_transcripts_page_init(ChfTranscriptsPage *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->chart = -1;
+    for (const ChfChoice *chart = chf_run_charts; chart->key != NULL; chart++) {
+        GtkWidget *button =
+            chf_ui_add(self->view_buttons, gtk_toggle_button_new_with_label(_(chart->label)));
+        gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(button), self->moves_button);
+        g_signal_connect(button, "toggled", G_CALLBACK(on_view_toggled), self);
+    }
     chf_ui_keep_narrow(self->filter);
     chf_ui_keep_narrow(self->categories);
     chf_ui_keep_narrow(self->events);

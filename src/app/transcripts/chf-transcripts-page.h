@@ -11,3 +11,6 @@ void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, gu
 
 /* Lists the last pilot's runs in place of the experiment's, until the experiment is next run. */
 void chf_transcripts_page_show_pilot(ChfTranscriptsPage *self);
+
+/* Shows a ChfRunChart of the experiment's run that is selected. */
+void chf_transcripts_page_show_chart(ChfTranscriptsPage *self, guint chart);

@@ -13,7 +13,7 @@
 typedef struct {
     GtkWidget *button;
     ChfTranscript *transcript;
-    const ChfTurn *turn;
+    ChfCallStretch calls;
 } Details;
 
 static void add_passage(GtkWidget *box, const char *title, const char *text) {
@@ -45,12 +45,13 @@ static char *describe_sending(const ChfCall *call) {
 
 static void show_details(gpointer data) {
     const Details *details = data;
+    ChfCall **calls = (ChfCall **)details->transcript->calls->pdata + details->calls.first;
     g_autofree char *title =
-        g_strdup_printf(_("Step %ld: %s"), (long)details->turn->step, details->turn->agent);
+        g_strdup_printf(_("Step %ld: %s"), (long)calls[0]->step, calls[0]->agent);
     GtkWidget *content = NULL;
     GtkWindow *dialog = chf_dialog_new(details->button, title, NULL, 720, 560, &content);
-    for (guint i = 0; i < details->turn->n_calls; i++) {
-        const ChfCall *call = details->transcript->calls->pdata[details->turn->first_call + i];
+    for (guint i = 0; i < details->calls.count; i++) {
+        const ChfCall *call = calls[i];
         g_autofree char *prompt = chf_chat_show_request(call->request);
         g_autofree char *asked = describe_sending(call);
         g_autofree char *answered =
@@ -78,9 +79,9 @@ static void add_excerpt(GtkWidget *row, const char *lead, const char *text, cons
 }
 
 static void add_calls(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript,
-                      const ChfTurn *turn) {
-    for (guint i = 0; i < turn->n_calls; i++) {
-        const ChfCall *call = transcript->calls->pdata[turn->first_call + i];
+                      ChfCallStretch calls) {
+    for (guint i = 0; i < calls.count; i++) {
+        const ChfCall *call = transcript->calls->pdata[calls.first + i];
         if (call->status != CHF_STATUS_OK) {
             g_autofree char *lead =
                 call->reply != NULL && call->status >= CHF_STATUS_UNREADABLE && call->reason != NULL
@@ -98,11 +99,15 @@ static void add_calls(GtkWidget *row, GtkWidget *head, ChfTranscript *transcript
                          PANGO_ELLIPSIZE_END, NULL);
         }
     }
-    if (turn->n_calls > 0) {
+    g_autofree char *votes = chf_transcript_votes(transcript, calls);
+    if (votes != NULL) {
+        add_excerpt(row, _("Votes"), votes, "caption dim-label");
+    }
+    if (calls.count > 0) {
         GtkWidget *button = chf_ui_add(
             head, chf_ui_styled(gtk_button_new_with_label(_("Prompt and Reply")), "flat small"));
         gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
-        Details details = {button, chf_transcript_ref(transcript), turn};
+        Details details = {button, chf_transcript_ref(transcript), calls};
         chf_ui_on_click(button, show_details, g_memdup2(&details, sizeof details), free_details);
     }
 }
@@ -123,15 +128,43 @@ static void add_if_any(GtkWidget *box, GtkWidget *child) {
     }
 }
 
+static GtkWidget *add_head(GtkWidget *row, const char *text, const char *classes) {
+    GtkWidget *head = chf_ui_add(row, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+    gtk_widget_set_hexpand(chf_ui_add(head, chf_ui_line(text, classes)), TRUE);
+    return head;
+}
+
+static void add_audience_calls(GtkWidget *row, ChfTranscript *transcript, const ChfTurn *turn,
+                               const char *viewer) {
+    if (turn->audience_calls.count > 0 && (viewer == NULL || g_str_equal(viewer, turn->audience))) {
+        g_autofree char *who = g_strdup_printf(_("The answer of %s"), turn->audience);
+        add_calls(row, add_head(row, who, "caption dim-label"), transcript, turn->audience_calls);
+    }
+}
+
+/* An agent's valid reply is lost with the step, if the other agent gives none. */
+static const char *explain_failure(const ChfTranscript *transcript, const ChfTurn *turn) {
+    for (guint i = 0; i < turn->calls.count; i++) {
+        const ChfCall *call = transcript->calls->pdata[turn->calls.first + i];
+        if (call->status == CHF_STATUS_OK) {
+            return _("Its reply was valid, but the step could not be played");
+        }
+    }
+    return _("No reply could be played");
+}
+
 GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *viewer) {
     const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, index);
-    g_autofree char *who = g_strdup_printf(_("Step %ld: %s"), (long)turn->step, turn->agent);
+    g_autofree char *topic = chf_ui_excerpt(turn->topic);
+    g_autofree char *who =
+        turn->topic != NULL
+            ? g_strdup_printf(_("Step %ld: %s, of “%s”"), (long)turn->step, turn->agent, topic)
+            : g_strdup_printf(_("Step %ld: %s"), (long)turn->step, turn->agent);
     GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2), "turn");
-    GtkWidget *head = chf_ui_add(row, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
-    gtk_widget_set_hexpand(chf_ui_add(head, chf_ui_line(who, "caption-heading accent")), TRUE);
+    GtkWidget *head = add_head(row, who, "caption-heading accent");
     gboolean shows_secrets = chf_turn_shows_secrets_to(turn, viewer);
     if (shows_secrets) {
-        add_calls(row, head, transcript, turn);
+        add_calls(row, head, transcript, turn->calls);
     }
 
     g_autoptr(GArray) remarks = chf_turn_remarks(turn, viewer);
@@ -140,8 +173,9 @@ GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *
     GtkWidget *words = chf_ui_add(body, gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
     gtk_widget_set_hexpand(words, TRUE);
     chf_ui_add(words, turn->sentence != NULL
-                          ? chf_ui_label(turn->sentence, message != NULL ? "heading" : NULL)
-                          : chf_ui_label(_("No reply could be played"), "warning"));
+                          ? chf_ui_label(chf_turn_sentence(turn, viewer),
+                                         message != NULL ? "heading" : NULL)
+                          : chf_ui_label(explain_failure(transcript, turn), "warning"));
     if (message != NULL) {
         add_excerpt(words, NULL, message, NULL);
     }
@@ -152,5 +186,6 @@ GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *
         add_excerpt(words, _("Private thought"), turn->thought, "dim-label thought");
     }
     add_if_any(body, chf_beliefs_view_new(remarks));
+    add_audience_calls(row, transcript, turn, viewer);
     return row;
 }

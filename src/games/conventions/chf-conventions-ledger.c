@@ -158,6 +158,9 @@ gboolean chf_ledger_enter(Ledger *self, const Pick *picks) {
     }
     if (G_UNLIKELY(counts->step == counts->next_sample)) {
         take_sample(self);
+    } else if (G_UNLIKELY(self->reporter != NULL) &&
+               chf_reporter_wants_census(self->reporter, counts->step)) {
+        chf_reporter_census(self->reporter, counts->step);
     }
     if (G_UNLIKELY(counts->step == self->last_step && self->end == STILL_PLAYING)) {
         self->end = END_STEP_LIMIT;

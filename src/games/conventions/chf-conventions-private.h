@@ -24,6 +24,7 @@ Reporter *chf_reporter_new(const ChfCondition *condition, const ChfMoveSink *sin
                            const ChfNetwork *network, const guint32 *held, const guint32 *holders);
 void chf_reporter_free(Reporter *self);
 void chf_reporter_meeting(Reporter *self, gint64 step, const Pick *picks);
+gboolean chf_reporter_wants_census(const Reporter *self, gint64 step);
 void chf_reporter_census(const Reporter *self, gint64 step);
 void chf_reporter_finish(Reporter *self);
 

@@ -97,6 +97,10 @@ void chf_reporter_meeting(Reporter *self, gint64 step, const Pick *picks) {
     follow_lives(self, step, picks);
 }
 
+gboolean chf_reporter_wants_census(const Reporter *self, gint64 step) {
+    return chf_census_next_wanted(self->sink, step - 1) == step;
+}
+
 void chf_reporter_census(const Reporter *self, gint64 step) {
     if (self->sink->on_census == NULL) {
         return;
@@ -106,7 +110,8 @@ void chf_reporter_census(const Reporter *self, gint64 step) {
                         .names = names,
                         .preferred = self->held,
                         .n_agents = self->condition->n_agents,
-                        .network = self->network};
+                        .network = self->network,
+                        .network_setting = ((const Rules *)self->condition->rules)->network};
     for (guint32 name = 0; name < self->setup->n_names; name++) {
         guint32 holders = self->holders[name];
         if (holders > 0) {

@@ -40,7 +40,7 @@ static void measure_communities(const Run *self, double *row) {
     }
 }
 
-void chf_naming_take_sample(Run *self) {
+static void take_sample(Run *self) {
     gint64 played = self->step - self->last_sample - (self->skipped - self->skipped_before);
     double row[N_SERIES] = {
         [SERIES_SUCCESS_RATE] =
@@ -71,6 +71,17 @@ void chf_naming_take_sample(Run *self) {
     if (self->reporter != NULL && self->step > 0) {
         chf_naming_reporter_take_census(self->reporter);
     }
+}
+
+void chf_naming_take_look(Run *self) {
+    if (self->step == self->next_sample) {
+        take_sample(self);
+    } else {
+        chf_naming_reporter_take_census(self->reporter);
+    }
+    gint64 census =
+        self->reporter != NULL ? chf_naming_reporter_next_census(self->reporter) : G_MAXINT64;
+    self->next_look = MIN(self->next_sample, census);
 }
 
 static const char *keep_text(Run *self, char *text) {
@@ -165,7 +176,7 @@ static void write_lone_choices(Run *self) {
 
 void chf_naming_write_outcome(Run *self, ChfOutcome *outcome) {
     if (self->last_sample != self->step || self->step == 0) {
-        chf_naming_take_sample(self);
+        take_sample(self);
     }
     if (self->reporter != NULL) {
         chf_naming_reporter_finish(self->reporter);

@@ -42,16 +42,31 @@ GArray *chf_naming_count_names(const Run *run, guint object) {
     return counts;
 }
 
+static const char *topic_of(const Run *run, guint object) {
+    return run->crowd.n_objects > 1 ? json_array_get_string_element(run->rules->objects, object)
+                                    : NULL;
+}
+
 void chf_naming_reporter_take_census(Reporter *self) {
     const Run *run = self->run;
     for (guint i = 0; self->sink->on_census != NULL && i < run->crowd.n_objects; i++) {
         g_autoptr(GArray) names = chf_naming_count_names(run, i);
         g_autofree guint32 *preferred = chf_inventories_list_preferred(&run->crowd.objects[i]);
-        ChfCensus census = {run->step,           i,         (gpointer)names->data,
-                            names->len,          preferred, run->condition->n_agents,
-                            run->pairing.network};
+        ChfCensus census = {run->step,
+                            i,
+                            (gpointer)names->data,
+                            names->len,
+                            preferred,
+                            run->condition->n_agents,
+                            run->pairing.network,
+                            run->rules->network,
+                            topic_of(run, i)};
         self->sink->on_census(&census, self->sink->data);
     }
+}
+
+gint64 chf_naming_reporter_next_census(const Reporter *self) {
+    return chf_census_next_wanted(self->sink, self->run->step);
 }
 
 static void note_spread(Reporter *self, Held held, guint32 speaker, gint64 step) {
@@ -139,12 +154,18 @@ static void tell_move(Reporter *self, const Exchange *exchange) {
         [MOVE_LISTENER_TEMPERATURE] = {heard ? chf_crowd_temperature(&run->crowd, pair.listener)
                                              : NAN},
     };
+    /* A speaker hears the answer, but cannot tell whether it is true. */
+    ChfValue own_values[N_MOVE_COLUMNS];
+    memcpy(own_values, values, sizeof values);
+    own_values[MOVE_KNEW] = CHF_MISSING;
     ChfMove move = {
         .step = exchange->meeting.step,
         .agent = speaker,
         .audience = heard ? listener : speaker,
         .action = exchange->invented ? "invent" : "say",
         .values = values,
+        .topic = topic_of(run, exchange->object),
+        .own_values = exchange->judged || exchange->knew != exchange->accepted ? own_values : NULL,
     };
     self->sink->func(&move, self->sink->data);
 }
@@ -203,6 +224,9 @@ void chf_naming_reporter_finish(Reporter *self) {
 static char *narrate_hearing(const ChfMove *move) {
     gboolean knew = move->values[MOVE_KNEW].number != 0;
     gboolean success = move->values[MOVE_SUCCESS].number != 0;
+    if (isnan(move->values[MOVE_KNEW].number)) {
+        return g_strdup_printf(success ? _("%s says yes") : _("%s says no"), move->audience);
+    }
     if (isnan(move->values[MOVE_VERDICT].number) && knew == success) {
         return g_strdup_printf(knew ? _("%s knows it: a success") : _("%s did not know it"),
                                move->audience);

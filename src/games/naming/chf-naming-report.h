@@ -14,6 +14,7 @@ void chf_naming_reporter_before_step(Reporter *self, const Exchange *exchange);
 void chf_naming_reporter_after_step(Reporter *self, const Exchange *exchange);
 
 void chf_naming_reporter_take_census(Reporter *self);
+gint64 chf_naming_reporter_next_census(const Reporter *self);
 void chf_naming_reporter_finish(Reporter *self);
 
 /* The ChfNameCounts of an object's names in use, in the order of their coining. It owns their text.

@@ -133,7 +133,7 @@ void chf_naming_run_start(Run *self, gint64 replication, const ChfMoveSink *sink
     self->twin_decisions = self->twin_outside = 0;
     memset(self->leaders, 0xff, sizeof self->leaders);
     g_byte_array_set_size(self->series, 0);
-    self->next_sample = 1;
+    self->next_sample = self->next_look = 1;
     self->last_sample = self->successes = self->skipped_before = 0;
     note_initial_names(self);
     take_stock(self);

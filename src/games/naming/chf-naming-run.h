@@ -32,6 +32,7 @@ typedef struct {
 
     GByteArray *series;
     gint64 next_sample, last_sample;
+    gint64 next_look;                 /* that sample, or a census before it */
     gint64 successes, skipped_before; /* since, and up to, the last sample */
     ChfValue values[N_COLUMNS];
     GPtrArray *texts; /* of `values` */
@@ -49,12 +50,12 @@ gboolean chf_naming_run_is_committed_name(const Run *self, guint32 name);
 
 /* chf-naming-record.c */
 guint chf_naming_series_width(const ChfCondition *condition);
-void chf_naming_take_sample(Run *self);
+void chf_naming_take_look(Run *self);
 void chf_naming_write_outcome(Run *self, ChfOutcome *outcome);
 
 static inline void chf_naming_run_close_step(Run *self) {
-    if (G_UNLIKELY(++self->step == self->next_sample)) {
-        chf_naming_take_sample(self);
+    if (G_UNLIKELY(++self->step == self->next_look)) {
+        chf_naming_take_look(self);
         if (self->step == self->max_steps) {
             self->end = END_STEP_LIMIT;
         }

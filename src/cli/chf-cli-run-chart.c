@@ -1,0 +1,87 @@
+#include "cli/chf-cli-run-chart.h"
+
+#include "charts/chf-run-map.h"
+#include "core/chf-error.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_LABELS_LISTED 12
+
+void chf_run_choice_clear(ChfRunChoice *self) {
+    g_free(self->condition);
+    g_free(self->replication);
+    g_free(self->object);
+    g_free(self->step);
+}
+
+gboolean chf_run_choice_check_unused(const ChfRunChoice *self, GError **error) {
+    return (self->condition == NULL && self->replication == NULL && self->object == NULL &&
+            self->step == NULL) ||
+           chf_refuse(error, _("--condition, --replication, --object and --step are for the charts "
+                               "of one run, stream and network"));
+}
+
+static const ChfCondition *find_condition(const ChfDesign *design, const char *label,
+                                          GError **error) {
+    g_autoptr(GString) labels = g_string_new(NULL);
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const ChfCondition *condition = design->conditions->pdata[i];
+        if (label == NULL || g_str_equal(label, condition->label)) {
+            return condition;
+        }
+        if (i <= MOST_LABELS_LISTED) {
+            g_string_append_printf(labels, "\n  %s",
+                                   i < MOST_LABELS_LISTED ? condition->label : "…");
+        }
+    }
+    g_autofree char *shown = g_utf8_make_valid(label, -1);
+    chf_refuse(error, _("there is no condition called “%s”; this experiment has:%s"), shown,
+               labels->str);
+    return NULL;
+}
+
+/* Leaves `number` alone if there is no text. */
+static gboolean read_number(const char *option, const char *text, gint64 least, gint64 most,
+                            gint64 *number, GError **error) {
+    return text == NULL || g_ascii_string_to_signed(text, 10, least, most, number, NULL) ||
+           chf_refuse(error, _("%s must be a whole number from %ld to %ld"), option, (long)least,
+                      (long)most);
+}
+
+static ChfPlot *plot_network(ChfChronicle *chronicle, gint64 step, GError **error) {
+    if (step > chf_chronicle_last_step(chronicle)) {
+        chf_refuse(error, _("there is no step %ld; this run ended at step %ld"), (long)step,
+                   (long)chf_chronicle_last_step(chronicle));
+        return NULL;
+    }
+    g_autoptr(ChfRunMap) map = chf_run_map_new(chronicle);
+    return chf_run_map_plot(map, step >= 0 ? chf_chronicle_moment_at(chronicle, step)
+                                           : chf_chronicle_turning_point(chronicle));
+}
+
+ChfPlot *chf_run_choice_plot(const ChfRunChoice *self, ChfProject *project,
+                             ChfExperiment *experiment, ChfRunChart chart, GError **error) {
+    if (self->step != NULL && chart != CHF_RUN_CHART_NETWORK) {
+        chf_refuse(error, _("--step is for the network chart"));
+        return NULL;
+    }
+    const ChfCondition *condition = find_condition(experiment->design, self->condition, error);
+    gint64 replication = 1;
+    gint64 object = 1;
+    gint64 step = -1;
+    if (condition == NULL ||
+        !read_number("--replication", self->replication, 1, experiment->design->replications,
+                     &replication, error) ||
+        !read_number("--object", self->object, 1, G_MAXINT32, &object, error) ||
+        !read_number("--step", self->step, 0, G_MAXINT64, &step, error)) {
+        return NULL;
+    }
+    g_autoptr(ChfChronicle) chronicle = chf_chronicle_load(
+        project, experiment, (ChfChronicleSubject){condition, replication, (guint)object - 1, step},
+        NULL, error);
+    if (chronicle == NULL) {
+        return NULL;
+    }
+    return chart == CHF_RUN_CHART_STREAM ? chf_stream_plot(chronicle)
+                                         : plot_network(chronicle, step, error);
+}
