@@ -12,11 +12,13 @@ enum { CALLS, SECONDS, USD, N_MEASURES };
 /* The game's rough count of a run's questions to a model. A pilot's runs are measured against it,
  * which carries them over to larger and smaller conditions. */
 static double expected_questions(const ChfCondition *condition, const ChfModel *model) {
+    gboolean embeds =
+        condition->embedder != NULL && g_str_equal(condition->embedder->key, model->key);
     double questions = 0;
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
         if (group->model != NULL && group->count > 0 &&
-            g_str_equal(group->model->key, model->key)) {
+            (embeds || g_str_equal(group->model->key, model->key))) {
             questions +=
                 (double)group->count * condition->game->expected_questions(condition, group);
         }

@@ -8,6 +8,8 @@
 #define SHORT_PROMPT_TOKENS 150
 #define SHORT_REPLY_TOKENS 10
 #define LONG_PROMPT_TOKENS 900
+#define EMBEDDINGS_PER_QUESTION 2
+#define EMBEDDED_TOKENS 15
 #define BYTES_PER_TOKEN 3
 
 #define PREVIEW_CONDITIONS 21
@@ -24,6 +26,15 @@ static double own_bytes(const ChfGroup *group) {
                     strlen(edits));
 }
 
+static void add_embeddings(ChfPlan *plan, const ChfModel *embedder, double questions) {
+    if (embedder != NULL) {
+        double calls = EMBEDDINGS_PER_QUESTION * questions;
+        plan->calls += calls;
+        plan->low_usd += calls * chf_model_cost(embedder, EMBEDDED_TOKENS, 0);
+        plan->high_usd += calls * chf_model_cost(embedder, SHORT_PROMPT_TOKENS, 0);
+    }
+}
+
 ChfPlan chf_plan_estimate(const ChfDesign *design) {
     ChfPlan plan = {0};
     for (guint i = 0; i < design->conditions->len; i++) {
@@ -35,6 +46,7 @@ ChfPlan chf_plan_estimate(const ChfDesign *design) {
                 double calls = (double)(design->replications * group->count) *
                                design->game->expected_questions(condition, group);
                 plan.calls += calls;
+                add_embeddings(&plan, condition->embedder, calls);
                 plan.low_usd +=
                     calls * chf_model_cost(model, SHORT_PROMPT_TOKENS, SHORT_REPLY_TOKENS);
                 plan.high_usd +=

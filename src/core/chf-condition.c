@@ -39,20 +39,44 @@ static gpointer read_params(const ChfParam *params, gsize size, JsonObject *valu
     return target;
 }
 
-static gboolean attach_model(ChfCondition *self, ChfGroup *group, GError **error) {
-    const char *key = ((const ChfLlmAgent *)group->params)->model;
+static ChfModel *read_model(const ChfCondition *self, const char *key, const char *path,
+                            GError **error) {
     JsonObject *models = json_object_get_object_member(self->settings, "models");
     if (!json_object_has_member(models, key)) {
-        g_autofree char *path = g_strconcat("agents.", group->name, ".model", NULL);
-        return g_strcmp0(key, "") == 0
-                   ? chf_refuse_key(error, path, _("choose a model for this group"))
-                   : chf_refuse_key(error, path, _("there is no model called “%s”"), key);
+        chf_refuse_key(error, path, _("there is no model called “%s”"), key);
+        return NULL;
     }
-    group->model =
+    ChfModel *model =
         read_params(chf_model_params, sizeof(ChfModel), json_object_get_object_member(models, key));
-    group->model->key = key;
+    model->key = key;
+    return model;
+}
+
+static gboolean attach_model(ChfCondition *self, ChfGroup *group, GError **error) {
+    const char *key = ((const ChfLlmAgent *)group->params)->model;
+    g_autofree char *path = g_strconcat("agents.", group->name, ".model", NULL);
+    if (g_strcmp0(key, "") == 0) {
+        return chf_refuse_key(error, path, _("choose a model for this group"));
+    }
+    group->model = read_model(self, key, path, error);
     self->has_models |= group->count > 0;
-    return TRUE;
+    return group->model != NULL;
+}
+
+/* One that nothing would call needs no key or price. */
+static gboolean attach_embedder(ChfCondition *self, GError **error) {
+    const ChfParam *rule = chf_game_embedder_rule(self->game);
+    if (rule == NULL || !self->has_models ||
+        (rule->why_idle != NULL && rule->why_idle(self, NULL) != NULL)) {
+        return TRUE;
+    }
+    const char *key = G_STRUCT_MEMBER(const char *, self->rules, rule->offset);
+    if (*key == '\0') {
+        return TRUE;
+    }
+    g_autofree char *path = chf_path_join("rules", rule->key);
+    self->embedder = read_model(self, key, path, error);
+    return self->embedder != NULL && chf_model_check_embeds(self->embedder, path, error);
 }
 
 static gboolean attach_edits(ChfCondition *self, ChfGroup *group, JsonObject *given,
@@ -129,7 +153,7 @@ static gboolean uses_model(const ChfCondition *self, const char *key, gint64 lea
             return TRUE;
         }
     }
-    return FALSE;
+    return self->embedder != NULL && g_str_equal(self->embedder->key, key);
 }
 
 gboolean chf_condition_calls_model(const ChfCondition *self, const char *key) {
@@ -172,7 +196,7 @@ ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError
     chf_params_read(chf_bad_reply_params, json_object_get_object_member(resolved, "on_bad_reply"),
                     self);
     if (!read_groups(self, settings, error) || !check_population(self, error) ||
-        !prepare(self, error) || !self->game->check(self, error)) {
+        !attach_embedder(self, error) || !prepare(self, error) || !self->game->check(self, error)) {
         return NULL;
     }
     drop_unrelated(self);
@@ -188,6 +212,7 @@ void chf_condition_free(ChfCondition *self) {
         g_clear_pointer(&self->groups[i].twin, chf_twin_free);
     }
     g_free(self->groups);
+    g_free(self->embedder);
     g_free(self->rules);
     g_free(self->label);
     g_free(self->identity);

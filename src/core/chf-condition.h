@@ -36,7 +36,7 @@ struct ChfCondition {
     guint n_groups;
     guint n_agents;
     gboolean has_models;
-    ChfModel *embedder; /* the model that a rule of the game names, or NULL */
+    ChfModel *embedder; /* the model that a rule of the game names and has a use for, or NULL */
     gint64 reasks;
     int on_failure; /* ChfOnFailure */
     ChfRunStreams streams;

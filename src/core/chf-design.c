@@ -95,6 +95,10 @@ static gboolean check_model_groups(const ChfDesign *self, GError **error) {
                 return FALSE;
             }
         }
+        if (condition->embedder != NULL &&
+            !chf_model_check_cap(condition->embedder, self->budget_usd, error)) {
+            return FALSE;
+        }
     }
     return TRUE;
 }
@@ -205,6 +209,10 @@ GPtrArray *chf_design_models(const ChfDesign *self) {
                 g_hash_table_add(seen, (gpointer)group->model->key)) {
                 g_ptr_array_add(models, group->model);
             }
+        }
+        if (condition->embedder != NULL &&
+            g_hash_table_add(seen, (gpointer)condition->embedder->key)) {
+            g_ptr_array_add(models, condition->embedder);
         }
     }
     return models;

@@ -29,3 +29,12 @@ const ChfAgentKind *chf_game_default_kind(const ChfGame *game, const char *role)
     }
     return *kind;
 }
+
+const ChfParam *chf_game_embedder_rule(const ChfGame *game) {
+    for (const ChfParam *rule = game->rules; rule != NULL && rule->key != NULL; rule++) {
+        if (rule->type == CHF_PARAM_MODEL) {
+            return rule;
+        }
+    }
+    return NULL;
+}

@@ -132,3 +132,6 @@ const ChfAgentKind *chf_game_find_kind(const ChfGame *game, const char *key);
 /* `role` is NULL in a game without roles. */
 gboolean chf_agent_kind_fits(const ChfAgentKind *kind, const char *role);
 const ChfAgentKind *chf_game_default_kind(const ChfGame *game, const char *role);
+
+/* The rule that names a model for embeddings, or NULL. */
+const ChfParam *chf_game_embedder_rule(const ChfGame *game);

@@ -117,6 +117,22 @@ gboolean chf_model_check_temperature(const ChfModel *model, double temperature, 
     return TRUE;
 }
 
+gboolean chf_model_check_embeds(const ChfModel *model, const char *path, GError **error) {
+    const ChfProvider *provider = &chf_providers[model->api];
+    if (provider->dialect == CHF_DIALECT_ANTHROPIC || provider->lacks_embeddings) {
+        return chf_refuse_key(error, path, _("the provider of “%s”, %s, gives no embeddings"),
+                              model->key, _(chf_apis[model->api].label));
+    }
+    for (const char *const *key = (const char *[]){"input", "encoding_format", NULL}; *key != NULL;
+         key++) {
+        if (json_object_has_member(model->extra, *key)) {
+            return chf_refuse_key(error, path, _("the extra fields of “%s” cannot set “%s”"),
+                                  model->key, *key);
+        }
+    }
+    return TRUE;
+}
+
 gboolean chf_model_check_cap(const ChfModel *model, double budget_usd, GError **error) {
     return isnan(budget_usd) || chf_model_is_priced(model) ||
            chf_refuse_key(error, "budget_usd",

@@ -27,6 +27,9 @@ JsonObject *chf_model_resolve(const char *key, JsonObject *given, GError **error
 gboolean chf_model_check_temperature(const ChfModel *model, double temperature, const char *path,
                                      GError **error);
 
+/* Refuses, as the setting at `path`, a model that cannot be asked for embeddings. */
+gboolean chf_model_check_embeds(const ChfModel *model, const char *path, GError **error);
+
 /* Refuses a cap, unless it is NAN, on a model whose price is unknown. */
 gboolean chf_model_check_cap(const ChfModel *model, double budget_usd, GError **error);
 

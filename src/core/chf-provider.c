@@ -160,6 +160,7 @@ const ChfProvider chf_providers[] = {
             .key_variable = "DEEPSEEK_API_KEY",
             .most_temperature = 2,
             .cap_key = "max_tokens",
+            .lacks_embeddings = TRUE,
             .lacks_schemas = TRUE,
             .fields = deepseek_fields,
         },

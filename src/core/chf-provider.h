@@ -47,6 +47,7 @@ typedef struct {
     double most_temperature;  /* at its own host */
     const char *cap_key;
     gboolean takes_n, takes_seed;
+    gboolean lacks_embeddings;
     gboolean lacks_schemas;    /* it can only be asked for JSON of any shape */
     gboolean lacks_type_lists; /* a schema must say "anyOf" instead */
 

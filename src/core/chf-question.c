@@ -88,7 +88,7 @@ ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, con
 
 ChfQuestion *chf_question_new_embedding(gint64 step, guint agent, const char *view_key) {
     static const ChfField fields[] = {{"vector", CHF_FIELD_VECTOR}, {NULL}};
-    return chf_question_new(step, agent, "embed", view_key, fields);
+    return chf_question_new(step, agent, CHF_PURPOSE_EMBED, view_key, fields);
 }
 
 void chf_question_free(ChfQuestion *question) {

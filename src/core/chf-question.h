@@ -39,7 +39,8 @@ typedef enum {
     CHF_FIELD_NAME,        /* a game that has one words "reask.no-name" */
     CHF_FIELD_CHOICE,      /* read as the key of one of its `options` */
     CHF_FIELD_PROBABILITY, /* a number that is not negative; "30%" is read as 0.3, and 30 as 30 */
-    CHF_FIELD_VERDICT,     /* read as "yes" or "no"; a game that has one words "reask.no-verdict" */
+    CHF_FIELD_VERDICT,     /* a question's only field, read as "yes" or "no"; its game words
+                              "reask.no-verdict" */
     CHF_FIELD_VECTOR, /* an embedding, for chf_vector_decode(); only in chf_question_new_embedding()
                        */
 } ChfFieldType;
@@ -121,6 +122,12 @@ ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, con
 /* Asks the condition's `embedder` for the vector of the text of the template `view_key`. */
 ChfQuestion *chf_question_new_embedding(gint64 step, guint agent, const char *view_key);
 void chf_question_free(ChfQuestion *question);
+
+#define CHF_PURPOSE_EMBED "embed"
+
+static inline gboolean chf_question_is_embedding(const ChfQuestion *question) {
+    return question->fields[0].type == CHF_FIELD_VECTOR;
+}
 
 /* How a call went. Only CHF_STATUS_OK is ever played. */
 typedef enum {

@@ -7,9 +7,6 @@
 /* The reason of a paid answer that is not played until the user agrees to its model. */
 #define CHF_REASON_OTHER_MODEL "Answered by another model"
 
-/* That of chf_question_new_embedding(). */
-#define CHF_PURPOSE_EMBED "embed"
-
 typedef struct ChfCall ChfCall;
 
 struct ChfCall {

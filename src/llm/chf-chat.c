@@ -1,18 +1,20 @@
 #include "llm/chf-chat.h"
 
 #include "core/chf-number.h"
+#include "llm/chf-embedding.h"
 
 #define LEAST_OLLAMA_CONTEXT 8192
 
 char *chf_chat_url(ChfApi api, const char *base, ChfRoute route) {
     static const struct {
-        const char *routes[2];
+        const char *routes[CHF_N_ROUTES];
         const char *surplus; /* what people leave on the end of a base */
     } dialects[] = {
-        [CHF_DIALECT_OPENAI] = {{"/chat/completions", "/models"}, "(/+chat/completions)?/*$"},
+        [CHF_DIALECT_OPENAI] = {{"/chat/completions", "/models", "/embeddings"},
+                                "(/+chat/completions|/+embeddings)?/*$"},
         [CHF_DIALECT_ANTHROPIC] = {{"/v1/messages", "/v1/models"}, "(/+v1(/messages)?)?/*$"},
-        [CHF_DIALECT_OLLAMA] = {{"/api/chat", "/api/tags"},
-                                "(/+v1(/chat/completions)?|/+api(/chat)?)?/*$"},
+        [CHF_DIALECT_OLLAMA] = {{"/api/chat", "/api/tags", "/api/embed"},
+                                "(/+v1(/chat/completions)?|/+api(/chat|/embed)?)?/*$"},
     };
     ChfDialect dialect = chf_providers[api].dialect;
     g_auto(GStrv) parts = g_regex_split_simple(dialects[dialect].surplus, base, 0, 0);
@@ -226,7 +228,7 @@ static void append_format(GString *out, const ChfProvider *provider, const ChfQu
     }
 }
 
-void chf_chat_write(ChfCall *call, ChfApi api) {
+static char *write_chat(const ChfCall *call, ChfApi api) {
     const ChfProvider *provider = &chf_providers[api];
     const ChfModel *model = call->settings;
     const ChfQuestion *schema = call->wants_json && model->json_schema ? call->question : NULL;
@@ -245,11 +247,15 @@ void chf_chat_write(ChfCall *call, ChfApi api) {
         append_section(out, call, provider, schema, extra);
     }
     close_with(out, extra);
+    return g_string_free(out, FALSE);
+}
 
+void chf_chat_write(ChfCall *call, ChfApi api) {
     g_free(call->request);
     g_free(call->request_hash);
     call->api = api;
-    call->request = g_string_free(out, FALSE);
+    call->request =
+        chf_call_is_embedding(call) ? chf_embedding_request(call, api) : write_chat(call, api);
     call->request_hash = chf_chat_hash(call->request);
 }
 
@@ -260,7 +266,8 @@ char *chf_chat_hash(const char *request) {
 char *chf_chat_show_request(const char *request) {
     g_autoptr(JsonObject) body = chf_json_parse_object(request, -1, NULL);
     JsonArray *messages = chf_json_as_array(chf_json_at(body, "messages"));
-    GString *out = g_string_new(chf_json_as_string(chf_json_at(body, "system")));
+    GString *out =
+        g_string_new(chf_json_as_string(chf_json_at(body, messages != NULL ? "system" : "input")));
     for (guint i = 0; messages != NULL && i < json_array_get_length(messages); i++) {
         JsonObject *message = chf_json_as_object(json_array_get_element(messages, i));
         const char *content = chf_json_as_string(chf_json_at(message, "content"));

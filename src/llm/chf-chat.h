@@ -3,7 +3,7 @@
 
 #include "llm/chf-call.h"
 
-typedef enum { CHF_ROUTE_CHAT, CHF_ROUTE_MODELS } ChfRoute;
+typedef enum { CHF_ROUTE_CHAT, CHF_ROUTE_MODELS, CHF_ROUTE_EMBED, CHF_N_ROUTES } ChfRoute;
 
 char *chf_chat_url(ChfApi api, const char *base, ChfRoute route);
 

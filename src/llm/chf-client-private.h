@@ -11,7 +11,7 @@ typedef struct {
     guint index;
     char *key;
     gboolean loopback;
-    char *urls[CHF_N_APIS];
+    char *urls[CHF_N_APIS], *embedding_urls[CHF_N_APIS];
     GStrv headers[CHF_N_APIS];
     ChfApi api;
     gboolean api_is_settled; /* there are answers, whose treatment must not change */

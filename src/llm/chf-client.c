@@ -96,7 +96,8 @@ static gboolean launch(ChfClient *self, Flight *flight, gint64 now) {
     gboolean admitted = self->hooks.admit == NULL || self->hooks.admit(&flight->sending);
     if (admitted) {
         flight->sent_at = now;
-        flight->exchange = (ChfExchange){lane->urls[api], lane->headers[api], call->request,
+        char **urls = chf_call_is_embedding(call) ? lane->embedding_urls : lane->urls;
+        flight->exchange = (ChfExchange){urls[api], lane->headers[api], call->request,
                                          lane->model->timeout_seconds, lane->loopback};
         chf_http_begin(self->http, &flight->exchange);
         g_hash_table_add(self->active, flight);
@@ -177,6 +178,9 @@ static void take_answer(Flight *flight, ChfApi shown) {
     chf_throttle_answered(&lane->throttle);
     chf_throttle_time(&lane->throttle, result->latency_ms);
     lane->slowest_ms = fmax(lane->slowest_ms, result->latency_ms);
+    if (chf_call_is_embedding(result)) {
+        return; /* no sampler bears on it */
+    }
     lane->api = lane->api_is_settled ? lane->api : shown;
     lane->api_is_settled = TRUE;
     if (result->api != (int)lane->api) {
@@ -320,6 +324,7 @@ static void free_lane(gpointer data) {
     Lane *lane = data;
     for (int api = 0; api < CHF_N_APIS; api++) {
         g_free(lane->urls[api]);
+        g_free(lane->embedding_urls[api]);
         g_strfreev(lane->headers[api]);
     }
     g_sequence_free(lane->waiting);
@@ -380,6 +385,7 @@ void chf_client_add_model(ChfClient *self, const ChfModel *model, const char *ke
     lane->loopback = chf_url_is_loopback(model->url);
     for (ChfApi each = 0; each < CHF_N_APIS; each++) {
         lane->urls[each] = chf_chat_url(each, model->url, CHF_ROUTE_CHAT);
+        lane->embedding_urls[each] = chf_chat_url(each, model->url, CHF_ROUTE_EMBED);
         lane->headers[each] = chf_chat_headers(each, key);
     }
     lane->api = api >= 0 ? (ChfApi)api : chf_api_for_address(model->api, model->url);

@@ -1,5 +1,6 @@
 #include "llm/chf-preview.h"
 
+#include "core/chf-vector.h"
 #include "llm/chf-prompts.h"
 #include "llm/reply/chf-reply.h"
 
@@ -169,6 +170,13 @@ static ChfValue stand_in_value(const Attempt *attempt, const ChfQuestion *questi
                : (ChfValue){NAN, stand_in_text(question, field)};
 }
 
+/* All texts are equally alike. */
+static void stand_in_vector(Attempt *attempt, const ChfQuestion *question) {
+    g_autofree char *vector = chf_vector_encode(&(float){1}, 1);
+    attempt->search->condition->game->answer(attempt->search->state, question,
+                                             &(ChfValue){NAN, vector});
+}
+
 static void stand_in(Attempt *attempt, const ChfQuestion *question) {
     const ChfGame *game = attempt->search->condition->game;
     g_auto(ChfReply) reply = {0};
@@ -203,6 +211,10 @@ static GPtrArray *play(Search *search, gint64 replication, const double *factors
         attempt.done = open->len == 0 && attempt.n_alike > 0;
         for (guint i = 0; i < open->len && !attempt.done; i++) {
             ChfQuestion *question = open->pdata[i];
+            if (chf_question_is_embedding(question)) {
+                stand_in_vector(&attempt, question);
+                continue;
+            }
             if (chf_condition_group_of(condition, question->agent) == search->group) {
                 take_samples(&attempt, question);
             }

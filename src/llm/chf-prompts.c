@@ -121,6 +121,9 @@ static void render(const Wording *wording, const ChfPhrase *phrase, const char *
 }
 
 void chf_prompts_personalise(const ChfCondition *condition, ChfQuestion *question) {
+    if (chf_question_is_embedding(question)) {
+        return;
+    }
     const ChfLlmAgent *agent = chf_condition_group_of(condition, question->agent)->params;
     chf_phrase_set_text(question->view, "persona", agent->persona);
     chf_phrase_set_text(question->view, "strategy", agent->strategy);
@@ -148,6 +151,10 @@ void chf_prompts_word(const ChfCondition *condition, JsonObject *prompts,
         chf_json_as_object(json_object_get_member(prompts, chf_languages[agent->language].key)),
         chf_reply_formats[agent->reply_format].key,
     };
+    if (chf_question_is_embedding(question)) {
+        render(&wording, question->view, "", user);
+        return;
+    }
     render(&wording, question->view, ".system", system);
     render(&wording, question->view, ".user", user);
     if (reason != NULL) {

@@ -3,6 +3,9 @@
 #include "core/chf-name.h"
 
 void chf_reading_make(ChfCall *call) {
+    if (chf_call_is_embedding(call)) {
+        return;
+    }
     g_auto(ChfReply) reply = {0};
     ChfVerdict verdict = chf_reply_read(&reply, call->game, call->question, call->reply);
     call->status = verdict.status;
@@ -33,6 +36,9 @@ gboolean chf_reading_restore(ChfReply *reply, const ChfGame *game, const ChfQues
         gboolean is_name = text != NULL && question->fields[i].type == CHF_FIELD_NAME;
         reply->values[i] =
             (ChfValue){chf_json_as_number(node), is_name ? chf_name_tidy(text) : g_strdup(text)};
+    }
+    if (chf_call_is_embedding(call)) {
+        return reply->values[0].text != NULL;
     }
     return game->judge(question, reply->values).status == CHF_STATUS_OK;
 }

@@ -40,14 +40,16 @@ ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gin
     ChfCall *call = new_at(condition, question, attempt);
     call->replication = replication;
     call->seed = seed_of(call, condition);
-    call->model = g_strdup(group->model->key);
-    call->requested_model = g_strdup(group->model->model);
-    call->settings = group->model;
+    call->settings = chf_call_is_embedding(call) ? condition->embedder : group->model;
+    call->model = g_strdup(call->settings->key);
+    call->requested_model = g_strdup(call->settings->model);
     call->game = condition->game;
     call->question = question;
     call->system = g_string_free(system, FALSE);
     call->user = g_string_free(user, FALSE);
-    call->temperature = isnan(question->temperature) ? agent->temperature : question->temperature;
+    call->temperature = !chf_call_is_embedding(call) && isnan(question->temperature)
+                            ? agent->temperature
+                            : question->temperature;
     call->wants_json = agent->reply_format == CHF_REPLY_JSON;
     return call;
 }

@@ -1,5 +1,7 @@
 #include "llm/chf-response.h"
 
+#include "llm/chf-embedding.h"
+
 #define MAX_SHOWN_ERROR_BYTES 500
 #define MAX_TOKENS 1e9
 
@@ -12,6 +14,7 @@
 typedef struct {
     GString *text, *reasoning;
     const char *finish;
+    JsonNode *vector;
     gboolean refused;
     double input, billed_input, output;
 } Answer;
@@ -106,6 +109,14 @@ static gboolean read_ollama(JsonObject *body, Answer *answer) {
     /* Ollama cuts off a model that keeps repeating a token, and says only that it is not done. */
     answer->finish = json_node_get_boolean(done) ? text_at(body, "done_reason") : "length";
     return json_node_get_boolean(done) || answer->text->len + answer->reasoning->len > 0;
+}
+
+static gboolean read_embedding(JsonObject *body, ChfApi api, Answer *answer) {
+    answer->vector = chf_embedding_find(body, api);
+    answer->finish = "";
+    answer->billed_input = answer->input =
+        fmax(count_at(body, "usage.prompt_tokens"), count_at(body, "prompt_eval_count"));
+    return answer->vector != NULL;
 }
 
 static ChfStatus status_of(const Answer *answer) {
@@ -269,9 +280,10 @@ ChfResponse chf_response_read(ChfCall *call, const ChfHttpHead *head) {
     Answer answer = {text, reasoning};
     JsonObject *holder = holder_of_error(body);
     JsonNode *error = chf_json_at(holder, "error");
-    gboolean whole = readers[chf_providers[call->api].dialect](body, &answer) &&
-                     head->status == 200 && chf_json_as_object(error) == NULL &&
-                     *text_at(body, "error") == '\0';
+    gboolean whole =
+        (chf_call_is_embedding(call) ? read_embedding(body, call->api, &answer)
+                                     : readers[chf_providers[call->api].dialect](body, &answer)) &&
+        head->status == 200 && chf_json_as_object(error) == NULL && *text_at(body, "error") == '\0';
 
     call->status = whole ? status_of(&answer) : status_of_error(head->status, holder);
     /* No prompt is empty, so a gateway that says 0 has not counted. */
@@ -286,11 +298,13 @@ ChfResponse chf_response_read(ChfCall *call, const ChfHttpHead *head) {
         return response;
     }
     call->reason = g_strdup(reasons[call->status]);
-    if (whole) {
+    if (whole && answer.vector != NULL) {
+        chf_embedding_read(call, answer.vector);
+    } else if (whole) {
         call->reply = g_strdup(text->str);
         call->reasoning = reasoning->len > 0 ? g_strdup(reasoning->str) : NULL;
-        call->returned_model = returned_model(call->api, body);
     }
+    call->returned_model = whole ? returned_model(call->api, body) : NULL;
     response.api = recognise(call->api, head, body);
     return response;
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Reads `call->response`, which must be UTF-8, as `call->api` writes it, into the call's status,
  * reason, reply, reasoning, returned model and tokens. CHF_STATUS_OK means only that there is a
- * whole reply, still to be judged. */
+ * whole reply, still to be judged. An embedding gets its reading too. */
 ChfResponse chf_response_read(ChfCall *call, const ChfHttpHead *head);
 
 /* "HTTP 401: " and the provider's own words, from a body that holds an error. */

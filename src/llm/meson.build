@@ -2,6 +2,7 @@ engine_sources += files(
   'chf-call.c',
   'chf-chat.c',
   'chf-client.c',
+  'chf-embedding.c',
   'chf-http.c',
   'chf-key-blank.c',
   'chf-keyring.c',

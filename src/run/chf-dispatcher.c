@@ -72,6 +72,7 @@ static void check_returned_model(ChfDispatcher *self, ChfCall *result) {
     g_mutex_unlock(&self->lock);
     if (before != NULL && !g_str_equal(before, result->returned_model)) {
         g_free(result->reason);
+        g_clear_pointer(&result->reading, g_free);
         result->status = CHF_STATUS_TRANSPORT_ERROR;
         result->reason = g_strdup(CHF_REASON_OTHER_MODEL);
         halt(self, CHF_ERROR_NEW_MODEL,
@@ -135,7 +136,7 @@ static void add_model(ChfDispatcher *self, const ChfModel *model, GPtrArray *las
     for (guint i = 0; i < last_answers->len; i++) {
         const ChfCall *answer = last_answers->pdata[i];
         if (g_str_equal(answer->model, model->key)) {
-            api = answer->api;
+            api = chf_call_is_embedding(answer) ? api : answer->api;
             if (!self->setup.accept_new_model) {
                 g_hash_table_insert(self->returned_models, chf_call_model_name(answer),
                                     g_strdup(answer->returned_model));

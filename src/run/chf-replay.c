@@ -44,10 +44,12 @@ static gboolean is_self_consistent(const ChfCall *call) {
     if (call->status == CHF_STATUS_OK) {
         reread->response = g_strdup(call->response != NULL ? call->response : "");
         reread->api = call->api;
+        reread->purpose = g_strdup(call->purpose);
         chf_response_read(reread, &(ChfHttpHead){.status = 200});
     }
     return g_str_equal(hash, call->request_hash) && reread->status == CHF_STATUS_OK &&
-           (call->status != CHF_STATUS_OK || g_strcmp0(reread->reply, call->reply) == 0);
+           (call->status != CHF_STATUS_OK || g_strcmp0(reread->reply, call->reply) == 0) &&
+           (reread->reading == NULL || g_strcmp0(reread->reading, call->reading) == 0);
 }
 
 static gboolean say_altered(const ChfReplayer *self, const ChfCall *call, GError **error) {

@@ -194,7 +194,8 @@ GPtrArray *chf_journal_last_answers(ChfProject *project, const ChfExperiment *ex
     g_string_append(sql, " FROM calls WHERE id IN (SELECT coalesce(max(id) FILTER (WHERE "
                          "returned_model NOTNULL), max(id)) "
                          "FROM calls WHERE " OF_EXPERIMENT
-                         " AND status <> 'transport-error' GROUP BY model, requested_model)");
+                         " AND status <> 'transport-error' GROUP BY model, requested_model, "
+                         "purpose = '" CHF_PURPOSE_EMBED "')");
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(project, error, sql->str, "i", experiment->id);
     return read_calls(project, row, keep_call, calls, error) ? g_steal_pointer(&calls) : NULL;
 }

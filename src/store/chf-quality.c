@@ -2,7 +2,6 @@
 #include "store/chf-quality.h"
 
 #include "core/chf-model.h"
-#include "llm/chf-call.h"
 #include "store/chf-runs.h"
 #include "store/chf-sql.h"
 

@@ -221,10 +221,9 @@ gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, con
             g_string_append_printf(sql, " OR instr(lower(%s), lower(?3))", column->key);
         }
     }
-    g_string_append(
-        sql,
-        " OR id - ?1 IN (SELECT replication FROM calls WHERE condition = ?1 >> 32 "
-        "AND NOT past_end AND purpose <> 'embed' AND instr(lower(reply), lower(?3)))) ORDER BY id");
+    g_string_append(sql, " OR id - ?1 IN (SELECT replication FROM calls WHERE condition = ?1 >> 32 "
+                         "AND NOT past_end AND purpose <> '" CHF_PURPOSE_EMBED
+                         "' AND instr(lower(reply), lower(?3)))) ORDER BY id");
     g_autoptr(sqlite3_stmt) row =
         chf_sql_prepare(project, error, sql->str, "iit", chf_run_id(condition->id, 0),
                         chf_run_id(condition->id, G_MAXUINT32), words);

@@ -94,8 +94,9 @@ gboolean chf_spend_price_calls(ChfProject *project, gint64 id, const ChfDesign *
     g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
-        for (guint j = 0; j < condition->n_groups; j++) {
-            const ChfModel *model = condition->groups[j].model;
+        for (guint j = 0; j <= condition->n_groups; j++) {
+            const ChfModel *model =
+                j < condition->n_groups ? condition->groups[j].model : condition->embedder;
             if (model != NULL && chf_model_is_priced(model) &&
                 g_hash_table_add(done, g_strconcat(model->key, "\n", model->model, NULL)) &&
                 !price_calls(project, id, model, error)) {

@@ -1,6 +1,5 @@
 #include "store/chf-tally.h"
 
-#include "llm/chf-call.h"
 #include "store/chf-sql.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,6 @@
 /* Reads any body as each provider's response. */
 #include "chf-fuzz.h"
+#include "core/chf-vector.h"
 #include "llm/chf-response.h"
 
 static void assert_text(const char *text) {
@@ -32,6 +33,21 @@ static void check(const char *body, ChfApi api, long status) {
     assert_count(response.stated_usd);
 }
 
+static void check_embedding(const char *body, ChfApi api) {
+    g_autoptr(ChfCall) call = chf_call_new();
+    call->api = api;
+    call->purpose = g_strdup(CHF_PURPOSE_EMBED);
+    call->response = g_strdup(body);
+    chf_response_read(call, &(ChfHttpHead){200, .retry_after = -1});
+    g_assert_true((call->status == CHF_STATUS_OK) == (call->reading != NULL));
+    if (call->reading != NULL) {
+        g_autoptr(JsonObject) reading = chf_json_parse_object(call->reading, -1, NULL);
+        g_autoptr(GArray) vector =
+            chf_vector_decode(chf_json_as_string(chf_json_at(reading, "vector")));
+        g_assert_cmpfloat_with_epsilon(chf_vector_similarity(vector, vector), 1, 1e-6);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const long faults[] = {400, 401, 402, 429, 500, 529};
     g_autofree char *body = g_utf8_make_valid((const char *)data, (gssize)size);
@@ -39,5 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check(body, api, 200);
         check(body, api, faults[(size + api) % G_N_ELEMENTS(faults)]);
     }
+    check_embedding(body, CHF_API_OPENAI);
+    check_embedding(body, CHF_API_OLLAMA);
     return 0;
 }

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.model_server import completion, fault
+from support.model_server import completion, embedding, fault
 from support.programs import ROOT, environment
 
 pytestmark = pytest.mark.slow
@@ -33,6 +33,7 @@ def responses():
         completion({"price": 90}, reasoning="Hm."),
         completion("I would", "length"),
         completion(None, refusal="No."),
+        embedding([0.5, -1]),
         fault(429, kind="insufficient_quota"),
     ):
         yield from (response.body, *response.translations.values())

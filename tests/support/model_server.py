@@ -35,8 +35,12 @@ class Request:
         self.headers = headers
         self.raw = raw
         self.body = json.loads(raw)
-        texts = [message["content"] for message in self.body["messages"]]
-        if path.endswith("/messages"):
+        self.is_embedding = path.endswith(("/embeddings", "/api/embed"))
+        texts = [message["content"] for message in self.body.get("messages", ())]
+        if self.is_embedding:
+            self.dialect = "ollama" if path.endswith("/api/embed") else "openai"
+            sampling, schema, texts = {"temperature": None}, None, ["", self.body["input"]]
+        elif path.endswith("/messages"):
             self.dialect, sampling = "anthropic", self.body
             schema = dig(self.body, "output_config", "format", "schema")
             texts.insert(0, self.body["system"])
@@ -109,6 +113,23 @@ def completion(content, finish_reason="stop", model=SERVED_MODEL, refusal=None, 
             "eval_count": OUTPUT_TOKENS,
         },
     )
+
+
+def embedding(vector, model=SERVED_MODEL):
+    """In OpenAI's dialect or Ollama's."""
+    return as_json(
+        {
+            "model": model,
+            "data": [{"object": "embedding", "index": 0, "embedding": vector}],
+            "usage": {"prompt_tokens": INPUT_TOKENS, "total_tokens": INPUT_TOKENS},
+        },
+        ollama={"model": model, "embeddings": [vector], "prompt_eval_count": INPUT_TOKENS},
+    )
+
+
+def vector_of(text):
+    chance = random.Random(text)
+    return [chance.gauss(0, 1) for _ in range(8)]
 
 
 def fault(status, message="Something went wrong", kind="server_error", headers=None):
@@ -240,7 +261,7 @@ class ModelServer(ThreadingHTTPServer):
     """Serves from its creation until close().
 
     Set `respond` to script it. It takes a Request and returns a Response, what completion() takes,
-    or None for legal_reply(). Each connection has its own thread, so it may sleep.
+    or None for legal_reply() or vector_of(). Each connection has its own thread, so it may sleep.
 
     A GET lists `models`, unless `respond_to_listing`, given the path, returns a Response.
     """
@@ -290,6 +311,8 @@ class ModelServer(ThreadingHTTPServer):
             self._changed.notify_all()
             self._changed.wait_for(lambda: request not in self.held)
         response = self.respond(request)
+        if request.is_embedding and response is None:
+            response = embedding(vector_of(request.user))
         if not isinstance(response, Response):
             response = completion(legal_reply(request) if response is None else response)
         return request, response

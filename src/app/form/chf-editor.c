@@ -103,6 +103,11 @@ static GtkWidget *new_drop_down(const ChfEditorSpec *spec, ChfEdit edit) {
         g_ptr_array_add(keys, g_strdup(choice->key));
         gtk_string_list_append(labels, _(choice->label));
     }
+    /* A model that is not always called for need not be chosen. */
+    if (spec->param->type == CHF_PARAM_MODEL && spec->param->why_idle != NULL) {
+        g_ptr_array_add(keys, g_strdup(""));
+        gtk_string_list_append(labels, _("None"));
+    }
     g_auto(GStrv) names = chf_editor_names(spec);
     for (char **name = names; name != NULL && *name != NULL; name++) {
         g_ptr_array_add(keys, g_strdup(*name));

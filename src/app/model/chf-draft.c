@@ -299,7 +299,7 @@ static gboolean groups_mention(JsonObject *draft, const char *text) {
 }
 
 typedef struct {
-    const char *key; /* a group's setting that holds a name */
+    const char *key; /* a setting that holds a name */
     const char *name, *new_name;
 } Renaming;
 
@@ -307,7 +307,8 @@ typedef struct {
 static void rename_references(JsonNode *node, gboolean is_reference, const Renaming *renaming) {
     if (JSON_NODE_HOLDS_OBJECT(node)) {
         CHF_JSON_FOREACH(json_node_get_object(node), key, member) {
-            const char *last = g_str_has_prefix(key, "agents.") ? strrchr(key, '.') + 1 : key;
+            gboolean is_path = g_str_has_prefix(key, "agents.") || g_str_has_prefix(key, "rules.");
+            const char *last = is_path ? strrchr(key, '.') + 1 : key;
             if (!g_str_has_prefix(key, "models.")) {
                 rename_references(member, g_str_equal(last, renaming->key), renaming);
             }
@@ -333,6 +334,12 @@ void chf_draft_rename_model(JsonObject *draft, const char *name, const char *new
     g_autofree char *new_path = chf_path_join("models", new_name);
     move_varied(draft, path, new_path);
     rename_entry(draft, "models", &(Renaming){"model", name, new_name});
+    const ChfParam *rule = chf_game_embedder_rule(chf_settings_game(draft));
+    if (rule != NULL) {
+        Renaming renaming = {rule->key, name, new_name};
+        rename_references(chf_json_at(draft, "rules"), FALSE, &renaming);
+        rename_references(chf_json_at(draft, "vary"), FALSE, &renaming);
+    }
 }
 
 void chf_draft_rename_prompt_set(JsonObject *draft, const char *name, const char *new_name) {
@@ -374,6 +381,13 @@ void chf_draft_set_template(JsonObject *draft, const char *set, const char *lang
     }
 }
 
+static gboolean names_model(JsonObject *draft, const char *name) {
+    const ChfParam *rule = chf_game_embedder_rule(chf_settings_game(draft));
+    JsonNode *embedder =
+        rule != NULL ? chf_json_at(chf_draft_section(draft, "rules"), rule->key) : NULL;
+    return groups_mention(draft, name) || g_strcmp0(chf_json_as_string(embedder), name) == 0;
+}
+
 gboolean chf_draft_needs_model(JsonObject *draft) {
     return groups_mention(draft, chf_llm_kind.key);
 }
@@ -390,7 +404,7 @@ void chf_draft_adopt_models(JsonObject *draft, JsonArray *library) {
                 json_object_set_string_member(json_node_get_object(group), "model", name);
             }
         }
-        if (!json_object_has_member(models, name) && groups_mention(draft, name)) {
+        if (!json_object_has_member(models, name) && names_model(draft, name)) {
             json_object_set_member(models, name, chf_json_copy(chf_json_at(entry, "settings")));
         }
     }
@@ -402,8 +416,7 @@ void chf_draft_adopt_models(JsonObject *draft, JsonArray *library) {
     }
     g_autoptr(GList) names = json_object_get_members(models);
     for (GList *name = names; name != NULL; name = name->next) {
-        if (!groups_mention(draft, name->data) &&
-            (!needs_model || json_object_get_size(models) > 1)) {
+        if (!names_model(draft, name->data) && (!needs_model || json_object_get_size(models) > 1)) {
             json_object_remove_member(models, name->data);
         }
     }
