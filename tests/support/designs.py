@@ -35,6 +35,10 @@ def naming(**keys):
     return {"name": "naming", "game": "naming", "replications": 5, "agents": crowd} | keys
 
 
+def conventions(**keys):
+    return naming(name="conventions", game="conventions") | keys
+
+
 def model_bargaining(server, model=None, **keys):
     """`model` holds settings for the one model, which is called "m"."""
     agents = {"seller": {"kind": "llm"}, "buyer": {"kind": "llm"}}

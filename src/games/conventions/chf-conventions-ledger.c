@@ -224,6 +224,9 @@ void chf_ledger_finish(Ledger *self, ChfOutcome *outcome) {
     if (outcome->end == END_CONSENSUS) {
         values[COLUMN_WINNER].text = self->setup->names[counts->winner];
     }
+    if (self->setup->committed_names != 0) {
+        values[COLUMN_TIPPED].number = outcome->end == END_CONSENSUS;
+    }
     if (counts->twin_decisions > 0) {
         values[COLUMN_TWIN_DECISIONS].number = (double)counts->twin_decisions;
         values[COLUMN_TWIN_OUTSIDE].number = (double)counts->twin_outside;

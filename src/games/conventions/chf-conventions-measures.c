@@ -15,6 +15,7 @@ const ChfColumn chf_conventions_columns[] = {
     [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER},
     [COLUMN_REPEATED] = {"repeated", NULL, CHF_COLUMN_INTEGER},
     [COLUMN_CONVERTED] = {"converted_share", NULL, CHF_COLUMN_NUMBER},
+    [COLUMN_TIPPED] = {"committed_won", NULL, CHF_COLUMN_INTEGER},
     [COLUMN_LONE_CHOICES] = {"lone_choices", NULL, CHF_COLUMN_TEXT},
     [COLUMN_TWIN_DECISIONS] = {"twin_decisions", NULL, CHF_COLUMN_INTEGER},
     [COLUMN_TWIN_OUTSIDE] = {"twin_outside", NULL, CHF_COLUMN_INTEGER},

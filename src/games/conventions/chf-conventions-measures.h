@@ -11,6 +11,7 @@ enum {
     COLUMN_SKIPPED,
     COLUMN_REPEATED,
     COLUMN_CONVERTED,    /* with a committed group: the others whose last pick was its name */
+    COLUMN_TIPPED,       /* likewise: 1 if the run ended in consensus, else 0 */
     COLUMN_LONE_CHOICES, /* JSON, from names to their shares of the picks from an empty memory */
     COLUMN_TWIN_DECISIONS,
     COLUMN_TWIN_OUTSIDE, /* those from a memory that the twin was not fitted on */
