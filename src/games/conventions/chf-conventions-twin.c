@@ -136,13 +136,33 @@ static gboolean refuse_damaged(GError **error) {
     return chf_refuse(error, _("the twin is damaged; fit it again"));
 }
 
-static gboolean check_rules(JsonObject *json, const ChfCondition *condition, GError **error) {
+/* Finds each fitted name in the pool, which may list them in another order. */
+static gboolean match_names(JsonArray *fitted, JsonArray *pool, guint *places) {
+    guint n_names = json_array_get_length(pool);
+    gboolean same = fitted != NULL && json_array_get_length(fitted) == n_names;
+    for (guint place = 0; same && place < n_names; place++) {
+        guint i = 0;
+        while (i < n_names && !chf_json_equal(json_array_get_element(fitted, i),
+                                              json_array_get_element(pool, place))) {
+            i++;
+        }
+        same = i < n_names;
+        places[same ? i : 0] = place;
+    }
+    return same;
+}
+
+static gboolean check_rules(JsonObject *json, const ChfCondition *condition, guint *places,
+                            GError **error) {
     for (gsize i = 0; i < G_N_ELEMENTS(fitted_rules); i++) {
         JsonNode *fitted = chf_json_at(json, fitted_rules[i]);
+        JsonNode *given = rule_of(condition, fitted_rules[i]);
         if (fitted == NULL) {
             return refuse_damaged(error);
         }
-        if (!chf_json_equal(fitted, rule_of(condition, fitted_rules[i]))) {
+        if (JSON_NODE_HOLDS_ARRAY(given)
+                ? !match_names(chf_json_as_array(fitted), json_node_get_array(given), places)
+                : !chf_json_equal(fitted, given)) {
             g_autofree char *text = chf_json_text(fitted, CHF_JSON_COMPACT);
             return chf_refuse(error, _("it can play only as it was fitted, with rules.%s at %s"),
                               fitted_rules[i], text);
@@ -151,7 +171,7 @@ static gboolean check_rules(JsonObject *json, const ChfCondition *condition, GEr
     return TRUE;
 }
 
-static gboolean read_habits(Fit *fit, JsonArray *batches, const Rules *rules) {
+static gboolean read_habits(Fit *fit, JsonArray *batches, const guint *places, const Rules *rules) {
     guint n_batches = batches != NULL ? json_array_get_length(batches) : 0;
     if (n_batches < 1 || n_batches > CHF_MAX_BATCHES) {
         return FALSE;
@@ -160,7 +180,7 @@ static gboolean read_habits(Fit *fit, JsonArray *batches, const Rules *rules) {
         JsonObject *batch = chf_json_as_object(json_array_get_element(batches, i));
         fit->runs[i] = batch != NULL ? chf_json_as_number(chf_json_at(batch, "runs")) : NAN;
         fit->habits[i] = fit->runs[i] >= 1 && fit->runs[i] <= 0x1p53
-                             ? chf_habit_read(batch, json_array_get_length(rules->names),
+                             ? chf_habit_read(batch, places, json_array_get_length(rules->names),
                                               (guint)rules->memory_size)
                              : NULL;
         if (fit->habits[i] == NULL) {
@@ -173,11 +193,13 @@ static gboolean read_habits(Fit *fit, JsonArray *batches, const Rules *rules) {
 }
 
 static gpointer load(JsonObject *json, const ChfCondition *condition, GError **error) {
-    if (!check_rules(json, condition, error)) {
+    guint places[CHF_POOL_MAX] = {0};
+    if (!check_rules(json, condition, places, error)) {
         return NULL;
     }
     Fit *fit = g_new0(Fit, 1);
-    if (!read_habits(fit, chf_json_as_array(chf_json_at(json, "batches")), condition->rules)) {
+    if (!read_habits(fit, chf_json_as_array(chf_json_at(json, "batches")), places,
+                     condition->rules)) {
         refuse_damaged(error);
         g_clear_pointer(&fit, unload);
     }

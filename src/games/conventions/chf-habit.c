@@ -101,20 +101,22 @@ JsonObject *chf_habit_write(const ChfGuess *guess, const ChfCases *cases) {
     return json;
 }
 
-static gboolean read_guess(JsonObject *json, ChfGuess *guess) {
+static gboolean read_guess(JsonObject *json, const guint *places, ChfGuess *guess) {
     JsonArray *weights = chf_json_as_array(chf_json_at(json, "weights"));
     guess->strength = chf_json_as_number(chf_json_at(json, "strength"));
     gboolean sound = guess->strength >= LEAST_STRENGTH && guess->strength <= MOST_STRENGTH &&
                      weights != NULL &&
                      json_array_get_length(weights) == chf_guess_count_weights(guess);
     for (guint i = 0; sound && i < chf_guess_count_weights(guess); i++) {
-        guess->weights[i] = chf_json_as_number(json_array_get_element(weights, i));
-        sound = fabs(guess->weights[i]) <= MOST_WEIGHT;
+        double weight = chf_json_as_number(json_array_get_element(weights, i));
+        guess->weights[i < guess->n_names ? places[i] : i] = weight;
+        sound = fabs(weight) <= MOST_WEIGHT;
     }
     return sound;
 }
 
-static gboolean read_memory(const char *key, const ChfGuess *guess, ChfMemory *memory) {
+static gboolean read_memory(const char *key, const guint *places, const ChfGuess *guess,
+                            ChfMemory *memory) {
     gsize length = strlen(key);
     if (length % 2 != 0 || length / 2 > guess->memory_size) {
         return FALSE;
@@ -125,24 +127,24 @@ static gboolean read_memory(const char *key, const ChfGuess *guess, ChfMemory *m
         if (own == NULL || heard == NULL) {
             return FALSE;
         }
-        *memory = chf_memory_add(*memory, (guint)(own - digits), (guint)(heard - digits),
+        *memory = chf_memory_add(*memory, places[own - digits], places[heard - digits],
                                  guess->memory_size);
     }
     return TRUE;
 }
 
-static gboolean read_counts(const char *text, guint n_names, double *counts) {
+static gboolean read_counts(const char *text, const guint *places, guint n_names, double *counts) {
     g_auto(GStrv) parts = g_strsplit(text != NULL ? text : "", " ", (int)n_names);
     gboolean sound = g_strv_length(parts) == n_names;
     for (guint name = 0; sound && name < n_names; name++) {
         guint64 count = 0;
         sound = g_ascii_string_to_unsigned(parts[name], 10, 0, G_MAXINT64, &count, NULL);
-        counts[name] = (double)count;
+        counts[places[name]] = (double)count;
     }
     return sound;
 }
 
-static gboolean read_rows(ChfHabit *self, JsonObject *rows) {
+static gboolean read_rows(ChfHabit *self, const guint *places, JsonObject *rows) {
     guint n_names = self->guess.n_names;
     if (rows == NULL || json_object_get_size(rows) > CHF_HABIT_MAX_MEMORIES) {
         return FALSE;
@@ -150,8 +152,8 @@ static gboolean read_rows(ChfHabit *self, JsonObject *rows) {
     CHF_JSON_FOREACH(rows, key, value) {
         g_autofree Row *row = g_malloc0(sizeof(Row) + n_names * sizeof(double));
         double counts[CHF_POOL_MAX] = {0};
-        if (!read_memory(key, &self->guess, &row->memory) ||
-            !read_counts(chf_json_as_string(value), n_names, counts)) {
+        if (!read_memory(key, places, &self->guess, &row->memory) ||
+            !read_counts(chf_json_as_string(value), places, n_names, counts)) {
             return FALSE;
         }
         chf_guess_blend(&self->guess, row->memory, counts, row->chances);
@@ -171,12 +173,12 @@ static gboolean memories_equal(gconstpointer one, gconstpointer other) {
     return a->own == b->own && a->heard == b->heard;
 }
 
-ChfHabit *chf_habit_read(JsonObject *json, guint n_names, guint memory_size) {
+ChfHabit *chf_habit_read(JsonObject *json, const guint *places, guint n_names, guint memory_size) {
     ChfHabit *self = g_new(ChfHabit, 1);
     *self = (ChfHabit){{n_names, memory_size},
                        g_hash_table_new_full(hash_memory, memories_equal, g_free, NULL)};
-    if (!read_guess(json, &self->guess) ||
-        !read_rows(self, chf_json_as_object(chf_json_at(json, "counts")))) {
+    if (!read_guess(json, places, &self->guess) ||
+        !read_rows(self, places, chf_json_as_object(chf_json_at(json, "counts")))) {
         g_clear_pointer(&self, chf_habit_free);
     }
     return self;

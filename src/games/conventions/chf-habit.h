@@ -63,8 +63,8 @@ typedef struct ChfHabit ChfHabit;
 /* The guess, and the counts of the commonest cases, as they go into a design. */
 JsonObject *chf_habit_write(const ChfGuess *guess, const ChfCases *cases);
 
-/* NULL if it is malformed. */
-ChfHabit *chf_habit_read(JsonObject *json, guint n_names, guint memory_size);
+/* `places` gives the number that each of its names is to have. NULL if it is malformed. */
+ChfHabit *chf_habit_read(JsonObject *json, const guint *places, guint n_names, guint memory_size);
 void chf_habit_free(ChfHabit *self);
 
 /* Returns whether the table has the memory. */
