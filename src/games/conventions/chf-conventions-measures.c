@@ -1,5 +1,8 @@
 #include "games/conventions/chf-conventions-measures.h"
 
+#include "games/conventions/chf-conventions-setup.h"
+#include "games/population/chf-traits.h"
+
 #include <glib/gi18n.h>
 
 const ChfChoice chf_conventions_ends[] = {
@@ -39,14 +42,32 @@ const ChfColumn chf_conventions_series_columns[] = {
     {NULL},
 };
 
+const char *chf_conventions_why_no_winners(const ChfCondition *condition) {
+    return ((const Setup *)condition->prepared)->committed_names != 0
+               ? N_("with a committed group, only its name can end a run")
+               : NULL;
+}
+
+const char *chf_conventions_why_no_tipping(const ChfCondition *condition) {
+    return ((const Setup *)condition->prepared)->committed_names != 0 ? NULL
+                                                                      : N_("no group is committed");
+}
+
 const ChfMetric chf_conventions_metrics[] = {
-    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS},
+    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS,
+     .section = SECTION_CONSENSUS},
     {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
-     .end = END_CONSENSUS},
-    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS},
-    {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER},
-    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED},
+     .end = END_CONSENSUS, .section = SECTION_CONSENSUS},
+    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS,
+     .section = SECTION_CONSENSUS},
+    {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER,
+     .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_winners},
+    {"tipped_rate", N_("Tipped by the committed"), CHF_ESTIMATOR_PROPORTION, COLUMN_TIPPED,
+     .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_tipping},
+    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED,
+     .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_tipping},
     {"twin_outside", N_("Twin’s decisions out of range"), CHF_ESTIMATOR_RATIO_OF_SUMS,
-     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS},
+     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS, .section = SECTION_CONSENSUS,
+     .why_not = chf_why_not_without_twins},
     {NULL},
 };
