@@ -101,6 +101,7 @@ def test_a_twin_has_its_sources_chances_even_in_memories_that_it_never_saw(cli):
         assert picks[cell] / offers[cell] == approx(chances[cell] / offers[cell], abs=0.06), cell
 
 
+@pytest.mark.slow
 def test_the_table_learns_what_the_weights_cannot(cli):
     record(cli, [0.05] * 30)
     design = fit(cli, "--replications", 10)
