@@ -72,18 +72,18 @@ void chf_draft_ended(ChfDraft *self) {
     gint64 censored = 0;
     for (guint cell = 0; cell < self->n_cells; cell++) {
         GArray *durations = durations_of(self, cell);
-        g_autoptr(GArray) corners =
-            durations != NULL && durations->len > 0 ? trace_stairs(durations, start) : NULL;
+        if (durations == NULL) {
+            continue;
+        }
+        g_autoptr(GArray) corners = durations->len > 0 ? trace_stairs(durations, start) : NULL;
         ChfSeries *series =
             chf_draft_add_series(self, cell, CHF_MARK_LINE, corners != NULL ? corners->len : 0);
         for (guint i = 0; corners != NULL && i < corners->len; i++) {
             const ChfEnded *corner = &g_array_index(corners, ChfEnded, i);
             chf_series_set_estimate(series, i, corner->time, corner->share, corner->replication);
         }
-        if (durations != NULL) {
-            chf_draft_count(self, durations->len);
-            censored += chf_results_read(self->results, cell, &measure).censored;
-        }
+        chf_draft_count(self, durations->len);
+        censored += chf_results_read(self->results, cell, &measure).censored;
     }
     self->plot->x.logarithmic = TRUE;
     chf_axis_span_shares(&self->plot->y, CHF_SHARE_MARGIN / 2);

@@ -130,7 +130,6 @@ void chf_draft_curve(ChfDraft *self) {
     for (guint cell = 0; cell < self->n_cells; cell++) {
         const ChfChartData *data = chf_draft_data(self, cell);
         if (!chf_draft_shows(self, cell)) {
-            chf_draft_add_series(self, cell, CHF_MARK_LINE, 0);
             continue;
         }
         g_autoptr(GArray) points = chf_curve_points(data->curves, chf_draft_sampling(self, cell));

@@ -118,6 +118,19 @@ static void say_named_levels(ChfDraft *self, const ChfTrend *trend) {
     chf_draft_say(self, _("From the left: %s."), order);
 }
 
+static void say_unplaced(ChfDraft *self, const ChfTrend *trend) {
+    gulong count = 0;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        count += isnan(trend->x[cell]) && chf_draft_shows(self, cell);
+    }
+    if (count > 0) {
+        chf_draft_say(self,
+                      ngettext("%lu condition has no place on this axis.",
+                               "%lu conditions have no place on this axis.", count),
+                      count);
+    }
+}
+
 void chf_draft_trend(ChfDraft *self) {
     const ChfDesign *design = self->results->design;
     const ChfMetric *metric =
@@ -140,6 +153,7 @@ void chf_draft_trend(ChfDraft *self) {
     } else if (self->recipe->kind == CHF_CHART_TREND) {
         say_named_levels(self, trend);
     }
+    say_unplaced(self, trend);
     if (self->recipe->share) {
         chf_axis_span_shares(&self->plot->y, CHF_SHARE_MARGIN);
     }
@@ -151,6 +165,9 @@ void chf_draft_plane(ChfDraft *self) {
     const ChfChartRecipe *recipe = self->recipe;
     gboolean pooled = FALSE;
     for (guint cell = 0; cell < self->n_cells; cell++) {
+        if (!chf_draft_shows(self, cell)) {
+            continue;
+        }
         ChfEstimate x = read_metric(self, cell, recipe->x_metric).estimate;
         ChfReading y = read_metric(self, cell, recipe->metric);
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_ESTIMATES, 1);
@@ -158,9 +175,7 @@ void chf_draft_plane(ChfDraft *self) {
         series->x_low = g_memdup2(&x.low, sizeof x.low);
         series->x_high = g_memdup2(&x.high, sizeof x.high);
         pooled |= x.note == chf_from_decisions || y.estimate.note == chf_from_decisions;
-        if (chf_draft_shows(self, cell)) {
-            chf_draft_count(self, y.estimate.n);
-        }
+        chf_draft_count(self, y.estimate.n);
     }
     ChfAxis *axes[] = {&self->plot->x, &self->plot->y};
     for (guint i = 0; i < G_N_ELEMENTS(axes); i++) {

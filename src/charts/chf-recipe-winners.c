@@ -33,6 +33,11 @@ static gboolean makes_pairs(const ChfDraft *self, const char *factor) {
     return paired;
 }
 
+/* So the other conditions have the colours that they have in charts without controls. */
+static int compare_controls_last(gconstpointer a, gconstpointer b) {
+    return (((const Pair *)a)->played == NONE) - (((const Pair *)b)->played == NONE);
+}
+
 static GArray *list_pairs(ChfDraft *self) {
     const char *factor = NULL;
     for (guint i = 0; i < self->factors->len && factor == NULL; i++) {
@@ -52,8 +57,11 @@ static GArray *list_pairs(ChfDraft *self) {
             }
         }
         pair.control = self->recipe->is_control == NULL ? pair.played : pair.control;
-        g_array_append_val(pairs, pair);
+        if (pair.played != NONE || pair.control != NONE) {
+            g_array_append_val(pairs, pair);
+        }
     }
+    g_array_sort(pairs, compare_controls_last);
     return pairs;
 }
 

@@ -62,7 +62,7 @@ gboolean chf_draft_shows(const ChfDraft *self, guint cell) {
 }
 
 char *chf_draft_label(const ChfDraft *self, guint cell) {
-    return self->factors->len > 0 && chf_draft_shows(self, cell)
+    return self->factors->len > 0
                ? chf_condition_list_some_levels(self->results->design->conditions->pdata[cell],
                                                 self->factors)
                : NULL;
@@ -70,7 +70,9 @@ char *chf_draft_label(const ChfDraft *self, guint cell) {
 
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n) {
     g_autofree char *label = chf_draft_label(self, cell);
-    return chf_plot_add_series(self->plot, mark, label, n);
+    ChfSeries *series = chf_plot_add_series(self->plot, mark, label, n);
+    series->condition = cell;
+    return series;
 }
 
 void chf_draft_count(ChfDraft *self, gint64 n) {
@@ -140,6 +142,20 @@ static void describe_strata(const ChfDraft *self, GString *note) {
     }
 }
 
+static void describe_omissions(const ChfDraft *self, GString *note) {
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const char *reason =
+            chf_chart_why_not_in(self->recipe, self->results->design->conditions->pdata[cell]);
+        if (reason != NULL &&
+            !g_ptr_array_find_with_equal_func(reasons, reason, g_str_equal, NULL)) {
+            g_ptr_array_add(reasons, (gpointer)reason);
+            g_string_append_printf(g_string_append_c(note, ' '), _("Not shown where %s."),
+                                   _(reason));
+        }
+    }
+}
+
 static char *write_note(const ChfDraft *self) {
     GString *note = g_string_new(NULL);
     describe_runs(self, note);
@@ -147,7 +163,8 @@ static char *write_note(const ChfDraft *self) {
     if (self->recipe->note != NULL) {
         g_string_append(g_string_append_c(note, ' '), _(self->recipe->note));
     }
-    return g_string_free(g_string_append(note, self->method->str), FALSE);
+    describe_omissions(self, g_string_append(note, self->method->str));
+    return g_string_free(note, FALSE);
 }
 
 static char *list_factors(const ChfDesign *design, const GPtrArray *factors) {

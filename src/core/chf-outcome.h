@@ -124,7 +124,8 @@ typedef enum {
 
 typedef struct ChfCondition ChfCondition;
 
-/* Why a metric or chart has no meaning in a condition, untranslated; NULL if it has. Such a
+/* Why a metric or chart has no meaning in a condition, as a clause that can follow "where",
+ * untranslated; NULL if it has. Such a
  * condition has no row or mark for it, and what has a meaning in no condition is not shown. */
 typedef const char *(*ChfWhyNot)(const ChfCondition *condition);
 

@@ -12,6 +12,7 @@ unit_tests = [
   'number',
   'passes',
   'plan',
+  'population-charts',
   'provider',
   'random',
   'recipe',

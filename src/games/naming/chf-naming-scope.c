@@ -44,7 +44,7 @@ gboolean chf_naming_has_known_tipping_point(const ChfCondition *condition) {
 }
 
 static const char *unless_apart(const ChfCondition *condition, const char *reason) {
-    return chf_naming_is_control(condition) ? N_("agents never meet in the control") : reason;
+    return chf_naming_is_control(condition) ? N_("agents never meet") : reason;
 }
 
 const char *chf_naming_why_not_apart(const ChfCondition *condition) {
@@ -75,7 +75,7 @@ const char *chf_naming_why_no_moving_temperature(const ChfCondition *condition) 
 }
 
 const char *chf_naming_why_no_lone_choices(const ChfCondition *condition) {
-    return chf_naming_is_control(condition) ? NULL : N_("it is measured in the control");
+    return chf_naming_is_control(condition) ? NULL : N_("only the control has it");
 }
 
 const char *chf_naming_why_no_winners(const ChfCondition *condition) {
@@ -85,5 +85,5 @@ const char *chf_naming_why_no_winners(const ChfCondition *condition) {
         recurs |= group->count > 0 && (*chf_naming_first_name(group) != '\0' ||
                                        !chf_naming_speaks_by_script(condition, group));
     }
-    return recurs ? NULL : N_("without a name prior, every name that a script invents is new");
+    return recurs ? NULL : N_("scripts have no name prior, so each of their names is new");
 }

@@ -31,24 +31,26 @@ double chf_population_temperature(const ChfCondition *condition) {
     return count > 0 ? mean : NAN;
 }
 
-static gint64 count_kind(const ChfCondition *condition, const char *kind) {
+static gint64 count_committed(const ChfCondition *condition) {
     gint64 count = 0;
     for (guint i = 0; i < condition->n_groups; i++) {
-        count += g_str_equal(condition->groups[i].kind->key, kind) ? condition->groups[i].count : 0;
+        count += g_str_equal(condition->groups[i].kind->key, "committed")
+                     ? condition->groups[i].count
+                     : 0;
     }
     return count;
 }
 
 double chf_population_committed_share(const ChfCondition *condition) {
-    return (double)count_kind(condition, "committed") / condition->n_agents;
+    return (double)count_committed(condition) / condition->n_agents;
 }
 
 const char *chf_why_not_without_committed(const ChfCondition *condition) {
-    return count_kind(condition, "committed") > 0 ? NULL : N_("no agent is committed");
+    return count_committed(condition) > 0 ? NULL : N_("no agent is committed");
 }
 
 const char *chf_why_not_without_twins(const ChfCondition *condition) {
-    return count_kind(condition, "twin") > 0 ? NULL : N_("no agent is a twin");
+    return chf_condition_has_twins(condition) ? NULL : N_("no agent is a twin");
 }
 
 const char *chf_why_not_without_communities(const ChfCondition *condition) {

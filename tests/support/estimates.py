@@ -1,0 +1,41 @@
+"""Estimates as SciPy and lifelines give them: n, the estimate, and its interval."""
+
+import numpy as np
+from lifelines import KaplanMeierFitter
+from scipy import stats
+
+from support.tables import number
+
+
+def estimate_of(row):
+    return tuple(number(row[key]) for key in ("n", "estimate", "low", "high"))
+
+
+def wilson(successes, n):
+    return n, successes / n, *stats.binomtest(successes, n).proportion_ci(method="wilson")
+
+
+def student(values):
+    if len(set(values)) == 1:
+        return len(values), values[0], None, None
+    return len(values), np.mean(values), *stats.ttest_1samp(values, 0).confidence_interval()
+
+
+def ratio_of_sums(numerators, denominators):
+    """Cochran's ratio estimator. Efficiency cannot pass 1, so nor does its interval."""
+    x, y = np.array(numerators), np.array(denominators)
+    ratio = x.sum() / y.sum()
+    low, high = stats.t.interval(0.95, len(x) - 1, ratio, stats.sem(x - ratio * y) / y.mean())
+    return len(x), ratio, low, min(high, 1)
+
+
+def kaplan_meier(times, ended):
+    fit = KaplanMeierFitter().fit(times, ended)
+    survival, band = fit.survival_function_.iloc[:, 0], fit.confidence_interval_
+
+    def first_at_half(curve):
+        return next(iter(curve.index[curve <= 0.5 + 1e-12]), None)
+
+    # Once all have ended the band is undefined. lifelines puts 0 there; R's survfit leaves it out.
+    upper = band.iloc[:, 1][survival > 0]
+    return len(times), first_at_half(survival), first_at_half(band.iloc[:, 0]), first_at_half(upper)
