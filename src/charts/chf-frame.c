@@ -17,7 +17,8 @@ static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *
             include(y, series->high[i]);
             if (chf_axis_accepts(&frame->plot->y, series->low[i]))
                 include(y, series->low[i]);
-        } else if (chf_series_has_open_interval(series, i)) {
+        } else if (chf_series_has_open_interval(series, i) &&
+                   chf_axis_accepts(&frame->plot->y, series->low[i])) {
             include(y, series->low[i]);
         }
         y->roomy |= chf_series_is_bound(series, i);

@@ -107,15 +107,15 @@ static double last_of(const ChfPlot *plot, double **values) {
     return (*values)[((ChfSeries *)plot->series->pdata[0])->n - 1];
 }
 
-/* Samples fall at steps 34, 37 and 40. The first run ends a step after 34, on a lone failure. */
+/* Samples fall at steps 32, 35 and 38. The first run ends a step after 35, on a lone failure. */
 static void check_success_rate(const char *design, double settled) {
     g_autoptr(ChfResults) results = empty_results(design);
-    add_run(results, 0, (Run){35, .known_yes = 6, .known_verdicts = 10, .rate = 0.5});
+    add_run(results, 0, (Run){36, .known_yes = 6, .known_verdicts = 10, .rate = 0.5});
     add_run(results, 0, (Run){200, TRUE, .rate = 0.25, .last_rate = 0.25});
     g_autoptr(ChfPlot) plot = plot_of(results, "success-rate");
     ChfSeries *curve = plot->series->pdata[0];
-    g_assert_cmpfloat(curve->y[place_of(curve, 34)], ==, 0.375);
-    g_assert_cmpfloat_with_epsilon(curve->y[place_of(curve, 37)], (settled * 2 / 3 + 0.25) / 2,
+    g_assert_cmpfloat(curve->y[place_of(curve, 35)], ==, 0.375);
+    g_assert_cmpfloat_with_epsilon(curve->y[place_of(curve, 38)], (settled * 2 / 3 + 0.25) / 2,
                                    1e-12);
     g_assert_cmpfloat_with_epsilon(last_of(plot, &curve->y), (settled + 0.25) / 2, 1e-12);
     g_assert_cmpfloat(last_of(plot, &curve->x), ==, 200);
@@ -132,7 +132,7 @@ static void test_curve_stops_at_the_first_run_cut_off(void) {
     add_run(results, 0, (Run){500, .rate = 1});
     add_run(results, 0, (Run){39, TRUE, .rate = 1});
     g_autoptr(ChfPlot) plot = plot_of(results, "consensus");
-    g_assert_cmpfloat(last_of(plot, &((ChfSeries *)plot->series->pdata[0])->x), ==, 37);
+    g_assert_cmpfloat(last_of(plot, &((ChfSeries *)plot->series->pdata[0])->x), ==, 38);
     g_assert_nonnull(strstr(plot->note, "stops where runs were cut off"));
 }
 
