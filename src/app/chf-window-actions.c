@@ -7,6 +7,7 @@
 #include "app/welcome/chf-starters.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-network-file.h"
 
 #include <glib/gi18n.h>
 
@@ -62,7 +63,7 @@ typedef struct {
 static gboolean import_work(ChfProject *none, gpointer job, GCancellable *cancellable,
                             GError **error) {
     Import *import = job;
-    g_autoptr(JsonObject) json = chf_design_read_file(import->path, error);
+    g_autoptr(JsonObject) json = chf_design_read_with_networks(import->path, error);
     import->draft = json != NULL ? chf_draft_import(json, error) : NULL;
     return import->draft != NULL;
 }

@@ -1,6 +1,7 @@
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
 #include "core/chf-locale.h"
+#include "core/chf-network-file.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -58,7 +59,7 @@ gboolean chf_command_refuse_usage(const ChfCommand *command, GError **error) {
 }
 
 ChfDesign *chf_command_read_design(const char *path, GError **error) {
-    g_autoptr(JsonObject) json = chf_design_read_file(path, error);
+    g_autoptr(JsonObject) json = chf_design_read_with_networks(path, error);
     ChfDesign *design = json != NULL ? chf_design_new(json, error) : NULL;
     if (design == NULL) {
         g_prefix_error(error, "%s: ", path);

@@ -277,10 +277,8 @@ static gboolean check_length(gsize length, GError **error) {
            chf_refuse(error, _("the file can be at most 256 MiB"));
 }
 
-ChfDelimited *chf_delimited_parse(const char *bytes, gsize length, ChfDelimitedLayout layout,
-                                  GError **error) {
-    char *text =
-        check_length(length, error) ? decode(length > 0 ? bytes : "", length, error) : NULL;
+/* Takes `text`, which is NULL after an error. */
+static ChfDelimited *parse_text(char *text, ChfDelimitedLayout layout, GError **error) {
     if (text == NULL) {
         return NULL;
     }
@@ -294,7 +292,14 @@ ChfDelimited *chf_delimited_parse(const char *bytes, gsize length, ChfDelimitedL
     return read ? g_steal_pointer(&self) : NULL;
 }
 
-ChfDelimited *chf_delimited_load(const char *path, ChfDelimitedLayout layout, GError **error) {
+ChfDelimited *chf_delimited_parse(const char *bytes, gsize length, ChfDelimitedLayout layout,
+                                  GError **error) {
+    return parse_text(check_length(length, error) ? decode(length > 0 ? bytes : "", length, error)
+                                                  : NULL,
+                      layout, error);
+}
+
+char *chf_delimited_read_text(const char *path, GError **error) {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, &failure);
@@ -307,7 +312,11 @@ ChfDelimited *chf_delimited_load(const char *path, ChfDelimitedLayout layout, GE
         chf_refuse(error, "%s", failure->message);
         return NULL;
     }
-    return chf_delimited_parse(bytes, length, layout, error);
+    return check_length(length, error) ? decode(bytes, length, error) : NULL;
+}
+
+ChfDelimited *chf_delimited_load(const char *path, ChfDelimitedLayout layout, GError **error) {
+    return parse_text(chf_delimited_read_text(path, error), layout, error);
 }
 
 char chf_delimited_separator(const ChfDelimited *self) {

@@ -20,6 +20,9 @@ ChfDelimited *chf_delimited_parse(const char *bytes, gsize length, ChfDelimitedL
                                   GError **error);
 ChfDelimited *chf_delimited_load(const char *path, ChfDelimitedLayout layout, GError **error);
 
+/* The file as UTF-8, not yet split. */
+char *chf_delimited_read_text(const char *path, GError **error);
+
 ChfDelimited *chf_delimited_ref(ChfDelimited *self);
 void chf_delimited_unref(ChfDelimited *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDelimited, chf_delimited_unref)
