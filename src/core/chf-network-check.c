@@ -73,10 +73,10 @@ static gboolean check_likely_connected(const ChfNetworkSettings *settings, doubl
     }
     if (no_island < no_loner) {
         g_autofree char *blamed = chf_path_join(path, "mixing");
-        g_autofree char *enough = chf_number_text(
-            ceil(1e6 * (double)settings->communities * (log((double)settings->communities) + 1) /
-                 (neighbours * n_agents)) /
-            1e6);
+        double count = (double)settings->communities;
+        double mixing = count * (log(count) + 1) / (neighbours * n_agents);
+        double scale = pow(10, -floor(log10(mixing)));
+        g_autofree char *enough = chf_number_text(fmin(ceil(mixing * scale) / scale, 1));
         return chf_refuse_key(error, blamed,
                               _("the network would nearly always be disconnected, in up to %u "
                                 "parts of about %u agents. Raise the mixing to %s, or have fewer "

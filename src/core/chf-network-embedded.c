@@ -128,7 +128,7 @@ static gboolean check_keys(JsonObject *description, const char *path, GError **e
            ((json_object_has_member(description, "nodes") &&
              json_object_has_member(description, "edges")) ||
             chf_refuse_key(error, path,
-                           _("no file has been imported; in a design file, give its “path”")));
+                           _("import an edge list or GraphML; in a design file, give its “path”")));
 }
 
 static gboolean refuse_member(const char *path, const char *key, const char *cause,

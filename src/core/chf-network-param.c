@@ -180,9 +180,9 @@ char *chf_network_label(JsonNode *value) {
     guint n_shown = 0;
     for (const ChfParam *param = chf_network_params(kind); param->key != NULL; param++) {
         JsonNode *setting = json_object_get_member(given, param->key);
-        if (setting != NULL) {
-            g_autofree char *text =
-                JSON_NODE_HOLDS_NULL(setting) ? g_strdup("scaled") : chf_json_display(setting);
+        g_autoptr(JsonNode) usual = chf_json_literal(param->fallback);
+        if (setting != NULL && !chf_json_equal(setting, usual)) {
+            g_autofree char *text = chf_json_display(setting);
             g_string_append_printf(label, "%s%s %s", n_shown++ > 0 ? ", " : " (", param->key, text);
         }
     }

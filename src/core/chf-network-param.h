@@ -46,6 +46,6 @@ ChfNetworkSettings chf_network_settings(JsonObject *description);
 /* Keeps the values of the settings that the new kind has too. */
 void chf_network_change_kind(JsonObject *description, JsonNode *kind);
 
-/* "small-world (rewiring 0.2)", the same in every language; NULL unless `value` passes the check.
- */
+/* "small-world (rewiring 0.2)", without defaults and the same in every language; NULL unless
+ * `value` passes the check. */
 char *chf_network_label(JsonNode *value);

@@ -27,6 +27,11 @@ gboolean chf_network_has_communities(JsonObject *description);
 /* Roughly how many steps the minimal naming game takes on it, on average. */
 double chf_network_typical_steps(JsonObject *description, guint n_agents);
 
+/* A run's network is part of its scenario, so conditions are paired on it. */
+static inline ChfStream chf_network_stream(ChfRunStreams streams) {
+    return chf_stream_named(streams.scenario, "network");
+}
+
 /* For a description that has passed the check; NULL if it is of the complete graph. `stream`
  * decides a random network's edges, and which agent has which node. Thread-safe. */
 ChfNetwork *chf_network_new(JsonObject *description, guint n_agents, ChfStream stream);

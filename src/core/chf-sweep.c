@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-factor.h"
+#include "core/chf-level-text.h"
 #include "core/chf-network-param.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
@@ -149,6 +150,20 @@ static gboolean check_labels(JsonObject *design, const char *name, GError **erro
            chf_refuse_key(error, blamed, _("twins are varied by a factor with named levels"));
 }
 
+/* A network's label leaves out defaults, so levels that are written differently can share one. */
+static gboolean check_cells(JsonObject *design, const ChfFactor *factor, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < factor->levels->len; i++) {
+        char *label =
+            chf_level_cell(design, factor->name, g_array_index(factor->levels, ChfLevel, i).value);
+        if (!g_hash_table_add(seen, label)) {
+            g_autofree char *blamed = chf_path_join("vary", factor->name);
+            return chf_refuse_key(error, blamed, _("the level %s is there twice"), label);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean check_effects(GHashTable *owners, GPtrArray *conditions, GError **error) {
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(owners), (GCompareFunc)strcmp);
     for (GList *path = paths; path != NULL; path = path->next) {
@@ -174,7 +189,8 @@ gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **er
             return FALSE;
         }
         g_ptr_array_add(factors, factor);
-        if (!claim_paths(factor, owners, error) || !check_labels(design, name, error)) {
+        if (!claim_paths(factor, owners, error) || !check_labels(design, name, error) ||
+            !check_cells(design, factor, error)) {
             return FALSE;
         }
         if (!g_hash_table_contains(owners, name) &&

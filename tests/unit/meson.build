@@ -9,6 +9,8 @@ unit_tests = [
   'locks',
   'name',
   'network',
+  'network-file',
+  'network-plot',
   'number',
   'passes',
   'plan',

@@ -4,6 +4,8 @@
 
 #include <adwaita.h>
 
+typedef struct ChfNetworkSection ChfNetworkSection;
+
 struct ChfDesignForm {
     GtkWidget *widget;
     ChfStudy *study;
@@ -13,6 +15,7 @@ struct ChfDesignForm {
     GPtrArray *settings; /* ChfSetting */
     GtkWidget *population_bar;
     GtkWidget *prior_chart, *prior_bars; /* or NULL */
+    ChfNetworkSection *network;          /* or NULL */
 };
 
 /* A value of the draft with its row, or else something that a button acts on. */
@@ -40,6 +43,11 @@ void chf_setting_show_check(const ChfSetting *setting);
 
 /* chf-level-shares.c. NULL unless every level of the factor sets the setting. */
 GtkWidget *chf_level_shares_new(const ChfSetting *setting, const char *factor_name);
+
+/* chf-network-section.c. It is freed with g_free(). */
+ChfNetworkSection *chf_network_section_new(ChfDesignForm *form, GtkWidget *section,
+                                           const ChfParam *rule);
+void chf_network_section_show_check(ChfNetworkSection *self);
 
 /* chf-prompts-section.c */
 void chf_form_add_prompt_sets(ChfDesignForm *form, GtkWidget *section);

@@ -145,6 +145,14 @@ static const ChfParam *find_rule(const ChfGame *game, ChfParamType type) {
     return param->key != NULL ? param : NULL;
 }
 
+static void add_network(ChfDesignForm *self) {
+    const ChfParam *rule = find_rule(self->study->game, CHF_PARAM_NETWORK);
+    if (rule != NULL) {
+        self->network =
+            chf_network_section_new(self, add_section(self, _("Who Meets Whom"), NULL, NULL), rule);
+    }
+}
+
 static void add_priors(ChfDesignForm *self) {
     const ChfGame *game = self->study->game;
     GtkWidget *section = add_section(self, _("Priors"), NULL, NULL);
@@ -168,7 +176,7 @@ static void add_priors(ChfDesignForm *self) {
 static void add_rules(ChfDesignForm *self) {
     ChfCard card = chf_card_new(self, add_section(self, _("Rules"), NULL, NULL), "rules");
     for (const ChfParam *param = self->study->game->rules; param->key != NULL; param++) {
-        if (!is_prior(param)) {
+        if (!is_prior(param) && param->type != CHF_PARAM_NETWORK) {
             chf_card_add(&card, param, (param->flags & CHF_PARAM_FOLDED) != 0);
         }
     }
@@ -245,6 +253,7 @@ static void free_form(gpointer data) {
     g_object_unref(self->study);
     g_strfreev(self->models);
     g_strfreev(self->prompt_sets);
+    g_free(self->network);
     g_free(self);
 }
 
@@ -261,6 +270,7 @@ ChfDesignForm *chf_design_form_new(ChfStudy *study, GHashTable *unfolded) {
 
     add_basics(self);
     add_population(self);
+    add_network(self);
     add_priors(self);
     add_rules(self);
     if (chf_draft_needs_model(study->draft) || self->prompt_sets[1] != NULL) {
@@ -311,6 +321,9 @@ void chf_design_form_show_check(ChfDesignForm *self) {
         chf_setting_show_check(self->settings->pdata[i]);
     }
     chf_prediction_labels_refresh(self->widget);
+    if (self->network != NULL) {
+        chf_network_section_show_check(self->network);
+    }
     if (self->prior_bars != NULL) {
         chf_form_show_prior_bars(self->prior_bars, self->study,
                                  find_rule(self->study->game, CHF_PARAM_WEIGHTS));

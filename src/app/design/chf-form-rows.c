@@ -3,8 +3,10 @@
 #include "app/design/chf-vary-dialog.h"
 #include "app/form/chf-editor.h"
 #include "app/form/chf-setting-row.h"
+#include "app/model/chf-draft-network.h"
 #include "app/model/chf-draft.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-error.h"
 #include "core/chf-settings.h"
 
 #include <glib/gi18n.h>
@@ -51,6 +53,8 @@ static void apply_value(JsonNode *value, const ChfRenames *renames, gpointer dat
     JsonObject *draft = chf_study_begin_edit(setting->form->study);
     if (renames != NULL) {
         chf_renames_apply(renames, draft, setting->param, value);
+    } else if (setting->param->type == CHF_PARAM_NETWORK) {
+        chf_draft_set_network(draft, setting->path, value);
     } else {
         chf_json_put(draft, setting->path, value);
     }
@@ -95,7 +99,8 @@ static gboolean fill_row(ChfSetting *setting) {
         GtkWidget *editor = chf_editor_new(
             &(ChfEditorSpec){param, chf_json_at(draft, setting->path), name, form->models,
                              form->prompt_sets, &(ChfRuleContext){draft},
-                             form->frozen && !(param->flags & CHF_PARAM_UNFROZEN)},
+                             form->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
+                             .parts_have_rows = TRUE},
             (ChfEdit){set_value, setting, .apply = apply_value});
         gboolean below = chf_editor_has_dialog(param) ||
                          (chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED));
@@ -205,6 +210,18 @@ static gboolean is_shared_by_kinds(const ChfSetting *setting) {
     return json_object_has_member(chf_draft_section(setting->form->study->draft, "vary"), kind);
 }
 
+/* Whether `path` is of another row, within this one's value: a setting of a network. */
+static gboolean is_own_part(const ChfSetting *setting, const char *path) {
+    for (guint i = 0; path != NULL && i < setting->form->settings->len; i++) {
+        const ChfSetting *other = setting->form->settings->pdata[i];
+        if (other->param != NULL && g_str_equal(other->path, path)) {
+            return setting->param != NULL && setting->param->type == CHF_PARAM_NETWORK &&
+                   other != setting;
+        }
+    }
+    return FALSE;
+}
+
 void chf_setting_show_check(const ChfSetting *setting) {
     const ChfStudy *study = setting->form->study;
     const char *why = setting->param != NULL ? why_idle(study->design, setting->path) : NULL;
@@ -215,12 +232,14 @@ void chf_setting_show_check(const ChfSetting *setting) {
                                                            (why == NULL && !setting->form->frozen));
     }
     if (setting->row == NULL ||
-        chf_setting_row_show_mistake(setting->row, study->mistake, setting->path)) {
+        (!is_own_part(setting, chf_error_path(study->mistake)) &&
+         chf_setting_row_show_mistake(setting->row, study->mistake, setting->path))) {
         return;
     }
     g_autofree char *note =
-        factor != NULL ? g_strdup_printf(_("The factor “%s” sets it where it applies"), factor)
-        : why != NULL  ? g_strdup_printf(_("No effect here: %s"), _(why))
+        factor != NULL && !is_own_part(setting, factor)
+            ? g_strdup_printf(_("The factor “%s” sets it where it applies"), factor)
+        : why != NULL                 ? g_strdup_printf(_("No effect here: %s"), _(why))
         : is_shared_by_kinds(setting) ? g_strdup(_("The kind is varied: every kind that has this "
                                                    "setting gets this value, a model too"))
                                       : NULL;

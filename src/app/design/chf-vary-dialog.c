@@ -144,7 +144,8 @@ static JsonNode *suggest_after(const ChfParam *param, JsonNode *value) {
     }
     double next = param->type == CHF_PARAM_INTEGER ? 2 * number
                                                    : round(number / param->step + 5) * param->step;
-    return chf_json_new_number(fmin(round(fmax(next, param->step) * 1e9) / 1e9, param->max));
+    return chf_json_new_number(
+        fmin(round(fmax(next, fmax(param->step, param->min)) * 1e9) / 1e9, param->max));
 }
 
 static void on_add_level(gpointer data) {

@@ -190,6 +190,8 @@ static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
     case CHF_PARAM_MODEL:
     case CHF_PARAM_PROMPT_SET:
         return chf_ui_named(new_drop_down(spec, edit), spec->name);
+    case CHF_PARAM_NETWORK:
+        return chf_network_editor_new(spec, edit);
     case CHF_PARAM_SHARES:
         return chf_shares_editor_new(spec, edit);
     default:
@@ -220,5 +222,6 @@ gboolean chf_editor_is_wide(const ChfParam *param) {
     return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS ||
            (param->type == CHF_PARAM_TEXT && !names_a_list(param)) ||
            param->type == CHF_PARAM_TEXTS || param->type == CHF_PARAM_OBJECT ||
-           param->type == CHF_PARAM_SHARES || chf_editor_has_dialog(param);
+           param->type == CHF_PARAM_NETWORK || param->type == CHF_PARAM_SHARES ||
+           chf_editor_has_dialog(param);
 }

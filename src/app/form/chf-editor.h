@@ -17,12 +17,13 @@ typedef struct {
 
 typedef struct {
     const ChfParam *param;
-    JsonNode *value;         /* may be NULL */
-    const char *name;        /* for screen readers */
-    GStrv models;            /* what a CHF_PARAM_MODEL can be */
-    GStrv prompt_sets;       /* and a CHF_PARAM_PROMPT_SET */
-    ChfRuleContext *context; /* needed by a rule that has or refers to tables of names */
-    gboolean frozen;         /* it can be read, but not changed */
+    JsonNode *value;          /* may be NULL */
+    const char *name;         /* for screen readers */
+    GStrv models;             /* what a CHF_PARAM_MODEL can be */
+    GStrv prompt_sets;        /* and a CHF_PARAM_PROMPT_SET */
+    ChfRuleContext *context;  /* needed by a rule that has or refers to tables of names */
+    gboolean frozen;          /* it can be read, but not changed */
+    gboolean parts_have_rows; /* the form shows a network's settings itself */
 } ChfEditorSpec;
 
 GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
@@ -58,6 +59,7 @@ GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_slider_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_distribution_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_weights_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
+GtkWidget *chf_network_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_shares_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 /* Unlike other editors, these pass on nothing but sound values. */
 GtkWidget *chf_share_sliders_new(GStrv names, JsonNode *value, const char *title, ChfEdit edit);

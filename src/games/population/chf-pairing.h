@@ -7,8 +7,8 @@
 /* The descriptor of a game's `network` rule, which is read into a JsonObject * at `at`. */
 #define CHF_NETWORK_RULE(at)                                                                       \
     {                                                                                              \
-        "network", N_("Network"), N_("Who can meet whom"), CHF_PARAM_NETWORK, 0,                   \
-            "{\"kind\": \"complete\"}", .offset = (at)                                             \
+        "network", N_("Network"), N_("Each step, a random agent meets one of its neighbours"),     \
+            CHF_PARAM_NETWORK, 0, "{\"kind\": \"complete\"}", .offset = (at)                       \
     }
 
 typedef struct {
@@ -31,8 +31,8 @@ static inline void chf_pairing_start(ChfPairing *self, const ChfCondition *condi
     chf_pairing_clear(self);
     self->stream = chf_condition_streams(condition, replication).scenario;
     self->n_agents = condition->n_agents;
-    self->network =
-        chf_network_new(network, self->n_agents, chf_stream_named(self->stream, "network"));
+    self->network = chf_network_new(
+        network, self->n_agents, chf_network_stream(chf_condition_streams(condition, replication)));
 }
 
 /* Any agent, and then one of its neighbours. Steps count from 1. */
