@@ -159,6 +159,12 @@ void chf_run_charts_forget(ChfRunCharts *self) {
     self->subject = (ChfChronicleSubject){0};
 }
 
+void chf_run_charts_stop_replay(ChfRunCharts *self) {
+    if (self->chronicle == NULL) {
+        chf_run_charts_forget(self);
+    }
+}
+
 void chf_run_charts_show(ChfRunCharts *self, const ChfStudy *study, ChfExperiment *experiment,
                          const ChfFoundRun *run, ChfRunChart chart) {
     const ChfCondition *condition = experiment->design->conditions->pdata[run->cell];

@@ -15,7 +15,8 @@ G_DECLARE_FINAL_TYPE(ChfRunCharts, chf_run_charts, CHF, RUN_CHARTS, GtkBox)
 void chf_run_charts_show(ChfRunCharts *self, const ChfStudy *study, ChfExperiment *experiment,
                          const ChfFoundRun *run, ChfRunChart chart);
 
-/* Stops any replay, and frees what was shown. */
+/* Both stop any replay; the first keeps the charts if they are there. */
+void chf_run_charts_stop_replay(ChfRunCharts *self);
 void chf_run_charts_forget(ChfRunCharts *self);
 
 /* A row of buttons that lead to the charts from another page. */

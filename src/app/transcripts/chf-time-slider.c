@@ -16,6 +16,7 @@ struct _ChfTimeSlider {
     const ChfChronicle *chronicle;
     GArray *frames;
     guint timer;
+    gboolean untouched; /* it shows the turning point, but would play from the start */
 };
 
 G_DEFINE_FINAL_TYPE(ChfTimeSlider, chf_time_slider, GTK_TYPE_BOX)
@@ -59,7 +60,8 @@ static void on_clicked(ChfTimeSlider *self) {
         chf_time_slider_pause(self);
         return;
     }
-    if (is_at_end(self)) {
+    if (self->untouched || is_at_end(self)) {
+        self->untouched = FALSE;
         gtk_adjustment_set_value(self->position, 0);
     }
     self->timer =
@@ -71,6 +73,7 @@ static void on_moved(ChfTimeSlider *self) {
     if (self->chronicle == NULL) {
         return;
     }
+    self->untouched = FALSE;
     g_autofree char *step = g_strdup_printf(
         _("Step %'ld"),
         (long)chf_chronicle_moment(self->chronicle, chf_time_slider_moment(self))->step);
@@ -101,6 +104,7 @@ void chf_time_slider_set_run(ChfTimeSlider *self, const ChfChronicle *chronicle)
                              0);
     self->chronicle = chronicle;
     on_moved(self);
+    self->untouched = TRUE;
 }
 
 static void chf_time_slider_finalize(GObject *object) {

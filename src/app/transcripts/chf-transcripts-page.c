@@ -40,8 +40,9 @@ struct _ChfTranscriptsPage {
     gboolean has_sheets;      /* they are the first row, to leave room in a small window */
     GCancellable *searching;
     ChfFoundRun opened;
-    GCancellable *loading; /* set once its transcript is there or on its way */
-    int chart;             /* the ChfRunChart that is chosen, or -1 for the moves */
+    GCancellable *loading; /* set while its transcript is on its way */
+    gboolean is_loaded;
+    int chart; /* the ChfRunChart that is chosen, or -1 for the moves */
 };
 
 G_DEFINE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF_TYPE_PAGE)
@@ -158,6 +159,8 @@ static gboolean load_work(ChfProject *project, gpointer job, GCancellable *cance
 
 static void load_done(gpointer owner, gpointer job, const GError *error) {
     ChfTranscriptsPage *self = owner;
+    g_clear_object(&self->loading);
+    self->is_loaded = TRUE;
     show_transcript(self, g_steal_pointer(&((Query *)job)->transcript),
                     g_steal_pointer(&((Query *)job)->verdicts));
     chf_replay_notice_end(self->moves, error);
@@ -175,6 +178,7 @@ static void stop_replays(ChfTranscriptsPage *self) {
     chf_cancellable_drop(&self->loading);
     chf_replay_notice_end(self->moves, NULL);
     chf_run_charts_forget(self->charts);
+    self->is_loaded = FALSE;
 }
 
 static void close_run(ChfTranscriptsPage *self) {
@@ -202,7 +206,7 @@ static void show_heading(ChfTranscriptsPage *self, const ChfFoundRun *run) {
     gtk_widget_set_visible(self->reader, TRUE);
 }
 
-/* The run is replayed only for what is on show, as a long one takes seconds. */
+/* The run is replayed only for what is on show, as a large one takes seconds and much memory. */
 static void on_run_selected(ChfTranscriptsPage *self) {
     guint position =
         self->found != NULL ? gtk_single_selection_get_selected(selection_of(self)) : 0;
@@ -220,9 +224,11 @@ static void on_run_selected(ChfTranscriptsPage *self) {
     gtk_widget_set_visible(GTK_WIDGET(self->moves), of_moves);
     gtk_widget_set_visible(GTK_WIDGET(self->charts), !of_moves);
     if (!of_moves) {
+        chf_cancellable_drop(&self->loading);
         chf_run_charts_show(self->charts, chf_page_get_study(self), self->experiment, run,
                             self->chart);
-    } else if (self->loading == NULL) {
+    } else if (!self->is_loaded && self->loading == NULL) {
+        chf_run_charts_stop_replay(self->charts);
         load_transcript(self, run);
     }
 }
@@ -435,6 +441,7 @@ static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint c
         self->scored_runs != chf_study_count_scored(study)) {
         self->scored_runs = chf_study_count_scored(study);
         chf_cancellable_drop(&self->loading);
+        self->is_loaded = FALSE;
         on_run_selected(self);
     }
 }
