@@ -233,8 +233,10 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     double radius = CHF_MARKER_RADIUS * frame->em;
     gboolean has_line =
         series->fit.text != NULL || (series->mark == CHF_MARK_ESTIMATES && series->n != 1);
-    if (series->mark == CHF_MARK_CELLS || series->mark == CHF_MARK_LAYER ||
-        chf_bars_include(frame, series)) {
+    if (series->mark == CHF_MARK_LAYER) {
+        cairo_rectangle(cr, box->right - frame->em, box->top, frame->em, chf_box_height(box));
+        cairo_fill(cr);
+    } else if (series->mark == CHF_MARK_CELLS || chf_bars_include(frame, series)) {
         chf_bars_fill(frame, index,
                       (ChfBox){box->right - frame->em, box->top, box->right, box->bottom}, cr);
     } else if (has_line || series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_HISTOGRAM) {

@@ -26,7 +26,7 @@ ChfRunMap *chf_run_map_new(ChfChronicle *chronicle) {
                              (guint)condition->groups[i].count);
     g_autofree char *network = chronicle->network != NULL
                                    ? chf_layout_describe(self->layout)
-                                   : g_strdup(_("Anyone can meet anyone, so places mean nothing."));
+                                   : g_strdup(_("Where an agent is drawn means nothing."));
     self->note = chf_run_plot_note(chronicle, network);
     for (guint camp = 0; camp < CHF_N_CAMPS; camp++) {
         ChfTone tone = CHF_TONE_OWN;

@@ -7,6 +7,7 @@
 
 /* The share of a run that is too little for the rise of its names. */
 #define CRAMPED_SHARE 0.05
+#define MOST_STEPS_NEVER_CRAMPED 1000
 
 #define MOST_FRAMES 250
 
@@ -71,6 +72,8 @@ char *chf_run_plot_note(const ChfChronicle *chronicle, const char *method) {
 /* A large, well-mixed population turns late and at once, which even steps show best. On a ring the
  * names that matter take over early, and then fight for long. */
 static gboolean needs_rooted_axis(const ChfChronicle *chronicle) {
+    if (chf_chronicle_last_step(chronicle) <= MOST_STEPS_NEVER_CRAMPED)
+        return FALSE;
     for (guint i = 0; i < chronicle->moments->len; i++) {
         const ChfMoment *moment = chf_chronicle_moment(chronicle, i);
         if (2 * (moment->sizes[CHF_CAMP_OTHER] + moment->sizes[CHF_CAMP_NONE]) <

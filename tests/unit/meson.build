@@ -1,5 +1,6 @@
 unit_tests = [
   'charts',
+  'chronicle',
   'delimited',
   'distribution',
   'inventories',
