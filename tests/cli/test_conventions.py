@@ -10,9 +10,8 @@ from collections import Counter, defaultdict
 import pytest
 from scipy import stats
 from support.cli import BAD_INPUT
-from support.convention_referee import check_conventions, remembered
+from support.convention_referee import check_conventions, members, remembered
 from support.designs import conventions
-from support.naming_referee import members
 from support.tables import by_run, cells, column, grouped
 
 PLAUSIBLE = 0.001

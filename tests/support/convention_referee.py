@@ -7,7 +7,12 @@ from fractions import Fraction
 
 from pytest import approx
 
+from support import naming_referee
 from support.tables import grouped, number
+
+
+def members(group, count, first_name=None):
+    return dict.fromkeys(naming_referee.members(group, count), first_name)
 
 
 def remembered(moves, size=5, first=lambda agent: ()):
