@@ -13,7 +13,7 @@
 const ChfParam chf_twin_population_param = {
     "population",
     N_("Population"),
-    N_("The groups keep their proportions. Left empty, it is the source’s"),
+    N_("Of the new experiment, in which twins play. Left empty, it stays as it was"),
     CHF_PARAM_INTEGER,
     CHF_PARAM_OPTIONAL,
     "null",
@@ -132,19 +132,45 @@ static gboolean is_set_by(JsonObject *vary, const char *path) {
     return any;
 }
 
-/* What a level must set to turn the base into a trial's settings. */
-static JsonObject *list_changes(const Plan *plan, JsonObject *base, const ChfTwinTrial *trial) {
-    g_autoptr(JsonObject) settings = settings_of(plan, trial);
-    JsonObject *changes = json_object_new();
-    json_object_set_member(changes, "agents", chf_json_copy(chf_json_at(settings, "agents")));
-    CHF_JSON_FOREACH(json_object_get_object_member(settings, "rules"), key, value) {
-        g_autofree char *path = chf_path_join("rules", key);
+static void add_changes(const Plan *plan, JsonObject *base, const char *parent, JsonObject *values,
+                        JsonObject *changes) {
+    CHF_JSON_FOREACH(values, key, value) {
+        g_autofree char *path = chf_path_join(parent, key);
         if (!chf_json_equal(value, chf_json_at(base, path)) && has_effect(plan, path) &&
             !is_set_by(plan->vary, path)) {
             json_object_set_member(changes, path, chf_json_copy(value));
         }
     }
+}
+
+/* What a level must set to turn the base into a trial's settings. */
+static JsonObject *list_changes(const Plan *plan, JsonObject *base, const ChfTwinTrial *trial) {
+    g_autoptr(JsonObject) settings = settings_of(plan, trial);
+    g_autoptr(JsonObject) absent = chf_json_parse_object("{\"count\": 0}", -1, NULL);
+    JsonObject *changes = json_object_new();
+    CHF_JSON_FOREACH(json_object_get_object_member(base, "agents"), name, group) {
+        g_autofree char *path = chf_path_join("agents", name);
+        JsonObject *values = chf_json_as_object(chf_json_at(settings, path));
+        add_changes(plan, base, path, values != NULL ? values : absent, changes);
+    }
+    add_changes(plan, base, "rules", json_object_get_object_member(settings, "rules"), changes);
     return changes;
+}
+
+/* The first trial's settings, with the groups that only others have, empty. */
+static JsonObject *make_base(const Plan *plan) {
+    JsonObject *base = settings_of(plan, plan->trials->pdata[0]);
+    JsonObject *agents = json_object_get_object_member(base, "agents");
+    for (guint i = 1; i < plan->trials->len; i++) {
+        JsonObject *settings = ((const ChfTwinTrial *)plan->trials->pdata[i])->twinned->settings;
+        CHF_JSON_FOREACH(json_object_get_object_member(settings, "agents"), name, group) {
+            if (!json_object_has_member(agents, name)) {
+                json_object_set_member(agents, name, chf_json_copy(group));
+                json_object_set_int_member(json_object_get_object_member(agents, name), "count", 0);
+            }
+        }
+    }
+    return base;
 }
 
 static char *label_level(const Plan *plan, const ChfCondition *condition) {
@@ -253,7 +279,7 @@ ChfDesign *chf_twin_design_new(const ChfFitting *fitting, gint64 population, GEr
         return NULL;
     }
     Plan plan = {fitting, source->game, population, trials, merged, json_object_new()};
-    g_autoptr(JsonObject) json = settings_of(&plan, trials->pdata[0]);
+    g_autoptr(JsonObject) json = make_base(&plan);
     json_object_set_object_member(json, "vary", plan.vary);
     sort_factors(&plan);
     merge_factors(&plan, json);

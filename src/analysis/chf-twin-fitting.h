@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/chf-decisions.h"
-#include "analysis/chf-likeness.h"
+#include "analysis/chf-twin-comparison.h"
 #include "store/chf-experiment.h"
 
 #include <gio/gio.h>

@@ -27,7 +27,7 @@ static void write_comparisons(ChfRows *rows, const ChfTwinTrial *trial, gboolean
         GString *row = chf_rows_begin(rows);
         chf_csv_text(row, each->key);
         add_estimate(row, of_twin ? each->twin : each->real);
-        chf_csv_text(row, chf_likenesses[each->likeness].key);
+        chf_csv_text(row, chf_matches[each->match].key);
         chf_rows_end(rows);
     }
     if (of_twin) {

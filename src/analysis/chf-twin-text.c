@@ -119,23 +119,23 @@ char *chf_twins_note(const ChfDesign *design, double outside, double decisions) 
 }
 
 /* The worst of a trial's comparisons on a subject. */
-static ChfLikeness likeness_of(const ChfTwinTrial *trial, ChfSubject subject) {
-    ChfLikeness worst = CHF_LIKENESS_NONE;
+static ChfMatch match_of(const ChfTwinTrial *trial, ChfSubject subject) {
+    ChfMatch worst = CHF_MATCH_NONE;
     for (guint i = 0; trial->comparisons != NULL && i < trial->comparisons->len; i++) {
         const ChfComparison *each = &g_array_index(trial->comparisons, ChfComparison, i);
-        worst = each->subject == subject ? MAX(worst, each->likeness) : worst;
+        worst = each->subject == subject ? MAX(worst, each->match) : worst;
     }
     return worst;
 }
 
-/* "the median time (temperature: 0.2)"; NULL if no condition has that likeness on the subject. */
-static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfLikeness likeness) {
+/* "the median time (temperature: 0.2)"; NULL if no condition has that match on the subject. */
+static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfMatch match) {
     static const char *const subjects[] = {[CHF_SUBJECT_CONVERGED] = N_("the share converged"),
                                            [CHF_SUBJECT_TIME] = N_("the median time"),
                                            [CHF_SUBJECT_WINNERS] = N_("the winners")};
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < self->n_trials; i++) {
-        if (likeness_of(&self->trials[i], subject) == likeness) {
+        if (match_of(&self->trials[i], subject) == match) {
             g_ptr_array_add(places, chf_condition_describe(self->trials[i].condition, ", "));
         }
     }
@@ -149,13 +149,13 @@ static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfLikenes
     return g_strdup_printf(_("%s (%s)"), _(subjects[subject]), where);
 }
 
-char *chf_fitting_verdict(const ChfFitting *self, ChfLikeness *worst) {
+char *chf_fitting_verdict(const ChfFitting *self, ChfMatch *worst) {
     GString *text = g_string_new(NULL);
-    *worst = CHF_LIKENESS_NONE;
-    for (ChfLikeness likeness = CHF_LIKENESS_DIFFERENT; likeness > CHF_LIKENESS_NONE; likeness--) {
+    *worst = CHF_MATCH_NONE;
+    for (ChfMatch match = CHF_MATCH_DIFFERENT; match > CHF_MATCH_NONE; match--) {
         g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
         for (ChfSubject subject = 0; subject < CHF_N_SUBJECTS; subject++) {
-            char *finding = word_finding(self, subject, likeness);
+            char *finding = word_finding(self, subject, match);
             if (finding != NULL) {
                 g_ptr_array_add(findings, finding);
             }
@@ -163,11 +163,11 @@ char *chf_fitting_verdict(const ChfFitting *self, ChfLikeness *worst) {
         if (findings->len > 0) {
             g_autofree char *list = join(findings, ", ", findings->len);
             g_string_append_printf(g_string_append(text, text->len > 0 ? "\n" : ""), _("%s: %s."),
-                                   _(chf_likenesses[likeness].label), list);
-            *worst = MAX(*worst, likeness);
+                                   _(chf_matches[match].label), list);
+            *worst = MAX(*worst, match);
         }
     }
-    if (*worst == CHF_LIKENESS_NONE) {
+    if (*worst == CHF_MATCH_NONE) {
         say(text, _("The twin could not be played against the real runs."));
     }
     gulong left_out = 0;
@@ -250,12 +250,14 @@ ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
         char *(*text_of)(double) = each->subject == CHF_SUBJECT_TIME ? count_text : share_text;
         g_autofree char *real = estimate_text(each->real, text_of);
         g_autofree char *twin = estimate_text(each->twin, text_of);
-        ADD_ROW(table, each->label, real, twin, _(chf_likenesses[each->likeness].label));
+        ADD_ROW(table, each->label, real, twin, _(chf_matches[each->match].label));
     }
     if (trial->twin.outside.sum_y > 0) {
         g_autofree char *share =
             percent_text(trial->twin.outside.sum_x / trial->twin.outside.sum_y);
-        table.note = g_strdup_printf(_("Twin’s decisions out of range: %s."), share);
+        table.note = g_strdup_printf(_("Close is within 20 points, or a factor of 1.5 in time. "
+                                       "Twin’s decisions out of range: %s."),
+                                     share);
     }
     return table;
 }

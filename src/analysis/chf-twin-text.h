@@ -10,8 +10,8 @@ char *chf_twin_describe(JsonObject *twin);
  * `outside`; NULL if none plays. */
 char *chf_twins_note(const ChfDesign *design, double outside, double decisions);
 
-/* Where twins and real runs disagree, and where that cannot be told. Sets the worst likeness. */
-char *chf_fitting_verdict(const ChfFitting *self, ChfLikeness *worst);
+/* Where twins and real runs disagree, and where that cannot be told. Sets the worst match. */
+char *chf_fitting_verdict(const ChfFitting *self, ChfMatch *worst);
 
 /* "Temperature 0.2", or "No temperature". */
 char *chf_fit_check_title(const ChfFitCheck *fit);

@@ -4,6 +4,7 @@
 #include "app/model/chf-draft.h"
 #include "app/model/chf-job.h"
 #include "app/results/chf-export.h"
+#include "app/twins/chf-twin-dialog.h"
 #include "app/welcome/chf-starters.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
@@ -112,6 +113,14 @@ static void duplicate(GtkWidget *window, const char *action, GVariant *none) {
     add_study(self, draft);
 }
 
+static void add_twin_study(GtkWidget *window, JsonObject *design) {
+    add_study(CHF_WINDOW(window), design);
+}
+
+static void fit_twin(GtkWidget *window, const char *action, GVariant *none) {
+    chf_twin_dialog_show(window, CHF_WINDOW(window)->study, add_twin_study);
+}
+
 static void delete_confirmed(const char *none, gpointer window) {
     chf_document_delete_study(CHF_WINDOW(window)->document, CHF_WINDOW(window)->study);
 }
@@ -203,6 +212,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.import-results", NULL, import_results},
         {"win.export-design", NULL, export_design},
         {"win.duplicate", NULL, duplicate},
+        {"win.fit-twin", NULL, fit_twin},
         {"win.delete", NULL, delete_study},
         {"win.undo", NULL, undo},
         {"win.redo", NULL, undo},
@@ -231,6 +241,9 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.import-design", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.export-design", has_design);
     gtk_widget_action_set_enabled(window, "win.duplicate", has_design);
+    gtk_widget_action_set_enabled(window, "win.fit-twin",
+                                  study != NULL && study->game->twinning != NULL &&
+                                      chf_study_is_frozen(study));
     gtk_widget_action_set_enabled(window, "win.delete",
                                   at_rest && chf_study_running_grading(study) == NULL);
     gtk_widget_action_set_enabled(window, "win.undo", at_rest && study->undo->len > 0);

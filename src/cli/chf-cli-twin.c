@@ -71,7 +71,7 @@ static void print_check(const ChfFitting *fitting) {
         g_autofree char *title = chf_condition_describe(fitting->trials[i].condition, ", ");
         print_table(title, chf_trial_table(&fitting->trials[i]));
     }
-    g_autofree char *verdict = chf_fitting_verdict(fitting, &(ChfLikeness){0});
+    g_autofree char *verdict = chf_fitting_verdict(fitting, &(ChfMatch){0});
     printf(_("\nVerdict\n%s\n"), verdict);
 }
 

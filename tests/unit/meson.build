@@ -28,6 +28,7 @@ unit_tests = [
   'strata',
   'throttle',
   'transcript',
+  'twin-smoothing',
   'variety',
 ]
 

@@ -128,10 +128,10 @@ static GtkWidget *new_setting_row(Level *level, const char *level_name, const ch
     g_autofree char *name = g_strdup_printf(_("%s: %s"), level_name, setting);
     GtkWidget *row = chf_setting_row_new(setting, NULL);
     ChfRuleContext context = {draft, level->dialog->old_name, level->changes};
-    GtkWidget *editor =
-        chf_editor_new(&(ChfEditorSpec){param, value, name, level->dialog->models,
-                                        level->dialog->prompt_sets, &context},
-                       (ChfEdit){set_cell, new_cell(level, path), free_cell, apply_cell});
+    GtkWidget *editor = chf_editor_new(
+        &(ChfEditorSpec){param, value, name, level->dialog->models, level->dialog->prompt_sets,
+                         &context, .studies = level->dialog->study->siblings},
+        (ChfEdit){set_cell, new_cell(level, path), free_cell, apply_cell});
     (chf_editor_is_wide(param) ? chf_setting_row_add_below : chf_setting_row_add)(row, editor);
     chf_ui_on_click(
         chf_setting_row_add(row, chf_ui_icon_button("window-close-symbolic",

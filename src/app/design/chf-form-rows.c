@@ -100,13 +100,13 @@ static gboolean fill_row(ChfSetting *setting) {
             &(ChfEditorSpec){param, chf_json_at(draft, setting->path), name, form->models,
                              form->prompt_sets, &(ChfRuleContext){draft},
                              form->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
-                             .parts_have_rows = TRUE},
+                             .parts_have_rows = TRUE, .studies = form->study->siblings},
             (ChfEdit){set_value, setting, .apply = apply_value});
         gboolean below = chf_editor_has_dialog(param) ||
                          (chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED));
         (below ? chf_setting_row_add_below : chf_setting_row_add)(setting->row, editor);
     }
-    if (!(param->flags & CHF_PARAM_FIXED)) {
+    if (!(param->flags & CHF_PARAM_FIXED) && param->type != CHF_PARAM_TWIN) {
         g_autofree char *button_name = g_strdup_printf(_("Vary %s"), name);
         setting->vary_button = chf_setting_row_add(
             setting->row,

@@ -24,6 +24,7 @@ typedef struct {
     ChfRuleContext *context;  /* needed by a rule that has or refers to tables of names */
     gboolean frozen;          /* it can be read, but not changed */
     gboolean parts_have_rows; /* the form shows a network's settings itself */
+    GListModel *studies;      /* the project's, whose twins a CHF_PARAM_TWIN can be */
 } ChfEditorSpec;
 
 GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
@@ -55,6 +56,7 @@ void chf_editor_add_member(JsonObject *object, const char *name, JsonNode *value
 GtkWidget *chf_number_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 /* Shows a number in a number or slider editor, which does not pass it on. */
 void chf_number_editor_show(GtkWidget *editor, double value);
+GtkWidget *chf_twin_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_slider_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_distribution_editor_new(const ChfEditorSpec *spec, ChfEdit edit);

@@ -1,5 +1,6 @@
 #include "app/results/chf-export.h"
 
+#include "analysis/chf-twin-tables.h"
 #include "app/form/chf-editor.h"
 #include "app/form/chf-setting-row.h"
 #include "app/model/chf-job.h"
@@ -9,13 +10,15 @@
 
 #include <glib/gi18n.h>
 
-/* What is written is a table if there is an `experiment`, a figure if a `plot`, and else `text`. */
+/* What is written is a table if there is an `experiment` or a `fitting`, a figure if a `plot`, and
+ * else `text`. */
 typedef struct {
     GtkWidget *parent;
     char *project, *path;
     ChfExperiment *experiment;
     ChfPass *pass; /* if the table is a pass's */
-    ChfTable table;
+    ChfFitting *fitting;
+    guint table; /* a ChfTable, or one of chf_twin_tables */
     ChfPlot *plot;
     ChfFigureSize size;
     char *text;
@@ -25,6 +28,7 @@ static void export_clear(gpointer job) {
     Export *export = job;
     g_clear_pointer(&export->experiment, chf_experiment_unref);
     g_clear_pointer(&export->pass, chf_pass_unref);
+    g_clear_pointer(&export->fitting, chf_fitting_unref);
     g_clear_pointer(&export->plot, chf_plot_unref);
     g_clear_object(&export->parent);
     g_free(export->project);
@@ -39,7 +43,10 @@ static void export_free(gpointer job) {
 
 static gboolean export_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                             GError **error) {
-    const Export *export = job;
+    Export *export = job;
+    if (export->fitting != NULL) {
+        export->text = chf_twin_table_text(export->fitting, export->table);
+    }
     if (export->experiment != NULL) {
         return chf_project_hold_still(project, error) &&
                chf_table_save(project, export->experiment,
@@ -95,6 +102,14 @@ void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass
     Export *export = export_new(parent, project);
     export->experiment = chf_experiment_ref(pass->subject);
     export->pass = chf_pass_ref(pass);
+    export->table = table;
+    ask_for_path(export, _("Export Table"), name, "csv");
+}
+
+void chf_export_twin_table(GtkWidget *parent, const char *project, const char *name,
+                           ChfFitting *fitting, guint table) {
+    Export *export = export_new(parent, project);
+    export->fitting = chf_fitting_ref(fitting);
     export->table = table;
     ask_for_path(export, _("Export Table"), name, "csv");
 }

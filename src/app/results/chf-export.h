@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/chf-tables.h"
+#include "analysis/chf-twin-fitting.h"
 #include "app/model/chf-study.h"
 
 #include <gtk/gtk.h>
@@ -11,4 +12,6 @@ void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart);
 /* `project` is its path, and `name` the file's without its suffix. */
 void chf_export_plot(GtkWidget *parent, const char *project, const char *name, ChfPlot *plot);
 void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass, ChfTable table);
+void chf_export_twin_table(GtkWidget *parent, const char *project, const char *name,
+                           ChfFitting *fitting, guint table);
 void chf_export_design(GtkWidget *parent, ChfStudy *study);

@@ -85,13 +85,17 @@ static void bind_choice(GtkListItemFactory *factory, GtkListItem *item, gpointer
                  GPOINTER_TO_INT(widest), NULL);
 }
 
-void chf_ui_keep_narrow(GtkDropDown *list) {
+void chf_ui_keep_within(GtkDropDown *list, int characters) {
     g_autoptr(GtkListItemFactory) chosen = gtk_signal_list_item_factory_new();
     g_autoptr(GtkListItemFactory) listed = gtk_signal_list_item_factory_new();
-    g_signal_connect(chosen, "bind", G_CALLBACK(bind_choice), GINT_TO_POINTER(18));
+    g_signal_connect(chosen, "bind", G_CALLBACK(bind_choice), GINT_TO_POINTER(characters));
     g_signal_connect(listed, "bind", G_CALLBACK(bind_choice), GINT_TO_POINTER(70));
     gtk_drop_down_set_factory(list, chosen);
     gtk_drop_down_set_list_factory(list, listed);
+}
+
+void chf_ui_keep_narrow(GtkDropDown *list) {
+    chf_ui_keep_within(list, 18);
 }
 
 GtkWidget *chf_ui_add(gpointer box, GtkWidget *child) {

@@ -28,6 +28,7 @@ void chf_ui_after_layout(GtkWidget *widget, void (*func)(GtkWidget *widget));
 
 /* Has a drop-down of strings cut a long choice short, rather than widen the window. */
 void chf_ui_keep_narrow(GtkDropDown *list);
+void chf_ui_keep_within(GtkDropDown *list, int characters);
 
 /* Appends `child` to a GtkBox and returns it. */
 GtkWidget *chf_ui_add(gpointer box, GtkWidget *child);

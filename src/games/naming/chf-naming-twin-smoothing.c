@@ -76,7 +76,7 @@ void chf_smooth_rates(guint smallest, const double *yeses, const double *trials,
         for (guint i = 0; i + 1 < n; i++) {
             sizes[i].tie = 1 / (variance * log1p(1.0 / (smallest + i + 1)));
         }
-        for (int round = 0; round < MOST_ROUNDS && improve(sizes, n) > SETTLED; round++) {
+        for (int done = 0; done < MOST_ROUNDS && improve(sizes, n) > SETTLED; done++) {
         }
         double evidence = weigh_evidence(sizes, n);
         for (guint i = 0; i < n && evidence > best; i++) {

@@ -24,14 +24,14 @@ GArray *chf_run_sample_curve(const ChfRunSample *self);
 
 /* The worst comes last. */
 typedef enum {
-    CHF_LIKENESS_NONE, /* there is nothing to compare */
-    CHF_LIKENESS_CLOSE,
-    CHF_LIKENESS_NEAR, /* a difference shows, but it is within the margin */
-    CHF_LIKENESS_UNKNOWN,
-    CHF_LIKENESS_DIFFERENT,
-} ChfLikeness;
+    CHF_MATCH_NONE, /* there is nothing to compare */
+    CHF_MATCH_CLOSE,
+    CHF_MATCH_NEAR, /* a difference shows, but it is within the margin */
+    CHF_MATCH_UNKNOWN,
+    CHF_MATCH_DIFFERENT,
+} ChfMatch;
 
-extern const ChfChoice chf_likenesses[];
+extern const ChfChoice chf_matches[];
 
 typedef enum {
     CHF_SUBJECT_CONVERGED,
@@ -43,7 +43,7 @@ typedef enum {
 typedef struct {
     char *key, *label; /* the label is translated */
     ChfSubject subject;
-    ChfLikeness likeness;
+    ChfMatch match;
     ChfEstimate real, twin;
 } ChfComparison;
 

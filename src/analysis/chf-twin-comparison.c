@@ -1,4 +1,4 @@
-#include "analysis/chf-likeness.h"
+#include "analysis/chf-twin-comparison.h"
 
 #include "core/chf-name.h"
 
@@ -14,12 +14,12 @@
 #define FEWEST_FOR_MEDIAN 6
 #define MOST_WINNERS 3
 
-const ChfChoice chf_likenesses[] = {
-    [CHF_LIKENESS_NONE] = {"undefined", N_("Nothing to compare")},
-    [CHF_LIKENESS_CLOSE] = {"close", N_("Close")},
-    [CHF_LIKENESS_NEAR] = {"slightly-different", N_("Differs slightly")},
-    [CHF_LIKENESS_UNKNOWN] = {"too-few-runs", N_("Too few runs to tell")},
-    [CHF_LIKENESS_DIFFERENT] = {"different", N_("Differs")},
+const ChfChoice chf_matches[] = {
+    [CHF_MATCH_NONE] = {"undefined", N_("Nothing to compare")},
+    [CHF_MATCH_CLOSE] = {"close", N_("Close")},
+    [CHF_MATCH_NEAR] = {"slightly-different", N_("Differs slightly")},
+    [CHF_MATCH_UNKNOWN] = {"too-few-runs", N_("Too few runs to tell")},
+    [CHF_MATCH_DIFFERENT] = {"different", N_("Differs")},
     {NULL},
 };
 
@@ -85,11 +85,11 @@ static ChfEstimate subtract(ChfEstimate a, ChfEstimate b) {
                          difference + hypot(a.high - a.estimate, b.estimate - b.low)};
 }
 
-static ChfLikeness judge(gboolean differs, ChfEstimate difference, double margin) {
+static ChfMatch judge(gboolean differs, ChfEstimate difference, double margin) {
     if (difference.low >= -margin && difference.high <= margin) {
-        return differs ? CHF_LIKENESS_NEAR : CHF_LIKENESS_CLOSE;
+        return differs ? CHF_MATCH_NEAR : CHF_MATCH_CLOSE;
     }
-    return differs ? CHF_LIKENESS_DIFFERENT : CHF_LIKENESS_UNKNOWN;
+    return differs ? CHF_MATCH_DIFFERENT : CHF_MATCH_UNKNOWN;
 }
 
 /* The test is exact, as the real runs may be very few. */
@@ -101,7 +101,7 @@ static ChfComparison compare_shares(gint64 real_hits, gint64 real_n, gint64 twin
         guint n = (guint)real_n;
         gboolean differs = gsl_cdf_binomial_P((guint)real_hits, self.twin.low, n) < TAIL ||
                            gsl_cdf_binomial_P(n - (guint)real_hits, 1 - self.twin.high, n) < TAIL;
-        self.likeness = judge(differs, subtract(self.twin, self.real), SHARE_MARGIN);
+        self.match = judge(differs, subtract(self.twin, self.real), SHARE_MARGIN);
     }
     return self;
 }
@@ -122,8 +122,8 @@ static ChfComparison compare_times(ChfRunSample *real, ChfRunSample *twin) {
     ChfEstimate b = in_logs(self.real);
     ChfEstimate ratio = subtract(a, b);
     gboolean differs = ratio.low > 0 || ratio.high < 0 || a.low > b.high || b.low > a.high;
-    self.likeness = isnan(a.estimate) && isnan(b.estimate) ? CHF_LIKENESS_NONE
-                    : MIN(a.n, b.n) < FEWEST_FOR_MEDIAN    ? CHF_LIKENESS_UNKNOWN
+    self.match = isnan(a.estimate) && isnan(b.estimate) ? CHF_MATCH_NONE
+                 : MIN(a.n, b.n) < FEWEST_FOR_MEDIAN    ? CHF_MATCH_UNKNOWN
                                                         : judge(differs, ratio, log(TIME_MARGIN));
     return self;
 }
