@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-series.h"
+#include "core/chf-twinning.h"
 #include "run/chf-replay.h"
 #include "store/chf-runs.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     ChfChronicler *chronicler;
     gint64 interval; /* 0 until the run is found */
     int end;
+    double twin_outside;
 } Loader;
 
 static void add_census(const ChfCensus *census, gpointer loader) {
@@ -36,6 +38,11 @@ static gboolean replay_run(const ChfOutcome *outcome, gpointer data, GError **er
         n_samples > 0 ? chf_series_at(outcome->series, width, n_samples - 1, CHF_SERIES_STEP) : 0;
     loader->interval = (gint64)fmin(fmax(ceil(steps / EVEN_CENSUSES), 1), 0x1p60);
     loader->end = outcome->end;
+    const ChfTwinning *twinning = loader->subject->condition->game->twinning;
+    loader->twin_outside = twinning == NULL
+                               ? NAN
+                               : outcome->values[twinning->outside_column].number /
+                                     outcome->values[twinning->decisions_column].number;
     ChfMoveSink sink = {.data = loader, .on_census = add_census, .next_census = next_census};
     return chf_replayer_moves(loader->replayer, outcome, &sink, error);
 }
@@ -62,6 +69,7 @@ ChfChronicle *chf_chronicle_load(ChfProject *project, ChfExperiment *experiment,
         self->condition = subject.condition;
         self->replication = subject.replication;
         self->end = loader.end;
+        self->twin_outside = loader.twin_outside;
     }
     return self;
 }

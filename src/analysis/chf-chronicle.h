@@ -26,6 +26,7 @@ typedef struct {
     const ChfCondition *condition;
     gint64 replication;
     int end;
+    double twin_outside; /* the share of twins' decisions that were out of range, or NAN */
 
     guint object;
     GPtrArray *topics; /* for each object, its description; that of a lone one may be NULL */

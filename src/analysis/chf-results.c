@@ -1,5 +1,6 @@
 #include "analysis/chf-results.h"
 
+#include "core/chf-twinning.h"
 #include "store/chf-runs.h"
 
 /* A category that an earlier condition lacks goes before the next one that they share, so that one
@@ -136,6 +137,10 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
         cell->invalid++;
         return TRUE;
     }
+    if (game->twinning != NULL && outcome->values[game->twinning->decisions_column].number > 0) {
+        cell->twin_decisions += outcome->values[game->twinning->decisions_column].number;
+        cell->twin_outside += outcome->values[game->twinning->outside_column].number;
+    }
     for (guint i = 0; i < self->n_metrics; i++) {
         if (cell->metrics[i] != NULL) {
             chf_metric_data_add(cell->metrics[i], outcome, stratum);
@@ -151,7 +156,9 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
 
 static guint64 needed_parts(const ChfResults *self) {
     const ChfGame *game = self->design->game;
-    guint64 parts = 0;
+    guint64 parts = game->twinning != NULL ? 1ULL << game->twinning->decisions_column |
+                                                 1ULL << game->twinning->outside_column
+                                           : 0;
     for (guint i = 0; i < self->n_metrics; i++) {
         parts |= wants_metric(self, i) ? chf_metric_parts(game, &game->metrics[i]) : 0;
     }

@@ -9,6 +9,7 @@
 
 typedef struct {
     gint64 runs, invalid;
+    double twin_decisions, twin_outside; /* whatever is wanted */
     ChfSampling sample;
     ChfMetricData **metrics; /* by metric; NULL where it is not wanted, or has no meaning */
     ChfChartData *charts;    /* one for each of the game's charts */

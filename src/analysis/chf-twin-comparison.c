@@ -69,8 +69,8 @@ void chf_run_sample_add(ChfRunSample *self, const ChfCondition *condition,
         chf_moments_add(&self->outside, values[twinning->outside_column].number,
                         values[twinning->decisions_column].number);
     }
-    chf_curve_add(&self->curve, outcome, chf_condition_series_width(condition),
-                  twinning->curve_column);
+    (duration.censored ? chf_curve_add_cut_off : chf_curve_add)(
+        &self->curve, outcome, chf_condition_series_width(condition), twinning->curve_column);
 }
 
 GArray *chf_run_sample_curve(const ChfRunSample *self) {

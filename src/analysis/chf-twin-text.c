@@ -81,7 +81,29 @@ static char *percent_text(double share) {
                : g_strdup_printf(share > 0 && share < 1 ? "%.1f%%" : "%.0f%%", 100 * share);
 }
 
-char *chf_twins_note(const ChfDesign *design, double outside, double decisions) {
+void chf_twins_say_outside(GString *note, double least, double most) {
+    g_autofree char *low = percent_text(least);
+    g_autofree char *high = percent_text(most);
+    if (!g_str_equal(low, high)) {
+        say(note, _("Decisions outside the fitted range: %s to %s, by condition."), low, high);
+    } else if (!isnan(most)) {
+        say(note, _("Decisions outside the fitted range: %s."), high);
+    }
+}
+
+static void say_outside(GString *note, const ChfResults *results) {
+    double least = NAN;
+    double most = NAN;
+    for (guint i = 0; i < results->design->conditions->len; i++) {
+        double share = results->cells[i].twin_outside / results->cells[i].twin_decisions;
+        least = fmin(least, share);
+        most = fmax(most, share);
+    }
+    chf_twins_say_outside(note, least, most);
+}
+
+char *chf_twins_note(const ChfResults *results) {
+    const ChfDesign *design = results->design;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) caveats = g_ptr_array_new();
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
@@ -102,12 +124,8 @@ char *chf_twins_note(const ChfDesign *design, double outside, double decisions) 
     }
     GString *note = g_string_new(NULL);
     g_autofree char *who = join(names, "; ", MOST_TWINS_NAMED);
-    say(note, _("Twins stand in for %s."), who);
-    if (decisions > 0) {
-        g_autofree char *share = percent_text(outside / decisions);
-        say(note, _("Of their decisions, %s fell outside the range that they were fitted on."),
-            share);
-    }
+    say(note, _("Scripted twins stand in for %s."), who);
+    say_outside(note, results);
     if (rules->len > 0) {
         g_autofree char *keys = join(rules, ", ", rules->len);
         say(note, _("They were fitted under other rules: %s."), keys);

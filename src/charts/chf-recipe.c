@@ -1,8 +1,10 @@
 #include "charts/chf-recipe-private.h"
 
+#include "analysis/chf-twin-text.h"
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
+#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
@@ -92,10 +94,14 @@ void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gin
     GPtrArray *conditions = design->conditions;
     const ChfChoice *played_by = chf_condition_played_by(conditions->pdata[0]);
     gboolean alike = TRUE;
+    gboolean any_twins = FALSE;
     for (guint cell = 0; cell < conditions->len; cell++) {
         alike &= chf_condition_played_by(conditions->pdata[cell]) == played_by;
+        any_twins |= chf_condition_has_twins(conditions->pdata[cell]);
     }
-    const char *players = alike ? _(played_by->label) : _("Language models and scripted agents");
+    const char *players = alike       ? _(played_by->label)
+                          : any_twins ? _("Fitted twins and other agents")
+                                      : _("Language models and scripted agents");
     const char *per = unit != NULL ? unit : _("per condition");
     if (fewest < most) {
         /* Translators: the last is "per condition", "per bar" or the like. */
@@ -160,6 +166,10 @@ static char *write_note(const ChfDraft *self) {
     GString *note = g_string_new(NULL);
     describe_runs(self, note);
     describe_strata(self, note);
+    g_autofree char *twins = chf_twins_note(self->results);
+    if (twins != NULL) {
+        g_string_append(g_string_append_c(note, ' '), twins);
+    }
     if (self->recipe->note != NULL) {
         g_string_append(g_string_append_c(note, ' '), _(self->recipe->note));
     }

@@ -1,5 +1,6 @@
 #include "charts/chf-run-plots.h"
 
+#include "analysis/chf-twin-text.h"
 #include "charts/chf-numerals.h"
 #include "core/chf-level-text.h"
 
@@ -66,7 +67,9 @@ char *chf_run_plot_note(const ChfChronicle *chronicle, const char *method) {
     g_string_append_printf(note, _(". %s; N\u00a0=\u00a0%s. %s at step %s. %s"),
                            _(chf_condition_played_by(condition)->label), agents,
                            _(condition->game->ends[chronicle->end].label), steps, method);
-    return g_strchomp(g_string_free(note, FALSE));
+    g_string_truncate(note, strlen(g_strchomp(note->str)));
+    chf_twins_say_outside(note, chronicle->twin_outside, chronicle->twin_outside);
+    return g_string_free(note, FALSE);
 }
 
 /* A large, well-mixed population turns late and at once, which even steps show best. On a ring the

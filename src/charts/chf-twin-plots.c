@@ -25,7 +25,8 @@ ChfPlot *chf_twin_curves_plot(const ChfTwinTrial *trial) {
     add_curve(plot, _("Twin"), &trial->twin);
     plot->note = g_strdup_printf(
         _("%s; %u agents; n = %u real runs and %u of the twin, which was fitted to them. Means, "
-          "with 95%% t intervals; a run that has ended stays at its last value."),
+          "with 95%% t intervals; a converged run stays at its last value, and a curve stops where "
+          "runs were cut off."),
         where, condition->n_agents, trial->real.durations->len, trial->twin.durations->len);
     return plot;
 }

@@ -250,8 +250,8 @@ const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     if (self->imported > 0) {
         return &elsewhere;
     }
-    static const ChfChoice twins = {"twin", N_("Twins, not the models themselves")};
-    static const ChfChoice with_twins = {"llm-and-twin", N_("Language models and twins")};
+    static const ChfChoice twins = {"twin", N_("Fitted twins")};
+    static const ChfChoice with_twins = {"llm-and-twin", N_("Language models and fitted twins")};
     if (chf_condition_has_twins(self)) {
         return self->has_models ? &with_twins : &twins;
     }

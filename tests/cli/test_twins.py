@@ -4,6 +4,8 @@ import json
 import math
 import random
 import re
+import shutil
+import subprocess
 from collections import Counter
 
 import pytest
@@ -320,3 +322,15 @@ def test_imported_factors_keep_their_twins_apart(cli):
     assert len(fits) == 4
     assert len({name for name, _ in fits}) == 2
     cli.run(design)
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_figures_say_that_twins_played_and_how_far_out_of_range(cli):
+    cli.run(with_twin(hand_made([0.9], [0]), count=60) | {"rules": {"memory": "last"}})
+    cli("figure", cli.project, cli.experiment, "consensus", "-o", "figure.pdf")
+    text = subprocess.check_output(["pdftotext", cli.folder / "figure.pdf", "-"], text=True)
+    note = " ".join(text.split())
+    outside = float(cli.summary()["all", "twin_outside"]["estimate"])
+    assert "Scripted twins stand in for model-x." in note
+    assert f"range: {outside:.1%}" in note
+    assert "other rules: memory" in note

@@ -1,5 +1,6 @@
 #include "app/model/chf-report.h"
 
+#include "analysis/chf-twin-text.h"
 #include "charts/chf-recipe.h"
 
 static void release_plot(gpointer plot) {
@@ -44,6 +45,7 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
         g_ptr_array_add(self->plots, applies ? chf_recipe_plot(results, chart) : NULL);
         self->has_scaling |= applies && recipe->kind == CHF_CHART_SCALING;
     }
+    self->twins_note = chf_twins_note(results);
     self->main_chart = chf_chart_main(self->design);
     return self;
 }
@@ -52,6 +54,7 @@ static void clear_report(gpointer data) {
     ChfReport *self = data;
     g_ptr_array_unref(self->plots);
     g_array_unref(self->measures);
+    g_free(self->twins_note);
     g_free(self->has_runs);
     g_free(self->estimates);
     g_free(self->tallies);

@@ -13,6 +13,7 @@ typedef struct {
     gboolean *has_runs;     /* by metric: whether any of its estimates has an n */
     ChfTally *tallies;      /* by condition; the runs are those that the estimates rest on */
     GArray *qualities;      /* ChfQuality, by condition and then of them all */
+    char *twins_note;       /* NULL unless twins play */
     gint64 runs;
     guint main_chart;
     gboolean has_scaling; /* that table applies */

@@ -1,6 +1,7 @@
 #include "app/results/chf-results-page.h"
 
 #include "analysis/chf-quality-text.h"
+#include "analysis/chf-twin-source.h"
 #include "app/results/chf-export.h"
 #include "app/results/chf-quality-panel.h"
 #include "app/results/chf-summary.h"
@@ -21,7 +22,7 @@ struct _ChfResultsPage {
     GtkWidget *view_bar, *view_buttons, *verdict_icon, *verdict;
     GtkToggleButton *quality_button;
     ChfQualityPanel *quality;
-    GtkWidget *notice;
+    GtkWidget *notice, *twins_notice, *twin_button;
     GtkFlowBox *gallery;
     GtkWidget *table_buttons, *run_links;
     GtkScrolledWindow *scroller;
@@ -218,7 +219,11 @@ static void build(ChfResultsPage *self, ChfReport *report) {
     }
     gtk_widget_set_visible(self->run_links, game->has_census);
     guint n_sections = add_section_buttons(self, report);
-    gtk_widget_set_visible(self->view_bar, models->len > 0 || n_sections > 1);
+    /* Where models play and nothing can be fitted, the button leads to the reason. */
+    gboolean offers_twin =
+        game->twinning != NULL && (models->len > 0 || chf_twin_source_check(report->design, NULL));
+    gtk_widget_set_visible(self->twin_button, offers_twin);
+    gtk_widget_set_visible(self->view_bar, models->len > 0 || n_sections > 1 || offers_twin);
     gtk_widget_set_visible(GTK_WIDGET(self->quality_button), models->len > 0);
     if (models->len == 0 || !gtk_toggle_button_get_active(self->quality_button)) {
         gtk_toggle_button_set_active(self->section_button, TRUE);
@@ -240,6 +245,7 @@ static void show_report(ChfResultsPage *self, ChfReport *report) {
                               (long)report->runs, (long)planned)
             : NULL;
     chf_ui_set_text(self->notice, notice);
+    chf_ui_set_text(self->twins_notice, report->twins_note);
 }
 
 static void chf_results_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
@@ -285,6 +291,8 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality_button);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, notice);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, twins_notice);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, twin_button);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, gallery);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, table_buttons);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, scroller);
