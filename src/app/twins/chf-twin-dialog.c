@@ -15,7 +15,7 @@
 
 typedef struct {
     GtkWindow *window;
-    GtkWidget *content, *population_row;
+    GtkWidget *content, *accept, *population_row;
     char *project;
     ChfTwinDesignFunc on_design;
     GCancellable *work;
@@ -73,8 +73,7 @@ static void check_population(gpointer data) {
     const char *key = chf_twin_population_param.key;
     g_autoptr(GError) mistake = NULL;
     gtk_widget_set_sensitive(
-        gtk_window_get_default_widget(self->window),
-        chf_param_check(&chf_twin_population_param, self->population, key, &mistake));
+        self->accept, chf_param_check(&chf_twin_population_param, self->population, key, &mistake));
     if (!chf_setting_row_show_mistake(self->population_row, mistake, key)) {
         chf_setting_row_set_note(self->population_row, NULL);
     }
@@ -186,11 +185,10 @@ void chf_twin_dialog_show(GtkWidget *window, ChfStudy *study, ChfTwinDesignFunc 
                                   MIN(gtk_widget_get_height(window) - 20, 860), &self->content);
     g_object_set_data_full(G_OBJECT(self->window), "chf-dialog", self, free_dialog);
     g_signal_connect(self->window, "unrealize", G_CALLBACK(stop_work), NULL);
-    GtkWidget *accept = gtk_window_get_default_widget(self->window);
-    gtk_widget_set_sensitive(accept, FALSE);
-    chf_ui_on_click(accept, on_accept, self, NULL);
+    self->accept = gtk_window_get_default_widget(self->window);
+    gtk_widget_set_sensitive(self->accept, FALSE);
+    chf_ui_on_click(self->accept, on_accept, self, NULL);
     add_toasts(ADW_WINDOW(self->window));
-    gtk_window_set_default_widget(self->window, accept);
 
     GtkWidget *status = chf_ui_add(
         self->content,
