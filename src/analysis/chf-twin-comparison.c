@@ -78,7 +78,7 @@ GArray *chf_run_sample_curve(const ChfRunSample *self) {
                             &(ChfSampling){.n_strata = 1, .runs = {self->durations->len}});
 }
 
-/* The interval of `a` less `b`, from their own (Zou and Donner 2008). */
+/* The interval of `a` less `b`, from their own margins, added in quadrature. */
 static ChfEstimate subtract(ChfEstimate a, ChfEstimate b) {
     double difference = a.estimate - b.estimate;
     return (ChfEstimate){0, difference, difference - hypot(a.estimate - a.low, b.high - b.estimate),
