@@ -223,7 +223,17 @@ static guint count_filled(const ChfDelimited *self, const Row *row) {
     return filled;
 }
 
-/* The first row that is as wide as most are, and more than half as full as any. */
+static gboolean has_whole_number(const ChfDelimited *self, const Row *row) {
+    gboolean found = FALSE;
+    for (guint column = 0; column < row->width; column++) {
+        const char *cell = cell_of(self, row, column);
+        found |= *cell != '\0' && cell[strspn(cell, "0123456789")] == '\0';
+    }
+    return found;
+}
+
+/* The first row that is as wide as most are, and more than half as full as any. Where that one is
+ * data, the row above is a header that is too short, and is to be named as such. */
 static guint find_header(const ChfDelimited *self) {
     guint n_rows = MIN(self->rows->len, SAMPLE_ROWS);
     guint alike = 0;
@@ -234,7 +244,9 @@ static guint find_header(const ChfDelimited *self) {
     }
     for (guint i = 0; i < n_rows; i++) {
         if (row_at(self, i)->width >= width && count_filled(self, row_at(self, i)) * 2 > fullest) {
-            return i;
+            gboolean is_data = i > 0 && has_whole_number(self, row_at(self, i)) &&
+                               count_filled(self, row_at(self, i - 1)) * 2 > fullest;
+            return is_data ? i - 1 : i;
         }
     }
     return 0;

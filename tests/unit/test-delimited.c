@@ -34,6 +34,7 @@ static void test_headed(void) {
         {"a,b\n\"x,\"\"y\"\"\r\nz\",1\n5\" nail,2\n", "a|b/2:x,\"y\"\nz|1/4:5\" nail|2"},
         {",a,b\n0,1,2\n", "|a|b/2:0|1|2"},
         {"a,b\n1,2\n1,2,5\n", "line 3: there are 3 cells, but the header on line 1 has only 2"},
+        {"a,b\n1,2,5\n3,4,5\n", "line 2: there are 3 cells, but the header on line 1 has only 2"},
         {"a,b\n1,2\n\"3,4\n5,\"6\"\n", "line 3: a quotation mark is opened and not closed"},
         {"a,b\n1,\"2", "line 2: a quotation mark is opened and not closed"},
         {"a,b\n1,caf\xE9\n", "line 2: this is not UTF-8 text; save the file as “CSV UTF-8”"},
