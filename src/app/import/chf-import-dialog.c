@@ -98,7 +98,9 @@ static void check_clear(gpointer job) {
 }
 
 static void start_check(gpointer data) {
-    static const ChfJobType type = {check_work, check_done, check_clear, sizeof(Check)};
+    /* In order, or each keystroke would add a thread with a large file's runs of its own. */
+    static const ChfJobType type = {check_work, check_done, check_clear, sizeof(Check),
+                                    .in_order = TRUE};
     Dialog *self = data;
     self->check_source = 0;
     Check check = {chf_delimited_ref(self->table), *chf_import_form_plan(self->form)};

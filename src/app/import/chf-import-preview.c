@@ -27,7 +27,8 @@ static void add_cell(GtkGrid *grid, guint column, guint row, const char *text,
 }
 
 GtkWidget *chf_import_preview_new(const ChfDelimited *table) {
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 2, NULL);
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 2,
+                                 "margin-bottom", 4, NULL);
     for (guint column = 0; column < MIN(chf_delimited_n_columns(table), SHOWN_COLUMNS); column++) {
         g_autofree char *title = chf_import_column_title(table, column);
         add_cell(grid, column, ROLE_ROW, NULL, NULL);
@@ -38,8 +39,7 @@ GtkWidget *chf_import_preview_new(const ChfDelimited *table) {
         }
     }
     GtkWidget *preview =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER,
-                     "hscrollbar-policy", GTK_POLICY_ALWAYS, "overlay-scrolling", FALSE, "child",
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER, "child",
                      chf_ui_styled(GTK_WIDGET(grid), "setting"), NULL);
     g_object_set_data(G_OBJECT(preview), "chf-grid", grid);
     return chf_ui_styled(chf_ui_named(preview, _("First rows")), "card");
