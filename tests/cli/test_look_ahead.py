@@ -63,6 +63,7 @@ def test_calls_past_the_end_are_paid_for_and_kept_out_of_results(new_cli, server
     server.respond = sometimes_bad_and_late
     errors = at_once.run(listeners(server, 64, replications=2, **rules)).errors
     assert tables(at_once) == tables(in_turn)
+    assert {run["end"] for run in at_once.table("runs")} == {"consensus"}
     surplus = past_end(at_once)
     assert len(surplus) == len(server.requests) - needed.total()
     assert at_once.table("quality")[0]["calls_past_end"] == str(len(surplus))

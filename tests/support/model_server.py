@@ -19,7 +19,7 @@ SERVED_MODEL = "test-model-1"
 INPUT_TOKENS, OUTPUT_TOKENS = 100, 20
 DIALECTS = ("openai", "anthropic", "ollama")  # each is also an `api` that speaks it
 MODELS_ON_A_PAGE = 20
-VERDICT_FORMATS = r'"answer"|ANSWER[:：]|\byes\W+or\W+no\b|是\W*或\W*否'
+VERDICT_FORMATS = '"answer"|ANSWER: |else: yes or no|内容：“是”或“否”'
 
 
 def dig(value, *keys):
