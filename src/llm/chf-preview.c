@@ -195,6 +195,16 @@ static void stand_in(Attempt *attempt, const ChfQuestion *question) {
     json_array_add_object_element(attempt->stand_ins, move);
 }
 
+/* Questions are answered in step order, so that all the moves before a sample are known. */
+static guint find_earliest(const GPtrArray *open) {
+    const ChfQuestion *const *questions = (gconstpointer)open->pdata;
+    guint earliest = 0;
+    for (guint i = 1; i < open->len; i++) {
+        earliest = questions[i]->step < questions[earliest]->step ? i : earliest;
+    }
+    return earliest;
+}
+
 static GPtrArray *play(Search *search, gint64 replication, const double *factors) {
     const ChfCondition *condition = search->condition;
     g_autoptr(JsonArray) stand_ins = json_array_new();
@@ -204,23 +214,23 @@ static GPtrArray *play(Search *search, gint64 replication, const double *factors
                        stand_ins, shown,       g_ptr_array_new_with_free_func(free_sample)};
     condition->game->start(search->state, replication, NULL);
     search->work += 1 + condition->n_agents / AGENTS_PER_WORK;
-    while (!attempt.done && search->work < MOST_WORK &&
-           condition->game->advance(search->state, open) != CHF_PROGRESS_ENDED) {
-        search->work += open->len > 0 ? open->len : WORK_PER_BUSY_ADVANCE;
-        /* With a later question in hand, a better one is not worth a long wait. */
-        attempt.done = open->len == 0 && attempt.n_alike > 0;
-        for (guint i = 0; i < open->len && !attempt.done; i++) {
-            ChfQuestion *question = open->pdata[i];
-            if (chf_question_is_embedding(question)) {
-                stand_in_vector(&attempt, question);
-                continue;
-            }
-            if (chf_condition_group_of(condition, question->agent) == search->group) {
-                take_samples(&attempt, question);
-            }
-            stand_in(&attempt, question);
+    while (!attempt.done && search->work < MOST_WORK) {
+        ChfProgress progress = condition->game->advance(search->state, open);
+        if (progress != CHF_PROGRESS_WAITING) {
+            search->work += WORK_PER_BUSY_ADVANCE;
+            /* With a later question in hand, a better one is not worth a long wait. */
+            attempt.done = progress == CHF_PROGRESS_ENDED || attempt.n_alike > 0;
+            continue;
         }
-        g_ptr_array_set_size(open, 0);
+        search->work += 1 + open->len / AGENTS_PER_WORK;
+        guint earliest = find_earliest(open);
+        ChfQuestion *question = open->pdata[earliest];
+        gboolean embeds = chf_question_is_embedding(question);
+        if (!embeds && chf_condition_group_of(condition, question->agent) == search->group) {
+            take_samples(&attempt, question);
+        }
+        (embeds ? stand_in_vector : stand_in)(&attempt, question);
+        g_ptr_array_remove_index(open, earliest);
     }
     return attempt.samples;
 }

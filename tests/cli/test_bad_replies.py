@@ -90,7 +90,9 @@ def test_what_follows_the_last_reask_in_bargaining(cli, server, then, outcome, m
 def test_a_population_may_skip_five_percent_of_its_steps(cli, server, failures, end):
     server.respond = lambda request: "Hm." if request.number < failures else None
     crowd = {"crowd": {"kind": "llm", "count": 30}}
-    design = model_naming(server, replications=1, agents=crowd, rules={"max_steps": 40})
+    design = model_naming(
+        server, {"max_in_flight": 1}, replications=1, agents=crowd, rules={"max_steps": 40}
+    )
     cli.run(design | {"on_bad_reply": {"reasks": 0}})
     [(run, moves, series)] = by_run(cli.table("runs"), cli.table("moves"), cli.table("series"))
     check_naming(run, moves, series, members("crowd", 30), 40)

@@ -63,10 +63,10 @@ def test_its_design_file_still_extends_it(old, server):
 
 
 def test_its_prompts_and_tables_take_the_new_rules(old):
-    [(prompts,)] = old.sql("SELECT prompts FROM experiments WHERE name = 'naming'")
-    assert "{rules}" in json.loads(prompts)["en"]["speaker.system"]
     old.run(naming(name="new", rules={"on_success": "keep", "consensus": 0.9}))
     assert len(old.table("runs")) == 5
+    [(prompts,)] = old.sql("SELECT prompts FROM experiments WHERE name = 'naming'")
+    assert "{rules}" in json.loads(prompts)["en"]["speaker.system"]
 
 
 def test_drafts_and_the_list_of_models_gain_the_new_settings(old, server):
@@ -94,7 +94,7 @@ def test_programs_that_open_it_together_migrate_it_once(old):
 
 
 def test_a_migration_that_fails_changes_nothing(old):
-    old.sql("CREATE TABLE codes (in_the_way)")
+    old.sql("ALTER TABLE conditions ADD imported")
     before = old.files()
     old.verify(status=FAILED)
     assert old.files() == before

@@ -45,7 +45,7 @@ def with_set(server, edits, side="seller", **settings):
 )
 def test_the_preview_is_what_the_server_receives(new_cli, server, make, language, reply_format):
     heading = {"mine": {language: {"examples": ["<", "{examples}", ">"]}}}
-    design = make(server, replications=1, prompts=heading)
+    design = make(server, {"max_in_flight": 1}, replications=1, prompts=heading)
     everyone(design, language=language, reply_format=reply_format, prompt="mine", **TOLD)
     groups = samples(new_cli(), design)
     assert not server.requests and groups.keys() == design["agents"].keys()
@@ -75,7 +75,17 @@ def test_the_languages_have_the_same_templates_and_each_survives_an_editor(cli, 
         assert used[0] == used[1] and set(used[0]) <= set(template["placeholders"]), key
         assert not re.search(r"[\n\d]", "".join(template["en"] + template["zh"])), key
         english = set(re.findall("[A-Za-z]+", re.sub(r'{\w+}|"\w+"', "", "".join(template["zh"]))))
-        labels = {"THOUGHT", "RESPONSE", "OFFER", "NAME", "ACCEPT", "WALK", "JSON", "null"}
+        labels = {
+            "THOUGHT",
+            "RESPONSE",
+            "OFFER",
+            "NAME",
+            "ANSWER",
+            "ACCEPT",
+            "WALK",
+            "JSON",
+            "null",
+        }
         assert english <= labels, key
     for language in ("en", "zh"):
         copy = {key: "\n".join(template[language]) for key, template in templates.items()}

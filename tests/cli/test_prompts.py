@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 from support.designs import model_bargaining, model_naming, sample
 from support.model_server import legal_reply
-from support.naming_referee import Population, check_naming, members
+from support.naming_referee import Population, check_naming, members_of
 from support.referees import OTHER, check_bargain
 from support.tables import by_run, cells, column
 
@@ -154,13 +154,14 @@ def test_a_speaker_is_shown_its_own_names_in_a_random_order(cli, server):
     design["agents"]["script"] = {"kind": "minimal", "count": 3}
     cli.run(design)
     requests, places = requests_by_seed(server), Counter()
-    everyone = members("most", 8) | members("few", 2) | members("script", 3)
     tables = (cli.table(name) for name in ("runs", "moves", "series", "calls"))
     for run, moves, series, calls in by_run(*tables):
+        design["agents"]["most"]["temperature"] = float(run["agents.most.temperature"])
+        everyone = members_of(design)
         check_naming(run, moves, series, everyone, 800)
         population, asked = Population(everyone), {call["step"]: call["seed"] for call in calls}
         for move in moves:
-            known, group = population.held[move["agent"]], move["agent"].partition("#")[0]
+            known, group = population.held(move["agent"], move), move["agent"].partition("#")[0]
             assert (move["step"] in asked) == (group != "script" and len(known) != 1)
             if move["step"] in asked:
                 request = requests[asked[move["step"]]]
@@ -171,7 +172,9 @@ def test_a_speaker_is_shown_its_own_names_in_a_random_order(cli, server):
                 temperature = float(run["agents.most.temperature"]) if group == "most" else 1.2
                 assert request.body["temperature"] == temperature
                 if len(shown) == 2:
-                    places[shown[0].casefold() == population.preferred[move["agent"]]] += 1
+                    places[
+                        shown[0].casefold() == population.agents[move["agent"]].preferred[0]
+                    ] += 1
             population.play(move)
     assert stats.binomtest(places[True], places.total()).pvalue > 0.001
 

@@ -10,7 +10,8 @@ ADDED = {
     *("committed_won", "lone_consensus", "lone_choices", "winner_by_object"),
     *("twin_decisions", "twin_outside", "object_number", "listener_knew", "listener_verdict"),
     *("listener_names", "speaker_temperature", "listener_temperature"),
-    *("agreement_within", "agreement_between", "mean_temperature"),
+    *("agreement_within", "agreement_between", "mean_temperature", "temperature_sent"),
+    *("past_end", "calls_embedding_ok", "calls_embedding_unusable", "calls_past_end"),
 }
 
 
