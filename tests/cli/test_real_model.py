@@ -91,7 +91,7 @@ def test_whole_games_are_played_and_replay_offline(cli, tmp_path, server, named,
     tables = (cli.table(name, "naming") for name in ("runs", "moves", "series"))
     ((game, moves, series),) = by_run(*tables)
     assert (game["end"], game["winner"].lower()) == ("consensus", "lamp")
-    check_naming(game, moves, series, members("crowd", 3, temperature=0), 12)
+    check_naming(game, moves, series, members("crowd", 3, temperature=0.1), 12)
 
 
 @pytest.mark.parametrize("server", SERVERS)
