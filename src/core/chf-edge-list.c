@@ -1,6 +1,7 @@
 /* Two nodes to a row, and perhaps a weight. Whatever could be read in two ways is refused. */
 #include "core/chf-delimited.h"
 #include "core/chf-error.h"
+#include "core/chf-name.h"
 #include "core/chf-named-graph.h"
 #include "core/chf-number.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     guint source, target;
     int weight; /* a column, or -1 */
     guint width;
+    GHashTable *spellings; /* from each folded name to the name */
 } Columns;
 
 /* The line ends stay, so that errors can still name lines. */
@@ -107,6 +109,19 @@ static char *name_node(const char *cell) {
                : g_utf8_normalize(cell, -1, G_NORMALIZE_NFC);
 }
 
+/* For a name that is new. */
+static gboolean check_spelling(const Columns *columns, guint row, char *name, GError **error) {
+    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    char *folded = chf_name_fold(plain);
+    const char *earlier = g_hash_table_lookup(columns->spellings, folded);
+    g_hash_table_insert(columns->spellings, folded, name);
+    return earlier == NULL ||
+           chf_delimited_refuse(columns->table, row, error,
+                                _("“%s” and “%s” may be one node or two; spell them alike, or "
+                                  "less alike"),
+                                earlier, name);
+}
+
 static gboolean read_node(const Columns *columns, guint row, guint column, ChfNamedGraph *graph,
                           guint32 *node, GError **error) {
     const char *cell = chf_delimited_cell(columns->table, row, column);
@@ -124,7 +139,9 @@ static gboolean read_node(const Columns *columns, guint row, guint column, ChfNa
                                     cell);
     }
     g_autofree char *name = name_node(cell);
-    return chf_named_graph_node(graph, name, node, error);
+    guint n_known = graph->names->len;
+    return chf_named_graph_node(graph, name, node, error) &&
+           (*node < n_known || check_spelling(columns, row, graph->names->pdata[*node], error));
 }
 
 static gboolean check_row(const Columns *columns, guint row, GError **error) {
@@ -181,6 +198,8 @@ gboolean chf_edge_list_read(const char *text, ChfNamedGraph *graph, GError **err
     if (table == NULL || !find_columns(&columns, error)) {
         return FALSE;
     }
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    columns.spellings = spellings;
     for (guint row = columns.header + 1; row < chf_delimited_n_rows(table); row++) {
         ChfEdge edge = {0};
         if (repeats_header(&columns, row)) {

@@ -142,6 +142,7 @@ def test_a_file_reads_the_same_however_it_was_saved(cli):
         ("1 2 1\n2 3 0\n", "line 2: the weight is not above 0"),
         ("1 2 0,5\n2 3 1,5\n", "line 1: “1 2 0” is several numbers"),
         ("person,friend\nAl,Bo\nBo,Cy\n", "line 1: “person” and “friend” are in no other line"),
+        ("Al,Bo\nBO,Cy\n", "line 2: “Bo” and “BO” may be one node or two"),
         (b"Al,Bo\nBo,Zo\xeb\n", "line 2: this is not UTF-8"),
         (graphml(NODES + '<edge source="n1" target="n9"/>'), "line 10: an edge leads to “n9”"),
         (graphml(NODES + '<node id="n1"/>'), "line 10: the node “n1” is there twice"),

@@ -11,7 +11,8 @@ def open_draft(launch, cli, **options):
     """A copy of a finished experiment, which can be edited."""
     cli.run({**DESIGN, "agents": GROUPS})
     cli.sql(
-        "INSERT INTO experiments (name, draft) SELECT 'copy', json_set(design, '$.name', 'copy') FROM experiments"
+        "INSERT INTO experiments (name, draft)"
+        " SELECT 'copy', json_set(design, '$.name', 'copy') FROM experiments"
     )
     window = launch(cli.project, **options)
     window.click(LABEL, "copy")
