@@ -23,6 +23,7 @@ def saved_draft(cli):
     return json.loads(cli.sql("SELECT draft FROM experiments WHERE name = 'copy'")[0][0])
 
 
+@pytest.mark.slow
 def test_a_network_is_pictured_checked_and_varied(launch, cli):
     window = open_draft(launch, cli, leaks=True)
     window.choose("Network", "Communities")
@@ -41,7 +42,6 @@ def test_a_network_is_pictured_checked_and_varied(launch, cli):
     ]
 
 
-@pytest.mark.slow
 def test_an_imported_network_is_cut_down_and_the_population_fitted(launch, cli, tmp_path):
     edges = tmp_path / "club.csv"
     edges.write_text("".join(f"{i},{(i + 1) % 8}\n" for i in range(8)) + "8,9\n")
