@@ -16,6 +16,8 @@ def test_tabs_and_charts_follow_the_design(launch, cli):
     assert not window.find_all(IMAGE, "Tipping curve")
     assert not window.find_all(BUTTON, "Listeners")
     assert not window.find_all(LABEL, "~No runs to estimate from")
+    window.find(LABEL, "crowd count: 6\ninteraction: yes")
+    assert not window.find_all(LABEL, "~interaction: no")
     window.click(BUTTON, "Winners")
     assert "hollow" in window.find(IMAGE, "Winning names").description
     window.find(LABEL, "Agreement without meeting")

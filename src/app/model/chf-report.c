@@ -26,6 +26,7 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     self->measures = g_array_ref(results->measures);
     self->has_runs = g_new0(gboolean, results->n_metrics);
     self->estimates = g_new(ChfEstimate, (gsize)n_cells * self->measures->len);
+    self->applies = g_new(gboolean, (gsize)n_cells * self->measures->len);
     for (guint cell = 0; cell < n_cells; cell++) {
         self->tallies[cell] = g_array_index(qualities, ChfQuality, cell).tally;
         self->tallies[cell].finished = results->cells[cell].runs;
@@ -34,7 +35,9 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
         for (guint i = 0; i < self->measures->len; i++) {
             const ChfMeasure *measure = &g_array_index(self->measures, ChfMeasure, i);
             ChfEstimate estimate = chf_results_read(results, cell, measure).estimate;
-            self->estimates[(gsize)cell * self->measures->len + i] = estimate;
+            gsize place = (gsize)cell * self->measures->len + i;
+            self->estimates[place] = estimate;
+            self->applies[place] = results->cells[cell].metrics[measure->metric] != NULL;
             self->has_runs[measure->metric] |= estimate.n > 0;
         }
     }
@@ -57,6 +60,7 @@ static void clear_report(gpointer data) {
     g_free(self->twins_note);
     g_free(self->has_runs);
     g_free(self->estimates);
+    g_free(self->applies);
     g_free(self->tallies);
     g_array_unref(self->qualities);
     chf_design_unref(self->design);

@@ -11,6 +11,7 @@ typedef struct {
     GArray *measures; /* ChfMeasure */
     ChfEstimate *estimates; /* each condition's measures in turn */
     gboolean *has_runs;     /* by metric: whether any of its estimates has an n */
+    gboolean *applies;      /* laid out as `estimates`: whether each has a meaning */
     ChfTally *tallies;      /* by condition; the runs are those that the estimates rest on */
     GArray *qualities;      /* ChfQuality, by condition and then of them all */
     char *twins_note;       /* NULL unless twins play */

@@ -12,6 +12,7 @@
 
 typedef struct {
     GtkGrid *grid;
+    const guint *conditions;
     int row, n_conditions;
 } Cursor;
 
@@ -35,20 +36,22 @@ static void add_cell(const Cursor *at, int condition, GtkWidget *cell) {
 static void add_heading(Cursor *at, const ChfReport *report, const char *heading) {
     begin_row(at, heading, "heading summary-heading");
     for (int i = 0; at->n_conditions > 1 && i < at->n_conditions; i++) {
-        g_autofree char *levels = chf_condition_list_levels(report->design->conditions->pdata[i]);
+        g_autofree char *levels =
+            chf_condition_list_levels(report->design->conditions->pdata[at->conditions[i]]);
         GtkWidget *label = chf_ui_paragraphs(levels, "caption dim-label summary-heading");
         g_object_set(label, "max-width-chars", CONDITION_WIDTH, NULL);
         add_cell(at, i, label);
     }
 }
 
-GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, guint n_measures) {
+GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, guint n_measures,
+                                const GArray *conditions) {
     GtkWidget *grid =
         g_object_new(GTK_TYPE_GRID, "accessible-role", GTK_ACCESSIBLE_ROLE_GROUP, NULL);
-    Cursor at = {GTK_GRID(grid), 0, (int)report->design->conditions->len};
+    Cursor at = {GTK_GRID(grid), (gpointer)conditions->data, 0, (int)conditions->len};
     begin_row(&at, _("Condition"), "heading");
     for (int i = 0; i < at.n_conditions; i++) {
-        GtkWidget *cell = chf_summary_condition_cell(report, i);
+        GtkWidget *cell = chf_summary_condition_cell(report, at.conditions[i]);
         g_object_set(gtk_widget_get_first_child(cell), "width-chars", CONDITION_WIDTH,
                      "max-width-chars", CONDITION_WIDTH, NULL);
         g_object_set(gtk_widget_get_last_child(cell), "wrap", TRUE, NULL);
@@ -64,7 +67,7 @@ GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, 
         last_heading = heading;
         begin_row(&at, chf_summary_name(report, *measure), NULL);
         for (int i = 0; i < at.n_conditions; i++) {
-            add_cell(&at, i, chf_summary_estimate_cell(report, i, *measure, TRUE));
+            add_cell(&at, i, chf_summary_estimate_cell(report, at.conditions[i], *measure, TRUE));
         }
     }
     return chf_ui_styled(chf_ui_named(grid, _("Summary")), "summary-grid");

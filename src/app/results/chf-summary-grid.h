@@ -6,4 +6,5 @@
 #include <gtk/gtk.h>
 
 /* `measures` are places among the report's. */
-GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, guint n_measures);
+GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, guint n_measures,
+                                const GArray *conditions);

@@ -7,7 +7,8 @@
 
 typedef struct {
     ChfReport *report;
-    guint first; /* the condition in the top row */
+    GArray *conditions;
+    guint first; /* the place among them of the top row's */
 } Table;
 
 typedef struct {
@@ -17,6 +18,11 @@ typedef struct {
 
 static void clear_table(gpointer data) {
     chf_report_unref(((Table *)data)->report);
+    g_array_unref(((Table *)data)->conditions);
+}
+
+static guint condition_at(const Table *table, guint position) {
+    return g_array_index(table->conditions, guint, table->first + position);
 }
 
 static void release_table(gpointer table) {
@@ -30,12 +36,12 @@ static void free_column(gpointer data) {
 
 static GtkWidget *make_condition_cell(guint position, gpointer data) {
     const Table *table = ((Column *)data)->table;
-    return chf_summary_condition_cell(table->report, table->first + position);
+    return chf_summary_condition_cell(table->report, condition_at(table, position));
 }
 
 static GtkWidget *make_estimate_cell(guint position, gpointer data) {
     const Column *column = data;
-    return chf_summary_estimate_cell(column->table->report, column->table->first + position,
+    return chf_summary_estimate_cell(column->table->report, condition_at(column->table, position),
                                      column->measure, FALSE);
 }
 
@@ -46,9 +52,9 @@ static void add_column(GtkWidget *view, Table *table, const char *title, ChfRowF
 }
 
 GtkWidget *chf_summary_table_new(ChfReport *report, const guint *measures, guint n_measures,
-                                 guint first, guint n_rows) {
+                                 GArray *conditions, guint first, guint n_rows) {
     Table *table = g_rc_box_new(Table);
-    *table = (Table){chf_report_ref(report), first};
+    *table = (Table){chf_report_ref(report), g_array_ref(conditions), first};
     GtkWidget *view = chf_table_view_new(_("Summary"));
     g_object_set_data_full(G_OBJECT(view), "chf-table", table, release_table);
     add_column(view, table, _("Condition"), make_condition_cell, 0);

@@ -7,7 +7,7 @@
 
 /* `measures` are places among the report's. */
 GtkWidget *chf_summary_table_new(ChfReport *report, const guint *measures, guint n_measures,
-                                 guint first, guint n_rows);
+                                 GArray *conditions, guint first, guint n_rows);
 
 /* Shows a later report of the same design. */
 void chf_summary_table_update(GtkWidget *view, ChfReport *report);

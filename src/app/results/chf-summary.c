@@ -23,15 +23,16 @@ struct _ChfSummary {
     GtkScrolledWindow *holder;
 
     ChfReport *report;
-    GArray *measures; /* guint: those of the section that have runs behind them */
-    GArray *blocks;   /* guint: where each begins among them, and where the last ends */
+    GArray *measures;   /* guint: those of the section that have runs behind them */
+    GArray *conditions; /* guint: those in which any of them has a meaning */
+    GArray *blocks;     /* guint: where each begins among them, and where the last ends */
     gboolean filling_chooser;
 };
 
 G_DEFINE_FINAL_TYPE(ChfSummary, chf_summary, GTK_TYPE_BOX)
 
 static gboolean has_measures_down(const ChfSummary *self) {
-    return self->report->design->conditions->len <= MOST_CONDITIONS_ACROSS &&
+    return self->conditions->len <= MOST_CONDITIONS_ACROSS &&
            self->measures->len <= MOST_MEASURES_DOWN;
 }
 
@@ -52,17 +53,18 @@ static void show_table(ChfSummary *self) {
     const guint *measures = (gpointer)self->measures->data;
     clear_table(self);
     if (has_measures_down(self)) {
-        chf_ui_add(self->grid_holder,
-                   chf_summary_grid_new(self->report, measures, self->measures->len));
+        chf_ui_add(self->grid_holder, chf_summary_grid_new(self->report, measures,
+                                                           self->measures->len, self->conditions));
         return;
     }
     gtk_widget_set_visible(GTK_WIDGET(self->holder), TRUE);
     guint chosen = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->chooser));
     const guint *block = &g_array_index(self->blocks, guint, MIN(chosen, self->blocks->len - 2));
     gtk_scrolled_window_set_child(
-        self->holder, chf_summary_table_new(self->report, block[1] > 0 ? measures + block[0] : NULL,
-                                            block[1] - block[0], chf_pager_first(self->pager),
-                                            chf_pager_count(self->pager)));
+        self->holder,
+        chf_summary_table_new(self->report, block[1] > 0 ? measures + block[0] : NULL,
+                              block[1] - block[0], self->conditions, chf_pager_first(self->pager),
+                              chf_pager_count(self->pager)));
 }
 
 /* Returns the end of the block that begins at `first`, and appends its title. */
@@ -132,6 +134,22 @@ static GArray *choose_measures(ChfSummary *self, const ChfReport *report, const 
     return measures;
 }
 
+/* With no measures, the table still counts every condition's runs. */
+static GArray *choose_conditions(const ChfReport *report, const GArray *measures) {
+    GArray *conditions = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint cell = 0; cell < report->design->conditions->len; cell++) {
+        gboolean wanted = measures->len == 0;
+        for (guint i = 0; i < measures->len && !wanted; i++) {
+            wanted = report->applies[(gsize)cell * report->measures->len +
+                                     g_array_index(measures, guint, i)];
+        }
+        if (wanted) {
+            g_array_append_val(conditions, cell);
+        }
+    }
+    return conditions;
+}
+
 static gboolean are_equal(const GArray *a, const GArray *b) {
     return a->len == b->len &&
            (a->len == 0 || memcmp(a->data, b->data, a->len * sizeof(guint)) == 0);
@@ -147,8 +165,10 @@ void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section) 
     g_autoptr(GArray) measures_before = self->measures;
     self->measures = choose_measures(self, report, section);
     gboolean same_design = before != NULL && before->design == report->design;
-    if (!same_design) {
-        chf_pager_set_total(self->pager, report->design->conditions->len);
+    g_autoptr(GArray) conditions_before = self->conditions;
+    self->conditions = choose_conditions(report, self->measures);
+    if (!same_design || !are_equal(conditions_before, self->conditions)) {
+        chf_pager_set_total(self->pager, self->conditions->len);
     }
     if (!same_design || !are_equal(measures_before, self->measures)) {
         cut_blocks(self);
@@ -164,6 +184,7 @@ static void chf_summary_finalize(GObject *object) {
     ChfSummary *self = CHF_SUMMARY(object);
     g_clear_pointer(&self->report, chf_report_unref);
     g_clear_pointer(&self->measures, g_array_unref);
+    g_clear_pointer(&self->conditions, g_array_unref);
     g_array_unref(self->blocks);
     G_OBJECT_CLASS(chf_summary_parent_class)->finalize(object);
 }
