@@ -69,19 +69,6 @@ static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stra
     }
 }
 
-static gboolean is_proportion(const ChfMetric *metric) {
-    return metric->estimator == CHF_ESTIMATOR_PROPORTION ||
-           metric->estimator == CHF_ESTIMATOR_MAJORITY;
-}
-
-static double value_of(const ChfMetric *metric, const ChfOutcome *outcome) {
-    if (metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end != CHF_END_INVALID) {
-        return outcome->end == metric->end;
-    }
-    double value = outcome->values[metric->column].number;
-    return metric->estimator == CHF_ESTIMATOR_MAJORITY && !isnan(value) ? value > 0.5 : value;
-}
-
 void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
     const ChfMetric *metric = self->metric;
     int place = chf_split_category_of(&self->by, outcome, stratum);
@@ -93,11 +80,11 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
         add_share(self, outcome, stratum, slot);
         return;
     }
-    gboolean of_proportion = is_proportion(metric);
+    gboolean of_proportion = metric->estimator == CHF_ESTIMATOR_PROPORTION;
     gboolean of_ratio = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS;
     gboolean has_end = metric->end != CHF_END_INVALID;
     gboolean other_end = has_end && outcome->end != metric->end;
-    double value = value_of(metric, outcome);
+    double value = of_proportion && has_end ? !other_end : outcome->values[metric->column].number;
     double denominator = of_ratio || metric->estimator == CHF_ESTIMATOR_SLOPE
                              ? outcome->values[metric->denominator].number
                              : 0;
@@ -164,7 +151,6 @@ static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,
     GArray *durations = category->durations;
     switch (metric->estimator) {
     case CHF_ESTIMATOR_PROPORTION:
-    case CHF_ESTIMATOR_MAJORITY:
         return chf_sampling_proportion(sample, moments);
     case CHF_ESTIMATOR_SLOPE:
         return chf_points_fit(&category->points, sample).slope;

@@ -119,7 +119,6 @@ typedef enum {
     CHF_ESTIMATOR_MEAN_PEAK,     /* likewise, and flagged if any run is censored */
     CHF_ESTIMATOR_SHARES,        /* for each category of the text `column`, its proportion */
     CHF_ESTIMATOR_SLOPE,         /* of `column` on `denominator`, by least squares */
-    CHF_ESTIMATOR_MAJORITY,      /* the proportion of runs whose share `column` is over a half */
 } ChfEstimator;
 
 typedef struct ChfCondition ChfCondition;

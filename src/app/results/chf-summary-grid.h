@@ -5,6 +5,6 @@
 
 #include <gtk/gtk.h>
 
-/* `measures` are places among the report's. */
+/* `measures` are places among the report's, and `conditions` among the design's. */
 GtkWidget *chf_summary_grid_new(const ChfReport *report, const guint *measures, guint n_measures,
                                 const GArray *conditions);

@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-/* `measures` are places among the report's. */
+/* `measures` are places among the report's, and `conditions` among the design's. */
 GtkWidget *chf_summary_table_new(ChfReport *report, const guint *measures, guint n_measures,
                                  GArray *conditions, guint first, guint n_rows);
 
