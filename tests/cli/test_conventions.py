@@ -59,6 +59,20 @@ def test_scripts_follow_the_rules(cli, rules):
     assert {run["end"] for run, *_ in played} == {"consensus", "step-limit"}
 
 
+def test_a_name_lives_while_it_is_anyones_last_pick(cli):
+    agents = {"crowd": {"count": 3, "temperature": 100}, "old": {"initial_name": "Q"}}
+    cli.run(conventions(agents=agents, rules={"names": POOL, "max_steps": 30}))
+    for _, moves, lives in by_run(cli.table("runs"), cli.table("moves"), cli.table("names")):
+        held, born, expected = {"old": "Q"}, {"Q": "0"}, set()
+        for step, pair in grouped(moves, "step").items():
+            held |= dict(cells(pair, "agent", "name"))
+            expected |= {(name, born.pop(name), step) for name in set(born) - set(held.values())}
+            born = dict.fromkeys(held.values(), step) | born
+        assert expected
+        expected |= {(name, step, "") for name, step in born.items()}
+        assert sorted(cells(lives, "name", "born", "died")) == sorted(expected)
+
+
 def test_matches_on_several_names_are_not_consensus(cli):
     agents = {"crowd": {"count": 2, "temperature": 100}}
     rules = {"consensus_window": 2, "max_steps": 60}

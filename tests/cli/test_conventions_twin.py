@@ -2,20 +2,17 @@
 
 import json
 import math
-import os
 import random
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import pytest
 from pytest import approx
 from support.cli import BAD_INPUT, read_csv
 from support.convention_referee import remembered
 from support.designs import conventions
-from support.programs import ROOT
+from support.programs import PUBLISHED
 from support.tables import by_run, numbers
 
-PUBLISHED = Path(os.environ.get("CHAFFER_PUBLISHED_DATA", ROOT.parent / "shared" / "data"))
 POOL = ["Q", "M", "Z"]
 
 

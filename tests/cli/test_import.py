@@ -1,14 +1,10 @@
-import os
 import random
 import statistics
-from pathlib import Path
 
 import pytest
 from support.cli import BAD_INPUT, FAILED, FINISHED
 from support.meetings import HEADER, as_text, play, winner
-from support.programs import ROOT
-
-PUBLISHED = Path(os.environ.get("CHAFFER_PUBLISHED_DATA", ROOT.parent / "shared" / "data"))
+from support.programs import PUBLISHED
 
 RUNS = [play(run) for run in (2, 9, 10)] + [play(11, limit=5)]
 ROWS = [row for run in RUNS for row in run]

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+PUBLISHED = Path(os.environ.get("CHAFFER_PUBLISHED_DATA", ROOT.parent / "shared" / "data"))
 BUILD = Path(os.environ.get("CHAFFER_BUILD", ROOT / ".dev" / "check")).resolve()
 
 # The sanitizers' usual 1 is one of chaffer-cli's own statuses.

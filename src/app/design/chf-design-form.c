@@ -155,6 +155,13 @@ static void add_network(ChfDesignForm *self) {
 
 static void add_priors(ChfDesignForm *self) {
     const ChfGame *game = self->study->game;
+    const ChfParam *first = game->rules;
+    while (first->key != NULL && !is_prior(first)) {
+        first++;
+    }
+    if (first->key == NULL) {
+        return;
+    }
     GtkWidget *section = add_section(self, _("Priors"), NULL, NULL);
     if (find_rule(game, CHF_PARAM_DISTRIBUTION) != NULL) {
         self->prior_chart =

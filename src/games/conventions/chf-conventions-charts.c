@@ -34,7 +34,7 @@ const ChfChartRecipe chf_conventions_charts[] = {
      .metric = "median_steps"},
 
     {"consensus", N_("How consensus forms"), OVER_TIME(SERIES_CONSENSUS),
-     .y_label = N_("Agents who last picked the top name"), .share = TRUE},
+     .y_label = N_("Agents who hold the top name"), .share = TRUE},
     {"success-rate", N_("Meetings that match"), OVER_TIME(SERIES_SUCCESS_RATE),
      .y_label = N_("Success rate"), .share = TRUE},
     {"names", N_("Names in use"), OVER_TIME(SERIES_NAMES), .y_label = N_("Distinct names")},

@@ -87,7 +87,7 @@ static void tell_move(const Reporter *self, gint64 step, const Pick *picks, int 
 void chf_reporter_meeting(Reporter *self, gint64 step, const Pick *picks) {
     const ChfMoveSink *sink = self->sink;
     if (sink->func != NULL && (sink->last_step == 0 || step <= sink->last_step)) {
-        /* In the order of the journal's calls, which a transcript sets beside them. */
+        /* Neither moves first, so they come in the order of their labels, as calls do. */
         int first =
             strcmp(chf_condition_agent_label(self->condition, picks[0].agent, self->labels[0]),
                    chf_condition_agent_label(self->condition, picks[1].agent, self->labels[1])) > 0;

@@ -270,5 +270,5 @@ const ChfTwinning chf_conventions_twinning = {
     .decisions_column = COLUMN_TWIN_DECISIONS,
     .outside_column = COLUMN_TWIN_OUTSIDE,
     .curve_column = SERIES_CONSENSUS,
-    .curve_label = N_("Agents who last picked the top name"),
+    .curve_label = N_("Agents who hold the top name"),
 };

@@ -46,7 +46,7 @@ static const ChfParam imitator_params[] = {
      N_("At 0 it picks the name that it has heard most; higher, it strays more often"),
      CHF_PARAM_NUMBER, 0, "0.5", 0, 100, 0.1, .offset = offsetof(ImitatorAgent, temperature)},
     {"favourite", N_("Favourite name"), N_("A name that it leans towards, if any"), CHF_PARAM_TEXT,
-     CHF_PARAM_FOLDED, "\"\"", .offset = offsetof(ImitatorAgent, favourite)},
+     0, "\"\"", .offset = offsetof(ImitatorAgent, favourite)},
     {"bias", N_("Bias"), N_("How many times as likely the favourite is as a name heard as often"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "1.5", 0.001, 1000, 0.1,
      .offset = offsetof(ImitatorAgent, bias), .why_idle = idle_bias},
@@ -74,9 +74,8 @@ static const char *idle_initial_name(const ChfCondition *condition, const ChfGro
 
 static const ChfParam group_params[] = {
     {"initial_name", N_("Starting name"),
-     N_("Each of them starts with a memory full of matches on this name"), CHF_PARAM_TEXT,
-     CHF_PARAM_FOLDED, "\"\"", .offset = offsetof(GroupParams, initial_name),
-     .why_idle = idle_initial_name},
+     N_("Each of them starts with a memory full of matches on this name"), CHF_PARAM_TEXT, 0,
+     "\"\"", .offset = offsetof(GroupParams, initial_name), .why_idle = idle_initial_name},
     {NULL},
 };
 
