@@ -70,7 +70,7 @@ def test_a_name_lives_while_it_is_anyones_last_pick(cli):
             born = dict.fromkeys(held.values(), step) | born
         assert expected
         expected |= {(name, step, "") for name, step in born.items()}
-        assert sorted(cells(lives, "name", "born", "died")) == sorted(expected)
+        assert sorted(cells(lives, "name", "birth_step", "death_step")) == sorted(expected)
 
 
 def test_matches_on_several_names_are_not_consensus(cli):

@@ -70,10 +70,10 @@ static gboolean read_imitator(const Setup *setup, const ChfGroup *group, Script 
 static gboolean read_committed(Setup *setup, const ChfGroup *group, Script *script,
                                GError **error) {
     const char *text = ((const CommittedAgent *)group->params)->name;
-    if (!read_name(setup, group, "name", *text != '\0' ? text : setup->names[0], &script->name,
-                   error)) {
+    if (!read_name(setup, group, "name", text, &script->name, error)) {
         return FALSE;
     }
+    script->name = script->name < CHF_POOL_MAX ? script->name : 0;
     setup->committed_names |= 1U << script->name;
     return TRUE;
 }
