@@ -84,6 +84,13 @@ static gboolean check_likely_connected(const ChfNetworkSettings *settings, doubl
                               (guint)settings->communities, n_agents / (guint)settings->communities,
                               enough);
     }
+    if (isnan(settings->neighbours)) {
+        g_autofree char *blamed = chf_path_join(path, "communities");
+        return chf_refuse_key(
+            error, blamed,
+            _("the network would nearly always be disconnected, as such small "
+              "communities leave room for few edges. Have fewer, or more mixing"));
+    }
     g_autofree char *blamed = chf_path_join(path, "neighbours");
     return chf_refuse_key(error, blamed,
                           _("the network would nearly always be disconnected, with about %u of the "

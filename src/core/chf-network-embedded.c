@@ -8,6 +8,8 @@
 #include <glib/gi18n.h>
 
 #define DEFAULT_NAME "imported"
+#define LEIDEN_RANDOMNESS 0.01
+#define LEIDEN_ROUNDS 3
 
 static const char *text_at(JsonObject *description, const char *key) {
     return chf_json_as_string(chf_json_at(description, key));
@@ -65,19 +67,26 @@ static guint32 *read_communities(const char *text, guint32 n_nodes) {
     return *text == '\0' ? g_steal_pointer(&community) : NULL;
 }
 
-/* By the Louvain method, whose order of visits comes from a fixed stream. */
+/* By the Leiden method, on a fixed stream. With these weights it maximises modularity. */
 static guint32 *detect_communities(guint32 n_nodes, const GArray *edges) {
     igraph_t graph;
+    igraph_vector_t degrees;
     igraph_vector_int_t found;
     guint32 *community = g_new(guint32, n_nodes);
     chf_igraph_enter(0);
     chf_igraph_init(&graph, n_nodes, edges);
     chf_igraph_require(igraph_vector_int_init(&found, 0));
-    chf_igraph_require(igraph_community_multilevel(&graph, NULL, 1, &found, NULL, NULL));
+    chf_igraph_require(igraph_vector_init(&degrees, 0));
+    chf_igraph_require(
+        igraph_strength(&graph, &degrees, igraph_vss_all(), IGRAPH_ALL, IGRAPH_LOOPS, NULL));
+    chf_igraph_require(igraph_community_leiden(&graph, NULL, &degrees, 0.5 / MAX(edges->len, 1),
+                                               LEIDEN_RANDOMNESS, FALSE, LEIDEN_ROUNDS, &found,
+                                               &(igraph_integer_t){0}, NULL));
     for (guint32 node = 0; node < n_nodes; node++) {
         community[node] = (guint32)VECTOR(found)[node];
     }
     igraph_vector_int_destroy(&found);
+    igraph_vector_destroy(&degrees);
     igraph_destroy(&graph);
     chf_igraph_leave();
     return community;
