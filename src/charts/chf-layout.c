@@ -39,7 +39,7 @@ static int compare_hubs_first(gconstpointer a, gconstpointer b, gpointer data) {
 
 /* A disc for each community, filled like a sunflower from its best-connected agent outwards. */
 static void place_in_discs(ChfLayout *self, const ChfNetwork *network) {
-    guint32 n_discs = self->community != NULL ? network->n_communities : 1;
+    guint32 n_discs = network != NULL ? MAX(network->n_communities, 1) : 1;
     g_autofree guint32 *order = g_new0(guint32, self->n_agents);
     g_autofree guint32 *sizes = g_new0(guint32, n_discs);
     for (guint32 agent = 0; agent < self->n_agents; agent++) {

@@ -24,6 +24,7 @@ typedef struct {
     char *path;
     const ChfParam *param;
     GtkWidget *row, *vary_button;
+    GtkWidget *editor; /* NULL if it is varied */
 } ChfSetting;
 
 /* A boxed list, whose folded settings go behind its last rows: one for each section. */

@@ -352,7 +352,12 @@ void chf_design_form_focus(ChfDesignForm *self, const char *path) {
     for (guint i = 0; i < self->settings->len; i++) {
         const ChfSetting *setting = self->settings->pdata[i];
         if (setting->param != NULL && g_strcmp0(setting->path, path) == 0) {
-            gtk_widget_child_focus(gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(setting->row)),
+            /* Choosing a network's kind rebuilds the form, and Vary comes before it in the row. */
+            gboolean is_network =
+                setting->param->type == CHF_PARAM_NETWORK && setting->editor != NULL;
+            gtk_widget_child_focus(is_network
+                                       ? setting->editor
+                                       : gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(setting->row)),
                                    GTK_DIR_TAB_FORWARD);
         }
     }

@@ -102,6 +102,7 @@ static gboolean fill_row(ChfSetting *setting) {
                              form->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
                              .parts_have_rows = TRUE, .studies = form->study->siblings},
             (ChfEdit){set_value, setting, .apply = apply_value});
+        setting->editor = editor;
         gboolean below = chf_editor_has_dialog(param) ||
                          (chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED));
         (below ? chf_setting_row_add_below : chf_setting_row_add)(setting->row, editor);

@@ -82,6 +82,13 @@ static GPtrArray *list_distinct(const ChfDesign *design, const char *path) {
     return conditions;
 }
 
+/* A number says nothing without its factor, but a network's name does. */
+static char *make_title(const ChfCondition *condition) {
+    g_autofree char *levels = chf_condition_list_levels(condition);
+    return g_ascii_isdigit(*levels) ? chf_condition_describe(condition, ", ")
+                                    : g_steal_pointer(&levels);
+}
+
 static void plot_design(Job *job, GCancellable *cancellable) {
     g_autoptr(GPtrArray) conditions = list_distinct(job->design, job->path);
     guint n_shown = MIN(conditions->len, MOST_PICTURES);
@@ -92,7 +99,7 @@ static void plot_design(Job *job, GCancellable *cancellable) {
         job->plots[i] = plot_network(
             condition->settings, json_node_get_object(chf_json_at(condition->settings, job->path)),
             condition->n_agents, chf_network_stream(chf_condition_streams(condition, 1)));
-        job->plots[i]->title = n_shown > 1 ? chf_condition_list_levels(condition) : NULL;
+        job->plots[i]->title = n_shown > 1 ? make_title(condition) : NULL;
     }
 }
 
