@@ -126,6 +126,7 @@ char *chf_twins_note(const ChfResults *results) {
     g_autofree char *who = join(names, "; ", MOST_TWINS_NAMED);
     say(note, _("Scripted twins stand in for %s."), who);
     say_outside(note, results);
+    say(note, _("Intervals leave out the uncertainty of the fit."));
     if (rules->len > 0) {
         g_autofree char *keys = join(rules, ", ", rules->len);
         say(note, _("They were fitted under other rules: %s."), keys);

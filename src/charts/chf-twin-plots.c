@@ -24,10 +24,10 @@ ChfPlot *chf_twin_curves_plot(const ChfTwinTrial *trial) {
     add_curve(plot, _("Real"), &trial->real);
     add_curve(plot, _("Twin"), &trial->twin);
     plot->note = g_strdup_printf(
-        _("%s; %u agents; n = %u real runs and %u of the twin, which was fitted to them. Means, "
-          "with 95%% t intervals; a converged run stays at its last value, and a curve stops where "
-          "runs were cut off."),
-        where, condition->n_agents, trial->real.durations->len, trial->twin.durations->len);
+        _("N = %u (%s); n = %u real runs, and %u of a twin that was fitted to them. Means with "
+          "95%% t intervals; a converged run is carried forward, and a curve stops where runs were "
+          "cut off."),
+        condition->n_agents, where, trial->real.durations->len, trial->twin.durations->len);
     return plot;
 }
 
@@ -61,9 +61,10 @@ ChfPlot *chf_twin_rates_plot(const ChfFittedTwin *twin, const ChfFitCheck *fit) 
         i += add_rate(plot, _(twinning->rates[total->rate].label), total + 1,
                       fit->rates->len - i - 1);
     }
-    plot->note = g_strdup_printf(_("%s. %s; n = %ld decisions in %u runs. Whiskers are 95%% "
-                                   "intervals, over decisions or over runs, whichever is wider."),
-                                 twin->name, temperature, (long)chf_decisions_count(fit->decisions),
-                                 chf_decisions_count_runs(fit->decisions));
+    plot->note =
+        g_strdup_printf(_("Twin of %s. %s; n = %ld decisions in %u runs. Whiskers are 95%% "
+                          "intervals, over decisions or over runs, whichever is wider."),
+                        twin->name, temperature, (long)chf_decisions_count(fit->decisions),
+                        chf_decisions_count_runs(fit->decisions));
     return plot;
 }

@@ -26,6 +26,7 @@ def test_a_checked_twin_plays_a_larger_population(launch, cli):
     window.click(BUTTON, "Create Experiment")
     window.find(LABEL, "~in 3 runs of “noisy”, with 8 agents")
     window.click(BUTTON, "Run")
+    window.find(BUTTON, "See Results")
     window.click(TAB, "Results")
     notice = window.find(LABEL, "~Scripted twins stand in for").name
     window.quit()
@@ -71,4 +72,14 @@ def test_the_dialog_says_why_there_is_nothing_to_fit(launch, cli, server):
     window.find(LABEL, "~only the speaker was asked")
     assert not window.is_enabled(BUTTON, "Create Experiment")
     window.press("Escape")
+    window.quit()
+
+
+@pytest.mark.slow
+def test_a_design_of_twins_needs_no_model(launch, cli, server):
+    cli.run(designs.model_naming(server, replications=1, rules={"ask": "listener"}))
+    window = open_check(launch, cli)
+    window.click(BUTTON, "Create Experiment")
+    window.find(LABEL, "~in 1 run of “naming”")
+    assert not window.find_all(LABEL, "Spending cap")
     window.quit()

@@ -7,6 +7,7 @@
 #include "core/chf-llm-agent.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
+#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
@@ -281,9 +282,14 @@ char *chf_draft_describe_levels(JsonObject *draft, const char *name, JsonNode *g
                            list->str);
 }
 
+/* The model and prompts that a twin names are those of its source, not of this design. */
+static gboolean holds_settings(JsonNode *node) {
+    return JSON_NODE_HOLDS_OBJECT(node) && !chf_twin_check(node, "", NULL);
+}
+
 static gboolean mentions(JsonNode *node, const char *text) {
     g_autoptr(GList) inner =
-        JSON_NODE_HOLDS_OBJECT(node)  ? json_object_get_values(json_node_get_object(node))
+        holds_settings(node)          ? json_object_get_values(json_node_get_object(node))
         : JSON_NODE_HOLDS_ARRAY(node) ? json_array_get_elements(json_node_get_array(node))
                                       : NULL;
     gboolean found = g_strcmp0(chf_json_as_string(node), text) == 0;
@@ -305,7 +311,7 @@ typedef struct {
 
 /* `is_reference` is whether `node` is, or lists, the value of that setting. */
 static void rename_references(JsonNode *node, gboolean is_reference, const Renaming *renaming) {
-    if (JSON_NODE_HOLDS_OBJECT(node)) {
+    if (holds_settings(node)) {
         CHF_JSON_FOREACH(json_node_get_object(node), key, member) {
             gboolean is_path = g_str_has_prefix(key, "agents.") || g_str_has_prefix(key, "rules.");
             const char *last = is_path ? strrchr(key, '.') + 1 : key;

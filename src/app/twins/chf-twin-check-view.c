@@ -101,7 +101,8 @@ static void show_fit(GtkDropDown *list, GParamSpec *property, const View *self) 
     const ChfFitCheck *fit = &g_array_index((*twin)->fits, ChfFitCheck, place);
     g_autofree char *provenance = chf_twin_describe((*twin)->json);
     chf_ui_empty(self->fit_box);
-    chf_ui_add(self->fit_box, chf_ui_label(provenance, NULL));
+    g_autofree char *lead = g_strdup_printf(_("Twin of %s. %s"), (*twin)->name, provenance);
+    chf_ui_add(self->fit_box, chf_ui_label(lead, NULL));
     add_table(self->fit_box, chf_rates_table(chf_fitting_twinning(self->fitting), fit));
     add_chart(self, self->fit_box, "rates", chf_twin_rates_plot(*twin, fit));
     chf_ui_add(self->fit_box, chf_ui_heading(_("Held-Out Runs"), NULL));
