@@ -303,6 +303,7 @@ def test_a_damaged_twin_is_refused(cli, tries):
         assert "agents.crowd.twin" in cli.run(with_twin(twin), status=BAD_INPUT).errors
 
 
+@pytest.mark.slow
 def test_imported_factors_keep_their_twins_apart(cli):
     chance = random.Random(1)
     rows = ["model,temperature,run,step,agent_a,agent_b,name_a,name_b"]

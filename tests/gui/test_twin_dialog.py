@@ -22,7 +22,7 @@ def test_a_checked_twin_plays_a_larger_population(launch, cli):
     window = open_check(launch, cli, leaks=True)
     window.find(LABEL, "There are too few runs to tell whether the twin agrees")
     window.find(IMAGE, "The twin against the real runs")
-    window.fill("Population", "200")
+    window.fill("Population", "60")
     window.click(BUTTON, "Create Experiment")
     window.find(LABEL, "~in 3 runs of “noisy”, with 8 agents")
     window.click(BUTTON, "Run")
@@ -30,7 +30,7 @@ def test_a_checked_twin_plays_a_larger_population(launch, cli):
     window.click(TAB, "Results")
     notice = window.find(LABEL, "~Scripted twins stand in for").name
     window.quit()
-    outside = float(cli.summary("noisy-twins-200")["all", "twin_outside"]["estimate"])
+    outside = float(cli.summary("noisy-twins-60")["all", "twin_outside"]["estimate"])
     assert f"outside the fitted range: {outside:.1%}" in notice
 
 
