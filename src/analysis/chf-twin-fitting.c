@@ -3,6 +3,7 @@
 #include "analysis/chf-twin-source.h"
 #include "analysis/chf-twin-trial.h"
 #include "core/chf-error.h"
+#include "core/chf-level-text.h"
 #include "core/chf-model.h"
 #include "core/chf-twin.h"
 #include "run/chf-replay.h"
@@ -173,7 +174,9 @@ static gboolean harvest_run(const ChfOutcome *outcome, gpointer data, GError **e
     gboolean read =
         !g_cancellable_set_error_if_cancelled(harvest->cancellable, error) &&
         chf_replayer_moves(harvest->replayer, outcome, &(ChfMoveSink){on_move, harvest}, error);
-    g_clear_pointer(&harvest->reader, twinning->reader_free);
+    if (twinning->reader_free != NULL) {
+        twinning->reader_free(harvest->reader);
+    }
     return read && (!harvest->has_too_many_temperatures ||
                     chf_refuse(error, _("its agents played at more than 200 temperatures")));
 }
@@ -215,7 +218,33 @@ static void drop_empty_twins(ChfFitting *self) {
     }
 }
 
-/* With each `detail`, more of where it played. */
+static gboolean has_one_level(const ChfFitting *self, const ChfFittedTwin *twin, const char *factor,
+                              JsonNode *level) {
+    gboolean same = TRUE;
+    for (const ChfTwinTrial *trial = self->trials; trial < self->trials + self->n_trials; trial++) {
+        for (guint i = 0; i < trial->condition->n_groups; i++) {
+            same &= trial->twins[i] != twin ||
+                    chf_json_equal(json_object_get_member(trial->condition->varied, factor), level);
+        }
+    }
+    return same;
+}
+
+/* "persona=eager": the levels that all of the twin's conditions share. */
+static char *list_own_levels(const ChfFitting *self, const ChfFittedTwin *twin) {
+    GString *label = g_string_new(NULL);
+    CHF_JSON_FOREACH(twin->condition->varied, factor, level) {
+        if (has_one_level(self, twin, factor, level)) {
+            g_autofree char *text = chf_level_abridge(level);
+            g_string_append_printf(label, "%s%s=%s", label->len > 0 ? ", " : "",
+                                   chf_factor_short_name(factor), text);
+        }
+    }
+    return g_string_free(label, FALSE);
+}
+
+enum { DETAIL_LEVELS = 1, DETAIL_GROUP = 2, DETAIL_NUMBER = 4 };
+
 static char *spell_name(const ChfFitting *self, guint place, int detail) {
     const ChfFittedTwin *twin = self->twins->pdata[place];
     const ChfGroup *group = twin->group;
@@ -223,11 +252,14 @@ static char *spell_name(const ChfFitting *self, guint place, int detail) {
     const char *stem = group->model != NULL ? group->model->model
                        : design->imported   ? design->name
                                             : group->name;
-    const char *label = twin->condition->label;
-    return detail == 0   ? g_strdup(stem)
-           : detail == 1 ? g_strdup_printf("%s (%s)", stem, label)
-           : detail == 2 ? g_strdup_printf("%s (%s)", stem, group->name)
-                         : g_strdup_printf("%s (%s, %s)", stem, group->name, label);
+    g_autofree char *levels = detail & DETAIL_LEVELS ? list_own_levels(self, twin) : g_strdup("");
+    g_autofree char *number = g_strdup_printf(" #%u", place + 1);
+    g_autofree char *details =
+        g_strconcat(detail & DETAIL_GROUP ? group->name : "",
+                    (detail & DETAIL_GROUP) && *levels != '\0' ? ", " : "", levels, NULL);
+    return detail == DETAIL_NUMBER ? g_strconcat(stem, number, NULL)
+           : *details != '\0'      ? g_strdup_printf("%s (%s)", stem, details)
+                                   : g_strdup(stem);
 }
 
 /* The least that tells the twins apart. */
@@ -238,7 +270,7 @@ static int choose_detail(const ChfFitting *self) {
         for (guint i = 0; i < twins->len; i++) {
             g_hash_table_add(names, spell_name(self, i, detail));
         }
-        if (detail == 3 || g_hash_table_size(names) == twins->len) {
+        if (detail == DETAIL_NUMBER || g_hash_table_size(names) == twins->len) {
             return detail;
         }
     }

@@ -153,18 +153,19 @@ static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfMatch m
                                            [CHF_SUBJECT_TIME] = N_("the median time"),
                                            [CHF_SUBJECT_WINNERS] = N_("the winners")};
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    guint compared = 0;
     for (guint i = 0; i < self->n_trials; i++) {
+        compared += match_of(&self->trials[i], subject) != CHF_MATCH_NONE;
         if (match_of(&self->trials[i], subject) == match) {
             g_ptr_array_add(places, chf_condition_describe(self->trials[i].condition, ", "));
         }
     }
-    if (places->len == 0 || places->len == self->n_trials) {
+    if (places->len == 0 || places->len == compared) {
         return places->len > 0 ? g_strdup(_(subjects[subject])) : NULL;
     }
-    g_autofree char *where =
-        places->len <= MOST_CONDITIONS_NAMED
-            ? join(places, "; ", places->len)
-            : g_strdup_printf(_("%u of %u conditions"), places->len, self->n_trials);
+    g_autofree char *where = places->len <= MOST_CONDITIONS_NAMED
+                                 ? join(places, "; ", places->len)
+                                 : g_strdup_printf(_("%u of %u conditions"), places->len, compared);
     return g_strdup_printf(_("%s (%s)"), _(subjects[subject]), where);
 }
 

@@ -87,7 +87,7 @@ GtkWidget *chf_twin_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     GtkWidget *list =
         chf_ui_add(box, chf_ui_named(gtk_drop_down_new(G_LIST_MODEL(list_names(self->twins)), NULL),
                                      spec->name));
-    chf_ui_keep_within(GTK_DROP_DOWN(list), 60);
+    chf_ui_keep_narrow(GTK_DROP_DOWN(list));
     gtk_widget_set_sensitive(list, !spec->frozen);
     g_signal_connect(list, "notify::selected", G_CALLBACK(on_chosen), self);
     self->provenance = chf_ui_add(box, chf_ui_label(NULL, "caption"));
