@@ -174,15 +174,15 @@ static void load_transcript(ChfTranscriptsPage *self, const ChfFoundRun *run) {
                   &(Query){chf_experiment_ref(self->experiment), *run});
 }
 
-static void stop_replays(ChfTranscriptsPage *self) {
+static void outdate_transcript(ChfTranscriptsPage *self) {
     chf_cancellable_drop(&self->loading);
     chf_replay_notice_end(self->moves, NULL);
-    chf_run_charts_forget(self->charts);
     self->is_loaded = FALSE;
 }
 
 static void close_run(ChfTranscriptsPage *self) {
-    stop_replays(self);
+    outdate_transcript(self);
+    chf_run_charts_forget(self->charts);
     show_transcript(self, NULL, NULL);
     gtk_widget_set_visible(self->reader, FALSE);
 }
@@ -215,7 +215,7 @@ static void on_run_selected(ChfTranscriptsPage *self) {
     }
     const ChfFoundRun *run = &g_array_index(self->found, ChfFoundRun, position);
     if (!is_same_run(run, &self->opened)) {
-        stop_replays(self);
+        outdate_transcript(self);
         self->opened = *run;
     }
     gboolean of_moves = self->chart < 0 || !self->experiment->design->game->has_census;
@@ -440,8 +440,7 @@ static void chf_transcripts_page_refresh(ChfPage *page, ChfStudy *study, guint c
     if (chf_study_running_grading(study) == NULL &&
         self->scored_runs != chf_study_count_scored(study)) {
         self->scored_runs = chf_study_count_scored(study);
-        chf_cancellable_drop(&self->loading);
-        self->is_loaded = FALSE;
+        outdate_transcript(self);
         on_run_selected(self);
     }
 }
