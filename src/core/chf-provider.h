@@ -39,15 +39,16 @@ typedef struct {
     const char *key_header;   /* all that precedes the key; NULL for a bearer token */
 
     /* What gives it away behind the `api` that is named after its protocol. */
-    int port;
     const char *server_header;
     ChfRequestField telltale; /* a member of its responses; with a `json`, that text */
+    int port;
+
+    gboolean lacks_embeddings;
 
     double least_temperature; /* it silently raises those between 0 and this */
     double most_temperature;  /* at its own host */
     const char *cap_key;
     gboolean takes_n, takes_seed;
-    gboolean lacks_embeddings;
     gboolean lacks_schemas;    /* it can only be asked for JSON of any shape */
     gboolean lacks_type_lists; /* a schema must say "anyOf" instead */
 

@@ -195,7 +195,8 @@ static void note_answer(Prose *prose, Answer answer, const char *end, gboolean i
 
 static Prose read_prose(const char *text) {
     const char *end = text + strlen(text);
-    const char *first = chf_span_trim((ChfSpan){text, end}, FALSE).start;
+    ChfSpan whole = chf_span_trim((ChfSpan){text, end}, FALSE);
+    const char *first = whole.start < whole.end ? whole.start : end;
     Prose prose = {NEITHER};
     gboolean starts_line = TRUE, follows_stop = FALSE;
     int n_answers = 0;
