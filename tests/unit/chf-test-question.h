@@ -26,10 +26,11 @@ static inline ChfQuestion *chf_test_first_question(const char *game) {
                         "'agents': {'seller': {'kind': 'llm'}, 'buyer': {'kind': 'llm'}}}",
                         game);
     g_autoptr(ChfDesign) design = chf_test_design(text);
-    g_autoptr(GPtrArray) questions = g_ptr_array_new();
+    g_autoptr(GPtrArray) questions =
+        g_ptr_array_new_with_free_func((GDestroyNotify)chf_question_free);
     gpointer state = design->game->state_new(design->conditions->pdata[0]);
     design->game->start(state, 1, NULL);
     g_assert_cmpint(design->game->advance(state, questions), ==, CHF_PROGRESS_WAITING);
     design->game->state_free(state);
-    return questions->pdata[0];
+    return g_ptr_array_steal_index(questions, 0);
 }

@@ -136,6 +136,29 @@ static void test_a_coarse_clock_loses_no_rate(void) {
     g_assert_cmpfloat_with_epsilon(started, 5000, 15);
 }
 
+static void test_room(void) {
+    ChfThrottle throttle = chf_throttle_make(64, 600);
+    g_assert_cmpuint(chf_throttle_room(&throttle), ==, 0);
+    chf_throttle_answered(&throttle);
+    for (int i = 0; i < 50; i++) {
+        chf_throttle_time(&throttle, 1050);
+    }
+    g_assert_cmpuint(chf_throttle_room(&throttle), ==, 10);
+    chf_throttle_time(&throttle, 50);
+    g_assert_cmpuint(chf_throttle_room(&throttle), ==, 0);
+
+    throttle = chf_throttle_make(64, NAN);
+    chf_throttle_answered(&throttle);
+    g_assert_cmpuint(chf_throttle_room(&throttle), ==, 64);
+    for (int i = 0; i < 20; i++) {
+        chf_throttle_start(&throttle, 0);
+    }
+    chf_throttle_failed(&throttle, &(ChfSetback){.slow_down = TRUE, .retry_after = -1}, 0);
+    g_assert_cmpuint(chf_throttle_room(&throttle), ==, 0);
+    chf_throttle_answered(&throttle);
+    g_assert_cmpuint(chf_throttle_room(&throttle), ==, 10);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/throttle/doubling", test_waits_double_with_jitter);
@@ -145,5 +168,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/throttle/no-wait", test_a_server_that_keeps_asking_for_no_wait_gets_one);
     g_test_add_func("/throttle/limits", test_limits_always_hold);
     g_test_add_func("/throttle/coarse-clock", test_a_coarse_clock_loses_no_rate);
+    g_test_add_func("/throttle/room", test_room);
     return g_test_run();
 }
