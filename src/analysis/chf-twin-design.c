@@ -235,11 +235,23 @@ static gboolean is_whole_cross(const Plan *plan, GPtrArray *factors) {
     return combinations == plan->trials->len;
 }
 
+/* Imported conditions may differ in what their rows showed, which no factor sets. */
+static gboolean are_set_alike(const ChfDesign *design) {
+    gboolean alike = TRUE;
+    for (guint i = 1; i < design->conditions->len && alike; i++) {
+        g_autofree char *path =
+            chf_condition_find_change(design->conditions->pdata[0], design->conditions->pdata[i]);
+        alike = path == NULL;
+    }
+    return alike;
+}
+
 /* Factors can stay only if twins can play every combination of their levels. */
 static void sort_factors(const Plan *plan) {
     const ChfDesign *source = plan->fitting->experiment->design;
     const ChfCondition *first = source->conditions->pdata[0];
-    gboolean whole = is_whole_cross(plan, source->factors);
+    gboolean whole =
+        is_whole_cross(plan, source->factors) && (!source->imported || are_set_alike(source));
     CHF_JSON_FOREACH(json_object_get_object_member(source->json, "vary"), name, given) {
         gboolean is_temperature = g_strcmp0(name, chf_twin_source_temperature_factor(source)) == 0;
         g_autoptr(GPtrArray) played = list_played(plan, name);

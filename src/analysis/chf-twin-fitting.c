@@ -70,6 +70,7 @@ static gboolean cast_twins(ChfFitting *self, GError **error) {
     const ChfDesign *design = self->experiment->design;
     g_autoptr(GHashTable) by_source = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->trials = g_new(ChfTwinTrial, design->conditions->len);
+    self->n_trials = 0;
     while (self->n_trials < design->conditions->len && self->twins->len <= MOST_TWINS) {
         ChfTwinTrial *trial = &self->trials[self->n_trials];
         const ChfCondition *condition = design->conditions->pdata[self->n_trials++];

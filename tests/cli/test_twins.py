@@ -335,3 +335,48 @@ def test_figures_say_that_twins_played_and_how_far_out_of_range(cli):
     assert "Scripted twins stand in for model-x." in note
     assert f"range: {outside:.1%}" in note
     assert "other rules: memory" in note
+
+
+HOT = {"kind": "llm", "count": 2, "temperature": 2}
+SWEEPS = {
+    "networks": {"rules.network": [{"kind": "complete"}, {"kind": "ring"}]},
+    "control": {"rules.interaction": [True, False], "agents.crowd.temperature": [0.5, 1]},
+    "kinds": {"agents.crowd.kind": ["llm", "minimal"], "rules.memory": ["all", "last"]},
+    "votes": {"rules.votes": [1, 3], "agents.crowd.count": [4, 6]},
+    "warming": {"agents.crowd.after_failure": [0, 0.1], "rules.ask": ["listener", "both"]},
+    "lengths": {"models.m.max_tokens": [50, 90], "on_bad_reply.reasks": [0, 1]},
+    "mixes": {
+        "mix": {"levels": {"one": {}, "two": {"agents.hot": HOT, "agents.crowd.count": 4}}},
+        "agents.crowd.temperature": [0, 1],
+    },
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("vary", SWEEPS.values(), ids=SWEEPS)
+def test_the_written_design_plays_the_conditions_that_were_checked(cli, server, vary):
+    cli.run(listeners(server, replications=1, vary=vary))
+
+    def casts(experiment):
+        rows = cli.sql(
+            "SELECT settings FROM conditions WHERE experiment = "
+            "(SELECT id FROM experiments WHERE name = ?)",
+            experiment,
+        )
+        return {
+            json.dumps(
+                [[each["rules"][key] for key in ("network", "memory")]]
+                + [
+                    [name, g["count"], g["temperature"], g["after_failure"], g["kind"] == "minimal"]
+                    for name, g in sorted(each["agents"].items())
+                    if g["count"] > 0
+                ]
+            )
+            for each in (json.loads(row[0]) for row in rows)
+            if each["rules"]["interaction"]
+        }
+
+    cli.run(fit(cli, "--name", "same"))
+    assert casts("same") == casts("naming")
+    cli.run(fit(cli, "--population", 24, experiment="naming"))
+    cli.verify()
