@@ -84,7 +84,7 @@ static void draft_times(ChfDraft *self, const ChfTrend *trend) {
     g_free(self->plot->y.label);
     self->plot->y.label = g_strdup(times.medians ? _("Median steps") : _("Mean steps"));
     self->plot->y.logarithmic = TRUE;
-    self->plot->x.logarithmic = fitted;
+    self->plot->x.logarithmic = self->plot->x.whole = fitted;
     if (bounds > 0) {
         chf_draft_say(
             self, fitted
