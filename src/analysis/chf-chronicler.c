@@ -5,9 +5,6 @@
 
 #include <glib/gi18n.h>
 
-/* A name is not told apart unless one agent in so many once preferred it. */
-#define AGENTS_PER_FOLLOWER 200
-
 typedef struct {
     guint32 peak;
     guint8 camp;
@@ -127,8 +124,7 @@ static Name *find_greatest_other(const ChfChronicler *self) {
     Name *best = NULL;
     for (guint i = 0; i < self->names->len; i++) {
         Name *name = self->names->pdata[i];
-        if (name->camp == CHF_CAMP_OTHER && name->peak * AGENTS_PER_FOLLOWER >= self->n_agents &&
-            (best == NULL || name->peak > best->peak)) {
+        if (name->camp == CHF_CAMP_OTHER && (best == NULL || name->peak > best->peak)) {
             best = name;
         }
     }
