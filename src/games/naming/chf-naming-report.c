@@ -103,6 +103,7 @@ static void tell_life(Reporter *self, Held held, gint64 died) {
 }
 
 Reporter *chf_naming_reporter_new(const Run *run, const ChfMoveSink *sink) {
+    g_assert(run->crowd.n_objects > 0);
     Reporter *self = g_new0(Reporter, 1);
     *self = (Reporter){run, sink, g_string_new(NULL), g_string_new(NULL),
                        .at_risk = g_array_new(FALSE, FALSE, sizeof(Held))};
