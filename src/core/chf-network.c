@@ -38,16 +38,6 @@ static guint32 *plant_communities(guint32 count, guint32 n_nodes) {
     return community;
 }
 
-static guint32 *shuffle(guint32 count, ChfStream stream) {
-    guint32 *order = g_new0(guint32, count);
-    for (guint32 i = 0; i < count; i++) {
-        guint32 other = chf_random_below(chf_random_at(stream, i), i + 1);
-        order[i] = order[other];
-        order[other] = i;
-    }
-    return order;
-}
-
 /* Sorting the edges makes the result independent of the order in which igraph lists them. */
 static void join_agents(ChfNetwork *self, GArray *edges) {
     guint32 n_agents = self->n_agents;
@@ -86,7 +76,7 @@ ChfNetwork *chf_network_new(JsonObject *description, guint n_agents, ChfStream s
     ChfNetwork *self = g_new0(ChfNetwork, 1);
     self->n_agents = n_agents;
     /* Agents are numbered group by group, and no group may get all the hubs, or one arc. */
-    self->node = shuffle(n_agents, chf_stream_named(stream, "nodes"));
+    self->node = chf_random_order(n_agents, chf_stream_named(stream, "nodes"));
     g_autoptr(GArray) edges =
         settings.kind == CHF_NETWORK_FILE
             ? chf_embedded_network_edges(description)

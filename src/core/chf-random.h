@@ -39,6 +39,9 @@ static inline guint32 chf_random_below(guint64 bits, guint32 bound) {
     return (guint32)(((bits >> 32) * bound) >> 32);
 }
 
+/* The numbers below `n`, in a random order. */
+guint32 *chf_random_order(guint32 n, ChfStream stream);
+
 /* A run's two streams. */
 typedef struct {
     ChfStream scenario; /* from the seed and replication only, so that conditions are paired */

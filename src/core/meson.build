@@ -36,6 +36,7 @@ engine_sources += files(
   'chf-prompt-sets.c',
   'chf-provider.c',
   'chf-question.c',
+  'chf-random.c',
   'chf-renames.c',
   'chf-settings.c',
   'chf-shares.c',

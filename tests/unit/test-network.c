@@ -215,7 +215,7 @@ static void test_a_stream_decides_the_network_on_any_thread(void) {
     }
     for (gsize i = 0; i < G_N_ELEMENTS(threads); i++) {
         g_autofree char *digests = g_thread_join(threads[i]);
-        g_assert_cmpstr(digests, ==, "792f 1c94 1eff 4d06 a093 a480 c498 ");
+        g_assert_cmpstr(digests, ==, "667b 330d e0e2 b308 a008 147a 740b ");
     }
 }
 

@@ -17,8 +17,8 @@ struct Vanguard {
     ChfDocket *docket;
     Mind *minds;
     /* A name keeps the spelling of the first step to use it, so a prompt that shows it must wait
-     * until that step is known. These are the names whose spelling is fixed. */
-    GHashTable *spelled;
+     * until that step is known. By name: the first so far to invent it, or 0 once that is sure. */
+    GArray *first_steps;
     gboolean models_invent;
 };
 
@@ -30,31 +30,46 @@ typedef struct {
     gint64 repeated;
 } Meeting;
 
-static gboolean is_spelled(const Vanguard *self, guint32 name) {
-    return !self->models_invent || name < self->run->n_listed_names ||
-           g_hash_table_contains(self->spelled, GUINT_TO_POINTER(name));
+/* 0 if the name's spelling is fixed. */
+static gint64 first_step_of(const Vanguard *self, guint32 name) {
+    return name < self->first_steps->len ? g_array_index(self->first_steps, gint64, name) : 0;
+}
+
+/* Takes the spelling, and returns the name. */
+static guint32 enter_invention(Vanguard *self, Meeting *meeting, char *spelling) {
+    gint64 step = meeting->exchange.meeting.step;
+    guint32 name = chf_lexicon_intern(self->run->lexicon, spelling);
+    if (name >= MAX(self->first_steps->len, self->run->n_listed_names)) {
+        g_array_index(g_array_set_size(self->first_steps, name + 1), gint64, name) = step;
+    } else if (first_step_of(self, name) > step) {
+        g_array_index(self->first_steps, gint64, name) = step;
+    }
+    meeting->spelling = spelling;
+    return name;
 }
 
 /* Only for the step in hand. */
 static void fix_spelling(Vanguard *self, const Meeting *meeting) {
-    if (meeting->spelling != NULL && !is_spelled(self, meeting->exchange.name)) {
-        chf_lexicon_respell(self->run->lexicon, meeting->exchange.name, meeting->spelling);
-        g_hash_table_add(self->spelled, GUINT_TO_POINTER(meeting->exchange.name));
+    guint32 name = meeting->exchange.name;
+    if (meeting->spelling != NULL && first_step_of(self, name) != 0) {
+        chf_lexicon_respell(self->run->lexicon, name, meeting->spelling);
+        g_array_index(self->first_steps, gint64, name) = 0;
     }
 }
 
-static gboolean can_be_worded(const Vanguard *self, Side side) {
+/* The step after which the spelling of all that the agent is shown will be fixed, or 0. */
+static gint64 step_to_await(const Vanguard *self, Side side) {
     guint32 agent = chf_side_agent(side);
     const ChfInventories *inventories = &self->crowd.objects[side.exchange->object];
     const GArray *history = self->minds[agent].history;
-    gboolean spelled = !side.listens || is_spelled(self, side.exchange->name);
+    gint64 last = side.listens ? first_step_of(self, side.exchange->name) : 0;
     for (guint32 i = 0; i < inventories->holders[agent].size; i++) {
-        spelled &= is_spelled(self, chf_inventories_row(inventories, agent)[i]);
+        last = MAX(last, first_step_of(self, chf_inventories_row(inventories, agent)[i]));
     }
     for (guint i = 0; i < history->len; i++) {
-        spelled &= is_spelled(self, g_array_index(history, Recollection, i).name);
+        last = MAX(last, first_step_of(self, g_array_index(history, Recollection, i).name));
     }
-    return spelled;
+    return MIN(last, side.exchange->meeting.step - 1);
 }
 
 /* Sets `answer`, to NULL if there is none, once it returns CHF_MEETING_PLAYED. */
@@ -64,7 +79,8 @@ static ChfMeetingProgress consult(Vanguard *self, Meeting *meeting, gboolean lis
     if (meeting->exchange.meeting.step == chf_docket_step_in_hand(self->docket)) {
         fix_spelling(self, meeting);
     }
-    if (!can_be_worded(self, side)) {
+    meeting->exchange.meeting.awaited = step_to_await(self, side);
+    if (meeting->exchange.meeting.awaited != 0) {
         return CHF_MEETING_STALLED;
     }
     if (!chf_poll_advance(&meeting->poll, side, self->minds[chf_side_agent(side)].history,
@@ -91,9 +107,11 @@ static ChfMeetingProgress speak(Vanguard *self, Meeting *meeting, GPtrArray *que
     if (!chf_cast_script(&self->run->cast, speaker)->asked_to_speak ||
         inventories->holders[speaker].size == 1) {
         chf_crowd_speak(&self->crowd, exchange);
-        if (exchange->invented && exchange->name >= self->run->n_listed_names) {
-            meeting->spelling =
-                chf_lexicon_make_up(self->run->lexicon, speaker, self->crowd.inventions[speaker]);
+        if (self->models_invent && exchange->invented &&
+            exchange->name >= self->run->n_listed_names) {
+            enter_invention(
+                self, meeting,
+                chf_lexicon_make_up(self->run->lexicon, speaker, self->crowd.inventions[speaker]));
         }
     } else {
         g_autofree char *answer = NULL;
@@ -105,9 +123,10 @@ static ChfMeetingProgress speak(Vanguard *self, Meeting *meeting, GPtrArray *que
                             chf_inventories_holds(inventories, speaker, mind->last_said)))) {
             return progress;
         }
-        exchange->name =
-            answer != NULL ? chf_lexicon_intern(self->run->lexicon, answer) : mind->last_said;
-        meeting->spelling = exchange->invented ? g_steal_pointer(&answer) : NULL;
+        exchange->name = answer == NULL ? mind->last_said
+                         : exchange->invented
+                             ? enter_invention(self, meeting, g_steal_pointer(&answer))
+                             : chf_lexicon_intern(self->run->lexicon, answer);
     }
     mind->last_said = exchange->name;
     meeting->has_name = TRUE;
@@ -192,7 +211,7 @@ Vanguard *chf_vanguard_new(Run *run) {
     for (guint agent = 0; agent < n_agents; agent++) {
         self->minds[agent].history = chf_history_new();
     }
-    self->spelled = g_hash_table_new(NULL, NULL);
+    self->first_steps = g_array_new(FALSE, TRUE, sizeof(gint64));
     self->models_invent = run->rules->ask != ASK_LISTENER;
     return self;
 }
@@ -203,7 +222,7 @@ void chf_vanguard_free(Vanguard *self) {
     }
     chf_docket_free(self->docket);
     chf_crowd_clear(&self->crowd);
-    g_hash_table_unref(self->spelled);
+    g_array_unref(self->first_steps);
     g_free(self->minds);
     g_free(self);
 }
@@ -211,7 +230,7 @@ void chf_vanguard_free(Vanguard *self) {
 void chf_vanguard_start(Vanguard *self) {
     chf_crowd_start(&self->crowd, self->run->streams);
     chf_docket_start(self->docket, self->run->max_steps);
-    g_hash_table_remove_all(self->spelled);
+    g_array_set_size(self->first_steps, 0);
     for (guint agent = 0; agent < self->run->condition->n_agents; agent++) {
         Mind *mind = &self->minds[agent];
         *mind = (Mind){g_array_set_size(mind->history, 0), CHF_NO_NAME, NO_VERDICT};

@@ -56,8 +56,7 @@ static void show_history(ChfPhrase *view, const Crowd *crowd, const GPtrArray *s
     }
 }
 
-/* Lists the agent's names in a shuffled order, as models favour what comes first, and returns them.
- */
+/* Lists the agent's names in a shuffled order, and returns them. */
 static GStrv show_names(ChfPhrase *phrase, Side side, gint64 sample) {
     const Crowd *crowd = side.crowd;
     const ChfInventories *inventories = &crowd->objects[side.exchange->object];
@@ -68,15 +67,10 @@ static GStrv show_names(ChfPhrase *phrase, Side side, gint64 sample) {
     stream = sample > 0 ? chf_stream_branch(stream, sample) : stream;
 
     gboolean weighed = !side.listens && chf_naming_picks_by_weight(crowd->rules);
-    g_autofree guint32 *places = g_new(guint32, size);
+    g_autofree guint32 *places = chf_random_order(size, stream);
     GStrv listed = g_new0(char *, size + 1);
     for (guint32 i = 0; i < size; i++) {
-        places[i] = i;
-    }
-    for (guint32 i = 0; i < size; i++) {
-        guint32 pick = i + chf_random_below(chf_random_at(stream, i), size - i);
-        guint32 place = places[pick];
-        places[pick] = places[i];
+        guint32 place = places[i];
         guint32 name = chf_inventories_row(inventories, agent)[place];
         ChfPhrase *item = chf_phrase_add(phrase, "names", weighed ? "weighed-name" : "known-name");
         show_name(item, crowd, name);

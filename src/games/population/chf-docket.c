@@ -10,6 +10,7 @@ typedef struct {
     Stage stage;
     int blockers;        /* how many of its agents have an earlier meeting to play */
     gint64 followers[2]; /* the next steps of its speaker and its listener, or 0 */
+    GSList *stalled;     /* the entries that await it */
 } Entry;
 
 struct ChfDocket {
@@ -24,8 +25,8 @@ struct ChfDocket {
     gint64 committed, opened, last_step;
     gboolean ended;
 
-    gint64 *latest;        /* by agent: its last opened step */
-    GQueue ready, stalled; /* of entries */
+    gint64 *latest; /* by agent: its last opened step */
+    GQueue ready;   /* of entries */
 };
 
 static Entry *entry_at(const ChfDocket *self, gint64 step) {
@@ -37,6 +38,7 @@ static ChfMeeting *meeting_of(const ChfDocket *self, const Entry *entry) {
 }
 
 static void clear_meeting(const ChfDocket *self, gint64 step) {
+    g_slist_free(entry_at(self, step)->stalled);
     if (self->hooks->clear != NULL) {
         self->hooks->clear(meeting_of(self, entry_at(self, step)));
     }
@@ -47,7 +49,6 @@ static void drop_open_meetings(ChfDocket *self) {
         clear_meeting(self, self->opened);
     }
     g_queue_clear(&self->ready);
-    g_queue_clear(&self->stalled);
 }
 
 ChfDocket *chf_docket_new(const ChfDocketHooks *hooks, gpointer state, const ChfPairing *pairing,
@@ -110,13 +111,15 @@ static void open_meetings(ChfDocket *self) {
 }
 
 static void play(ChfDocket *self, Entry *entry, GPtrArray *questions) {
-    switch (self->hooks->play(self->state, meeting_of(self, entry), questions)) {
+    ChfMeeting *meeting = meeting_of(self, entry);
+    switch (self->hooks->play(self->state, meeting, questions)) {
     case CHF_MEETING_ASKING:
         entry->stage = ASKING;
         break;
     case CHF_MEETING_STALLED:
         entry->stage = STALLED;
-        g_queue_push_tail(&self->stalled, entry);
+        entry_at(self, meeting->awaited)->stalled =
+            g_slist_prepend(entry_at(self, meeting->awaited)->stalled, entry);
         break;
     case CHF_MEETING_PLAYED:
         entry->stage = PLAYED;
@@ -131,15 +134,14 @@ static void play(ChfDocket *self, Entry *entry, GPtrArray *questions) {
 }
 
 static void commit_played(ChfDocket *self) {
-    gint64 before = self->committed;
     while (!self->ended && self->committed < self->opened &&
            entry_at(self, self->committed + 1)->stage == PLAYED) {
-        self->ended = !self->hooks->commit(self->state,
-                                           meeting_of(self, entry_at(self, self->committed + 1)));
+        const Entry *entry = entry_at(self, self->committed + 1);
+        self->ended = !self->hooks->commit(self->state, meeting_of(self, entry));
+        for (const GSList *stalled = entry->stalled; stalled != NULL; stalled = stalled->next) {
+            make_ready(self, stalled->data);
+        }
         clear_meeting(self, ++self->committed);
-    }
-    while (self->committed > before && !g_queue_is_empty(&self->stalled)) {
-        make_ready(self, g_queue_pop_head(&self->stalled));
     }
 }
 

@@ -11,12 +11,13 @@ typedef struct ChfDocket ChfDocket;
 typedef struct {
     gint64 step;
     ChfPair pair;
+    gint64 awaited; /* see CHF_MEETING_STALLED */
 } ChfMeeting;
 
 typedef enum {
     CHF_MEETING_PLAYED,
     CHF_MEETING_ASKING,  /* it is taken up again after chf_docket_resume() */
-    CHF_MEETING_STALLED, /* it is taken up again once another step has been committed */
+    CHF_MEETING_STALLED, /* likewise, once the earlier step `awaited` has been committed */
 } ChfMeetingProgress;
 
 typedef struct {

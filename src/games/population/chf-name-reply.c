@@ -30,12 +30,11 @@ ChfVerdict chf_name_judge(const ChfQuestion *question, const ChfValue *reply) {
 void chf_name_offer(ChfQuestion *question, ChfPhrase *task, const char *key, GStrv names,
                     ChfStream stream) {
     guint n_names = g_strv_length(names);
+    g_autofree guint32 *places = chf_random_order(n_names, stream);
+    question->options = g_new0(char *, n_names + 1);
     for (guint i = 0; i < n_names; i++) {
-        guint pick = i + chf_random_below(chf_random_at(stream, i), n_names - i);
-        char *name = names[pick];
-        names[pick] = names[i];
-        names[i] = name;
-        chf_phrase_set_quoted(chf_phrase_add(task, "names", key), "name", name);
+        question->options[i] = names[places[i]];
+        chf_phrase_set_quoted(chf_phrase_add(task, "names", key), "name", question->options[i]);
     }
-    question->options = names;
+    g_free((gpointer)names);
 }
