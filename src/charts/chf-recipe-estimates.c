@@ -118,8 +118,8 @@ static void say_what_is_carried(ChfDraft *self) {
         }
     }
     if (unsettled) {
-        chf_draft_say(self,
-                      _("Where some agents still differ, that is the rate of its last steps."));
+        chf_draft_say(self, _("A run that ended at a threshold goes on at the rate of its last "
+                              "steps, which is somewhat high if agents still slip."));
     }
     if (cut) {
         chf_draft_say(self, _("A curve stops where runs were cut off."));

@@ -115,6 +115,8 @@ def test_enough_committed_agents_overturn_a_convention_and_fewer_end_nothing(cli
         check_conventions(run, moves, series, everyone, rules, goal="Q")
         assert cells([run], "winner", "committed_won") == [("Q", "1") if count == 9 else ("", "0")]
         assert {move["name"] for move in moves if move["agent"].startswith("minority")} <= {"Q"}
+    # A convention that holds has not failed to reach consensus.
+    assert "consensus_rate" not in {metric for _, metric in cli.summary()}
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 #include "games/conventions/chf-conventions-measures.h"
 
 #include "games/conventions/chf-conventions-setup.h"
-#include "games/population/chf-traits.h"
-
-#include <glib/gi18n.h>
+#include "games/population/chf-population-descriptors.h"
 
 const ChfChoice chf_conventions_ends[] = {
     [CHF_END_INVALID] = {"invalid", N_("Invalid")},
@@ -54,20 +52,13 @@ const char *chf_conventions_why_no_tipping(const ChfCondition *condition) {
 }
 
 const ChfMetric chf_conventions_metrics[] = {
-    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS,
-     .section = SECTION_CONSENSUS},
-    {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
-     .end = END_CONSENSUS, .section = SECTION_CONSENSUS},
-    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS,
-     .section = SECTION_CONSENSUS},
+    {METRIC_CONSENSUS_RATE, .why_not = chf_conventions_why_no_winners},
+    {METRIC_MEDIAN_STEPS},
+    {METRIC_MEAN_STEPS},
     {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER,
      .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_winners},
-    {"tipped_rate", N_("Tipped by the committed"), CHF_ESTIMATOR_PROPORTION, COLUMN_TIPPED,
-     .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_tipping},
-    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED,
-     .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_tipping},
-    {"twin_outside", N_("Twin’s decisions out of range"), CHF_ESTIMATOR_RATIO_OF_SUMS,
-     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS, .section = SECTION_CONSENSUS,
-     .why_not = chf_why_not_without_twins},
+    {METRIC_TIPPED_RATE, .why_not = chf_conventions_why_no_tipping},
+    {METRIC_CONVERTED_SHARE, .why_not = chf_conventions_why_no_tipping},
+    {METRIC_TWIN_OUTSIDE, .why_not = chf_why_not_without_twins},
     {NULL},
 };

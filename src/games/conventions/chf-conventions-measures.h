@@ -26,9 +26,6 @@ enum { MOVE_NAME, MOVE_PARTNER, MOVE_PARTNER_NAME, MOVE_SUCCESS, MOVE_PAYOFF, N_
 #define ACTION_PICK "pick"
 #define ACTION_REPEAT "repeat"
 
-#define SECTION_CONSENSUS N_("Consensus")
-#define SECTION_DYNAMICS N_("Dynamics")
-
 /* Each is a ChfWhyNot. */
 const char *chf_conventions_why_no_winners(const ChfCondition *condition);
 const char *chf_conventions_why_no_tipping(const ChfCondition *condition);

@@ -1,8 +1,7 @@
 #include "games/naming/chf-naming-measures.h"
 
 #include "games/naming/chf-naming-scope.h"
-
-#include <glib/gi18n.h>
+#include "games/population/chf-population-descriptors.h"
 
 const ChfChoice chf_naming_ends[] = {
     [CHF_END_INVALID] = {"invalid", N_("Invalid")},
@@ -60,12 +59,9 @@ const ChfColumn chf_naming_series_columns[] = {
 };
 
 const ChfMetric chf_naming_metrics[] = {
-    {"consensus_rate", N_("Reached consensus"), CHF_ESTIMATOR_PROPORTION, .end = END_CONSENSUS,
-     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_not_apart},
-    {"median_steps", N_("Median steps"), CHF_ESTIMATOR_MEDIAN_TIME, COLUMN_STEPS,
-     .end = END_CONSENSUS, .section = SECTION_CONSENSUS, .why_not = chf_naming_why_not_apart},
-    {"steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS,
-     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_not_apart},
+    {METRIC_CONSENSUS_RATE, .why_not = chf_naming_why_not_apart},
+    {METRIC_MEDIAN_STEPS, .why_not = chf_naming_why_not_apart},
+    {METRIC_MEAN_STEPS, .why_not = chf_naming_why_not_apart},
     {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_WORDS,
      .end = END_CONSENSUS, .section = SECTION_DYNAMICS, .why_not = chf_naming_why_not_apart},
     {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_NAMES,
@@ -76,14 +72,10 @@ const ChfMetric chf_naming_metrics[] = {
     {"phi", N_("Yes to an unknown name (φ)"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_UNKNOWN_YES,
      COLUMN_UNKNOWN_VERDICTS, .section = SECTION_LISTENERS, .of_decisions = TRUE,
      .why_not = chf_naming_why_no_verdicts},
-    {"tipped_rate", N_("Tipped by the committed"), CHF_ESTIMATOR_PROPORTION, COLUMN_TIPPED,
-     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_no_tipping},
-    {"converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED,
-     .section = SECTION_CONSENSUS, .why_not = chf_naming_why_no_tipping},
+    {METRIC_TIPPED_RATE, .why_not = chf_naming_why_no_tipping},
+    {METRIC_CONVERTED_SHARE, .why_not = chf_naming_why_no_tipping},
     {"lone_consensus", N_("Agreement without meeting"), CHF_ESTIMATOR_MEAN, COLUMN_LONE_CONSENSUS,
      .section = SECTION_WINNERS, .why_not = chf_naming_why_no_lone_choices},
-    {"twin_outside", N_("Twin’s decisions out of range"), CHF_ESTIMATOR_RATIO_OF_SUMS,
-     COLUMN_TWIN_OUTSIDE, COLUMN_TWIN_DECISIONS, .section = SECTION_CONSENSUS,
-     .why_not = chf_naming_why_no_twins},
+    {METRIC_TWIN_OUTSIDE, .why_not = chf_naming_why_no_twins},
     {NULL},
 };

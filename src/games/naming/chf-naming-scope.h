@@ -5,8 +5,6 @@
 
 #include <glib/gi18n.h>
 
-#define SECTION_CONSENSUS N_("Consensus")
-#define SECTION_DYNAMICS N_("Dynamics")
 #define SECTION_LISTENERS N_("Listeners")
 #define SECTION_WINNERS N_("Winners")
 
