@@ -76,14 +76,15 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
         return;
     }
     guint slot = chf_split_slot(&self->by, place, stratum);
+    gboolean has_end = metric->end != CHF_END_INVALID;
+    gboolean other_end = has_end && outcome->end != metric->end;
     if (metric->estimator == CHF_ESTIMATOR_SHARES) {
+        self->categories[place].censored += other_end;
         add_share(self, outcome, stratum, slot);
         return;
     }
     gboolean of_proportion = metric->estimator == CHF_ESTIMATOR_PROPORTION;
     gboolean of_ratio = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS;
-    gboolean has_end = metric->end != CHF_END_INVALID;
-    gboolean other_end = has_end && outcome->end != metric->end;
     double value = of_proportion && has_end ? !other_end : outcome->values[metric->column].number;
     double denominator = of_ratio || metric->estimator == CHF_ESTIMATOR_SLOPE
                              ? outcome->values[metric->denominator].number
@@ -182,10 +183,15 @@ ChfReading chf_metric_data_read(const ChfMetricData *self, const char *category,
     }
     const ChfSampling *sample = chf_split_sample(&self->by, self->sample);
     guint first_slot = chf_split_slot(&self->by, place, 0);
-    if (self->metric->estimator == CHF_ESTIMATOR_SHARES) {
-        return read_share(self, sample, first_slot, value_place);
-    }
     const Category *own = &self->categories[place];
+    if (self->metric->estimator == CHF_ESTIMATOR_SHARES) {
+        ChfReading share = read_share(self, sample, first_slot, value_place);
+        share.censored = own->censored;
+        if (share.censored > 0 && share.estimate.note == NULL) {
+            share.estimate.note = N_("some runs were cut off, so quick outcomes weigh too much");
+        }
+        return share;
+    }
     return (ChfReading){estimate(self->metric, sample, own, &self->moments[first_slot]),
                         own->censored, own->example};
 }

@@ -12,6 +12,8 @@
 #define TAIL 0.025
 /* With fewer, even the shortest and the longest run do not bound the median at 95%. */
 #define FEWEST_FOR_MEDIAN 6
+/* As many as a close share takes. */
+#define FEWEST_FOR_MEAN 16
 #define MOST_WINNERS 3
 
 const ChfChoice chf_matches[] = {
@@ -55,12 +57,14 @@ static void add_winner(ChfRunSample *self, const char *name) {
 }
 
 void chf_run_sample_add(ChfRunSample *self, const ChfCondition *condition,
-                        const ChfOutcome *outcome) {
+                        const ChfOutcome *outcome, double limit) {
     const ChfTwinning *twinning = condition->game->twinning;
     const ChfValue *values = outcome->values;
-    ChfDuration duration = {values[twinning->steps_column].number, outcome->end != twinning->end};
+    double steps = values[twinning->steps_column].number;
+    gboolean cut_off = outcome->end != twinning->end;
+    ChfDuration duration = {fmin(steps, limit), cut_off || steps > limit};
     g_array_append_val(self->durations, duration);
-    self->steps += duration.time;
+    self->steps += steps;
     self->converged += !duration.censored;
     if (!duration.censored && values[twinning->winner_column].text != NULL) {
         add_winner(self, values[twinning->winner_column].text);
@@ -69,8 +73,18 @@ void chf_run_sample_add(ChfRunSample *self, const ChfCondition *condition,
         chf_moments_add(&self->outside, values[twinning->outside_column].number,
                         values[twinning->decisions_column].number);
     }
-    (duration.censored ? chf_curve_add_cut_off : chf_curve_add)(
+    (cut_off ? chf_curve_add_cut_off : chf_curve_add)(
         &self->curve, outcome, chf_condition_series_width(condition), twinning->curve_column);
+}
+
+GArray *chf_run_sample_limits(const ChfRunSample *self) {
+    g_autoptr(GArray) turned = g_array_copy(self->durations);
+    for (guint i = 0; i < turned->len; i++) {
+        ChfDuration *each = &g_array_index(turned, ChfDuration, i);
+        /* A run that converges at a limit does so before it could be cut off. */
+        *each = (ChfDuration){each->censored ? each->time : each->time - 1, !each->censored};
+    }
+    return chf_estimate_ended((ChfDuration *)turned->data, turned->len);
 }
 
 GArray *chf_run_sample_curve(const ChfRunSample *self) {
@@ -157,6 +171,44 @@ static void add(GArray *comparisons, ChfComparison comparison, const char *key, 
     g_array_append_val(comparisons, comparison);
 }
 
+/* A curve that is shorter has been carried forward. */
+static ChfCurvePoint point_at(const GArray *points, guint place) {
+    return g_array_index(points, ChfCurvePoint, MIN(place, points->len - 1));
+}
+
+/* Runs that are all alike have no interval. */
+static ChfEstimate or_exact(ChfEstimate mean) {
+    return isnan(mean.low) ? (ChfEstimate){mean.n, mean.estimate, mean.estimate, mean.estimate}
+                           : mean;
+}
+
+/* Two sides that both fail to converge may still be far apart, so the curves are compared at the
+ * last sample that no run was cut off before. */
+static void add_agreement(GArray *comparisons, const ChfRunSample *real, const ChfRunSample *twin) {
+    g_autoptr(GArray) ours = chf_run_sample_curve(real);
+    g_autoptr(GArray) theirs = chf_run_sample_curve(twin);
+    guint length = MIN(real->curve.first_cut > 0 ? ours->len : G_MAXUINT,
+                       twin->curve.first_cut > 0 ? theirs->len : G_MAXUINT);
+    if (ours->len == 0 || theirs->len == 0) {
+        return;
+    }
+    guint place = length - 1;
+    place -= place > 0 && point_at(ours, place).step != point_at(theirs, place).step;
+    ChfComparison self = {.real = chf_estimate_within(point_at(ours, place).mean, 0, 1),
+                          .twin = chf_estimate_within(point_at(theirs, place).mean, 0, 1)};
+    ChfEstimate difference = subtract(or_exact(self.twin), or_exact(self.real));
+    gboolean differs = difference.low > CHF_NEGLIGIBLE || difference.high < -CHF_NEGLIGIBLE;
+    gint64 fewest = MIN(self.real.n, self.twin.n);
+    self.match = judge(differs, difference, SHARE_MARGIN);
+    if (fewest < (self.match == CHF_MATCH_DIFFERENT ? FEWEST_FOR_MEDIAN : FEWEST_FOR_MEAN)) {
+        self.match = CHF_MATCH_UNKNOWN;
+    }
+    g_autofree char *label =
+        g_strdup_printf(_("Top name’s share at step %'.0f"),
+                        fmax(point_at(ours, place).step, point_at(theirs, place).step));
+    add(comparisons, self, "last_agreement", label, CHF_SUBJECT_AGREEMENT);
+}
+
 static void add_winners(GArray *comparisons, const ChfRunSample *real, const ChfRunSample *twin) {
     guint first = comparisons->len;
     const ChfRunSample *sides[] = {real, twin};
@@ -190,8 +242,11 @@ GArray *chf_run_samples_compare(const ChfCondition *condition, ChfRunSample *rea
         compare_shares(real->converged, real->durations->len, twin->converged,
                        twin->durations->len),
         "consensus_rate", _("Reached consensus"), CHF_SUBJECT_CONVERGED);
-    add(comparisons, compare_times(real, twin), "median_steps", _("Median steps"),
-        CHF_SUBJECT_TIME);
+    ChfComparison times = compare_times(real, twin);
+    add(comparisons, times, "median_steps", _("Median steps"), CHF_SUBJECT_TIME);
+    if (isnan(times.real.estimate) || isnan(times.twin.estimate)) {
+        add_agreement(comparisons, real, twin);
+    }
     if (twinning->winners_matter == NULL || twinning->winners_matter(condition)) {
         add_winners(comparisons, real, twin);
     }

@@ -16,8 +16,13 @@ typedef struct {
 
 ChfRunSample chf_run_sample_make(void);
 void chf_run_sample_clear(ChfRunSample *self);
+
+/* A run that goes on past the step `limit` counts as cut off there, in all but the curve. */
 void chf_run_sample_add(ChfRunSample *self, const ChfCondition *condition,
-                        const ChfOutcome *outcome);
+                        const ChfOutcome *outcome, double limit);
+
+/* ChfEnded: the Kaplan-Meier share of runs that would have been cut off by each step. */
+GArray *chf_run_sample_limits(const ChfRunSample *self);
 
 /* ChfCurvePoint */
 GArray *chf_run_sample_curve(const ChfRunSample *self);
@@ -36,6 +41,7 @@ extern const ChfChoice chf_matches[];
 typedef enum {
     CHF_SUBJECT_CONVERGED,
     CHF_SUBJECT_TIME,
+    CHF_SUBJECT_AGREEMENT,
     CHF_SUBJECT_WINNERS,
     CHF_N_SUBJECTS
 } ChfSubject;
@@ -47,6 +53,7 @@ typedef struct {
     ChfEstimate real, twin;
 } ChfComparison;
 
-/* ChfComparison: the share that converged, the median time, and the commonest winners' shares. */
+/* ChfComparison: the share that converged; the median time or, where runs were cut off before it,
+ * how far they had come; and the commonest winners' shares. */
 GArray *chf_run_samples_compare(const ChfCondition *condition, ChfRunSample *real,
                                 ChfRunSample *twin);

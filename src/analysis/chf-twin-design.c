@@ -173,14 +173,19 @@ static JsonObject *make_base(const Plan *plan) {
     return base;
 }
 
-static char *label_level(const Plan *plan, const ChfCondition *condition) {
+/* A count that was scaled is named as it now is. */
+static char *label_level(const Plan *plan, const ChfTwinTrial *trial) {
+    g_autoptr(JsonObject) settings = settings_of(plan, trial);
     GString *label = g_string_new(NULL);
     for (guint i = 0; i < plan->merged->len; i++) {
         const char *factor = plan->merged->pdata[i];
-        g_autofree char *level =
-            chf_level_abridge(json_object_get_member(condition->varied, factor));
+        const char *dot = strrchr(factor, '.');
+        JsonNode *scaled =
+            dot != NULL && is_scaled(plan, dot + 1) ? chf_json_at(settings, factor) : NULL;
+        g_autofree char *level = chf_level_abridge(
+            scaled != NULL ? scaled : json_object_get_member(trial->condition->varied, factor));
         g_string_append(label, i > 0 ? ", " : "");
-        if (plan->merged->len > 1 || strchr(factor, '.') != NULL) {
+        if (plan->merged->len > 1 || dot != NULL) {
             g_string_append_printf(label, "%s=", chf_factor_short_name(factor));
         }
         g_string_append(label, level);
@@ -194,7 +199,7 @@ static void merge_factors(const Plan *plan, JsonObject *base) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < plan->trials->len; i++) {
         const ChfTwinTrial *trial = plan->trials->pdata[i];
-        char *label = label_level(plan, trial->condition);
+        char *label = label_level(plan, trial);
         if (!g_hash_table_add(seen, label)) {
             continue;
         }

@@ -170,7 +170,7 @@ static gboolean harvest_run(const ChfOutcome *outcome, gpointer data, GError **e
         harvest->fitting->invalid++;
         return TRUE;
     }
-    chf_run_sample_add(&trial->real, trial->condition, outcome);
+    chf_run_sample_add(&trial->real, trial->condition, outcome, INFINITY);
     harvest->reader = twinning->reader_new != NULL ? twinning->reader_new(trial->condition) : NULL;
     gboolean read =
         !g_cancellable_set_error_if_cancelled(harvest->cancellable, error) &&

@@ -1,6 +1,7 @@
 #include "analysis/chf-twin-source.h"
 
 #include "core/chf-error.h"
+#include "core/chf-importer.h"
 #include "core/chf-model.h"
 #include "core/chf-twin.h"
 
@@ -94,7 +95,7 @@ const char *chf_twin_source_temperature_factor(const ChfDesign *design) {
     const char *found = NULL;
     for (guint i = 0; design->imported && i < design->factors->len; i++) {
         const char *factor = design->factors->pdata[i];
-        found = g_ascii_strcasecmp(factor, "temperature") == 0 ? factor : found;
+        found = chf_import_is_temperature(factor) ? factor : found;
     }
     for (guint i = 0; found != NULL && i < design->conditions->len; i++) {
         JsonObject *varied = ((const ChfCondition *)design->conditions->pdata[i])->varied;

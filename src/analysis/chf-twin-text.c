@@ -1,141 +1,13 @@
 #include "analysis/chf-twin-text.h"
 
+#include "analysis/chf-prose.h"
 #include "core/chf-level-text.h"
 #include "core/chf-number.h"
-#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
 #define MOST_PLACES 12
 #define MOST_CONDITIONS_NAMED 2
-#define MOST_TWINS_NAMED 4
-
-static void say(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void say(GString *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(g_string_append(text, text->len > 0 ? " " : ""), format, arguments);
-    va_end(arguments);
-}
-
-static double count_of(JsonObject *twin, const char *key) {
-    return chf_json_as_number(chf_json_at(twin, key));
-}
-
-char *chf_twin_describe(JsonObject *twin) {
-    GString *text = g_string_new(NULL);
-    double fewest = count_of(twin, "fewest_agents");
-    double most = count_of(twin, "most_agents");
-    double runs = count_of(twin, "runs");
-    g_autofree char *agents = fewest < most ? g_strdup_printf(_("%'.0f to %'.0f"), fewest, most)
-                                            : g_strdup_printf("%'.0f", most);
-    say(text,
-        ngettext("Fitted to %'.0f decisions in %'.0f run of “%s”, with %s agents.",
-                 "Fitted to %'.0f decisions in %'.0f runs of “%s”, with %s agents.", (gulong)runs),
-        count_of(twin, "decisions"), runs, json_object_get_string_member(twin, "experiment"),
-        agents);
-    g_autofree char *temperatures = chf_twin_list_temperatures(twin);
-    if (temperatures != NULL) {
-        say(text,
-            ngettext("Temperature: %s.", "Temperatures: %s.",
-                     json_array_get_length(json_object_get_array_member(twin, "fits"))),
-            temperatures);
-    }
-    const char *caveat = chf_json_as_string(chf_json_at(twin, "caveat"));
-    if (caveat != NULL) {
-        say(text, "%s", _(caveat));
-    }
-    return g_string_free(text, FALSE);
-}
-
-static void add_once(GPtrArray *texts, const char *text) {
-    if (text != NULL && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL)) {
-        g_ptr_array_add(texts, (gpointer)text);
-    }
-}
-
-static char *join(GPtrArray *texts, const char *separator, guint most) {
-    GString *joined = g_string_new(NULL);
-    for (guint i = 0; i < texts->len && i <= most; i++) {
-        g_string_append(g_string_append(joined, i > 0 ? separator : ""),
-                        i < most ? texts->pdata[i] : "…");
-    }
-    return g_string_free(joined, FALSE);
-}
-
-static void list_other_rules(const ChfCondition *condition, JsonObject *twin, GPtrArray *keys) {
-    CHF_JSON_FOREACH(json_object_get_object_member(twin, "rules"), key, fitted) {
-        g_autofree char *path = chf_path_join("rules", key);
-        JsonNode *played = chf_json_at(condition->settings, path);
-        if (played != NULL && !chf_json_equal(played, fitted) &&
-            chf_condition_why_idle(condition, path) == NULL) {
-            add_once(keys, key);
-        }
-    }
-}
-
-static char *percent_text(double share) {
-    return share > 0 && share < 0.001 ? g_strdup(_("under 0.1%"))
-           : share < 1 && share > 0.999
-               ? g_strdup(_("over 99.9%"))
-               : g_strdup_printf(share > 0 && share < 1 ? "%.1f%%" : "%.0f%%", 100 * share);
-}
-
-void chf_twins_say_outside(GString *note, double least, double most) {
-    g_autofree char *low = percent_text(least);
-    g_autofree char *high = percent_text(most);
-    if (!g_str_equal(low, high)) {
-        say(note, _("Decisions outside the fitted range: %s to %s, by condition."), low, high);
-    } else if (!isnan(most)) {
-        say(note, _("Decisions outside the fitted range: %s."), high);
-    }
-}
-
-static void say_outside(GString *note, const ChfResults *results) {
-    double least = NAN;
-    double most = NAN;
-    for (guint i = 0; i < results->design->conditions->len; i++) {
-        double share = results->cells[i].twin_outside / results->cells[i].twin_decisions;
-        least = fmin(least, share);
-        most = fmax(most, share);
-    }
-    chf_twins_say_outside(note, least, most);
-}
-
-char *chf_twins_note(const ChfResults *results) {
-    const ChfDesign *design = results->design;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) caveats = g_ptr_array_new();
-    g_autoptr(GPtrArray) rules = g_ptr_array_new();
-    for (guint i = 0; i < design->conditions->len; i++) {
-        const ChfCondition *condition = design->conditions->pdata[i];
-        for (guint j = 0; j < condition->n_groups; j++) {
-            const ChfGroup *group = &condition->groups[j];
-            if (group->twin != NULL && group->count > 0) {
-                JsonObject *twin = ((const ChfTwinAgent *)group->params)->twin;
-                add_once(names, json_object_get_string_member(twin, "name"));
-                add_once(caveats, chf_json_as_string(chf_json_at(twin, "caveat")));
-                list_other_rules(condition, twin, rules);
-            }
-        }
-    }
-    if (names->len == 0) {
-        return NULL;
-    }
-    GString *note = g_string_new(NULL);
-    g_autofree char *who = join(names, "; ", MOST_TWINS_NAMED);
-    say(note, _("Scripted twins stand in for %s."), who);
-    say_outside(note, results);
-    say(note, _("Intervals leave out the uncertainty of the fit."));
-    if (rules->len > 0) {
-        g_autofree char *keys = join(rules, ", ", rules->len);
-        say(note, _("They were fitted under other rules: %s."), keys);
-    }
-    for (guint i = 0; i < caveats->len; i++) {
-        say(note, "%s", _(caveats->pdata[i]));
-    }
-    return g_string_free(note, FALSE);
-}
 
 /* The worst of a trial's comparisons on a subject. */
 static ChfMatch match_of(const ChfTwinTrial *trial, ChfSubject subject) {
@@ -151,6 +23,7 @@ static ChfMatch match_of(const ChfTwinTrial *trial, ChfSubject subject) {
 static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfMatch match) {
     static const char *const subjects[] = {[CHF_SUBJECT_CONVERGED] = N_("the share converged"),
                                            [CHF_SUBJECT_TIME] = N_("the median time"),
+                                           [CHF_SUBJECT_AGREEMENT] = N_("the agreement reached"),
                                            [CHF_SUBJECT_WINNERS] = N_("the winners")};
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     guint compared = 0;
@@ -164,7 +37,7 @@ static char *word_finding(const ChfFitting *self, ChfSubject subject, ChfMatch m
         return places->len > 0 ? g_strdup(_(subjects[subject])) : NULL;
     }
     g_autofree char *where = places->len <= MOST_CONDITIONS_NAMED
-                                 ? join(places, "; ", places->len)
+                                 ? chf_prose_join(places, "; ", places->len)
                                  : g_strdup_printf(_("%u of %u conditions"), places->len, compared);
     return g_strdup_printf(_("%s (%s)"), _(subjects[subject]), where);
 }
@@ -181,14 +54,14 @@ char *chf_fitting_verdict(const ChfFitting *self, ChfMatch *worst) {
             }
         }
         if (findings->len > 0) {
-            g_autofree char *list = join(findings, ", ", findings->len);
+            g_autofree char *list = chf_prose_join(findings, ", ", findings->len);
             g_string_append_printf(g_string_append(text, text->len > 0 ? "\n" : ""), _("%s: %s."),
                                    _(chf_matches[match].label), list);
             *worst = MAX(*worst, match);
         }
     }
     if (*worst == CHF_MATCH_NONE) {
-        say(text, _("The twin could not be played against the real runs."));
+        chf_prose_say(text, _("The twin could not be played against the real runs."));
     }
     gulong left_out = 0;
     for (guint i = 0; i < self->n_trials; i++) {
@@ -274,7 +147,7 @@ ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
     }
     if (trial->twin.outside.sum_y > 0) {
         g_autofree char *share =
-            percent_text(trial->twin.outside.sum_x / trial->twin.outside.sum_y);
+            chf_prose_percent(trial->twin.outside.sum_x / trial->twin.outside.sum_y);
         table.note = g_strdup_printf(_("Close is within 20 points, or a factor of 1.5 in time. "
                                        "Twin’s decisions out of range: %s."),
                                      share);

@@ -1,17 +1,7 @@
-/* Twins and their check in words, alike for the window and the terminal. */
+/* The check of twins in words, alike for the window and the terminal. */
 #pragma once
 
-#include "analysis/chf-results.h"
 #include "analysis/chf-twin-fitting.h"
-
-/* What a checked twin was fitted on, as sentences. */
-char *chf_twin_describe(JsonObject *twin);
-
-/* What must be said beside results in which twins play; NULL if none does. */
-char *chf_twins_note(const ChfResults *results);
-
-/* Appends a sentence on the shares of decisions that were out of range, unless they are NAN. */
-void chf_twins_say_outside(GString *note, double least, double most);
 
 /* Where twins and real runs disagree, and where that cannot be told. Sets the worst match. */
 char *chf_fitting_verdict(const ChfFitting *self, ChfMatch *worst);

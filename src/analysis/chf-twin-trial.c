@@ -10,6 +10,7 @@
 
 #define RUNS 400
 #define ENOUGH_STEPS 2e7
+#define GOLDEN_RATIO 1.618033988749895
 
 ChfTwinTrial chf_twin_trial_make(const ChfCondition *condition) {
     return (ChfTwinTrial){condition, .twins = g_new0(ChfFittedTwin *, condition->n_groups),
@@ -80,7 +81,19 @@ static ChfCondition *replace_agents(const ChfTwinTrial *self, const ChfDesign *d
     return chf_condition_new(condition->varied, settings, error);
 }
 
-static gboolean play_run(ChfTwinTrial *self, ChfPlay *play, gint64 replication,
+/* Imported runs may have been cut off anywhere, and the twin's are cut off alike. Multiples of the
+ * golden ratio spread evenly, however few runs are played. */
+static double choose_limit(const GArray *limits, gint64 run) {
+    double point = fmod((double)run * GOLDEN_RATIO, 1);
+    for (guint i = 0; i < limits->len; i++) {
+        if (g_array_index(limits, ChfEnded, i).share.estimate >= point) {
+            return g_array_index(limits, ChfEnded, i).time;
+        }
+    }
+    return INFINITY;
+}
+
+static gboolean play_run(ChfTwinTrial *self, ChfPlay *play, gint64 replication, double limit,
                          GCancellable *cancellable, GError **error) {
     chf_play_start(play, replication, NULL, NULL);
     for (ChfProgress progress = CHF_PROGRESS_BUSY; progress == CHF_PROGRESS_BUSY;) {
@@ -91,7 +104,7 @@ static gboolean play_run(ChfTwinTrial *self, ChfPlay *play, gint64 replication,
     }
     ChfOutcome outcome;
     chf_play_finish(play, &outcome);
-    chf_run_sample_add(&self->twin, self->twinned, &outcome);
+    chf_run_sample_add(&self->twin, self->twinned, &outcome, limit);
     return TRUE;
 }
 
@@ -107,8 +120,9 @@ gboolean chf_twin_trial_play(ChfTwinTrial *self, const ChfDesign *design, GCance
         return TRUE;
     }
     g_autoptr(ChfPlay) play = chf_play_new(self->twinned, NULL);
+    g_autoptr(GArray) limits = chf_run_sample_limits(&self->real);
     for (gint64 run = 1; run <= RUNS && self->twin.steps < ENOUGH_STEPS; run++) {
-        if (!play_run(self, play, run, cancellable, error)) {
+        if (!play_run(self, play, run, choose_limit(limits, run), cancellable, error)) {
             return FALSE;
         }
     }

@@ -1,6 +1,6 @@
 #include "charts/chf-recipe-private.h"
 
-#include "analysis/chf-twin-text.h"
+#include "analysis/chf-twin-note.h"
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"

@@ -1,6 +1,7 @@
 /* The commands that play runs. */
 #include "analysis/chf-forecast.h"
 #include "analysis/chf-pilot.h"
+#include "analysis/chf-twin-note.h"
 #include "cli/chf-sitting.h"
 #include "core/chf-error.h"
 
@@ -40,6 +41,10 @@ static gboolean run_design(Request *request, const char *design_path, GError **e
     if ((request->pilot_runs > 0 && !chf_pilot_check(design, error)) ||
         !chf_sitting_check_keys(request->sitting, designs, error)) {
         return FALSE;
+    }
+    g_autofree char *warning = chf_twins_warn(design);
+    if (warning != NULL) {
+        fprintf(stderr, "%s: %s\n", design->name, warning);
     }
     g_autoptr(ChfProject) project = chf_project_open_or_create(request->path, error);
     if (project != NULL && request->pilot_runs > 0) {

@@ -1,5 +1,6 @@
 /* Fits twins, prints their check, and writes a design in which they play. */
 #include "analysis/chf-twin-design.h"
+#include "analysis/chf-twin-note.h"
 #include "analysis/chf-twin-tables.h"
 #include "analysis/chf-twin-text.h"
 #include "charts/chf-figure.h"

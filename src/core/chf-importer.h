@@ -45,6 +45,11 @@ struct ChfImporter {
     char *(*describe)(const ChfCondition *condition);
 };
 
+/* An imported factor of this name is taken as the agents' temperature. */
+static inline gboolean chf_import_is_temperature(const char *factor) {
+    return g_ascii_strcasecmp(factor, "temperature") == 0;
+}
+
 static inline const char *chf_import_rows_text(const ChfImportRows *self, guint row, int column) {
     return chf_delimited_cell(self->table, row, (guint)self->columns[column]);
 }

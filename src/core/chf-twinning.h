@@ -50,9 +50,10 @@ struct ChfTwinning {
 
     /* Why the group has no decisions to copy, untranslated; NULL if it has. */
     const char *(*why_unfit)(const ChfCondition *condition, const ChfGroup *group);
-    /* What a twin of the group leaves to a rule, as an untranslated sentence, or NULL. May be NULL.
-     */
+    /* Each gives an untranslated sentence or NULL, and may be NULL: what a twin of the group would
+     * leave to a rule, and how the results of a group of twins could mislead. */
     const char *(*caveat)(const ChfCondition *condition, const ChfGroup *group);
+    const char *(*warn)(const ChfCondition *condition, const ChfGroup *group);
     guint (*count_choices)(const ChfCondition *condition);
 
     /* A reader is given one valid run's moves in order, and passes on the decisions that agents

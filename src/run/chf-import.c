@@ -85,8 +85,17 @@ static gboolean read_numbers(ChfImportRows *rows, const ChfColumn *columns, GErr
     return TRUE;
 }
 
-static void add_outcome(const ChfOutcome *outcome, gpointer batch) {
-    chf_batch_add(batch, outcome);
+typedef struct {
+    ChfBatch *batch;
+    GHashTable *checksums; /* of the runs' moves */
+} Intake;
+
+static void add_outcome(const ChfOutcome *outcome, gpointer data) {
+    Intake *intake = data;
+    chf_batch_add(intake->batch, outcome);
+    g_hash_table_add(
+        intake->checksums,
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, outcome->moves.data, outcome->moves.length));
 }
 
 static ChfCondition *import_cell(ChfImport *self, const ChfImportPlan *plan, JsonObject *varied,
@@ -100,8 +109,11 @@ static ChfCondition *import_cell(ChfImport *self, const ChfImportPlan *plan, Jso
     if (condition != NULL) {
         ChfBatch *batch = chf_batch_new(condition, 1);
         g_ptr_array_add(self->batches, batch);
-        self->rows_left_out +=
-            importer->play(runs, condition, &(ChfOutcomeSink){add_outcome, batch});
+        g_autoptr(GHashTable) checksums =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        self->rows_left_out += importer->play(
+            runs, condition, &(ChfOutcomeSink){add_outcome, &(Intake){batch, checksums}});
+        self->copies += batch->rows->len - g_hash_table_size(checksums);
         condition->imported = batch->rows->len;
     }
     g_clear_pointer(&runs, importer->free);
@@ -212,6 +224,14 @@ char *chf_import_describe(const ChfImport *self) {
                      "%'u rows are left out, as by the rules their runs had ended.",
                      self->rows_left_out),
             self->rows_left_out);
+    }
+    if (self->copies > 0) {
+        g_string_append_printf(
+            g_string_append_c(text, ' '),
+            ngettext("%'u run repeats another move for move; a copy makes intervals too narrow.",
+                     "%'u runs repeat others move for move; copies make intervals too narrow.",
+                     self->copies),
+            self->copies);
     }
     return g_string_free(text, FALSE);
 }

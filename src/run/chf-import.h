@@ -27,6 +27,7 @@ typedef struct {
     ChfDesign *design;
     GPtrArray *batches;
     guint rows_left_out; /* as they came after the end of their run */
+    guint copies;        /* runs whose moves are those of an earlier one of their condition */
 } ChfImport;
 
 /* Refuses a game that there is not, or that has no importer. */
@@ -45,5 +46,5 @@ ChfImport *chf_import_new(const ChfDelimited *table, const ChfImportPlan *plan,
 void chf_import_free(ChfImport *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfImport, chf_import_free)
 
-/* "40 runs in 1 condition.", and what was left out. */
+/* "40 runs in 1 condition.", and what was left out or is there twice. */
 char *chf_import_describe(const ChfImport *self);

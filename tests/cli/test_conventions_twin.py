@@ -10,6 +10,7 @@ from pytest import approx
 from support.cli import BAD_INPUT, read_csv
 from support.convention_referee import remembered
 from support.designs import conventions
+from support.meetings import as_text
 from support.programs import PUBLISHED
 from support.tables import by_run, numbers
 
@@ -131,6 +132,38 @@ def test_a_twin_plays_only_whole_and_by_the_rules_that_it_was_fitted_to(cli):
         design = json.loads(text)
         batches(design)[0].update(damage)
         assert "the twin is damaged" in cli.run(design, status=BAD_INPUT).errors
+
+
+def test_a_twin_is_cut_off_where_the_imported_runs_were(cli):
+    crowd = {"count": 8, "temperature": 0.3}
+    cli.run(conventions(replications=120, agents={"crowd": crowd}))
+    rows = [
+        [move[key] for key in ("replication", "step", "agent", "partner", "name", "partner_name")]
+        for move in cli.table("moves")[::2]
+        if int(move["step"]) <= (25, 45, 70)[int(move["replication"]) % 3]
+    ]
+    cli.design_file.write_text(as_text(rows))
+    take(cli, cli.design_file)
+    fit(cli, "--report", "report")
+    comparison = read_csv((cli.folder / "report/comparison.csv").read_bytes())
+    real, twin = (row for row in comparison if row["metric"] == "consensus_rate")
+    assert 0.2 < float(real["estimate"]) < 0.7
+    assert real["verdict"] == "close"
+    assert float(twin["estimate"]) == approx(float(real["estimate"]), abs=0.1)
+
+
+def test_a_scaled_design_names_its_own_counts_and_warns_of_endless_runs(cli):
+    agents = {"crowd": {"count": 8, "temperature": 1.2}, "few": {"kind": "committed"}}
+    vary = {"agents.few.count": [0, 2]}
+    cli.run(conventions(agents=agents, vary=vary, rules={"max_steps": 300}))
+    assert "slip too often" not in cli.run(fit(cli)).errors
+    cli.experiment = "conventions"
+    design = fit(cli, "--population", 1000, "--replications", 1)
+    assert list(design["vary"]["source"]["levels"]) == ["few.count=0", "few.count=200"]
+    design["rules"]["max_steps"] = 10
+    assert "slip too often" in cli.run(design).errors
+    design["rules"]["consensus"] = 0.9
+    assert "slip too often" not in cli.run(design | {"name": "looser"}).errors
 
 
 @pytest.mark.parametrize(("model", "plain_median"), [("llama31", 412), ("llama2", None)])

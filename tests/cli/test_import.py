@@ -35,11 +35,25 @@ def test_runs_and_moves_are_those_of_the_file(cli):
     assert cli.summary()["all", "median_steps"]["censored"] == "1"
     assert list(cli.files()) == ["study.chaffer"]
     assert b"private-name" not in cli.project.read_bytes()
+    winners = cli.summary()["all", "winner.M"]
+    assert (winners["n"], winners["censored"]) == ("3", "1") and "cut off" in winners["note"]
     cli("figure", cli.project, "old", "consensus", "-o", "figure.svg")
 
     cli.verify()
     cli.sql("UPDATE runs_conventions SET steps = steps + 1 WHERE replication = 2")
     assert "replication 2" in cli.verify(status=FAILED).errors
+
+
+def test_a_run_that_is_there_twice_is_pointed_out(cli):
+    assert "repeat" not in take(cli, as_text(ROWS))
+    copy = [["again", *row[1:]] for row in RUNS[0]]
+    assert "1 run repeats another" in take(cli, as_text(ROWS + copy), name="twice")
+
+
+def test_a_factor_called_temperature_can_be_charted(cli):
+    take(cli, as_text(FACTORED, ["Temperature", *HEADER]), "--factor", "Temperature")
+    cli("figure", cli.project, "old", "time-vs-temperature", "-o", "figure.svg")
+    assert (cli.folder / "figure.svg").exists()
 
 
 def test_conditions_have_their_own_runs_and_populations(cli):

@@ -241,6 +241,28 @@ def test_the_verdict_names_a_difference_and_claims_nothing_from_few_runs(cli):
     assert (cli.folder / "report" / "curves-1.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_runs_that_never_converge_are_compared_on_how_far_they_came(cli):
+    """The source's agents mostly invent one name, and twins do not copy that."""
+    prior = {"lamp": 3, "a": 2, "b": 2, "c": 2, "d": 2}
+    agents = {"crowd": {"count": 40, "pi": PI, "temperature": 0.2}}
+    cli.run(noisy(agents=agents, rules={"name_prior": prior, "max_steps": 50}))
+    fit(cli)
+    found = verdicts(cli)
+    assert (found["consensus_rate"], found["last_agreement"]) == ("close", "different")
+    assert "Differs: the agreement reached." in cli.printed
+
+
+def test_a_run_by_other_rules_than_the_fit_says_so(cli):
+    twin = hand_made([0.9], [0]) | {"rules": {"objects": ["a", "b"], "votes": 3, "ask": "listener"}}
+    for name, rules, other in (
+        ("same", {"objects": ["a", "b"]}, None),
+        ("fewer", {}, "objects"),
+        ("voting", {"objects": ["a", "b"], "votes": 5}, "votes"),
+    ):
+        errors = cli.run(with_twin(twin, count=4) | {"name": name, "rules": rules}).errors
+        assert f"other rules: {other}." in errors if other else "other rules" not in errors
+
+
 def test_what_cannot_be_fitted_is_refused_with_the_reason(cli, server):
     def refusal(design):
         cli.run(design, "--accept-new-model")
@@ -376,7 +398,7 @@ def test_the_written_design_plays_the_conditions_that_were_checked(cli, server, 
             if each["rules"]["interaction"]
         }
 
-    cli.run(fit(cli, "--name", "same"))
+    assert "other rules" not in cli.run(fit(cli, "--name", "same")).errors
     assert casts("same") == casts("naming")
     cli.run(fit(cli, "--population", 24, experiment="naming"))
     cli.verify()

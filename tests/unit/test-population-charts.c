@@ -127,6 +127,27 @@ static void test_finished_runs_go_on_at_their_settled_rate(void) {
     check_success_rate(NAMING "'rules': {'consensus': 0.9}}", 0.5 * 3 / 4);
 }
 
+static void test_conventions_go_on_at_more_than_their_last_meeting(void) {
+    g_autoptr(ChfResults) results = empty_results("{'game': 'conventions'}");
+    const ChfColumn *columns = results->design->game->series_columns;
+    g_autoptr(GByteArray) series = g_byte_array_new();
+    for (gint64 step = 0; step < 36;) {
+        step = MIN(chf_series_next_step(step), 36);
+        double row[N_SERIES];
+        for (guint i = 0; columns[i].key != NULL; i++) {
+            row[i] = step < 36 ? 0.5 : 1;
+        }
+        chf_series_append(series, step, row, chf_columns_count(columns));
+    }
+    ChfValue values[CHF_MAX_COLUMNS] = {{36}};
+    ChfOutcome outcome = {1, END_CONSENSUS, values, .series = {series->data, series->len}};
+    g_assert_true(chf_results_add(results, 0, &outcome));
+    g_autoptr(ChfPlot) plot = plot_of(results, "success-rate");
+    double settled = (0.5 * 3 + 1) / 4;
+    g_assert_cmpfloat_with_epsilon(last_of(plot, &((ChfSeries *)plot->series->pdata[0])->y),
+                                   (1 + 2 * settled) / 3, 1e-12);
+}
+
 static void test_curve_stops_at_the_first_run_cut_off(void) {
     g_autoptr(ChfResults) results = empty_results("{'game': 'naming'}");
     add_run(results, 0, (Run){500, .rate = 1});
@@ -294,6 +315,8 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/populations/converged", test_share_converged_keeps_censored_runs);
     g_test_add_func("/populations/settled", test_finished_runs_go_on_at_their_settled_rate);
+    g_test_add_func("/populations/last-steps",
+                    test_conventions_go_on_at_more_than_their_last_meeting);
     g_test_add_func("/populations/cut-off", test_curve_stops_at_the_first_run_cut_off);
     g_test_add_func("/populations/bound", test_unconverged_size_is_a_bound_outside_the_fit);
     g_test_add_func("/populations/coverage", test_slope_interval_covers_the_truth);

@@ -1,5 +1,5 @@
 /* Picks one of the project's twins, and says what it was fitted on. */
-#include "analysis/chf-twin-text.h"
+#include "analysis/chf-twin-note.h"
 #include "app/form/chf-editor.h"
 #include "app/model/chf-study.h"
 #include "app/widgets/chf-ui.h"

@@ -1,6 +1,6 @@
 #include "app/model/chf-report.h"
 
-#include "analysis/chf-twin-text.h"
+#include "analysis/chf-twin-note.h"
 #include "charts/chf-recipe.h"
 
 static void release_plot(gpointer plot) {

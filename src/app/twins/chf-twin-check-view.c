@@ -1,5 +1,6 @@
 #include "app/twins/chf-twin-check-view.h"
 
+#include "analysis/chf-twin-note.h"
 #include "analysis/chf-twin-tables.h"
 #include "analysis/chf-twin-text.h"
 #include "app/results/chf-export.h"

@@ -55,7 +55,7 @@ const ChfMetric chf_conventions_metrics[] = {
     {METRIC_CONSENSUS_RATE, .why_not = chf_conventions_why_no_winners},
     {METRIC_MEDIAN_STEPS},
     {METRIC_MEAN_STEPS},
-    {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER,
+    {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER, .end = END_CONSENSUS,
      .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_winners},
     {METRIC_TIPPED_RATE, .why_not = chf_conventions_why_no_tipping},
     {METRIC_CONVERTED_SHARE, .why_not = chf_conventions_why_no_tipping},

@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+/* Below this chance of an unbroken window, a population that agrees will seldom end its run. */
+#define RARE_WINDOW 1e-3
+
 /* What an agent is shown; a fit says nothing of how it would play by others. */
 static const char *const fitted_rules[] = {"names", "memory_size", "match_payoff",
                                            "mismatch_payoff"};
@@ -228,6 +231,32 @@ const ChfHabit *chf_conventions_draw_habit(const ChfGroup *group, guint64 random
     return fit->habits[batch];
 }
 
+/* In a memory full of matches on the name that it keeps best. */
+static double chance_of_keeping(const ChfHabit *habit, const Setup *setup) {
+    double best = 0;
+    for (guint name = 0; name < setup->n_names; name++) {
+        double chances[CHF_POOL_MAX];
+        chf_habit_chances(habit, chf_conventions_first_memory(setup, &(Script){.name = name}),
+                          chances);
+        best = fmax(best, chances[name]);
+    }
+    return best;
+}
+
+static const char *warn(const ChfCondition *condition, const ChfGroup *group) {
+    const Setup *setup = condition->prepared;
+    const Fit *fit = group->twin->fit->loaded;
+    double picks = 2.0 * setup->window * (double)group->count / condition->n_agents;
+    gboolean slips = FALSE;
+    for (guint i = 0; i < fit->n_habits; i++) {
+        slips |= pow(chance_of_keeping(fit->habits[i], setup), picks) < RARE_WINDOW;
+    }
+    return slips && setup->needed == setup->window
+               ? N_("The twins slip too often for so many matches in a row, so runs may agree and "
+                    "yet not end; lower the rule “consensus”.")
+               : NULL;
+}
+
 enum { RATE_STAY, RATE_SWITCH };
 
 static const ChfChoice rates[] = {
@@ -253,6 +282,7 @@ const ChfTwinning chf_conventions_twinning = {
                                            "initial_name", NULL},
     .scaled_rules = (const char *const[]){"max_steps", NULL},
     .why_unfit = why_unfit,
+    .warn = warn,
     .count_choices = count_choices,
     .reader_new = reader_new,
     .reader_free = reader_free,

@@ -1,5 +1,6 @@
 #include "games/population/chf-traits.h"
 
+#include "core/chf-importer.h"
 #include "core/chf-network.h"
 #include "core/chf-twin.h"
 
@@ -16,7 +17,19 @@ static double temperature_of(const ChfCondition *condition, const ChfGroup *grou
                : NAN;
 }
 
+static double imported_temperature(const ChfCondition *condition) {
+    CHF_JSON_FOREACH(condition->varied, factor, level) {
+        if (chf_import_is_temperature(factor)) {
+            return chf_json_as_number(level);
+        }
+    }
+    return NAN;
+}
+
 double chf_population_temperature(const ChfCondition *condition) {
+    if (condition->imported > 0) {
+        return imported_temperature(condition);
+    }
     double mean = 0;
     double count = 0;
     for (guint i = 0; i < condition->n_groups; i++) {
