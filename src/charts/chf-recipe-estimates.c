@@ -119,7 +119,7 @@ static void say_what_is_carried(ChfDraft *self) {
     }
     if (unsettled) {
         chf_draft_say(self, _("A run that ended at a threshold goes on at the rate of its last "
-                              "steps, which is somewhat high if agents still slip."));
+                              "steps, though it might have settled higher or lower."));
     }
     if (cut) {
         chf_draft_say(self, _("A curve stops where runs were cut off."));

@@ -5,8 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* Below this chance of an unbroken window, a population that agrees will seldom end its run. */
-#define RARE_WINDOW 1e-3
+/* A threshold so many standard errors above the rate of matches is seldom reached. */
+#define OUT_OF_REACH 3
 
 /* What an agent is shown; a fit says nothing of how it would play by others. */
 static const char *const fitted_rules[] = {"names", "memory_size", "match_payoff",
@@ -246,15 +246,16 @@ static double chance_of_keeping(const ChfHabit *habit, const Setup *setup) {
 static const char *warn(const ChfCondition *condition, const ChfGroup *group) {
     const Setup *setup = condition->prepared;
     const Fit *fit = group->twin->fit->loaded;
-    double picks = 2.0 * setup->window * (double)group->count / condition->n_agents;
+    double threshold = (double)setup->needed / setup->window;
     gboolean slips = FALSE;
     for (guint i = 0; i < fit->n_habits; i++) {
-        slips |= pow(chance_of_keeping(fit->habits[i], setup), picks) < RARE_WINDOW;
+        double matches = pow(chance_of_keeping(fit->habits[i], setup),
+                             2.0 * (double)group->count / condition->n_agents);
+        slips |= threshold - matches > OUT_OF_REACH * sqrt(matches * (1 - matches) / setup->window);
     }
-    return slips && setup->needed == setup->window
-               ? N_("The twins slip too often for so many matches in a row, so runs may agree and "
-                    "yet not end; lower the rule “consensus”.")
-               : NULL;
+    return slips ? N_("The twins slip too often for this consensus threshold, so runs may agree "
+                      "and yet not end; lower the rule “consensus”.")
+                 : NULL;
 }
 
 enum { RATE_STAY, RATE_SWITCH };
