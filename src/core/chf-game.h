@@ -83,6 +83,8 @@ typedef struct {
     gboolean (*check)(const ChfCondition *condition, GError **error);
     /* Roughly how many questions one of the group's agents gets in a run. */
     double (*expected_questions)(const ChfCondition *condition, const ChfGroup *group);
+    /* A generous guess at the memory that a run takes. NULL where that is always little. */
+    double (*run_bytes)(const ChfCondition *condition);
 
     /* All that a text column which a metric or chart splits can hold, in order, and then NULL. The
      * condition owns the list. */

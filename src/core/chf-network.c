@@ -7,6 +7,11 @@ gboolean chf_network_is_complete(JsonObject *description) {
     return chf_network_kind(description) == CHF_NETWORK_COMPLETE;
 }
 
+gboolean chf_network_may_have_hubs(JsonObject *description) {
+    int kind = chf_network_kind(description);
+    return kind == CHF_NETWORK_SCALE_FREE || kind == CHF_NETWORK_FILE;
+}
+
 gboolean chf_network_has_communities(JsonObject *description) {
     int kind = chf_network_kind(description);
     guint32 count = 0;

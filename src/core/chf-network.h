@@ -22,6 +22,7 @@ gboolean chf_network_check(JsonObject *description, guint n_agents, const char *
                            GError **error);
 
 gboolean chf_network_is_complete(JsonObject *description);
+gboolean chf_network_may_have_hubs(JsonObject *description);
 gboolean chf_network_has_communities(JsonObject *description);
 
 /* Roughly how many steps the minimal naming game takes on it, on average. */

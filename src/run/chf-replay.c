@@ -4,6 +4,7 @@
 #include "core/chf-importer.h"
 #include "llm/chf-chat.h"
 #include "llm/chf-response.h"
+#include "run/chf-headroom.h"
 #include "run/chf-play.h"
 #include "store/chf-journal.h"
 #include "store/chf-tally.h"
@@ -243,7 +244,7 @@ gboolean chf_verify(const char *path, const ChfExperiment *experiment, gint64 *n
     if (before == NULL) {
         return FALSE;
     }
-    guint cores = g_get_num_processors();
+    guint cores = chf_headroom_runs(design, g_get_num_processors());
     guint n_shares = design->conditions->len * cores;
     g_autofree Share *shares = g_new0(Share, n_shares);
     GThreadPool *pool = g_thread_pool_new(verify_share, NULL, (int)cores, TRUE, NULL);

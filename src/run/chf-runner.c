@@ -3,6 +3,7 @@
 #include "core/chf-error.h"
 #include "run/chf-agenda.h"
 #include "run/chf-dispatcher.h"
+#include "run/chf-headroom.h"
 #include "run/chf-play.h"
 #include "store/chf-journal.h"
 
@@ -284,10 +285,11 @@ static void work(gpointer task, gpointer data) {
 
 static void add_players(ChfRunner *self, gboolean with_models, guint most) {
     gint64 runs = chf_agenda_count(self->agenda, with_models);
+    guint fitting = chf_headroom_runs(self->experiment->design, most);
     self->runs_left += runs;
     /* All enrol before any begins, or the first would look ahead with the others' slots. */
     g_autoptr(GPtrArray) players = g_ptr_array_new();
-    for (gint64 i = 0; i < MIN(runs, most); i++) {
+    for (gint64 i = 0; i < MIN(runs, fitting); i++) {
         Player *player = g_new0(Player, 1);
         player->runner = self;
         player->with_models = with_models;

@@ -210,6 +210,17 @@ def test_a_committed_minority_tips_the_rest_at_about_a_tenth(cli):
         ({"rules": {"objects": ["a", "a"]}}, "rules.objects"),
         ({"rules": {"consensus": 0.5}}, "rules.consensus"),
         ({"rules": {"on_success": "keep"}, "agents": {"a": {"count": 100_000}}}, "4 GiB"),
+        (
+            {
+                "rules": {
+                    "on_success": "keep",
+                    "max_steps": 1e7,
+                    "network": {"kind": "scale-free"},
+                },
+                "agents": {"a": {"count": 100_000}},
+            },
+            "4 GiB",
+        ),
         ({"vary": {"rules.memory_size": [1, 2]}}, "rules.memory_size"),
     ],
 )

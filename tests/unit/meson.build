@@ -3,6 +3,7 @@ unit_tests = [
   'chronicle',
   'delimited',
   'distribution',
+  'headroom',
   'inventories',
   'json',
   'kappa',

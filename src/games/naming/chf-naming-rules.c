@@ -186,7 +186,9 @@ static double longest_inventory(const ChfCondition *condition) {
                           json_object_get_size(rules->name_prior) > 0;
         names += chf_naming_invents(condition, group) && !listed ? (double)group->count : 0;
     }
-    double most = fmin(names, 2 * (double)chf_naming_max_steps(condition) / n_agents);
+    /* Every row is as long as the longest, and a hub can be in nearly every meeting. */
+    double busiest_share = chf_network_may_have_hubs(rules->network) ? 1 : 2 / n_agents;
+    double most = fmin(names, busiest_share * (double)chf_naming_max_steps(condition));
     if (rules->on_success == SUCCESS_COLLAPSE) {
         most = fmin(most, 2.6 * sqrt(n_agents / chf_naming_lowest_pi(condition)));
     }
@@ -196,12 +198,16 @@ static double longest_inventory(const ChfCondition *condition) {
                                                        : most;
 }
 
-static gboolean check_size(const ChfCondition *condition, GError **error) {
+double chf_naming_run_bytes(const ChfCondition *condition) {
     const Rules *rules = rules_of(condition);
     gsize per_name = sizeof(guint32) + (chf_naming_needs_weights(rules) ? sizeof(double) : 0);
-    double bytes = longest_inventory(condition) * (double)per_name * condition->n_agents *
-                   chf_naming_count_objects(rules);
-    return bytes <= MOST_INVENTORY_BYTES ||
+    int n_crowds = condition->has_models ? 2 : 1;
+    return longest_inventory(condition) * (double)per_name * condition->n_agents *
+           chf_naming_count_objects(rules) * n_crowds;
+}
+
+static gboolean check_size(const ChfCondition *condition, GError **error) {
+    return chf_naming_run_bytes(condition) <= MOST_INVENTORY_BYTES ||
            chf_refuse_key(error, "agents",
                           _("under these rules a run’s names could take more than 4 GiB; use fewer "
                             "agents or objects, a name prior, or a smaller memory"));

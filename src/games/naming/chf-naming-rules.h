@@ -40,4 +40,5 @@ static inline gboolean chf_naming_needs_weights(const Rules *rules) {
 }
 
 gint64 chf_naming_max_steps(const ChfCondition *condition);
+double chf_naming_run_bytes(const ChfCondition *condition);
 gboolean chf_naming_check_rules(const ChfCondition *condition, GError **error);

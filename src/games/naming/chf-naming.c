@@ -113,6 +113,7 @@ const ChfGame chf_naming_game = {
     .charts = chf_naming_charts,
     .check = check,
     .expected_questions = expected_questions,
+    .run_bytes = chf_naming_run_bytes,
     .series_width = chf_naming_series_width,
     .state_new = state_new,
     .state_free = state_free,
