@@ -109,10 +109,21 @@ static char *name_node(const char *cell) {
                : g_utf8_normalize(cell, -1, G_NORMALIZE_NFC);
 }
 
+/* Without what a slip of the hand changes: case, width, spaces and a last full stop. */
+static char *fold_slips(const char *name) {
+    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    g_autofree char *folded = chf_name_fold(plain);
+    g_auto(GStrv) words = g_strsplit_set(folded, " \t\r\n", -1);
+    char *joined = g_strjoinv("", words);
+    if (g_str_has_suffix(joined, ".")) {
+        joined[strlen(joined) - 1] = '\0';
+    }
+    return joined;
+}
+
 /* For a name that is new. */
 static gboolean check_spelling(const Columns *columns, guint row, char *name, GError **error) {
-    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
-    char *folded = chf_name_fold(plain);
+    char *folded = fold_slips(name);
     const char *earlier = g_hash_table_lookup(columns->spellings, folded);
     g_hash_table_insert(columns->spellings, folded, name);
     return earlier == NULL ||
@@ -165,6 +176,21 @@ static gboolean check_row(const Columns *columns, guint row, GError **error) {
                                   "line if these two never meet, or else the weights"));
 }
 
+/* A row of units would be read as an edge. Its weight is a word, above a number. */
+static gboolean check_below_header(const Columns *columns, GError **error) {
+    const ChfDelimited *table = columns->table;
+    guint row = columns->header + 1;
+    if (columns->header < 0 || columns->weight < 0 || row + 1 >= chf_delimited_n_rows(table)) {
+        return TRUE;
+    }
+    const char *weight = chf_delimited_cell(table, row, columns->weight);
+    return *weight == '\0' || g_str_equal(weight, "NA") || !isnan(read_number(weight)) ||
+           isnan(read_number(chf_delimited_cell(table, row + 1, columns->weight))) ||
+           chf_delimited_refuse(table, row, error,
+                                _("“%s” is not a weight. If this line gives units, remove it"),
+                                weight);
+}
+
 static gboolean repeats_header(const Columns *columns, guint row) {
     const ChfDelimited *table = columns->table;
     return columns->header >= 0 &&
@@ -195,7 +221,7 @@ gboolean chf_edge_list_read(const char *text, ChfNamedGraph *graph, GError **err
     g_autoptr(ChfDelimited) table =
         chf_delimited_parse(bare, strlen(bare), CHF_DELIMITED_PLAIN, error);
     Columns columns = {table, -1};
-    if (table == NULL || !find_columns(&columns, error)) {
+    if (table == NULL || !find_columns(&columns, error) || !check_below_header(&columns, error)) {
         return FALSE;
     }
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
