@@ -25,8 +25,10 @@ static const struct {
     ChfPattern lead_in;  /* before a colon and the name */
     ChfPattern hints;    /* have no place in a remark on the other answer */
 } sides[] = {
-    [YES] = {"yes|true,i agree,是 的?,同意|成功", "我 同意", "成功",
-             "yes|yeah|yep|agree|agreed|accept|ok|okay|sure,of course,同意|成功|接受|是的"},
+    [YES] =
+        {"yes|true,i agree,是 的?,同意|成功", "我 同意", "成功",
+         "yes|yeah|yep|agree|agreed|accept|ok|okay|sure,of course,it is one of,i do know it|that,"
+         "同意|成功|接受|是的"},
     [NO] =
         {"no|false,i disagree,i don't|don’t agree,i do not agree,否|不,不 是|同意 的?",
          "我 不同意,我 学习|學習 了", "学习|學習",
