@@ -171,6 +171,14 @@ def test_a_model_is_shown_its_own_last_meetings(cli, server):
     assert max(map(len, met.values())) > 4
 
 
+def test_weights_are_shown_only_with_a_word_on_what_they_are(cli, server):
+    vary = {"rules.memory": ["all", "weighted"]}
+    cli.run(model_naming(server, replications=1, rules={"max_steps": 20}, vary=vary))
+    choices = [request for request in server.requests if listed_in(request.user)]
+    told = {("(weight " in request.user, "weight" in request.system) for request in choices}
+    assert told == {(False, False), (True, True)}
+
+
 def test_similar_meetings_need_an_embedding_model(cli, server):
     errors = cli.run(model_naming(server, rules={"history": "similar"}), status=BAD_INPUT).errors
     assert "rules.embedding_model" in errors

@@ -37,6 +37,7 @@ const ChfTemplate chf_naming_templates[] = {
     {"rules.keep", N_("Rules: other names are kept")},
     {"rules.verdict", N_("Rules: the listener decides, and other names are dropped")},
     {"rules.verdict-keep", N_("Rules: the listener decides, and other names are kept")},
+    {"rules.fading", N_("Rules: names fade")},
     {"rules.objects", N_("Rules: several things")},
     CHF_TEMPLATE_PER_FORMAT("reply", N_("How to give a name")),
     CHF_TEMPLATE_PER_FORMAT("verdict-reply", N_("How to give a verdict")),

@@ -23,6 +23,9 @@ static void show_rules(ChfPhrase *view, const Crowd *crowd) {
     chf_phrase_add(view, "rules",
                    rules->ask == ASK_SPEAKER ? (keeps ? "rules.keep" : "rules.collapse")
                                              : (keeps ? "rules.verdict-keep" : "rules.verdict"));
+    if (rules->memory == MEMORY_WEIGHTED) {
+        chf_phrase_add(view, "rules", "rules.fading");
+    }
     if (crowd->n_objects > 1) {
         chf_phrase_add(view, "rules", "rules.objects");
     }
