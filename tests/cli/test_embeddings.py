@@ -1,5 +1,10 @@
 """Embeddings, and the temperatures and samples that a game sets for single questions."""
 
+import json
+import re
+from collections import defaultdict
+
+import numpy as np
 import pytest
 from support.cli import BAD_INPUT, FAILED, PAUSED
 from support.model_server import embedding, vector_of
@@ -51,17 +56,26 @@ def test_vectors_are_journaled_apart_from_replies(cli, server, embedder, api, pa
     assert "altered" in cli.verify(FAILED).errors
 
 
-@pytest.mark.slow
-def test_the_vectors_decide_which_meeting_is_shown(new_cli, server, embedder):
-    def shown_when(wanted):
-        embedder.respond = lambda request: embedding(
-            [1, 0] if wanted in request.user or request.user.startswith("You hear ") else [0, 1]
-        )
-        server.requests = []
-        new_cli().run(remembering(server, embedder.model()))
-        return "".join(request.user for request in server.requests).count("- You said")
+def cosine(one, other):
+    a, b = (np.float32(vector_of(text)).astype(float) for text in (one, other))
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
 
-    assert shown_when("You said") > shown_when("You heard")
+
+def test_the_meetings_shown_are_those_nearest_to_the_present_one(cli, server, embedder):
+    cli.run(remembering(server, embedder.model(), in_flight=8, history_size=2, max_steps=40))
+    asked = dict(cli.sql("SELECT step, request FROM calls WHERE purpose = 'verdict'"))
+    met, not_the_latest = defaultdict(list), 0
+    for move in cli.table("moves"):
+        own, now = met[move["listener"]], f'You hear "{move["name"]}".'
+        ranked = sorted((cosine(meeting, now), place) for place, meeting in enumerate(own))
+        nearest = [own[place] for place in sorted(place for _, place in ranked[-2:])]
+        prompt = json.loads(asked[int(move["step"])])["messages"][1]["content"]
+        assert re.findall("^- You .*", prompt, re.MULTILINE) == nearest
+        not_the_latest += nearest != own[-2:]
+        result = "succeeded" if move["success"] == "1" else "failed"
+        for agent, verb in (move["agent"], "said"), (move["listener"], "heard"):
+            met[agent].append(f'- You {verb} "{move["name"]}", and the meeting {result}.')
+    assert not_the_latest > 3
 
 
 @pytest.mark.slow

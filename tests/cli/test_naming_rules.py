@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
@@ -10,10 +10,11 @@ from pytest import approx
 from scipy import stats
 from support.cli import BAD_INPUT
 from support.designs import naming, sample
-from support.naming_referee import Population, check_naming, fold, members_of
+from support.naming_referee import Population, check_naming, fold, lives_of_names, members_of
 from support.tables import by_run, column, grouped, numbers
 
 PLAUSIBLE = 0.001
+LIFE = "object_number name coiner birth_step peak_holders peak_step death_step"
 
 
 def played_runs(cli):
@@ -62,9 +63,14 @@ def test_any_mixture_of_rules_follows_them(cli):
     }
     agents = {name: {"count": 1} for name in "abc"}
     cli.run(naming(replications=2, agents=agents, vary={"mix": {"levels": levels}}))
-    played = played_runs(cli)
+    played, names = played_runs(cli), defaultdict(list)
+    for row in cli.table("names"):
+        life = row | {"name": fold(row["name"])}
+        names[row["mix"], row["replication"]].append([life[key] for key in LIFE.split()])
     for run, moves, series in played:
         design = designs[run["mix"]]
+        lives = lives_of_names(moves, members_of(design), **design["rules"])
+        assert sorted(names[run["mix"], run["replication"]]) == lives
         ended = check_naming(run, moves, series, members_of(design), **design["rules"])
         if ended.causes and ended.meets:
             others = [agent for agent in ended.agents.values() if not agent.cause]
@@ -222,6 +228,14 @@ def test_a_committed_minority_tips_the_rest_at_about_a_tenth(cli):
             "4 GiB",
         ),
         ({"vary": {"rules.memory_size": [1, 2]}}, "rules.memory_size"),
+        (
+            {"rules": {"interaction": False}, "vary": {"agents.crowd.pi": [0.5, 1]}},
+            "no one hears",
+        ),
+        (
+            {"rules": {"objects": ["a", "b"]}, "vary": {"agents.crowd.after_failure": [0, 1]}},
+            "needs a name prior",
+        ),
     ],
 )
 def test_mistakes_are_named(cli, changes, blamed):

@@ -220,3 +220,26 @@ def check_naming(run, moves, series, everyone, max_steps=None, **rules):
     else:
         assert (run["end"], run["winner"]) == ("apart", "")
     return population
+
+
+def lives_of_names(moves, everyone, **rules):
+    """For each life: its object, name, coiner, birth, peak holders, peak step and death."""
+    population, living, lives = Population(everyone, **rules), {}, []
+
+    def look(step, coiner):
+        for thing in population.things:
+            holders = population.holders(thing)
+            for name, count in holders.items():
+                if (thing, name) not in living:
+                    lives.append([thing + 1, name, coiner, step, 0, "", ""])
+                    living[thing, name] = lives[-1]
+                if count > living[thing, name][4]:
+                    living[thing, name][4:6] = count, step
+            for key in [key for key in living if key[0] == thing and key[1] not in holders]:
+                living.pop(key)[6] = step
+
+    look(0, "")
+    for move in moves:
+        population.play(move)
+        look(move["step"], move["agent"])
+    return sorted(list(map(str, life)) for life in lives)

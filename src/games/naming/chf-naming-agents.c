@@ -82,9 +82,13 @@ double chf_naming_lowest_pi(const ChfCondition *condition) {
     return lowest;
 }
 
+static gboolean tempers_picks(const Rules *rules) {
+    return rules->interaction && chf_naming_picks_by_weight(rules) && rules->pick == PICK_RANDOM;
+}
+
 static const char *idle_temperature(const ChfCondition *condition, const ChfGroup *group) {
     const Rules *rules = condition->rules;
-    if (chf_naming_picks_by_weight(rules) && rules->pick == PICK_RANDOM) {
+    if (tempers_picks(rules)) {
         return NULL;
     }
     if (!chf_naming_invents(condition, group)) {
@@ -105,12 +109,16 @@ static const char *idle_initial_name(const ChfCondition *condition, const ChfGro
 
 static const char *idle_step(const ChfCondition *condition, const ChfGroup *group) {
     const Rules *rules = condition->rules;
-    gboolean unused_later = group->kind == &minimal_kind && chf_naming_count_objects(rules) == 1 &&
-                            !(chf_naming_picks_by_weight(rules) && rules->pick == PICK_RANDOM);
-    return isnan(temperature_of(group)) ? N_("this kind of agent has no temperature")
-           : unused_later ? N_("under these rules a script’s temperature bears only "
-                               "on the name that it invents, before any meeting")
-                          : NULL;
+    if (isnan(temperature_of(group))) {
+        return N_("this kind of agent has no temperature");
+    }
+    if (group->kind != &minimal_kind || !rules->interaction) {
+        return chf_naming_idle_in_control(condition, group);
+    }
+    return chf_naming_count_objects(rules) == 1 && !tempers_picks(rules)
+               ? N_("under these rules a script’s temperature bears only "
+                    "on the name that it invents, before any meeting")
+               : idle_temperature(condition, group);
 }
 
 static const char *idle_bound(const ChfCondition *condition, const ChfGroup *group) {
@@ -137,10 +145,11 @@ static const ChfParam minimal_params[] = {
      N_("Below 1 it sharpens the weights of names; above, it flattens them"), CHF_PARAM_NUMBER, 0,
      "1", 0, 100, 0.1, .offset = offsetof(MinimalAgent, temperature), .why_idle = idle_temperature},
     {"pi", N_("Yes to a known name (π)"), N_("The chance that it accepts a name that it holds"),
-     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "1", 0, 1, 0.1, .offset = offsetof(MinimalAgent, pi)},
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "1", 0, 1, 0.1, .offset = offsetof(MinimalAgent, pi),
+     .why_idle = chf_naming_idle_in_control},
     {"phi", N_("Yes to an unknown name (φ)"), N_("The chance that it accepts a name that it lacks"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0", 0, 1, 0.1, .offset = offsetof(MinimalAgent, phi),
-     .predict = predict_order},
+     .why_idle = chf_naming_idle_in_control, .predict = predict_order},
     {NULL},
 };
 

@@ -39,13 +39,14 @@ static const char *idle_objects(const ChfCondition *condition, const ChfGroup *o
                : chf_idle_without_models(condition, owner);
 }
 
-static const char *idle_in_control(const ChfCondition *condition, const ChfGroup *owner) {
+const char *chf_naming_idle_in_control(const ChfCondition *condition, const ChfGroup *owner) {
     return rules_of(condition)->interaction ? NULL : N_("in the control no one hears a name");
 }
 
 static const char *idle_pick(const ChfCondition *condition, const ChfGroup *owner) {
-    return any_group(condition, chf_naming_speaks_by_script) ? idle_in_control(condition, owner)
-                                                             : N_("models choose for themselves");
+    return any_group(condition, chf_naming_speaks_by_script)
+               ? chf_naming_idle_in_control(condition, owner)
+               : N_("models choose for themselves");
 }
 
 static const char *idle_memory_size(const ChfCondition *condition, const ChfGroup *owner) {
@@ -60,14 +61,19 @@ static const char *idle_forgetting(const ChfCondition *condition, const ChfGroup
                                                           : N_("it needs a memory that fades");
 }
 
+static const char *idle_history(const ChfCondition *condition, const ChfGroup *owner) {
+    return condition->has_models ? chf_naming_idle_in_control(condition, owner)
+                                 : chf_idle_without_models(condition, owner);
+}
+
 static const char *idle_history_size(const ChfCondition *condition, const ChfGroup *owner) {
-    return rules_of(condition)->history != HISTORY_NONE ? chf_idle_without_models(condition, owner)
+    return rules_of(condition)->history != HISTORY_NONE ? idle_history(condition, owner)
                                                         : N_("no meetings are shown");
 }
 
 static const char *idle_embedding(const ChfCondition *condition, const ChfGroup *owner) {
     return rules_of(condition)->history == HISTORY_SIMILAR
-               ? chf_idle_without_models(condition, owner)
+               ? idle_history(condition, owner)
                : N_("it is used only to find the most similar meetings");
 }
 
@@ -124,12 +130,12 @@ const ChfParam chf_naming_rules[] = {
      .max = CHF_MAX_OBJECTS, .offset = offsetof(Rules, objects), .why_idle = idle_objects},
     {"on_success", N_("On a success"), N_("What the two do with their other names"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"collapse\"", .choices = successes,
-     .offset = offsetof(Rules, on_success), .why_idle = idle_in_control,
+     .offset = offsetof(Rules, on_success), .why_idle = chf_naming_idle_in_control,
      .predict = predict_keeping},
     {"consensus", N_("Consensus threshold"),
      N_("The share that must prefer one name. Left empty, all must hold that name alone"),
      CHF_PARAM_NUMBER, CHF_PARAM_OPTIONAL | CHF_PARAM_FOLDED, "null", 0.51, 1, 0.05,
-     .offset = offsetof(Rules, consensus), .why_idle = idle_in_control},
+     .offset = offsetof(Rules, consensus), .why_idle = chf_naming_idle_in_control},
     {"interaction", N_("Agents hear each other"),
      N_("Off for the control, in which each invents a name alone"), CHF_PARAM_BOOLEAN,
      CHF_PARAM_FOLDED, "true", .offset = offsetof(Rules, interaction)},
@@ -142,8 +148,7 @@ const ChfParam chf_naming_rules[] = {
      .why_idle = chf_idle_without_models, .section = MODELS_SECTION},
     {"history", N_("Meetings shown"), N_("Which of its own earlier meetings a model sees"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"none\"", .choices = histories,
-     .offset = offsetof(Rules, history), .why_idle = chf_idle_without_models,
-     .section = MODELS_SECTION},
+     .offset = offsetof(Rules, history), .why_idle = idle_history, .section = MODELS_SECTION},
     {"history_size", N_("How many meetings"), N_("The most that are shown"), CHF_PARAM_INTEGER,
      CHF_PARAM_FOLDED, "5", 1, 50, 1, .offset = offsetof(Rules, history_size),
      .why_idle = idle_history_size, .section = MODELS_SECTION},
@@ -153,7 +158,7 @@ const ChfParam chf_naming_rules[] = {
 
     {"memory", N_("Names kept"), N_("Which names an agent goes on holding"), CHF_PARAM_CHOICE,
      CHF_PARAM_FOLDED, "\"all\"", .choices = memories, .offset = offsetof(Rules, memory),
-     .why_idle = idle_in_control, .section = MEMORY_SECTION},
+     .why_idle = chf_naming_idle_in_control, .section = MEMORY_SECTION},
     {"memory_size", N_("How many names"), N_("The most that an agent holds for one thing"),
      CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "5", 1, 10000, 1, .offset = offsetof(Rules, memory_size),
      .why_idle = idle_memory_size, .section = MEMORY_SECTION},

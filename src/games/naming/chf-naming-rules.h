@@ -39,6 +39,9 @@ static inline gboolean chf_naming_needs_weights(const Rules *rules) {
            rules->pick == PICK_FAMILIAR;
 }
 
+/* For ChfParam.why_idle. */
+const char *chf_naming_idle_in_control(const ChfCondition *condition, const ChfGroup *owner);
+
 gint64 chf_naming_max_steps(const ChfCondition *condition);
 double chf_naming_run_bytes(const ChfCondition *condition);
 gboolean chf_naming_check_rules(const ChfCondition *condition, GError **error);
