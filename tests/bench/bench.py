@@ -24,6 +24,7 @@ REPEATS = 3
 GAMES = 1_000_000
 IN_FLIGHT, LATENCY_SECONDS, CALLS = 512, 0.2, 51_200
 LISTENER_SECONDS = 0.05
+CROWD = 100_000
 
 
 def timed(*command):
@@ -197,6 +198,45 @@ def look_ahead():
             print(f"| {in_flight} in flight | {cells} |")
 
 
+def peak_mebibytes(*arguments):
+    """In a process of its own, as the peak is over all of a process's children."""
+    _, wall, _ = chaffer(*arguments)
+    return wall, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+
+
+def large():
+    def measure(work, *arguments):
+        with ProcessPoolExecutor(1) as process:
+            wall, peak = process.submit(peak_mebibytes, *arguments).result()
+        print(f"| {work} | {wall:.2f} s | {peak:.0f} MiB |")
+
+    def play(work, name, game="naming", **keys):
+        design = {"name": name, "game": game, "replications": 1} | keys
+        Path("design.json").write_text(json.dumps({"agents": {"all": {"count": CROWD}}} | design))
+        measure(work, "run", "large.chaffer", "design.json")
+
+    print("\n| One run of 100,000 agents | Took | Peak memory |\n|-|-|-|")
+    play("Naming", "minimal")
+    for chart in "consensus", "stream":
+        measure(f"Its `{chart}` chart", "figure", "large.chaffer", "minimal", chart, "-o", "a.png")
+    play("Naming on a scale-free network", "hubs", rules={"network": {"kind": "scale-free"}})
+    listeners = {"all": {"count": 10, "pi": 0.8, "phi": 0.15}}
+    run({"game": "naming", "replications": 1000, "agents": listeners}, "few.chaffer")
+    chaffer(
+        "twin",
+        "few.chaffer",
+        "naming",
+        "--population",
+        CROWD,
+        "--replications",
+        1,
+        "-o",
+        "twins.json",
+    )
+    measure("Naming by twins", "run", "large.chaffer", "twins.json")
+    play("Conventions", "pool", "conventions")
+
+
 def window():
     print("\n| The window, 1,000,000 games | Took | Median wait | 99% | Longest |\n|-|-|-|-|-|")
     liar = {"seller": {"kind": "lying", "rate": 0.5, "temperature": 0.5}, "buyer": {}}
@@ -226,7 +266,13 @@ def scripted():
 
 
 def main():
-    tables = {"scripted": scripted, "calls": model_calls, "ahead": look_ahead, "window": window}
+    tables = {
+        "scripted": scripted,
+        "calls": model_calls,
+        "ahead": look_ahead,
+        "large": large,
+        "window": window,
+    }
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"Name any of these tables, or none for all: {', '.join(tables)}")
     sys.stdout.reconfigure(line_buffering=True)
