@@ -126,7 +126,7 @@ void chf_question_free(ChfQuestion *question);
 #define CHF_PURPOSE_EMBED "embed"
 
 static inline gboolean chf_question_is_embedding(const ChfQuestion *question) {
-    return question->fields[0].type == CHF_FIELD_VECTOR;
+    return g_strcmp0(question->purpose, CHF_PURPOSE_EMBED) == 0;
 }
 
 /* How a call went. Only CHF_STATUS_OK is ever played. */
