@@ -115,6 +115,21 @@ static char *describe_model(JsonObject *settings, const char *key) {
                                                     : g_strdup_printf("%s (%s)", model, key);
 }
 
+static char *describe_texts(JsonArray *texts) {
+    guint count = json_array_get_length(texts);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (guint i = 0; i < count; i++) {
+        g_string_append(g_string_append(joined, i > 0 ? " / " : ""),
+                        json_array_get_string_element(texts, i));
+    }
+    if (count > 1 && g_utf8_strlen(joined->str, -1) > WHOLE_CHARACTERS) {
+        g_autofree char *total = g_strdup_printf(_("%u in all: "), count);
+        g_string_prepend(joined, total);
+    }
+    g_autoptr(JsonNode) whole = chf_json_new_string(joined->str);
+    return count > 1 ? chf_level_abridge(whole) : g_strdup(joined->str);
+}
+
 static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNode *level) {
     ChfDistribution distribution;
     switch (param->type) {
@@ -124,7 +139,7 @@ static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNod
         return g_strdup(
             _(param->choices[chf_choices_find(param->choices, json_node_get_string(level))].label));
     case CHF_PARAM_TEXTS:
-        return chf_json_display(json_array_get_element(json_node_get_array(level), 0));
+        return describe_texts(json_node_get_array(level));
     case CHF_PARAM_MODEL:
         return describe_model(settings, json_node_get_string(level));
     case CHF_PARAM_TWIN:

@@ -8,6 +8,7 @@ unit_tests = [
   'json',
   'kappa',
   'keys',
+  'level-text',
   'locks',
   'name',
   'network',
