@@ -1,5 +1,6 @@
 #include "llm/chf-preview.h"
 
+#include "core/chf-llm-agent.h"
 #include "core/chf-vector.h"
 #include "llm/chf-prompts.h"
 #include "llm/reply/chf-reply.h"
@@ -14,6 +15,7 @@
 #define MOST_ALIKE 5000
 /* A group that shares its role may sit out the first replications. */
 #define MOST_REPLICATIONS 1000
+#define REASK_REASON "no-object"
 
 const ChfChoice chf_sample_kinds[] = {
     [CHF_SAMPLE_FIRST] = {"first", N_("First question")},
@@ -52,6 +54,7 @@ static void free_sample(gpointer data) {
     g_free(sample->agent);
     g_free(sample->system);
     g_free(sample->user);
+    g_hash_table_unref(sample->phrases);
     json_array_unref(sample->stand_ins);
     g_free(sample);
 }
@@ -60,27 +63,6 @@ static char *agent_of(const Attempt *attempt, const ChfQuestion *question) {
     GString *label = g_string_new(NULL);
     chf_condition_agent_label(attempt->search->condition, question->agent, label);
     return g_string_free(label, FALSE);
-}
-
-static ChfSample *new_sample(const Attempt *attempt, const ChfQuestion *question,
-                             ChfSampleKind kind) {
-    GString *system = g_string_new(NULL);
-    GString *user = g_string_new(NULL);
-    chf_prompts_word(attempt->search->condition, attempt->search->prompts, question,
-                     kind == CHF_SAMPLE_REASK ? "no-object" : NULL, system, user);
-    ChfSample sample = {
-        .kind = kind,
-        .replication = attempt->replication,
-        .step = question->step,
-        .agent = agent_of(attempt, question),
-        .system = g_string_free(system, FALSE),
-        .user = g_string_free(user, FALSE),
-        .stand_ins = json_array_new(),
-    };
-    for (guint i = 0; i < json_array_get_length(attempt->stand_ins); i++) {
-        json_array_add_element(sample.stand_ins, json_array_dup_element(attempt->stand_ins, i));
-    }
-    return g_memdup2(&sample, sizeof sample);
 }
 
 /* Returns whether the phrase uses a template that was not yet in `keys`. */
@@ -93,6 +75,35 @@ static gboolean note_templates(const ChfPhrase *phrase, GHashTable *keys) {
         }
     }
     return is_new;
+}
+
+static ChfSample *new_sample(const Attempt *attempt, const ChfQuestion *question,
+                             ChfSampleKind kind) {
+    GString *system = g_string_new(NULL);
+    GString *user = g_string_new(NULL);
+    chf_prompts_word(attempt->search->condition, attempt->search->prompts, question,
+                     kind == CHF_SAMPLE_REASK ? REASK_REASON : NULL, system, user);
+    const ChfLlmAgent *agent = attempt->search->group->params;
+    ChfSample sample = {
+        .kind = kind,
+        .replication = attempt->replication,
+        .step = question->step,
+        .agent = agent_of(attempt, question),
+        .system = g_string_free(system, FALSE),
+        .user = g_string_free(user, FALSE),
+        .format = chf_reply_formats[agent->reply_format].key,
+        .phrases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .stand_ins = json_array_new(),
+    };
+    note_templates(question->view, sample.phrases);
+    if (kind == CHF_SAMPLE_REASK) {
+        g_hash_table_add(sample.phrases, g_strdup("reask"));
+        g_hash_table_add(sample.phrases, g_strdup("reask." REASK_REASON));
+    }
+    for (guint i = 0; i < json_array_get_length(attempt->stand_ins); i++) {
+        json_array_add_element(sample.stand_ins, json_array_dup_element(attempt->stand_ins, i));
+    }
+    return g_memdup2(&sample, sizeof sample);
 }
 
 static void take_samples(Attempt *attempt, ChfQuestion *question) {
@@ -253,6 +264,20 @@ GPtrArray *chf_preview_group(const ChfCondition *condition, JsonObject *prompts,
     }
     condition->game->state_free(search.state);
     return best;
+}
+
+/* A template's key is its phrase's, then which message it is, then its format. */
+gboolean chf_sample_uses(const ChfSample *self, const ChfTemplate *template) {
+    if (template->format != NULL && !g_str_equal(template->format, self->format)) {
+        return FALSE;
+    }
+    g_autofree char *key = g_strdup(template->key);
+    char *last = strrchr(key, '.');
+    if (last != NULL &&
+        (chf_template_is_message(template) || g_str_equal(last + 1, self->format))) {
+        *last = '\0';
+    }
+    return g_hash_table_contains(self->phrases, key);
 }
 
 char *chf_sample_describe(const ChfSample *self) {

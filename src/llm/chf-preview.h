@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/chf-condition.h"
+#include "core/chf-template.h"
 
 typedef enum { CHF_SAMPLE_FIRST, CHF_SAMPLE_LATER, CHF_SAMPLE_REASK } ChfSampleKind;
 
@@ -13,6 +14,8 @@ typedef struct {
     gint64 replication, step;
     char *agent;
     char *system, *user;
+    const char *format;   /* of the reply */
+    GHashTable *phrases;  /* the keys of those that it is made of */
     JsonArray *stand_ins; /* the moves made for models before it: {"step", "agent", "reply"} */
 } ChfSample;
 
@@ -20,6 +23,8 @@ typedef struct {
  * first asked again. Empty if it is not asked within a moment's play. */
 GPtrArray *chf_preview_group(const ChfCondition *condition, JsonObject *prompts,
                              const ChfGroup *group);
+
+gboolean chf_sample_uses(const ChfSample *self, const ChfTemplate *template);
 
 /* Where in which run it is, and what in it is made up, as translated sentences. */
 char *chf_sample_describe(const ChfSample *self);

@@ -155,6 +155,8 @@ static void show_sample(ChfPromptsDialog *self) {
     }
     g_autofree char *place = sample != NULL ? chf_sample_describe(sample) : NULL;
     chf_ui_set_text(pane->caption, sample != NULL ? place : pane->why_empty);
+    gtk_widget_set_visible(pane->unused,
+                           sample != NULL && !chf_sample_uses(sample, self->template));
 
     if (sample != NULL) {
         show_messages(pane->view, sample);
@@ -203,6 +205,18 @@ static void show_trouble(const ChfPreviewPane *pane, const GError *error) {
     gtk_widget_set_sensitive(pane->notice, error == NULL);
 }
 
+/* Where only listeners are asked, say, the speaker's message is no place to begin. */
+static void turn_to_what_is_sent(ChfPromptsDialog *self) {
+    const GPtrArray *samples = self->preview.samples;
+    for (guint i = 0; samples != NULL && samples->len > 0 && i < self->templates->len; i++) {
+        if (chf_sample_uses(samples->pdata[0], self->templates->pdata[i])) {
+            gtk_list_box_select_row(self->list, gtk_list_box_get_row_at_index(self->list, (int)i));
+            break;
+        }
+    }
+    self->undecided = FALSE;
+}
+
 static void preview_done(gpointer window, gpointer data, const GError *error) {
     Preview *job = data;
     ChfPromptsDialog *self = job->dialog;
@@ -226,6 +240,9 @@ static void preview_done(gpointer window, gpointer data, const GError *error) {
                       : pane->samples == NULL || pane->samples->len == 0
                           ? chf_preview_why_empty(job->group)
                           : _("The group is asked only once in this run.");
+    if (self->undecided) {
+        turn_to_what_is_sent(self);
+    }
     show_sample(self);
 }
 
@@ -341,6 +358,10 @@ GtkWidget *chf_preview_pane_new(ChfPromptsDialog *self) {
                                PANGO_WEIGHT_BOLD, NULL);
     gtk_widget_set_vexpand(chf_ui_add(box, chf_text_view_frame(GTK_WIDGET(pane->view))), TRUE);
     pane->status = chf_ui_add(box, chf_ui_paragraphs(NULL, "error caption"));
+    pane->unused =
+        chf_ui_add(box, chf_ui_label(_("The chosen template is not part of this question."),
+                                     "caption accent"));
+    gtk_widget_set_visible(pane->unused, FALSE);
     pane->caption = chf_ui_add(box, chf_ui_label(NULL, "caption dim-label"));
     return box;
 }

@@ -19,6 +19,7 @@ static ChfPromptsDialog *dialog_of(gpointer window) {
 }
 
 JsonObject *chf_prompts_dialog_begin_edit(ChfPromptsDialog *self) {
+    self->undecided = FALSE;
     self->n_undoable++;
     self->n_redoable = 0;
     return chf_study_begin_edit(self->study);
@@ -134,6 +135,7 @@ static void on_language_chosen(ChfPromptsDialog *self) {
 
 static void on_template_chosen(ChfPromptsDialog *self, GtkListBoxRow *row) {
     if (row != NULL) {
+        self->undecided = FALSE;
         self->template = self->templates->pdata[gtk_list_box_row_get_index(row)];
         chf_template_pane_show(self);
         chf_preview_pane_follow(self);
@@ -358,5 +360,6 @@ void chf_prompts_dialog_show(GtkWidget *parent, ChfStudy *study, const char *set
     show_all(self->window);
     gtk_list_box_select_row(self->list,
                             gtk_list_box_get_row_at_index(self->list, first_edited(self)));
+    self->undecided = chf_prompts_dialog_edit_of(self, self->template) == NULL;
     gtk_window_present(self->window);
 }

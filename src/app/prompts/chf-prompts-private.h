@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     GtkDropDown *conditions, *groups, *kinds;
-    GtkWidget *notice, *notice_text, *try_it, *use_it, *status, *caption;
+    GtkWidget *notice, *notice_text, *try_it, *use_it, *status, *unused, *caption;
     GtkTextView *view;
     GPtrArray *samples; /* ChfSample, or NULL */
     const char *why_empty;
@@ -33,7 +33,8 @@ typedef struct {
     int language;
     const ChfTemplate *template;
     guint n_undoable, n_redoable; /* of the edits made here */
-    gboolean syncing;             /* the controls are being set, not worked */
+    gboolean undecided; /* the template is merely the first, so the preview may choose a better */
+    gboolean syncing;   /* the controls are being set, not worked */
 
     GtkDropDown *sets, *languages;
     GtkWidget *add, *duplicate, *rename, *delete, *undo, *redo;
