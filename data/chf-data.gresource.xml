@@ -22,6 +22,7 @@
     <file>presets/naming.json</file>
     <file>presets/naming-control.json</file>
     <file>presets/naming-listeners.json</file>
+    <file>presets/naming-networks.json</file>
     <file>presets/naming-models.json</file>
     <file>presets/naming-tipping.json</file>
     <file>prompts/en/bargaining.json</file>

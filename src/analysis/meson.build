@@ -17,6 +17,7 @@ engine_sources += files(
   'chf-pilot.c',
   'chf-plan.c',
   'chf-points.c',
+  'chf-preview-text.c',
   'chf-prose.c',
   'chf-quality-text.c',
   'chf-remarks.c',

@@ -67,12 +67,24 @@ static void on_row_selected(ChfWindow *self, GtkListBoxRow *row) {
     }
 }
 
+static void scroll_to_selected(GtkWidget *list) {
+    GtkListBoxRow *row = gtk_list_box_get_selected_row(GTK_LIST_BOX(list));
+    graphene_rect_t place;
+    if (row != NULL &&
+        gtk_widget_compute_bounds(GTK_WIDGET(row), gtk_widget_get_parent(list), &place)) {
+        GtkAdjustment *scroll = gtk_list_box_get_adjustment(GTK_LIST_BOX(list));
+        double top = gtk_adjustment_get_value(scroll) + place.origin.y;
+        gtk_adjustment_clamp_page(scroll, top, top + place.size.height);
+    }
+}
+
 void chf_window_select(ChfWindow *self, ChfStudy *study, const char *page) {
     guint position = 0;
     g_list_store_find(self->document->studies, study, &position);
     adw_view_stack_set_visible_child_name(self->pages, page);
     gtk_list_box_select_row(self->study_list,
                             gtk_list_box_get_row_at_index(self->study_list, (int)position));
+    chf_ui_after_layout(GTK_WIDGET(self->study_list), scroll_to_selected);
 }
 
 static void select_some_study(ChfWindow *self, guint near) {

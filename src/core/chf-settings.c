@@ -43,6 +43,12 @@ const ChfParam chf_bad_reply_params[] = {
     {NULL},
 };
 
+JsonNode *chf_settings_default(const ChfGame *game, const ChfParam *param) {
+    return param->choices == failure_policies && game->roles == NULL
+               ? chf_json_new_string(failure_policies[CHF_ON_FAILURE_SKIP].key)
+               : chf_json_literal(param->fallback);
+}
+
 const ChfParam chf_count_params[] = {
     {"count", N_("Count"), N_("How many agents the group has"), CHF_PARAM_INTEGER, 0, "1", 0,
      CHF_MAX_AGENTS, 1, .offset = offsetof(ChfGroup, count),
@@ -290,9 +296,9 @@ static JsonObject *resolve(JsonObject *given, gboolean every_set, GError **error
     if (!json_object_has_member(given, "name")) {
         json_object_set_string_member(resolved, "name", game->key);
     }
-    if (game->roles == NULL && chf_json_at(given, "on_bad_reply.then") == NULL) {
+    if (chf_json_at(given, "on_bad_reply.then") == NULL) {
         chf_json_put(resolved, "on_bad_reply.then",
-                     chf_json_new_string(failure_policies[CHF_ON_FAILURE_SKIP].key));
+                     chf_settings_default(game, chf_params_find(chf_bad_reply_params, "then")));
     }
     JsonObject *vary = section(given, "vary", "vary", "{}", error);
     if (vary == NULL) {

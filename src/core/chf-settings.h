@@ -18,6 +18,9 @@ extern const ChfParam chf_count_params[];
 const ChfParam *chf_settings_kind_param(const ChfGame *game, const char *role);
 const ChfParam *chf_settings_role_param(const ChfGame *game);
 
+/* The fallback, except that a population skips the turn of an agent with no usable reply. */
+JsonNode *chf_settings_default(const ChfGame *game, const ChfParam *param);
+
 /* Checks each value of a design on its own and gives a copy with every default filled in. It does
  * not look inside `vary`, nor at how the values fit together. */
 JsonObject *chf_settings_resolve(JsonObject *given, GError **error);

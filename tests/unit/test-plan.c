@@ -1,4 +1,5 @@
 #include "analysis/chf-plan.h"
+#include "analysis/chf-preview-text.h"
 #include "chf-test-design.h"
 #include "core/chf-data.h"
 
@@ -46,11 +47,35 @@ static void test_shipped_designs_have_previews(gconstpointer folder) {
     }
 }
 
+static void assert_preview_says(const char *json, gboolean has_runs, const char *pattern) {
+    g_autoptr(ChfDesign) design = chf_test_design(json);
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    if (!has_runs) {
+        g_cancellable_cancel(cancellable); /* as if its patience had run out */
+    }
+    g_autoptr(ChfResults) preview = chf_plan_preview(design, cancellable, NULL);
+    g_autofree char *text = chf_preview_describe(preview, design);
+    g_test_message("%s", text);
+    g_assert_true(g_pattern_match_simple(pattern, text));
+    g_assert_cmpint(chf_preview_has_runs(preview), ==, has_runs);
+}
+
+static void test_preview_says_what_it_leaves_out(void) {
+    assert_preview_says("{'game': 'naming'}", FALSE, "Nothing to preview: *too long.");
+    assert_preview_says("{'game': 'naming', 'vary': {'rules.interaction': [true, false]}}", TRUE,
+                        "*per condition. 1 condition is left out: *");
+    assert_preview_says("{'game': 'naming', 'models': {'m': {}}, 'agents': {'a': {'kind': 'llm'}}, "
+                        "'vary': {'agents.a.count': {'from': 2, 'to': 31, 'step': 1}}}",
+                        TRUE,
+                        "Simple scripts stand in for the models*Only 21 of the 30 conditions*");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plan/estimate", test_estimate);
     g_test_add_func("/plan/unknown-price", test_unknown_price_is_not_free);
     g_test_add_data_func("/plan/preview/presets", "presets", test_shipped_designs_have_previews);
     g_test_add_data_func("/plan/preview/example", "example", test_shipped_designs_have_previews);
+    g_test_add_func("/plan/preview/note", test_preview_says_what_it_leaves_out);
     return g_test_run();
 }

@@ -24,7 +24,8 @@ typedef struct {
     char *path;
     const ChfParam *param;
     GtkWidget *row, *vary_button;
-    GtkWidget *editor; /* NULL if it is varied */
+    GtkWidget *editor;    /* NULL if it is varied */
+    AdwExpanderRow *fold; /* that it is in, or NULL */
 } ChfSetting;
 
 /* A boxed list, whose folded settings go behind its last rows: one for each section. */
@@ -41,6 +42,8 @@ ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path);
 void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded);
 void chf_card_add_all(ChfCard *card, const ChfParam *params);
 void chf_setting_show_check(const ChfSetting *setting);
+/* Has each fold name those of its settings that are not at their defaults. */
+void chf_form_show_folded(const ChfDesignForm *form);
 
 /* chf-level-shares.c. NULL unless every level of the factor sets the setting. */
 GtkWidget *chf_level_shares_new(const ChfSetting *setting, const char *factor_name);

@@ -327,6 +327,7 @@ void chf_design_form_show_check(ChfDesignForm *self) {
     for (guint i = 0; i < self->settings->len; i++) {
         chf_setting_show_check(self->settings->pdata[i]);
     }
+    chf_form_show_folded(self);
     chf_prediction_labels_refresh(self->widget);
     if (self->network != NULL) {
         chf_network_section_show_check(self->network);

@@ -1,6 +1,7 @@
 #include "app/design/chf-design-page.h"
 
 #include "analysis/chf-plan.h"
+#include "analysis/chf-preview-text.h"
 #include "app/design/chf-design-form.h"
 #include "app/design/chf-pilot-panel.h"
 #include "app/model/chf-job.h"
@@ -21,6 +22,7 @@ struct _ChfDesignPage {
     GtkWidget *plan_mistake, *revert_button;
     ChfPilotPanel *pilot;
     ChfChartView *preview;
+    GtkWidget *preview_note;
 
     ChfDesignForm *form;
     GHashTable *unfolded;
@@ -31,29 +33,45 @@ G_DEFINE_FINAL_TYPE(ChfDesignPage, chf_design_page, CHF_TYPE_PAGE)
 
 typedef struct {
     ChfDesign *design;
-    ChfPlot *plot;
+    ChfPlot *plot; /* NULL if there is nothing to show */
+    char *note;
 } Preview;
 
 static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cancellable,
                              GError **error) {
     Preview *preview = job;
     g_autoptr(ChfResults) results = chf_plan_preview(preview->design, cancellable, error);
-    preview->plot =
-        results != NULL ? chf_recipe_plot(results, chf_chart_main(results->design)) : NULL;
-    if (preview->plot != NULL) {
+    if (results == NULL) {
+        return FALSE;
+    }
+    preview->note = chf_preview_describe(results, preview->design);
+    if (chf_preview_has_runs(results)) {
+        preview->plot = chf_recipe_plot(results, chf_chart_main(results->design));
         g_clear_pointer(&preview->plot->title, g_free);
         g_clear_pointer(&preview->plot->note, g_free);
     }
-    return results != NULL;
+    return TRUE;
+}
+
+/* A preview of the design as it was must not pass for one of the design as it is. */
+static void mark_preview(ChfDesignPage *self, gboolean is_current) {
+    (is_current ? gtk_widget_remove_css_class
+                : gtk_widget_add_css_class)(gtk_widget_get_parent(self->preview_note), "stale");
 }
 
 static void preview_done(gpointer owner, gpointer job, const GError *error) {
-    chf_chart_view_set_plot(CHF_DESIGN_PAGE(owner)->preview, ((Preview *)job)->plot);
+    ChfDesignPage *self = owner;
+    const Preview *preview = job;
+    chf_chart_view_set_plot(self->preview, preview->plot);
+    gtk_widget_set_visible(GTK_WIDGET(self->preview), preview->plot != NULL);
+    chf_ui_set_text(self->preview_note, error != NULL ? error->message : preview->note);
+    mark_preview(self, TRUE);
 }
 
 static void preview_clear(gpointer job) {
     Preview *preview = job;
     chf_design_unref(preview->design);
+    g_free(preview->note);
     g_clear_pointer(&preview->plot, chf_plot_unref);
 }
 
@@ -139,7 +157,8 @@ static void show_check(ChfDesignPage *self, ChfStudy *study) {
     chf_ui_set_text(self->plan_mistake, study->mistake != NULL ? study->mistake->message : NULL);
     gtk_widget_set_visible(self->revert_button,
                            study->mistake != NULL && chf_study_is_frozen(study));
-    gtk_widget_set_opacity(GTK_WIDGET(self->preview), study->design != NULL ? 1 : 0.3);
+    mark_preview(self, FALSE);
+    chf_cancellable_drop(&self->previewing);
     if (study->design != NULL) {
         chf_job_start(&type, NULL, self, chf_cancellable_renew(&self->previewing),
                       &(Preview){chf_design_ref(study->design)});
@@ -200,6 +219,7 @@ static void chf_design_page_reset(ChfPage *page) {
     chf_cancellable_drop(&self->previewing);
     chf_pilot_panel_hide(self->pilot);
     chf_chart_view_set_plot(self->preview, NULL);
+    chf_ui_set_text(self->preview_note, NULL);
 }
 
 static void on_revert(ChfDesignPage *self) {
@@ -232,6 +252,7 @@ static void chf_design_page_class_init(ChfDesignPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, pilot);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_mistake);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, preview);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, preview_note);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, revert_button);
     gtk_widget_class_bind_template_callback(widget_class, on_revert);
 }

@@ -7,6 +7,7 @@
 #include "app/model/chf-draft.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-error.h"
+#include "core/chf-level-text.h"
 #include "core/chf-settings.h"
 
 #include <glib/gi18n.h>
@@ -141,7 +142,7 @@ static int find_fold(const ChfCard *card, const char *title) {
     return place;
 }
 
-static void fold_away(ChfCard *card, const ChfSetting *setting) {
+static void fold_away(ChfCard *card, ChfSetting *setting) {
     const char *section = setting->param->section;
     const char *title = section != NULL ? _(section) : _("More");
     int place = find_fold(card, title);
@@ -155,18 +156,55 @@ static void fold_away(ChfCard *card, const ChfSetting *setting) {
         place = find_fold(card, _("More")); /* which stays last */
         gtk_list_box_insert(card->list, chf_ui_styled(fold, "more"), place);
     }
-    adw_expander_row_add_row(ADW_EXPANDER_ROW(gtk_list_box_get_row_at_index(card->list, place)),
-                             setting->row);
+    setting->fold = ADW_EXPANDER_ROW(gtk_list_box_get_row_at_index(card->list, place));
+    adw_expander_row_add_row(setting->fold, setting->row);
+}
+
+static gboolean is_changed(const ChfSetting *setting) {
+    g_autoptr(JsonNode) fallback = chf_settings_default(setting->form->study->game, setting->param);
+    return !chf_json_equal(chf_json_at(setting->form->study->draft, setting->path), fallback);
 }
 
 /* What a group is told is part of its treatment, and so is never out of sight. */
 static gboolean is_reworded(const ChfSetting *setting) {
     const ChfParam *param = setting->param;
-    if (param->type != CHF_PARAM_PROMPT_SET && !(param->flags & CHF_PARAM_PROSE)) {
-        return FALSE;
+    return (param->type == CHF_PARAM_PROMPT_SET || (param->flags & CHF_PARAM_PROSE)) &&
+           is_changed(setting);
+}
+
+static char *describe_change(const ChfSetting *setting) {
+    const ChfParam *param = setting->param;
+    JsonObject *draft = setting->form->study->draft;
+    if (chf_editor_has_dialog(param)) {
+        return g_strdup_printf(_("%s: edited"), _(param->label));
     }
-    g_autoptr(JsonNode) fallback = chf_json_literal(param->fallback);
-    return !chf_json_equal(chf_json_at(setting->form->study->draft, setting->path), fallback);
+    g_autofree char *value =
+        chf_level_describe(draft, setting->path, chf_json_at(draft, setting->path));
+    g_autofree char *excerpt = chf_ui_excerpt(value);
+    return g_strdup_printf(_("%s: %s"), _(param->label), excerpt);
+}
+
+static void show_changes(const ChfDesignForm *form, AdwExpanderRow *fold) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < form->settings->len; i++) {
+        const ChfSetting *setting = form->settings->pdata[i];
+        if (setting->fold == fold && (setting->param->flags & CHF_PARAM_FOLDED) &&
+            is_changed(setting)) {
+            g_autofree char *change = describe_change(setting);
+            g_string_append(g_string_append(text, text->len > 0 ? " · " : ""), change);
+        }
+    }
+    adw_expander_row_set_subtitle(fold, text->str);
+}
+
+void chf_form_show_folded(const ChfDesignForm *form) {
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < form->settings->len; i++) {
+        const ChfSetting *setting = form->settings->pdata[i];
+        if (setting->fold != NULL && g_hash_table_add(done, setting->fold)) {
+            show_changes(form, setting->fold);
+        }
+    }
 }
 
 void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
@@ -232,9 +270,14 @@ void chf_setting_show_check(const ChfSetting *setting) {
         gtk_widget_set_sensitive(setting->vary_button, own_factor(setting) != NULL ||
                                                            (why == NULL && !setting->form->frozen));
     }
-    if (setting->row == NULL ||
-        (!is_own_part(setting, chf_error_path(study->mistake)) &&
-         chf_setting_row_show_mistake(setting->row, study->mistake, setting->path))) {
+    if (setting->row == NULL) {
+        return;
+    }
+    if (!is_own_part(setting, chf_error_path(study->mistake)) &&
+        chf_setting_row_show_mistake(setting->row, study->mistake, setting->path)) {
+        if (setting->fold != NULL) {
+            adw_expander_row_set_expanded(setting->fold, TRUE);
+        }
         return;
     }
     g_autofree char *note =

@@ -145,17 +145,6 @@ GtkWidget *chf_number_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     return box;
 }
 
-/* The wheel is for scrolling the form, and must not change a value in passing. */
-static void ignore_wheel(GtkWidget *slider) {
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(slider);
-    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
-        if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller)) {
-            gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_NONE);
-        }
-    }
-}
-
 /* The descriptor's range is only the slider's reach, which grows to take in a typed value. */
 GtkWidget *chf_slider_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     const ChfParam *param = spec->param;
@@ -164,7 +153,8 @@ GtkWidget *chf_slider_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
         chf_ui_add(box, gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, param->min, param->max,
                                                  param->step));
     gtk_widget_set_hexpand(chf_ui_named(slider, spec->name), TRUE);
-    ignore_wheel(slider);
+    /* The wheel is for scrolling the form, and must not change a value in passing. */
+    chf_ui_heed_wheel(slider, FALSE);
     NumberEditor *self = fill_box(box, spec, edit, 5);
     self->slider = GTK_RANGE(slider);
     move_slider(self, chf_json_as_number(spec->value));

@@ -43,6 +43,11 @@ static void on_height_changed(GtkWidget *view) {
     g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, measure_again, g_object_ref(view), g_object_unref);
 }
 
+/* GTK keeps the wheel even where there is nothing to scroll, which would stop the form. */
+static void on_range_changed(GtkAdjustment *range, GtkWidget *frame) {
+    chf_ui_heed_wheel(frame, gtk_adjustment_get_upper(range) > gtk_adjustment_get_page_size(range));
+}
+
 GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     GtkWidget *view = chf_text_view_new(spec->name);
     GtkWidget *frame = chf_text_view_frame(view);
@@ -51,9 +56,10 @@ GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     gtk_text_buffer_set_text(buffer, text, -1);
     g_object_set(frame, "propagate-natural-height", TRUE, "min-content-height", LEAST_HEIGHT,
                  "max-content-height", MOST_HEIGHT, NULL);
-    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(frame)),
-                            "notify::upper", G_CALLBACK(on_height_changed), view,
+    GtkAdjustment *range = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(frame));
+    g_signal_connect_object(range, "notify::upper", G_CALLBACK(on_height_changed), view,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(range, "changed", G_CALLBACK(on_range_changed), frame, 0);
     g_signal_connect(buffer, "changed", G_CALLBACK(on_typed), chf_editor_attach(frame, edit));
     return frame;
 }

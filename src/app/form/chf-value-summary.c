@@ -70,8 +70,11 @@ static char *describe_glossary(const ChfParam *param, JsonObject *glossary) {
 
 static char *describe_words(JsonNode *value) {
     g_auto(GStrv) words = chf_names_of(value);
-    g_autofree char *joined = g_strjoinv(", ", words);
-    return chf_ui_excerpt(joined);
+    g_autofree char *joined = g_strjoinv(" · ", words);
+    g_autofree char *excerpt = chf_ui_excerpt(joined);
+    guint count = g_strv_length(words);
+    return count > 1 ? g_strdup_printf(_("%u in all: %s"), count, excerpt)
+                     : g_steal_pointer(&excerpt);
 }
 
 GtkWidget *chf_value_summary_new(const ChfEditorSpec *spec) {

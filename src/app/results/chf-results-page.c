@@ -202,9 +202,9 @@ static void build(ChfResultsPage *self, ChfReport *report) {
     const ChfGame *game = report->design->game;
     chf_results_page_reset(CHF_PAGE(self));
     for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
-        add_chart(self, recipe,
-                  report->design->conditions->len > MOST_IN_SHORT_LEGEND ? TALL_CHART_HEIGHT
-                                                                         : CHART_HEIGHT);
+        gboolean is_tall = report->design->conditions->len > MOST_IN_SHORT_LEGEND ||
+                           recipe->kind == CHF_CHART_PLANE;
+        add_chart(self, recipe, is_tall ? TALL_CHART_HEIGHT : CHART_HEIGHT);
     }
     g_autoptr(GPtrArray) models = chf_design_models(report->design);
     for (guint table = 0; chf_tables[table].key != NULL; table++) {

@@ -9,6 +9,7 @@
 
 #define MIME_TYPE "application/x-chaffer-project"
 #define MOST_RECENT 4
+#define GAMES_PER_COLUMN 2
 
 static void add_row(GtkListBox *list, const char *title, const char *subtitle, const char *action,
                     GVariant *target) {
@@ -21,8 +22,12 @@ static void add_row(GtkListBox *list, const char *title, const char *subtitle, c
 }
 
 void chf_presets_fill(GtkBox *box) {
+    GtkWidget *column = NULL;
     for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
-        GtkWidget *group = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
+        if ((game - chf_games) % GAMES_PER_COLUMN == 0) {
+            column = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_VERTICAL, 18));
+        }
+        GtkWidget *group = chf_ui_add(column, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
         chf_ui_add(group, chf_ui_label(_((*game)->label), "heading"));
         GtkListBox *list = GTK_LIST_BOX(chf_ui_add(group, chf_ui_boxed_list()));
         for (const ChfPreset *preset = (*game)->presets; preset->file != NULL; preset++) {

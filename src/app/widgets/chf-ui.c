@@ -166,3 +166,15 @@ void chf_ui_on_click(GtkWidget *button, void (*func)(gpointer data), gpointer da
     g_signal_connect_data(button, "clicked", G_CALLBACK(func), data,
                           (GClosureNotify)(void (*)(void))destroy, G_CONNECT_SWAPPED);
 }
+
+void chf_ui_heed_wheel(GtkWidget *widget, gboolean heeds) {
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+        if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller) &&
+            gtk_event_controller_get_propagation_phase(controller) != GTK_PHASE_CAPTURE) {
+            gtk_event_controller_set_propagation_phase(controller,
+                                                       heeds ? GTK_PHASE_BUBBLE : GTK_PHASE_NONE);
+        }
+    }
+}

@@ -19,6 +19,9 @@ GtkWidget *chf_ui_heading(const char *title, const char *help);
 /* Scrolls up and down, and follows the focus. */
 GtkWidget *chf_ui_scroller(GtkWidget *child);
 
+/* A widget that does not heed the wheel leaves it to whatever scrolls around it. */
+void chf_ui_heed_wheel(GtkWidget *widget, gboolean heeds);
+
 /* Before a widget is emptied; or GTK would move the focus, and the view, to its first field. */
 void chf_ui_drop_focus(GtkWidget *within);
 

@@ -9,6 +9,9 @@
 
 #include <glib/gi18n.h>
 
+#define LISTENING_SECTION N_("Listening")
+#define MOVING_SECTION N_("Moving temperature")
+
 typedef struct {
     double temperature, pi, phi;
 } MinimalAgent;
@@ -146,10 +149,10 @@ static const ChfParam minimal_params[] = {
      "1", 0, 100, 0.1, .offset = offsetof(MinimalAgent, temperature), .why_idle = idle_temperature},
     {"pi", N_("Yes to a known name (π)"), N_("The chance that it accepts a name that it holds"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "1", 0, 1, 0.1, .offset = offsetof(MinimalAgent, pi),
-     .why_idle = chf_naming_idle_in_control},
+     .why_idle = chf_naming_idle_in_control, .section = LISTENING_SECTION},
     {"phi", N_("Yes to an unknown name (φ)"), N_("The chance that it accepts a name that it lacks"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0", 0, 1, 0.1, .offset = offsetof(MinimalAgent, phi),
-     .why_idle = chf_naming_idle_in_control, .predict = predict_order},
+     .why_idle = chf_naming_idle_in_control, .section = LISTENING_SECTION, .predict = predict_order},
     {NULL},
 };
 
@@ -173,17 +176,19 @@ const ChfParam chf_naming_group_params[] = {
     {"after_success", N_("Temperature change on a success"),
      N_("Added to an agent’s own temperature. Below 0 it cools"), CHF_PARAM_NUMBER,
      CHF_PARAM_FOLDED, "0", -10, 10, 0.05, .offset = offsetof(GroupParams, after_success),
-     .why_idle = idle_step},
+     .why_idle = idle_step, .section = MOVING_SECTION},
     {"after_failure", N_("Temperature change on a failure"),
      N_("Added to an agent’s own temperature. Above 0 it warms"), CHF_PARAM_NUMBER,
      CHF_PARAM_FOLDED, "0", -10, 10, 0.05, .offset = offsetof(GroupParams, after_failure),
-     .why_idle = idle_step},
+     .why_idle = idle_step, .section = MOVING_SECTION},
     {"min_temperature", N_("Lowest temperature"), N_("Where a moving temperature stops"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0", 0, 10, 0.1,
-     .offset = offsetof(GroupParams, min_temperature), .why_idle = idle_bound},
+     .offset = offsetof(GroupParams, min_temperature), .why_idle = idle_bound,
+     .section = MOVING_SECTION},
     {"max_temperature", N_("Highest temperature"), N_("Where a moving temperature stops"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "2", 0, 10, 0.1,
-     .offset = offsetof(GroupParams, max_temperature), .why_idle = idle_bound},
+     .offset = offsetof(GroupParams, max_temperature), .why_idle = idle_bound,
+     .section = MOVING_SECTION},
     {NULL},
 };
 

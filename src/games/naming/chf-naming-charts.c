@@ -20,9 +20,9 @@ static double settled_success_rate(const ChfCondition *condition, const ChfOutco
 }
 
 const ChfChartRecipe chf_naming_charts[] = {
+    {CHART_TIPPING, KNOWN_TIPPING_POINT},
     {CHART_CONSENSUS, .y_label = N_("Agents who prefer the top name"), .section = SECTION_CONSENSUS,
      .why_not = chf_naming_why_not_apart},
-    {CHART_TIPPING, KNOWN_TIPPING_POINT},
     {CHART_TIME_VS_TEMPERATURE, .x_label = N_("Mean starting temperature")},
     {CHART_TIME_VS_SIZE},
     {CHART_CONVERGED},

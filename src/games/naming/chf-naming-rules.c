@@ -11,7 +11,8 @@
 #define MOST_INVENTORY_BYTES 0x1p32
 
 #define MEMORY_SECTION N_("Memory")
-#define MODELS_SECTION N_("What models are asked")
+#define MODELS_SECTION N_("Votes and earlier meetings")
+#define SUCCESS_SECTION N_("Success and consensus")
 
 static const Rules *rules_of(const ChfCondition *condition) {
     return condition->rules;
@@ -126,25 +127,26 @@ const ChfParam chf_naming_rules[] = {
      CHF_PARAM_INTEGER, CHF_PARAM_OPTIONAL, "null", 1, 1e12, 100,
      .offset = offsetof(Rules, max_steps)},
     {"objects", N_("Things to name"), N_("As described to models. Each step is about one of them"),
-     CHF_PARAM_TEXTS, CHF_PARAM_FOLDED, "[\"a household appliance that gives light\"]",
-     .max = CHF_MAX_OBJECTS, .offset = offsetof(Rules, objects), .why_idle = idle_objects},
+     CHF_PARAM_TEXTS, 0, "[\"a household appliance that gives light\"]", .max = CHF_MAX_OBJECTS,
+     .offset = offsetof(Rules, objects), .why_idle = idle_objects},
     {"on_success", N_("On a success"), N_("What the two do with their other names"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"collapse\"", .choices = successes,
-     .offset = offsetof(Rules, on_success), .why_idle = chf_naming_idle_in_control,
-     .predict = predict_keeping},
+     .offset = offsetof(Rules, on_success), .why_idle = chf_naming_idle_in_control, .predict = predict_keeping,
+     .section = SUCCESS_SECTION},
     {"consensus", N_("Consensus threshold"),
      N_("The share that must prefer one name. Left empty, all must hold that name alone"),
      CHF_PARAM_NUMBER, CHF_PARAM_OPTIONAL | CHF_PARAM_FOLDED, "null", 0.51, 1, 0.05,
-     .offset = offsetof(Rules, consensus), .why_idle = chf_naming_idle_in_control},
-    {"interaction", N_("Agents hear each other"),
-     N_("Off for the control, in which each invents a name alone"), CHF_PARAM_BOOLEAN,
-     CHF_PARAM_FOLDED, "true", .offset = offsetof(Rules, interaction)},
+     .offset = offsetof(Rules, consensus), .why_idle = chf_naming_idle_in_control, .section = SUCCESS_SECTION},
+    {"interaction", N_("Interaction"),
+     N_("Turn it off for the control, in which each agent invents a name alone"), CHF_PARAM_BOOLEAN,
+     0, "true", .offset = offsetof(Rules, interaction)},
 
     {"ask", N_("Who is asked"), N_("Which decisions a model makes. The rest follow the rule"),
      CHF_PARAM_CHOICE, 0, "\"speaker\"", .choices = askings, .offset = offsetof(Rules, ask),
-     .why_idle = chf_idle_without_models, .section = MODELS_SECTION},
-    {"votes", N_("Samples per decision"), N_("The commonest answer is played. Each is a call"),
-     CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "1", 1, 25, 2, .offset = offsetof(Rules, votes),
+     .why_idle = chf_idle_without_models},
+    {"votes", N_("Votes per decision"),
+     N_("Each is a call. The commonest answer is played, so use an odd number"), CHF_PARAM_INTEGER,
+     CHF_PARAM_FOLDED, "1", 1, 25, 1, .offset = offsetof(Rules, votes),
      .why_idle = chf_idle_without_models, .section = MODELS_SECTION},
     {"history", N_("Meetings shown"), N_("Which of its own earlier meetings a model sees"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"none\"", .choices = histories,

@@ -82,6 +82,8 @@ static const ChfPreset presets[] = {
     {"naming.json", N_("Naming Game"), N_("A scripted crowd agrees on a name for a lamp")},
     {"naming-tipping.json", N_("Committed Minority"),
      N_("How many committed agents overturn a settled name")},
+    {"naming-networks.json", N_("Naming on Networks"),
+     N_("A scripted crowd in communities, a small world or at random")},
     {"naming-models.json", N_("Naming Game with Models"),
      N_("Ten models name a lamp: cool, hot, and mixed 8 to 2")},
     {"naming-control.json", N_("Naming With and Without Meeting"),
