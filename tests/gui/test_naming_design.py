@@ -30,6 +30,16 @@ def test_a_fold_names_what_is_changed_in_it(start):
     window.quit()
 
 
+def test_theory_is_shown_beside_a_listeners_rates(start):
+    window = start("Naming Game")
+    window.click(LABEL, "Listening")
+    window.fill("crowd: Yes to a known name (π)", "0.3")
+    window.find(LABEL, "~3π − 2φ is not above 1")
+    window.fill("crowd: Yes to a known name (π)", "0.4")
+    window.find(LABEL, "~3π − 2φ is above 1")
+    window.quit()
+
+
 def test_the_preview_says_when_runs_are_too_long(start):
     window = start("Naming Game")
     window.choose("Network", "Ring")

@@ -104,7 +104,7 @@ def test_prompts_and_a_cap_are_offered_only_with_a_model(launch, cli, server):
     window.press("Return")
     xdotool("type", "In a hurry.")
     window.click(BUTTON, "Apply")
-    window.find(LABEL, "2 conditions × 1 runs")
+    window.find(LABEL, "2 conditions × 1 run")
     window.click(BUTTON, "Open the prompt set standard")
     wait_for_preview(window, "You are the seller. What is your move?")
     window.click(BUTTON, "Close")

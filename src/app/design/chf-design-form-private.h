@@ -24,8 +24,9 @@ typedef struct {
     char *path;
     const ChfParam *param;
     GtkWidget *row, *vary_button;
-    GtkWidget *editor;    /* NULL if it is varied */
-    AdwExpanderRow *fold; /* that it is in, or NULL */
+    GtkWidget *editor;     /* NULL if it is varied */
+    GtkWidget *prediction; /* or NULL */
+    AdwExpanderRow *fold;  /* that it is in, or NULL */
 } ChfSetting;
 
 /* A boxed list, whose folded settings go behind its last rows: one for each section. */

@@ -135,9 +135,11 @@ static void show_plan(ChfDesignPage *self, const ChfStudy *study) {
         return;
     }
     guint n = design->conditions->len;
+    long each = (long)design->replications;
+    g_autofree char *conditions =
+        g_strdup_printf(ngettext("%'u condition", "%'u conditions", n), n);
     g_autofree char *runs =
-        g_strdup_printf(ngettext("%'u condition × %'ld runs", "%'u conditions × %'ld runs", n), n,
-                        (long)design->replications);
+        g_strdup_printf(ngettext("%s × %'ld run", "%s × %'ld runs", each), conditions, each);
     chf_ui_set_text(self->plan_runs, runs);
     if (study->forecast.state == CHF_PILOT_FINISHED && study->forecast.runs > 0) {
         show_forecast(self, design, &study->forecast);

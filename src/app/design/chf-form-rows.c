@@ -216,6 +216,11 @@ void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
     setting->param = param;
     setting->row = chf_setting_row_new(_(param->label), _(param->help));
     gboolean varied = fill_row(setting);
+    /* Shares show their own predictions, level by level. */
+    if (param->predict != NULL && param->type != CHF_PARAM_SHARES) {
+        setting->prediction =
+            chf_setting_row_add_below(setting->row, chf_ui_label(NULL, "prediction"));
+    }
     if (folded && !varied && !is_reworded(setting)) {
         fold_away(card, setting);
     } else {
@@ -237,6 +242,21 @@ static const char *why_idle(const ChfDesign *design, const char *path) {
         why = chf_condition_why_idle(design->conditions->pdata[i], path);
     }
     return why;
+}
+
+/* What theory predicts, if it is the same in every condition. */
+static char *predict(const ChfDesign *design, const ChfParam *param) {
+    if (design == NULL || design->conditions->len > CONDITIONS_TO_EXAMINE) {
+        return NULL;
+    }
+    g_autofree char *first = param->predict(design->conditions->pdata[0]);
+    for (guint i = 1; first != NULL && i < design->conditions->len; i++) {
+        g_autofree char *other = param->predict(design->conditions->pdata[i]);
+        if (g_strcmp0(first, other) != 0) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&first);
 }
 
 static gboolean is_shared_by_kinds(const ChfSetting *setting) {
@@ -269,6 +289,10 @@ void chf_setting_show_check(const ChfSetting *setting) {
     if (setting->vary_button != NULL) {
         gtk_widget_set_sensitive(setting->vary_button, own_factor(setting) != NULL ||
                                                            (why == NULL && !setting->form->frozen));
+    }
+    if (setting->prediction != NULL) {
+        g_autofree char *prediction = why == NULL ? predict(study->design, setting->param) : NULL;
+        chf_ui_set_text(setting->prediction, prediction);
     }
     if (setting->row == NULL) {
         return;

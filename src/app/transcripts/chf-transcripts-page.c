@@ -73,6 +73,10 @@ static GtkWidget *make_turn_row(guint position, gpointer data) {
     return row;
 }
 
+static GtkStringList *new_viewer_list(void) {
+    return gtk_string_list_new((const char *[]){_("The referee"), NULL});
+}
+
 static void show_turns(ChfTranscriptsPage *self) {
     chf_lazy_list_reset(self->turn_rows, 0);
     if (self->transcript == NULL) {
@@ -112,7 +116,7 @@ static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript,
     if (transcript == NULL) {
         return;
     }
-    g_autoptr(GtkStringList) names = gtk_string_list_new((const char *[]){_("The referee"), NULL});
+    g_autoptr(GtkStringList) names = new_viewer_list();
     guint chosen = 0;
     for (guint i = 0; i < transcript->agents->len; i++) {
         gtk_string_list_append(names, transcript->agents->pdata[i]);
@@ -539,4 +543,6 @@ static void chf_transcripts_page_init(ChfTranscriptsPage *self) {
     self->turn_rows = chf_lazy_list_attach(self->turn_view, FALSE, make_turn_row, self);
     g_signal_connect_object(selection_of(self), "notify::selected", G_CALLBACK(on_run_selected),
                             self, G_CONNECT_SWAPPED);
+    g_autoptr(GtkStringList) viewers = new_viewer_list();
+    gtk_drop_down_set_model(self->viewers, G_LIST_MODEL(viewers));
 }

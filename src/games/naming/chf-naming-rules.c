@@ -35,9 +35,10 @@ static const char *idle_name_prior(const ChfCondition *condition, const ChfGroup
 }
 
 static const char *idle_objects(const ChfCondition *condition, const ChfGroup *owner) {
-    return chf_naming_count_objects(rules_of(condition)) > 1
+    return chf_naming_count_objects(rules_of(condition)) > 1 ||
+                   chf_idle_without_models(condition, owner) == NULL
                ? NULL
-               : chf_idle_without_models(condition, owner);
+               : N_("scripts heed only how many things there are, and there is one");
 }
 
 const char *chf_naming_idle_in_control(const ChfCondition *condition, const ChfGroup *owner) {
@@ -131,12 +132,13 @@ const ChfParam chf_naming_rules[] = {
      .offset = offsetof(Rules, objects), .why_idle = idle_objects},
     {"on_success", N_("On a success"), N_("What the two do with their other names"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"collapse\"", .choices = successes,
-     .offset = offsetof(Rules, on_success), .why_idle = chf_naming_idle_in_control, .predict = predict_keeping,
-     .section = SUCCESS_SECTION},
+     .offset = offsetof(Rules, on_success), .why_idle = chf_naming_idle_in_control,
+     .predict = predict_keeping, .section = SUCCESS_SECTION},
     {"consensus", N_("Consensus threshold"),
      N_("The share that must prefer one name. Left empty, all must hold that name alone"),
      CHF_PARAM_NUMBER, CHF_PARAM_OPTIONAL | CHF_PARAM_FOLDED, "null", 0.51, 1, 0.05,
-     .offset = offsetof(Rules, consensus), .why_idle = chf_naming_idle_in_control, .section = SUCCESS_SECTION},
+     .offset = offsetof(Rules, consensus), .why_idle = chf_naming_idle_in_control,
+     .section = SUCCESS_SECTION},
     {"interaction", N_("Interaction"),
      N_("Turn it off for the control, in which each agent invents a name alone"), CHF_PARAM_BOOLEAN,
      0, "true", .offset = offsetof(Rules, interaction)},
