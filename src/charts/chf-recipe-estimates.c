@@ -3,6 +3,10 @@
 
 #include <glib/gi18n.h>
 
+#define LEVEL_WITHIN 0.02 /* of the height that the curves reach */
+#define LEAD_IN 3         /* the axis begins at least this many times earlier than they move */
+#define LEAST_STEPS_SKIPPED 1000
+
 static GStrv copy_names(const GPtrArray *categories) {
     GStrv names = g_new0(char *, categories->len + 1);
     for (guint i = 0; i < categories->len; i++) {
@@ -126,6 +130,35 @@ static void say_what_is_carried(ChfDraft *self) {
     }
 }
 
+/* The first step at which a curve leaves its first value; NAN if none does. */
+static double find_first_move(const ChfPlot *plot) {
+    double height = 0;
+    for (guint i = 0; i < plot->series->len; i++) {
+        const ChfSeries *series = plot->series->pdata[i];
+        for (gsize j = 0; j < series->n; j++) {
+            height = fmax(height, series->y[j]);
+        }
+    }
+    double first = NAN;
+    for (guint i = 0; i < plot->series->len; i++) {
+        const ChfSeries *series = plot->series->pdata[i];
+        for (gsize j = 0; j < series->n; j++) {
+            gboolean is_level = fabs(series->y[j] - series->y[0]) <= LEVEL_WITHIN * height;
+            first = is_level ? first : fmin(first, series->x[j]);
+        }
+    }
+    return first;
+}
+
+/* In a large population, all that happens would be squeezed against the end of a log axis. */
+static void skip_level_start(ChfDraft *self) {
+    double start = pow(10, floor(log10(find_first_move(self->plot) / LEAD_IN)));
+    if (start >= LEAST_STEPS_SKIPPED) {
+        self->plot->x.low = start;
+        chf_draft_say(self, _("The curves are level before the axis begins."));
+    }
+}
+
 void chf_draft_curve(ChfDraft *self) {
     for (guint cell = 0; cell < self->n_cells; cell++) {
         const ChfChartData *data = chf_draft_data(self, cell);
@@ -141,6 +174,7 @@ void chf_draft_curve(ChfDraft *self) {
         chf_draft_count(self, data->runs);
     }
     say_what_is_carried(self);
+    skip_level_start(self);
     self->plot->x.logarithmic = TRUE;
     self->plot->y.low = 0;
     self->plot->y.high = self->recipe->share ? 1 : NAN;

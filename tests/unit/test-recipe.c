@@ -66,6 +66,20 @@ static void test_curve_carries_finished_runs_forward(void) {
     g_assert_nonnull(strstr(plot->note, "Scripted agents; n = 3. 1 invalid run is left out."));
 }
 
+static void test_curve_skips_a_long_level_start(void) {
+    g_autoptr(ChfResults) brief = empty_results("{'game': 'naming'}");
+    add_naming_run(brief, "consensus", 100000);
+    g_autoptr(ChfPlot) whole = plot_of(brief, "consensus");
+    g_assert_true(isnan(whole->x.low));
+
+    /* It has made 2% of its rise by step 200,000. */
+    g_autoptr(ChfResults) lengthy = empty_results("{'game': 'naming'}");
+    add_naming_run(lengthy, "consensus", 10000000);
+    g_autoptr(ChfPlot) late = plot_of(lengthy, "consensus");
+    g_assert_cmpfloat(late->x.low, ==, 10000);
+    g_assert_nonnull(strstr(late->note, "level before the axis begins"));
+}
+
 /* A game over a cow worth 100, whose reserves are 90 and 110. A price of NAN is no deal. */
 static gboolean add_game(ChfResults *results, guint cell, gint64 replication, double price) {
     const ChfGame *game = results->design->game;
@@ -251,6 +265,7 @@ static void test_marks_open_their_runs(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/recipe/curve", test_curve_carries_finished_runs_forward);
+    g_test_add_func("/recipe/level-start", test_curve_skips_a_long_level_start);
     g_test_add_func("/recipe/histogram", test_histogram_holds_every_deal);
     g_test_add_func("/recipe/scatter", test_scatter_has_the_deals_of_the_unbroken_prefix);
     g_test_add_func("/recipe/reweighted", test_charts_are_reweighted);

@@ -21,7 +21,7 @@ static double settled_success_rate(const ChfCondition *condition, const ChfOutco
 
 const ChfChartRecipe chf_naming_charts[] = {
     {CHART_TIPPING, KNOWN_TIPPING_POINT},
-    {CHART_CONSENSUS, .y_label = N_("Agents who prefer the top name"), .section = SECTION_CONSENSUS,
+    {CHART_CONSENSUS, .y_label = N_("Share with the top name"), .section = SECTION_CONSENSUS,
      .why_not = chf_naming_why_not_apart},
     {CHART_TIME_VS_TEMPERATURE, .x_label = N_("Mean starting temperature")},
     {CHART_TIME_VS_SIZE},
@@ -38,10 +38,10 @@ const ChfChartRecipe chf_naming_charts[] = {
      .why_not = chf_naming_why_not_apart},
     {CHART_ENTROPY, .why_not = chf_naming_why_not_apart},
     {"agreement-within", N_("Agreement inside communities"), CARRIED_FORWARD(SERIES_WITHIN),
-     .y_label = N_("Pairs who prefer the same name"), .share = TRUE, .section = SECTION_DYNAMICS,
+     .y_label = N_("Pairs who agree"), .share = TRUE, .section = SECTION_DYNAMICS,
      .why_not = chf_naming_why_no_communities},
     {"agreement-between", N_("Agreement between communities"), CARRIED_FORWARD(SERIES_BETWEEN),
-     .y_label = N_("Pairs who prefer the same name"), .share = TRUE, .section = SECTION_DYNAMICS,
+     .y_label = N_("Pairs who agree"), .share = TRUE, .section = SECTION_DYNAMICS,
      .why_not = chf_naming_why_no_communities},
     {"temperature", N_("How temperature moves"), CARRIED_FORWARD(SERIES_TEMPERATURE),
      .y_label = N_("Mean temperature"), .section = SECTION_DYNAMICS,

@@ -222,6 +222,6 @@ const ChfTwinning chf_naming_twinning = {
     .decisions_column = COLUMN_TWIN_DECISIONS,
     .outside_column = COLUMN_TWIN_OUTSIDE,
     .curve_column = SERIES_CONSENSUS,
-    .curve_label = N_("Agents who prefer the top name"),
+    .curve_label = N_("Share with the top name"),
     .winners_matter = winners_matter,
 };
