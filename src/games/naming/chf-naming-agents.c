@@ -152,7 +152,8 @@ static const ChfParam minimal_params[] = {
      .why_idle = chf_naming_idle_in_control, .section = LISTENING_SECTION},
     {"phi", N_("Yes to an unknown name (φ)"), N_("The chance that it accepts a name that it lacks"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0", 0, 1, 0.1, .offset = offsetof(MinimalAgent, phi),
-     .why_idle = chf_naming_idle_in_control, .section = LISTENING_SECTION, .predict = predict_order},
+     .why_idle = chf_naming_idle_in_control, .section = LISTENING_SECTION,
+     .predict = predict_order},
     {NULL},
 };
 
