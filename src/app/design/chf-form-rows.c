@@ -189,7 +189,7 @@ static void show_changes(const ChfDesignForm *form, AdwExpanderRow *fold) {
     for (guint i = 0; i < form->settings->len; i++) {
         const ChfSetting *setting = form->settings->pdata[i];
         if (setting->fold == fold && (setting->param->flags & CHF_PARAM_FOLDED) &&
-            is_changed(setting)) {
+            setting->param->fallback != NULL && is_changed(setting)) {
             g_autofree char *change = describe_change(setting);
             g_string_append(g_string_append(text, text->len > 0 ? " · " : ""), change);
         }
@@ -290,7 +290,7 @@ void chf_setting_show_check(const ChfSetting *setting) {
         gtk_widget_set_sensitive(setting->vary_button, own_factor(setting) != NULL ||
                                                            (why == NULL && !setting->form->frozen));
     }
-    if (setting->prediction != NULL) {
+    if (setting->param != NULL && setting->prediction != NULL) {
         g_autofree char *prediction = why == NULL ? predict(study->design, setting->param) : NULL;
         chf_ui_set_text(setting->prediction, prediction);
     }
