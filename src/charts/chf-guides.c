@@ -69,6 +69,31 @@ static ChfPlace place_on_border(const ChfGuide *guide, const ChfFrame *frame, do
                       chf_scale_map(&frame->y, guide->at + guide->slope * x)};
 }
 
+static guint count_marks_under(const ChfText *text, const ChfFrame *frame) {
+    double margin = frame->em / 2;
+    guint count = 0;
+    for (guint index = 0; index < frame->plot->series->len; index++) {
+        const ChfSeries *series = frame->plot->series->pdata[index];
+        for (gsize i = 0; i < series->n; i++) {
+            ChfPlace mark = chf_frame_locate(frame, index, i);
+            count += mark.x > text->x - margin && mark.x < text->x + text->width + margin &&
+                     mark.y > text->y - margin && mark.y < text->y + text->height + margin;
+        }
+    }
+    return count;
+}
+
+/* Midway between the two heights, or as near to that as covers no mark. */
+static void place_between(ChfText *text, const ChfFrame *frame, double from, double to) {
+    static const double shares[] = {0.5, 0.65, 0.35, 0.8, 0.5};
+    for (gsize i = 0; i < G_N_ELEMENTS(shares); i++) {
+        text->y = from + shares[i] * (to - from) - text->height / 2;
+        if (count_marks_under(text, frame) == 0) {
+            return;
+        }
+    }
+}
+
 /* A rising border leaves the most room above its left end and below its right. */
 static void paint_sides(const ChfGuide *guide, const ChfFrame *frame, cairo_t *cr) {
     const ChfBox *area = &frame->area;
@@ -82,7 +107,7 @@ static void paint_sides(const ChfGuide *guide, const ChfFrame *frame, cairo_t *c
         ChfPlace on = place_on_border(
             guide, frame, middle + (above ? -0.18 : 0.18) * (frame->x.high - frame->x.low));
         text.x = on.x - text.width / 2;
-        text.y = (on.y + (above ? area->top : area->bottom) - text.height) / 2;
+        place_between(&text, frame, on.y, above ? area->top : area->bottom);
         chf_text_paint(&text, cr);
         chf_text_clear(&text);
     }

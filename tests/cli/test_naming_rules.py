@@ -182,6 +182,11 @@ def test_time_grows_with_the_known_power_of_the_population(cli):
     assert slope(cli, [50, 100, 300, 1000], replications=60) == approx(1.3, abs=0.04)
 
 
+@pytest.mark.slow
+def test_in_large_populations_the_power_is_three_halves(cli):
+    assert slope(cli, [1000, 50_000], replications=2) == approx(1.5, abs=0.08)
+
+
 def test_on_a_ring_it_grows_with_the_cube(cli):
     rules = {"network": {"kind": "ring"}}
     assert slope(cli, [16, 32, 64], replications=150, rules=rules) == approx(3, abs=0.2)
