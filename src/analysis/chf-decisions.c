@@ -223,14 +223,9 @@ static void add_to_bin(Bin *bin, const ChfRunCount *entry, guint counted, double
     bin->expected += entry->count * chance;
 }
 
-/* A run's decisions may hang together, and a few runs may agree by chance. So the interval covers
- * both Wilson's over decisions and Student's over runs. */
 static ChfRate read_bin(const Bin *bin, guint rate, double at) {
-    ChfEstimate observed =
-        chf_estimate_proportion((gint64)bin->runs.sum_x, (gint64)bin->runs.sum_y);
-    ChfEstimate over_runs = chf_estimate_within(chf_estimate_ratio(&bin->runs), 0, 1);
-    observed.low = fmin(observed.low, over_runs.low);
-    observed.high = fmax(observed.high, over_runs.high);
+    ChfEstimate observed = chf_estimate_rate(&bin->runs);
+    observed.n = (gint64)bin->runs.sum_y;
     return (ChfRate){rate, at, observed, bin->expected / bin->runs.sum_y};
 }
 

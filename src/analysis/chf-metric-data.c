@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-const char chf_from_decisions[] = N_("interval takes decisions as independent");
-
 typedef struct {
     gint64 censored;
     guint32 example;
@@ -133,18 +131,11 @@ static ChfReading read_share(const ChfMetricData *self, const ChfSampling *sampl
 
 static ChfEstimate estimate_ratio(const ChfMetric *metric, const ChfSampling *sample,
                                   const Category *category, const ChfMoments *moments) {
-    ChfEstimate ratio =
-        chf_estimate_within(chf_sampling_ratio(sample, moments),
-                            metric->net || category->any_negative ? -INFINITY : 0, 1);
-    if (metric->of_decisions && sample->strata == NULL && !isnan(ratio.estimate) &&
-        isnan(ratio.low)) {
-        ChfEstimate pooled =
-            chf_estimate_proportion((gint64)moments->sum_x, (gint64)moments->sum_y);
-        ratio.low = pooled.low;
-        ratio.high = pooled.high;
-        ratio.note = chf_from_decisions;
+    if (metric->of_decisions && sample->strata == NULL) {
+        return chf_estimate_rate(moments);
     }
-    return ratio;
+    return chf_estimate_within(chf_sampling_ratio(sample, moments),
+                               metric->net || category->any_negative ? -INFINITY : 0, 1);
 }
 
 static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,

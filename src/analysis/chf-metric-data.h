@@ -6,9 +6,6 @@
 
 typedef struct ChfMetricData ChfMetricData;
 
-/* The note of a ratio whose runs give no interval, as there is one or they all agree. */
-extern const char chf_from_decisions[];
-
 /* It borrows all three. */
 ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *condition,
                                    const ChfSampling *sample);

@@ -103,6 +103,19 @@ ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
     return with_t_interval(m->n, ratio, chf_moments_residuals(m, ratio) / (mean_y * mean_y));
 }
 
+const char chf_from_decisions[] = N_("interval takes decisions as independent");
+
+ChfEstimate chf_estimate_rate(const ChfMoments *m) {
+    ChfEstimate rate = chf_estimate_within(chf_estimate_ratio(m), 0, 1);
+    if (!isnan(rate.estimate)) {
+        ChfEstimate pooled = chf_estimate_proportion((gint64)m->sum_x, (gint64)m->sum_y);
+        rate.note = isnan(rate.low) ? chf_from_decisions : rate.note;
+        rate.low = fmin(rate.low, pooled.low);
+        rate.high = fmax(rate.high, pooled.high);
+    }
+    return rate;
+}
+
 static int compare_times(const void *a, const void *b) {
     const ChfDuration *one = a;
     const ChfDuration *other = b;

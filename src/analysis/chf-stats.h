@@ -52,6 +52,12 @@ ChfEstimate chf_estimate_none_of(gint64 n);
 /* The sum of x over the sum of y, with a t interval from the delta method. */
 ChfEstimate chf_estimate_ratio(const ChfMoments *m);
 
+/* Of x yeses among y decisions, for each run. A run's decisions may hang together, and a few runs
+ * may agree by chance, so the interval covers both Student's over runs and Wilson's over decisions.
+ */
+ChfEstimate chf_estimate_rate(const ChfMoments *m);
+extern const char chf_from_decisions[]; /* its note where the runs give no interval */
+
 typedef struct {
     double time;
     gboolean censored;

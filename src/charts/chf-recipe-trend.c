@@ -193,5 +193,5 @@ void chf_draft_plane(ChfDraft *self) {
         self,
         pooled
             ? _("95%% intervals are across runs or, where those do not differ, across decisions.")
-            : _("95%% intervals are across runs."));
+            : _("95%% intervals allow for chance in both runs and decisions."));
 }

@@ -138,7 +138,7 @@ typedef struct {
     /* A ratio is of net gains: its interval may go below 0, and a run with nothing to gain counts.
      */
     gboolean net;
-    /* A ratio counts yeses among decisions: where runs give it no interval, the decisions do. */
+    /* A ratio counts yeses among decisions; see chf_estimate_rate(). */
     gboolean of_decisions;
     ChfWhyNot why_not; /* may be NULL */
 } ChfMetric;

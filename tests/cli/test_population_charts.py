@@ -88,12 +88,14 @@ def test_verdict_rates_always_have_an_interval(cli, replications):
     runs, summary = cli.table("runs"), cli.summary()
     for metric, kind in ("pi", "known"), ("phi", "unknown"):
         yeses, verdicts = numbers(runs, f"{kind}_yes"), numbers(runs, f"{kind}_verdicts")
-        row = summary["all", metric]
+        row, pooled = summary["all", metric], wilson(int(sum(yeses)), int(sum(verdicts)))
         if metric == "phi" and replications > 1:
-            assert estimate_of(row) == approx(ratio_of_sums(yeses, verdicts))
+            n, estimate, low, high = ratio_of_sums(yeses, verdicts)
+            assert estimate_of(row) == approx(
+                (n, estimate, min(low, pooled[2]), max(high, pooled[3]))
+            )
             assert row["note"] == ""
         else:
-            pooled = wilson(int(sum(yeses)), int(sum(verdicts)))
             assert estimate_of(row) == approx((replications, *pooled[1:]))
             assert "decisions as independent" in row["note"]
     figure(cli, "pi-phi")
