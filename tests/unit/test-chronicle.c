@@ -3,10 +3,7 @@
 #include "charts/chf-run-map.h"
 #include "charts/chf-run-plots.h"
 #include "charts/chf-ticks.h"
-#include "chf-test-design.h"
-#include "run/chf-runner.h"
-
-#include <glib/gstdio.h>
+#include "chf-test-study.h"
 
 #define N_NAMES 12
 #define N_AGENTS 37
@@ -92,35 +89,22 @@ static void test_the_final_leader_comes_first(void) {
 }
 
 typedef struct {
-    char *folder, *path;
-    ChfProject *project;
-    ChfExperiment *experiment;
+    ChfTestStudy study;
     ChfChronicleSubject subject;
     ChfChronicle *chronicle;
 } Played;
 
 static void play(Played *self, gconstpointer text) {
-    g_autoptr(ChfDesign) design = chf_test_design(text);
-    self->folder = g_dir_make_tmp("chaffer-chronicle-XXXXXX", NULL);
-    self->path = g_build_filename(self->folder, "study.chaffer", NULL);
-    self->project = chf_project_open_or_create(self->path, NULL);
-    self->experiment = chf_experiment_launch(self->project, design, NULL);
-    g_assert_true(chf_runner_finish(
-        chf_runner_start(self->project, self->experiment, &(ChfRunOptions){0}, NULL), NULL));
-    self->subject = (ChfChronicleSubject){self->experiment->design->conditions->pdata[0], 1};
+    chf_test_study_init(&self->study, text);
+    self->subject = (ChfChronicleSubject){self->study.experiment->design->conditions->pdata[0], 1};
     self->chronicle =
-        chf_chronicle_load(self->project, self->experiment, self->subject, NULL, NULL);
+        chf_chronicle_load(self->study.project, self->study.experiment, self->subject, NULL, NULL);
     g_assert_nonnull(self->chronicle);
 }
 
 static void clean_up(Played *self, gconstpointer text) {
     chf_chronicle_unref(self->chronicle);
-    chf_experiment_unref(self->experiment);
-    chf_project_close(self->project);
-    g_assert_no_errno(g_unlink(self->path));
-    g_assert_no_errno(g_rmdir(self->folder));
-    g_free(self->path);
-    g_free(self->folder);
+    chf_test_study_clear(&self->study);
 }
 
 #define N_PLAYERS 30
@@ -144,7 +128,7 @@ static void follow_turn(const ChfTurn *turn, const char **preferred) {
 
 static void test_moments_follow_from_the_moves(Played *self, gconstpointer text) {
     g_autoptr(ChfTranscript) transcript = chf_transcript_load(
-        self->project, self->experiment, self->subject.condition, 1, NULL, NULL);
+        self->study.project, self->study.experiment, self->subject.condition, 1, NULL, NULL);
     const char *preferred[N_PLAYERS] = {NULL};
     guint played = 0;
     for (guint i = 0; i < self->chronicle->moments->len; i++) {
@@ -193,8 +177,8 @@ static void test_a_replay_can_be_cancelled(Played *self, gconstpointer text) {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GError) error = NULL;
     g_cancellable_cancel(cancellable);
-    g_assert_null(
-        chf_chronicle_load(self->project, self->experiment, self->subject, cancellable, &error));
+    g_assert_null(chf_chronicle_load(self->study.project, self->study.experiment, self->subject,
+                                     cancellable, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

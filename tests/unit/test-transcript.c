@@ -1,40 +1,24 @@
 #include "analysis/chf-transcript.h"
-#include "chf-test-design.h"
-#include "run/chf-runner.h"
+#include "chf-test-study.h"
 #include "store/chf-runs.h"
 
-#include <glib/gstdio.h>
-
 typedef struct {
-    char *folder, *path;
-    ChfProject *project;
-    ChfExperiment *experiment;
+    ChfTestStudy study;
     const ChfCondition *condition;
     ChfTranscript *first;
 } Played;
 
 static void play(Played *self, gconstpointer text) {
-    g_autoptr(ChfDesign) design = chf_test_design(text);
-    self->folder = g_dir_make_tmp("chaffer-transcript-XXXXXX", NULL);
-    self->path = g_build_filename(self->folder, "study.chaffer", NULL);
-    self->project = chf_project_open_or_create(self->path, NULL);
-    self->experiment = chf_experiment_launch(self->project, design, NULL);
-    self->condition = self->experiment->design->conditions->pdata[0];
-    g_assert_true(chf_runner_finish(
-        chf_runner_start(self->project, self->experiment, &(ChfRunOptions){0}, NULL), NULL));
-    self->first =
-        chf_transcript_load(self->project, self->experiment, self->condition, 1, NULL, NULL);
+    chf_test_study_init(&self->study, text);
+    self->condition = self->study.experiment->design->conditions->pdata[0];
+    self->first = chf_transcript_load(self->study.project, self->study.experiment, self->condition,
+                                      1, NULL, NULL);
     g_assert_nonnull(self->first);
 }
 
 static void clean_up(Played *self, gconstpointer text) {
     chf_transcript_unref(self->first);
-    chf_experiment_unref(self->experiment);
-    chf_project_close(self->project);
-    g_assert_no_errno(g_unlink(self->path));
-    g_assert_no_errno(g_rmdir(self->folder));
-    g_free(self->path);
-    g_free(self->folder);
+    chf_test_study_clear(&self->study);
 }
 
 static const char cattle[] =
@@ -50,8 +34,8 @@ static void test_turns(Played *self, gconstpointer text) {
     g_assert_false(chf_turn_shows_secrets_to(&turns[0], "buyer"));
     g_assert_true(chf_turn_shows_secrets_to(&turns[0], "seller"));
     g_assert_true(chf_turn_shows_secrets_to(&turns[0], NULL));
-    g_assert_null(
-        chf_transcript_load(self->project, self->experiment, self->condition, 4, NULL, NULL));
+    g_assert_null(chf_transcript_load(self->study.project, self->study.experiment, self->condition,
+                                      4, NULL, NULL));
 }
 
 static void test_facts_keep_secrets(Played *self, gconstpointer text) {
@@ -73,7 +57,7 @@ static void test_reasons_are_words(Played *self, gconstpointer text) {
 
 static guint count_found(const Played *self, const char *words) {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_assert_true(chf_runs_search(self->project, self->condition, words, found, NULL));
+    g_assert_true(chf_runs_search(self->study.project, self->condition, words, found, NULL));
     return found->len;
 }
 
