@@ -24,6 +24,7 @@ LEAVES = {BUTTON, TEXT, LABEL, IMAGE, TAB, CHOICE, SLIDER, MENU_ITEM, "scroll ba
 GTK_SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-recent-files-max-age=-1\n"
 
 QUIET_SECONDS = 0.1  # longer than the window waits before it checks an edit
+HELD_SECONDS = 0.04  # longer than the frames that show a button going down
 BORDER = 5  # GTK's coordinates leave out the window's own border
 
 
@@ -171,11 +172,11 @@ class Window:
                 states.append(thread.read_text().rpartition(")")[2].split()[0])
         return any(state in "RD" for state in states)
 
-    def settle(self):
+    def settle(self, quiet=QUIET_SECONDS):
         """Waits for the window to fall quiet, however slow the machine is, so that nothing moves
         between aiming and clicking."""
         quiet_since = began = time.monotonic()
-        while time.monotonic() - quiet_since < QUIET_SECONDS and time.monotonic() - began < 5:
+        while time.monotonic() - quiet_since < quiet and time.monotonic() - began < 5:
             time.sleep(0.002)
             quiet_since = time.monotonic() if self._is_busy() else quiet_since
 
@@ -211,8 +212,13 @@ class Window:
         self.settle()
         box = self._scroll_to(node)
         self.point_at(box.x + int(box.width * along), box.y + box.height // 2)
-        xdotool("click", "--repeat", times, "--delay", 60, 1)
-        self.settle()
+        for _ in range(times):
+            # After a layout GTK asks the server how the pointer stands, and drops a click whose
+            # button is already up there but whose release it has not yet read.
+            xdotool("mousedown", 1)
+            self.settle(HELD_SECONDS)
+            xdotool("mouseup", 1)
+            self.settle()
 
     def press(self, *keys):
         xdotool("key", *keys)
