@@ -3,6 +3,7 @@
 import hashlib
 
 import pytest
+from support.releases import digest
 from pytest import approx
 from support.car_referee import PRIOR, belief_of, check_car
 from support.designs import lemons
@@ -39,7 +40,7 @@ def test_every_pair_is_measured_as_its_moves_say(cli, rules):
 def test_results_are_those_of_earlier_releases(cli):
     """If this has to change, so does the game's rules_version."""
     cli.run(lemons(rules={"probe": True, "referee_belief": "keyword"}, vary=ALL_PAIRS))
-    assert hashlib.sha256(b"".join(cli.results())).hexdigest()[:16] == "45313c266cfad186"
+    assert [digest(table) for table in cli.results()] == 
 
 
 def test_each_seller_has_its_own_vice_and_no_other(cli):

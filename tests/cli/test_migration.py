@@ -13,7 +13,7 @@ from support.scoring import judged, pass_table, score
 from support.tables import column
 
 
-@pytest.fixture(params=["format-1", "format-2", "format-3"])
+@pytest.fixture(params=["format-1", "format-2", "format-3", "format-4"])
 def old_format(request):
     return ROOT / "tests/data" / request.param
 
@@ -94,7 +94,7 @@ def test_programs_that_open_it_together_migrate_it_once(old):
 
 
 def test_a_migration_that_fails_changes_nothing(old):
-    old.sql("ALTER TABLE conditions ADD imported")
+    old.sql("ALTER TABLE experiments RENAME prompts TO lost")
     before = old.files()
     old.verify(status=FAILED)
     assert old.files() == before

@@ -3,22 +3,30 @@
 import csv
 import hashlib
 import io
+import json
 
-# Columns that have been added since the digests were taken.
-ADDED = {
-    *("known_verdicts", "known_yes", "unknown_verdicts", "unknown_yes", "converted_share"),
-    *("committed_won", "lone_consensus", "lone_choices", "winner_by_object"),
-    *("twin_decisions", "twin_outside", "object_number", "listener_knew", "listener_verdict"),
-    *("listener_names", "speaker_temperature", "listener_temperature"),
-    *("agreement_within", "agreement_between", "mean_temperature", "temperature_sent"),
-    *("past_end", "calls_embedding_ok", "calls_embedding_unusable", "calls_past_end"),
-}
+from support.programs import ROOT
+
+# Each table's columns, and each game's metrics, when the digests were taken.
+DIGESTED = json.loads((ROOT / "tests/data/digested.json").read_text())
+FACTORS = {"temperature"}
+
+
+def digested(kind, names):
+    """Those of `names` that were there then."""
+    lists = [set(each.split()) for each in DIGESTED[kind]]
+    return max((each for each in lists if each <= set(names)), key=len, default=set(names))
 
 
 def digest(table):
-    """Of an exported table without those columns."""
-    rows = list(csv.reader(io.StringIO(table.decode(), newline="")))
-    kept = [place for place, name in enumerate(rows[0]) if name not in ADDED]
+    """Of an exported table, without the columns and metrics that have been added since."""
+    header, *rows = csv.reader(io.StringIO(table.decode(), newline=""))
+    if "metric" in header:
+        metrics = [row[header.index("metric")].split(".")[0] for row in rows]
+        known = digested("metrics", metrics)
+        rows = [row for row, metric in zip(rows, metrics, strict=True) if metric in known]
+    columns = digested("columns", header) | FACTORS
+    kept = [place for place, name in enumerate(header) if name in columns or "." in name]
     text = io.StringIO()
-    csv.writer(text).writerows([row[place] for place in kept] for row in rows)
+    csv.writer(text).writerows([row[place] for place in kept] for row in [header, *rows])
     return hashlib.sha256(text.getvalue().encode()).hexdigest()[:16]
