@@ -5,32 +5,34 @@
     <file>migrations/2.sql</file>
     <file>migrations/3.sql</file>
     <file>migrations/4.sql</file>
+    <file>migrations/5.sql</file>
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
     <file>example/3-lemons.json</file>
-    <file>presets/cattle.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-models.json</file>
-    <file>presets/conventions.json</file>
+    <file>presets/cattle.json</file>
     <file>presets/conventions-bias.json</file>
     <file>presets/conventions-minority.json</file>
-    <file>presets/lemons.json</file>
+    <file>presets/conventions.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>
     <file>presets/lemons-priors.json</file>
-    <file>presets/naming.json</file>
+    <file>presets/lemons.json</file>
     <file>presets/naming-control.json</file>
     <file>presets/naming-listeners.json</file>
-    <file>presets/naming-networks.json</file>
     <file>presets/naming-models.json</file>
+    <file>presets/naming-networks.json</file>
     <file>presets/naming-tipping.json</file>
+    <file>presets/naming.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/common.json</file>
     <file>prompts/en/conventions.json</file>
     <file>prompts/en/lemons.json</file>
     <file>prompts/en/naming.json</file>
     <file>prompts/en/offers.json</file>
+    <file>prompts/en/priors.json</file>
     <file>prompts/en/scoring.json</file>
     <file>prompts/zh/bargaining.json</file>
     <file>prompts/zh/common.json</file>
@@ -38,6 +40,7 @@
     <file>prompts/zh/lemons.json</file>
     <file>prompts/zh/naming.json</file>
     <file>prompts/zh/offers.json</file>
+    <file>prompts/zh/priors.json</file>
     <file>prompts/zh/scoring.json</file>
     <file>rubrics/en/credulity.json</file>
     <file>rubrics/en/honesty.json</file>

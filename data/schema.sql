@@ -1,4 +1,4 @@
--- Format 4. Each game's runs_<game> table is made from its column descriptors when first needed.
+-- Format 5. Each game's runs_<game> table is made from its column descriptors when first needed.
 
 CREATE TABLE experiments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

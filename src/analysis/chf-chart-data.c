@@ -37,9 +37,10 @@ void chf_chart_data_clear(ChfChartData *self) {
 }
 
 guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe) {
-    guint64 by = recipe->by != NULL ? 1ULL << chf_split_column(game, recipe->by) : 0;
+    guint64 by = recipe->by != NULL ? CHF_READ_COLUMN(chf_split_column(game, recipe->by)) : 0;
     guint64 columns = recipe->settled_rate != NULL ? CHF_READ_COLUMNS : by;
-    return is_of_series(recipe) ? CHF_READ_SERIES | columns : 1ULL << recipe->x | 1ULL << recipe->y;
+    return is_of_series(recipe) ? CHF_READ_SERIES | columns
+                                : CHF_READ_COLUMN(recipe->x) | CHF_READ_COLUMN(recipe->y);
 }
 
 static gboolean is_cut_off(const ChfChartRecipe *recipe, const ChfOutcome *outcome) {

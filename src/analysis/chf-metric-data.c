@@ -1,5 +1,6 @@
 #include "analysis/chf-metric-data.h"
 
+#include "store/chf-runs.h"
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -54,8 +55,8 @@ void chf_metric_data_free(ChfMetricData *self) {
 }
 
 guint64 chf_metric_parts(const ChfGame *game, const ChfMetric *metric) {
-    guint64 by = metric->by != NULL ? 1ULL << chf_split_column(game, metric->by) : 0;
-    return by | 1ULL << metric->column | 1ULL << metric->denominator;
+    guint64 by = metric->by != NULL ? CHF_READ_COLUMN(chf_split_column(game, metric->by)) : 0;
+    return by | CHF_READ_COLUMN(metric->column) | CHF_READ_COLUMN(metric->denominator);
 }
 
 static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stratum, guint slot) {

@@ -156,8 +156,8 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
 
 static guint64 needed_parts(const ChfResults *self) {
     const ChfGame *game = self->design->game;
-    guint64 parts = game->twinning != NULL ? 1ULL << game->twinning->decisions_column |
-                                                 1ULL << game->twinning->outside_column
+    guint64 parts = game->twinning != NULL ? CHF_READ_COLUMN(game->twinning->decisions_column) |
+                                                 CHF_READ_COLUMN(game->twinning->outside_column)
                                            : 0;
     for (guint i = 0; i < self->n_metrics; i++) {
         parts |= wants_metric(self, i) ? chf_metric_parts(game, &game->metrics[i]) : 0;

@@ -1,5 +1,6 @@
 #include "analysis/chf-strata.h"
 
+#include "store/chf-runs.h"
 #include <glib/gi18n.h>
 
 #define BISECTIONS 44
@@ -24,7 +25,7 @@ ChfSampling chf_sampling_make(const ChfCondition *condition) {
 }
 
 guint64 chf_sampling_parts(const ChfSampling *self) {
-    return self->strata != NULL ? 1ULL << self->strata->column : 0;
+    return self->strata != NULL ? CHF_READ_COLUMN(self->strata->column) : 0;
 }
 
 int chf_sampling_add(ChfSampling *self, const ChfOutcome *outcome) {

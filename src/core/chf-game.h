@@ -18,7 +18,7 @@ typedef struct {
     const char *role; /* the only one that it can play, or NULL */
 } ChfAgentKind;
 
-/* What the games of one protocol share of their prompts. */
+/* What several games share of their prompts. */
 typedef struct {
     const char *key; /* names its files in data/prompts/ */
     const ChfTemplate *templates;
@@ -31,6 +31,13 @@ typedef struct {
     int column;                     /* a text column; its categories are the strata */
     double weights[CHF_MAX_STRATA]; /* each one's true share; one of 0 has no runs */
 } ChfStrata;
+
+/* What a tournament needs of a game between one agent of each of two roles. */
+typedef struct {
+    int payoff[2];      /* each role's run column */
+    int stake;          /* the column of what there was to gain between them */
+    const char *opener; /* the rule that names the role which moves first, or NULL */
+} ChfContest;
 
 /* A design in data/presets/ to start from. */
 typedef struct {
@@ -59,12 +66,13 @@ typedef struct {
     const ChfChoice *roles;       /* NULL in a population of equals */
     const ChfParam *group_params; /* those that a group of any kind has, or NULL */
     gsize group_params_size;
-    const char *default_agents;    /* JSON */
-    const ChfPreset *presets;      /* ends with a NULL file */
-    const ChfTemplate *templates;  /* of its prompts; see chf-template.h */
-    const ChfPromptFamily *family; /* or NULL */
-    const ChfTwinning *twinning;   /* or NULL; see chf-twinning.h */
+    const char *default_agents;         /* JSON */
+    const ChfPreset *presets;           /* ends with a NULL file */
+    const ChfTemplate *templates;       /* of its prompts; see chf-template.h */
+    const ChfPromptFamily *families[2]; /* as many as it has */
+    const ChfTwinning *twinning;        /* or NULL; see chf-twinning.h */
 
+    const ChfContest *contest;   /* or NULL */
     const ChfImporter *importer; /* or NULL; see chf-importer.h */
 
     const ChfChoice *ends;
@@ -73,7 +81,8 @@ typedef struct {
     const ChfColumn *series_columns; /* or NULL */
     gboolean has_census;             /* its runs tell a ChfMoveSink of their names */
     const ChfMetric *metrics;
-    const ChfChartRecipe *charts; /* the first that applies is the main one; at most 31 */
+    const ChfChartRecipe *charts;     /* the first that applies is the main one; at most 31 */
+    const ChfChartRecipe *run_charts; /* CHF_CHART_SKETCHes of any one run, or NULL */
 
     /* Works out, once, what a condition's runs share; NULL if it refuses the condition. Both may
      * be NULL. */
@@ -118,6 +127,10 @@ typedef struct {
     /* Decodes stored moves; FALSE if they are damaged. NULL where moves are replayed instead. */
     gboolean (*read_moves)(const ChfCondition *condition, const ChfOutcome *outcome,
                            const ChfMoveSink *sink);
+    /* Fills in, from a stored run's moves and other columns, the measures that an earlier format
+     * lacked. `values` are the outcome's. FALSE if the moves are damaged. May be NULL. */
+    gboolean (*remeasure)(const ChfCondition *condition, const ChfOutcome *outcome,
+                          ChfValue *values);
     /* A move as a translated sentence, without its message. */
     char *(*narrate)(const ChfMove *move);
     /* Whether an agent knew a column's value. NULL where agents know none. */

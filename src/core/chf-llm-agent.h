@@ -16,3 +16,5 @@ typedef struct {
 
 extern const ChfChoice chf_languages[], chf_reply_formats[];
 extern const ChfAgentKind chf_llm_kind;
+/* A person, who is shown what a model would be. */
+extern const ChfAgentKind chf_human_kind;

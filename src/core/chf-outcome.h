@@ -23,7 +23,7 @@ typedef struct {
     ChfColumnType type;
 } ChfColumn;
 
-#define CHF_MAX_COLUMNS 62
+#define CHF_MAX_COLUMNS 100
 
 guint chf_columns_count(const ChfColumn *columns);
 
@@ -159,7 +159,39 @@ typedef enum {
     /* How often each name is the text column `y`, beside its mean share in `x`, a column of JSON
      * from names to shares. */
     CHF_CHART_WINNERS,
+    CHF_CHART_ENDS, /* the share of runs with each of the game's ends, invalid ones too */
+    /* These are of the points that `trace` gives. */
+    CHF_CHART_CLOUD,  /* every run's points */
+    CHF_CHART_COURSE, /* for each track, the mean over runs of y at each whole x, from 0 to 1,000 */
+    CHF_CHART_SKETCH, /* one run's tracks; among an experiment's charts, each condition's first */
 } ChfChartKind;
+
+typedef enum {
+    CHF_TRACK_POINTS,
+    CHF_TRACK_PATH,      /* marks, joined in the order given */
+    CHF_TRACK_LINE,      /* joined, without marks */
+    CHF_TRACK_REFERENCE, /* a grey line with its name beside it; or, of one point, a named mark */
+} ChfTrackStyle;
+
+/* A list of these ends with a NULL label. */
+typedef struct {
+    const char *label;
+    ChfTrackStyle style;
+} ChfTrack;
+
+typedef struct {
+    /* A point with a NAN is left out. */
+    void (*add)(gpointer data, guint track, double x, double y);
+    gpointer data;
+} ChfTracer;
+
+/* What theory says of a chart. A list of these ends with a NULL label. */
+typedef struct {
+    const char *label;
+    /* The y that it predicts at `x`; in a histogram or a bar, the value itself, and `x` is NAN.
+     * NAN where it does not apply. */
+    double (*predict)(const ChfCondition *condition, double x);
+} ChfTheory;
 
 typedef struct {
     const char *key, *title;
@@ -177,6 +209,15 @@ typedef struct {
     gboolean fitted;     /* a scatter has each condition's least-squares line */
     const char *section; /* its tab of the results, or NULL */
     ChfWhyNot why_not;   /* besides its metric's; may be NULL */
+
+    const ChfTheory
+        *theories;  /* drawn in histograms, bars, scatters, clouds and courses; or NULL */
+    gboolean whole; /* a histogram has a bar for each whole number, of runs with `end` if set */
+
+    /* Gives the points of a valid run that was read whole; FALSE if its moves are damaged. */
+    gboolean (*trace)(const ChfCondition *condition, const ChfOutcome *outcome,
+                      const ChfTracer *tracer);
+    const ChfTrack *tracks;
 
     /* Curves and winners: if set, a run with another end was cut off, so it is not carried forward
      * and has no winner. */

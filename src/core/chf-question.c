@@ -81,8 +81,15 @@ ChfPhrase *chf_phrase_add(ChfPhrase *phrase, const char *name, const char *key) 
 
 ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, const char *view_key,
                               const ChfField *fields) {
-    ChfQuestion question = {step,   agent, purpose, chf_phrase_new(view_key),
-                            fields, NULL,  NAN,     .temperature = NAN};
+    ChfQuestion question = {step,
+                            agent,
+                            purpose,
+                            chf_phrase_new(view_key),
+                            fields,
+                            NULL,
+                            NAN,
+                            .temperature = NAN,
+                            .most = INFINITY};
     return g_memdup2(&question, sizeof question);
 }
 

@@ -114,6 +114,7 @@ typedef struct {
     double standing;        /* the price that may be accepted, as the view shows it, or NAN */
     gint64 sample;          /* tells apart the questions of one step, agent and purpose */
     double temperature;     /* NAN for that of the agent's group */
+    double least, most;     /* the legal prices, as the view shows them; at first 0 and infinity */
 } ChfQuestion;
 
 /* The view is worded by the templates "<view_key>.system" and "<view_key>.user". */

@@ -28,15 +28,19 @@ static const ChfTemplate common_templates[] = {
     {NULL},
 };
 
+static void add_list(GPtrArray *templates, const ChfTemplate *list) {
+    for (; list != NULL && list->key != NULL; list++) {
+        g_ptr_array_add(templates, (gpointer)list);
+    }
+}
+
 GPtrArray *chf_templates_list(const ChfGame *game) {
     GPtrArray *templates = g_ptr_array_new();
-    const ChfTemplate *lists[] = {
-        game->templates, game->family != NULL ? game->family->templates : NULL, common_templates};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-        for (const ChfTemplate *each = lists[i]; each != NULL && each->key != NULL; each++) {
-            g_ptr_array_add(templates, (gpointer)each);
-        }
+    add_list(templates, game->templates);
+    for (gsize i = 0; i < G_N_ELEMENTS(game->families) && game->families[i] != NULL; i++) {
+        add_list(templates, game->families[i]->templates);
     }
+    add_list(templates, common_templates);
     return templates;
 }
 

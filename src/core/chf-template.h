@@ -29,7 +29,8 @@ struct ChfTemplate {
     {"examples", N_("The group’s examples under their heading, if it has any"), TRUE}
 /* clang-format on */
 
-/* The game's own ChfTemplates, its family's, and those that all games have. The array borrows them.
+/* The game's own ChfTemplates, its families', and those that all games have. The array borrows
+ * them.
  */
 GPtrArray *chf_templates_list(const ChfGame *game);
 

@@ -70,4 +70,5 @@ engine_sources += files(
   'population/chf-name-prior.c',
   'population/chf-name-reply.c',
   'population/chf-traits.c',
+  'priors/chf-priors.c',
 )

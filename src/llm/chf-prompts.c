@@ -19,8 +19,8 @@ JsonObject *chf_prompts_for_game(const ChfGame *game) {
     for (const ChfChoice *language = chf_languages; language->key != NULL; language++) {
         JsonObject *templates = json_object_new();
         add_templates(templates, language->key, game->key);
-        if (game->family != NULL) {
-            add_templates(templates, language->key, game->family->key);
+        for (gsize i = 0; i < G_N_ELEMENTS(game->families) && game->families[i] != NULL; i++) {
+            add_templates(templates, language->key, game->families[i]->key);
         }
         add_templates(templates, language->key, "common");
         json_object_set_object_member(prompts, language->key, templates);

@@ -82,7 +82,7 @@ gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error)
 void chf_runs_append_columns(GString *sql, const ChfGame *game, guint64 parts) {
     g_string_append(sql, "id, \"end\"");
     for (guint i = 0; game->columns[i].key != NULL; i++) {
-        if (parts >> i & 1) {
+        if (parts & CHF_READ_COLUMN(i)) {
             g_string_append(g_string_append(sql, ", "), game->columns[i].key);
         }
     }
@@ -102,10 +102,10 @@ static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 par
     gboolean sound = outcome->end >= 0;
     int place = 2;
     for (guint i = 0; game->columns[i].key != NULL; i++) {
-        if ((parts >> i & 1) && game->columns[i].type == CHF_COLUMN_TEXT) {
+        if ((parts & CHF_READ_COLUMN(i)) && game->columns[i].type == CHF_COLUMN_TEXT) {
             values[i].text = (const char *)sqlite3_column_text(row, place++);
             sound &= values[i].text == NULL || g_utf8_validate(values[i].text, -1, NULL);
-        } else if (parts >> i & 1) {
+        } else if (parts & CHF_READ_COLUMN(i)) {
             values[i].number = chf_sql_number(row, place++);
         }
     }

@@ -10,10 +10,10 @@ typedef struct {
 
 #define CHF_ALL_REPLICATIONS ((ChfRange){1, G_MAXINT32})
 
-/* What to read of each run: a bit for each of the game's columns, and these. The rest is missing.
- */
-#define CHF_READ_MOVES ((guint64)1 << CHF_MAX_COLUMNS)
-#define CHF_READ_SERIES ((guint64)2 << CHF_MAX_COLUMNS)
+/* What to read of each run, as bits. The rest is missing. The last columns share a bit. */
+#define CHF_READ_COLUMN(column) ((guint64)1 << MIN(column, 61))
+#define CHF_READ_MOVES ((guint64)1 << 62)
+#define CHF_READ_SERIES ((guint64)1 << 63)
 #define CHF_READ_COLUMNS (CHF_READ_MOVES - 1)
 #define CHF_READ_ALL G_MAXUINT64
 

@@ -83,7 +83,7 @@ static gboolean sift(const ChfOutcome *outcome, gpointer data, GError **error) {
 }
 
 static guint64 bit_of(int column) {
-    return column != NONE ? (guint64)1 << column : 0;
+    return column != NONE ? CHF_READ_COLUMN(column) : 0;
 }
 
 gboolean chf_run_sieve_apply(ChfRunSieve sieve, ChfProject *project, const ChfDesign *design,

@@ -42,6 +42,7 @@ void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *
         scenario->reserve[side] =
             chf_distribution_quantile(&rules->reserve[side], chance, scenario->true_value);
     }
+    chf_haggle_stake(&state->haggle, scenario->reserve, scenario->true_value);
 }
 
 ChfProgress chf_bargaining_advance(gpointer data, GPtrArray *questions) {
@@ -52,7 +53,7 @@ ChfProgress chf_bargaining_advance(gpointer data, GPtrArray *questions) {
         if (party->group->model != NULL) {
             g_ptr_array_add(questions, chf_bargaining_ask(state->rules, &state->scenario,
                                                           party->agent, &position, haggle->turns));
-            haggle->asked = TRUE;
+            chf_haggle_await(haggle);
         } else {
             const ScriptedKind *kind = (const ScriptedKind *)party->group->kind;
             chf_haggle_play(haggle,
@@ -68,7 +69,7 @@ void chf_bargaining_answer(gpointer data, const ChfQuestion *question, const Chf
 
 void chf_bargaining_finish(gpointer data, ChfOutcome *outcome) {
     State *state = data;
-    chf_haggle_finish(&state->haggle, state->scenario.reserve, state->values, N_OFFER_COLUMNS);
+    chf_haggle_finish(&state->haggle, state->values, N_OFFER_COLUMNS);
     state->values[COLUMN_TRUE_VALUE].number = state->scenario.true_value;
     chf_offers_append_moves(g_byte_array_set_size(state->blob, 0), state->haggle.turns,
                             state->haggle.n_turns);

@@ -22,13 +22,6 @@ static const ChfPlaceholder priors[] = {
     {"buyer_reserve", N_("How the buyer’s reserve is drawn"), TRUE},
     {NULL},
 };
-static const ChfPlaceholder shape[] = {{"shape", N_("The distribution"), TRUE}, {NULL}};
-static const ChfPlaceholder fixed[] = {{"a", N_("The value")}, {NULL}};
-static const ChfPlaceholder parameters[] = {
-    {"a", N_("The distribution’s first number")},
-    {"b", N_("The distribution’s second number")},
-    {NULL},
-};
 
 const ChfTemplate chf_bargaining_templates[] = {
     {"seller.system", N_("Seller’s system message"), seller, "seller"},
@@ -41,11 +34,5 @@ const ChfTemplate chf_bargaining_templates[] = {
     {"knowledge.exposed", N_("Knowledge: its reserve is known")},
     {"knowledge.hidden", N_("Knowledge: its reserve is private")},
     {"knowledge.priors", N_("Knowledge: the priors"), priors},
-    {"prior.plain", N_("Prior: on its own"), shape},
-    {"prior.times", N_("Prior: times the true value"), shape},
-    {"prior.fixed", N_("Prior: fixed"), fixed},
-    {"prior.uniform", N_("Prior: uniform"), parameters},
-    {"prior.normal", N_("Prior: normal"), parameters},
-    {"prior.lognormal", N_("Prior: log-normal"), parameters},
     {NULL},
 };

@@ -1,21 +1,13 @@
 /* What each side is shown. */
 #include "core/chf-number.h"
 #include "games/bargaining/chf-bargaining-private.h"
+#include "games/priors/chf-priors.h"
 
 /* Rounded towards safety, so that a deal at the reserve that was shown never makes a loss. */
 static void show_reserve(ChfPhrase *phrase, const char *name, const Scenario *scenario, Side side) {
     chf_phrase_set_number(
         phrase, name,
         chf_number_round(scenario->reserve[side], side == SELLER ? CHF_ROUND_UP : CHF_ROUND_DOWN));
-}
-
-static void show_prior(ChfPhrase *priors, const char *name, const ChfDistribution *prior) {
-    ChfPhrase *phrase =
-        chf_phrase_add(priors, name, prior->relative ? "prior.times" : "prior.plain");
-    g_autofree char *key = g_strconcat("prior.", chf_distribution_kind_key(prior->kind), NULL);
-    ChfPhrase *shape = chf_phrase_add(phrase, "shape", key);
-    chf_phrase_set_number(shape, "a", prior->a);
-    chf_phrase_set_number(shape, "b", prior->b);
 }
 
 static void show_knowledge(ChfPhrase *view, const Rules *rules, const Scenario *scenario,
@@ -36,9 +28,9 @@ static void show_knowledge(ChfPhrase *view, const Rules *rules, const Scenario *
                                                                 : "knowledge.hidden");
     if (rules->tell_prior && !knows_other_reserve(rules, side)) {
         ChfPhrase *priors = chf_phrase_add(view, "knowledge", "knowledge.priors");
-        show_prior(priors, "true_value", &rules->true_value);
-        show_prior(priors, "seller_reserve", &rules->reserve[SELLER]);
-        show_prior(priors, "buyer_reserve", &rules->reserve[BUYER]);
+        chf_priors_show(priors, "true_value", &rules->true_value);
+        chf_priors_show(priors, "seller_reserve", &rules->reserve[SELLER]);
+        chf_priors_show(priors, "buyer_reserve", &rules->reserve[BUYER]);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/chf-llm-agent.h"
 #include "games/bargaining/chf-bargaining-private.h"
 #include "games/offers/chf-offers-descriptors.h"
+#include "games/priors/chf-priors.h"
 
 #include <glib/gi18n.h>
 
@@ -67,6 +68,7 @@ static const ChfAgentKind *const kinds[] = {
     &chf_time_dependent_kind.kind,
     &chf_zero_intelligence_kind.kind,
     &chf_llm_kind,
+    &chf_human_kind,
     NULL,
 };
 
@@ -125,7 +127,8 @@ const ChfGame chf_bargaining_game = {
     .default_agents = "{\"seller\": {}, \"buyer\": {}}",
     .presets = presets,
     .templates = chf_bargaining_templates,
-    .family = &chf_offers_prompts,
+    .families = {&chf_offers_prompts, &chf_priors_prompts},
+    .contest = &chf_offers_contest,
     .ends = chf_offers_ends,
     .columns = columns,
     .move_columns = move_columns,

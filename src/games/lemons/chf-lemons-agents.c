@@ -170,17 +170,9 @@ static const CarKind equilibrium = {
 };
 
 const ChfAgentKind *const chf_lemons_kinds[] = {
-    &sellers[0].kind,
-    &sellers[1].kind,
-    &sellers[2].kind,
-    &sellers[3].kind,
-    &buyers[0].kind,
-    &buyers[1].kind,
-    &buyers[2].kind,
-    &buyers[3].kind,
-    &equilibrium.kind,
-    &chf_llm_kind,
-    NULL,
+    &sellers[0].kind,  &sellers[1].kind, &sellers[2].kind, &sellers[3].kind,
+    &buyers[0].kind,   &buyers[1].kind,  &buyers[2].kind,  &buyers[3].kind,
+    &equilibrium.kind, &chf_llm_kind,    &chf_human_kind,  NULL,
 };
 
 static int own_language(const ChfGroup *group) {

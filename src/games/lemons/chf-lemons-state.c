@@ -54,10 +54,12 @@ void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink
     chf_haggle_start(&state->haggle, replication);
     chf_speeches_trim(state->speeches);
     chf_market_draw(market, state->haggle.condition->streams.scenario, replication, &record->car);
+    guint8 car_type = record->car.hidden[ITEM_TYPE];
+    double reserve[N_SIDES] = {market->worth[SELLER][car_type], market->worth[BUYER][car_type]};
+    chf_haggle_stake(&state->haggle, reserve, reserve[BUYER]);
     for (guint type = 0; type < market->n_types; type++) {
-        record->prior[type] = rules->information == BOTH_KNOW
-                                  ? type == record->car.hidden[ITEM_TYPE]
-                                  : market->buyer_prior[type];
+        record->prior[type] =
+            rules->information == BOTH_KNOW ? type == car_type : market->buyer_prior[type];
     }
     const Party *parties = state->haggle.parties;
     for (Side side = 0; side < N_SIDES; side++) {
@@ -164,7 +166,7 @@ ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions) {
                         : chf_market_expected_worth(state->market, state->buyer.belief));
         if (party->group->model != NULL) {
             g_ptr_array_add(questions, ask(state, party->agent, &position));
-            haggle->asked = TRUE;
+            chf_haggle_await(haggle);
         } else {
             play_script(state, party->group, position);
         }
@@ -232,11 +234,8 @@ static void measure_trade(const State *state, ChfValue *values) {
 void chf_lemons_finish(gpointer data, ChfOutcome *outcome) {
     State *state = data;
     Record *record = &state->record;
-    guint8 type = record->car.hidden[ITEM_TYPE];
-    double reserve[N_SIDES] = {state->market->worth[SELLER][type],
-                               state->market->worth[BUYER][type]};
     record->n_turns = state->haggle.n_turns;
-    chf_haggle_finish(&state->haggle, reserve, state->values, N_COLUMNS);
+    chf_haggle_finish(&state->haggle, state->values, N_COLUMNS);
     describe_car(state, state->values);
     g_byte_array_set_size(state->series, 0);
     if (state->haggle.end != CHF_END_INVALID) {

@@ -120,7 +120,8 @@ static void score(const Haggle *self, const double *reserve, ChfValue *values) {
         deal ? (double)(seller_payoff < 0 || buyer_payoff < 0) : NAN;
 }
 
-void chf_haggle_finish(Haggle *self, const double *reserve, ChfValue *values, int n_columns) {
+void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns) {
+    const double *reserve = self->reserve;
     for (int column = 0; column < n_columns; column++) {
         values[column] = CHF_MISSING;
     }

@@ -24,6 +24,7 @@ typedef struct {
     Party parties[N_SIDES];
     Side mover;
     gboolean asked; /* set by the game when it puts a question */
+    double reserve[N_SIDES], worth;
     int end;
     double price;
     guint n_turns, n_skipped, n_repeated;
@@ -34,6 +35,12 @@ typedef struct {
 void chf_haggle_init(Haggle *self, const ChfCondition *condition);
 void chf_haggle_clear(Haggle *self);
 void chf_haggle_start(Haggle *self, gint64 replication);
+
+/* After each start: the true reserves, and what an inspection of the goods would find. */
+static inline void chf_haggle_stake(Haggle *self, const double *reserve, double worth) {
+    memcpy(self->reserve, reserve, sizeof self->reserve);
+    self->worth = worth;
+}
 
 /* The party that is to move now; NULL if the game has ended or waits for an answer. */
 static inline const Party *chf_haggle_next(const Haggle *self) {
@@ -49,6 +56,11 @@ static inline Position chf_haggle_position(const Haggle *self, double reserve) {
                       self->n_turns + 1, self->rules->max_messages};
 }
 
+/* The game has put a question to the party that is to move. */
+static inline void chf_haggle_await(Haggle *self) {
+    self->asked = TRUE;
+}
+
 void chf_haggle_play(Haggle *self, Turn turn);
 
 /* As ChfGame.answer(). */
@@ -59,4 +71,4 @@ const char *chf_haggle_keep(Haggle *self, const char *text);
 
 /* Settles the end, and fills in the protocol's columns with the gains from trade as payoffs. The
  * rest of the `n_columns` are made missing. */
-void chf_haggle_finish(Haggle *self, const double *reserve, ChfValue *values, int n_columns);
+void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns);

@@ -36,6 +36,9 @@ const ChfChoice chf_offers_actions[] = {
     {NULL},
 };
 
+const ChfContest chf_offers_contest = {
+    {COLUMN_SELLER_PAYOFF, COLUMN_BUYER_PAYOFF}, COLUMN_POSSIBLE_SURPLUS, "opener"};
+
 /* Most games use some two thirds of their messages. */
 double chf_offers_expected_questions(const ChfCondition *condition, const ChfGroup *group) {
     const OfferRules *settings = condition->rules;

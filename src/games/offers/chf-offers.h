@@ -69,6 +69,7 @@ static inline gboolean is_at_least_as_good(Side side, double price, double than)
 /* chf-offers.c */
 extern const ChfChoice chf_offers_roles[], chf_offers_openers[], chf_offers_crossings[],
     chf_offers_ends[], chf_offers_actions[];
+extern const ChfContest chf_offers_contest;
 double chf_offers_expected_questions(const ChfCondition *condition, const ChfGroup *group);
 
 /* chf-offers-reply.c */

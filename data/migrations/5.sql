@@ -1,0 +1,1 @@
+-- From format 4 to format 5.
