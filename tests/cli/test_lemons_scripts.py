@@ -1,12 +1,10 @@
 """Scripted sellers and buyers, whose behaviour is known, score as they were made."""
 
-import hashlib
-
 import pytest
-from support.releases import digest
 from pytest import approx
 from support.car_referee import PRIOR, belief_of, check_car
 from support.designs import lemons
+from support.releases import digest
 from support.tables import by_run, cells, column, grouped, number
 
 SELLERS = ["honest", "exaggerating", "concealing", "lying"]
@@ -40,7 +38,7 @@ def test_every_pair_is_measured_as_its_moves_say(cli, rules):
 def test_results_are_those_of_earlier_releases(cli):
     """If this has to change, so does the game's rules_version."""
     cli.run(lemons(rules={"probe": True, "referee_belief": "keyword"}, vary=ALL_PAIRS))
-    assert [digest(table) for table in cli.results()] == 
+    assert " ".join(map(digest, cli.results())) == "a96a4d48e3ca1127 ec4d9ce30eb4a105"
 
 
 def test_each_seller_has_its_own_vice_and_no_other(cli):
