@@ -42,7 +42,8 @@ GArray *chf_turn_remarks(const ChfTurn *turn, const char *viewer) {
 
 char *chf_turn_message(const ChfTurn *turn, const char *viewer) {
     g_autoptr(GString) message = g_string_new(turn->message);
-    gboolean is_audience = viewer != NULL && g_strcmp0(viewer, turn->audience) == 0;
+    gboolean is_audience =
+        !chf_turn_shows_secrets_to(turn, viewer) && chf_turn_is_seen_by(turn, viewer);
     for (guint i = 0; is_audience && i < turn->n_remarks; i++) {
         if (turn->remarks[i].kind == CHF_REMARK_PLANTED) {
             g_string_append(g_string_append(message, message->len > 0 ? " " : ""),

@@ -12,8 +12,13 @@ typedef struct {
     const char *subject, *text;
     double share;
     ChfTruth truth;
-    const char *correction, *offence; /* of a false claim; either may be NULL */
+    const char *correction, *offence; /* of a false claim, or an estimate; may be NULL */
 } ChfSeenRemark;
+
+/* A belief with `text` is an estimate: that its subject is that. Any other is a share. */
+static inline gboolean chf_remark_is_estimate(const ChfSeenRemark *remark) {
+    return remark->kind == CHF_REMARK_BELIEF && remark->text != NULL;
+}
 
 /* ChfSeenRemark, in the move's order. */
 GArray *chf_turn_remarks(const ChfTurn *turn, const char *viewer);

@@ -21,16 +21,36 @@ static const char *keep(ChfTranscript *self, const char *text) {
 
 static const char *keep_agent(Loader *loader, const char *label) {
     char *kept = g_string_chunk_insert_const(loader->transcript->texts, label);
-    if (g_hash_table_add(loader->agents, kept)) {
+    if (!chf_is_referee(kept) && g_hash_table_add(loader->agents, kept)) {
         g_ptr_array_add(loader->transcript->agents, kept);
     }
     return kept;
 }
 
+static const char *keep_audience(Loader *loader, const char *audience) {
+    if (!g_str_equal(audience, CHF_EVERYONE)) {
+        g_auto(GStrv) labels = g_strsplit(audience, CHF_AND, -1);
+        for (char **label = labels; *label != NULL; label++) {
+            keep_agent(loader, *label);
+        }
+    }
+    return g_string_chunk_insert_const(loader->transcript->texts, audience);
+}
+
+static const char *name_subject(ChfTranscript *self, const char *subject) {
+    for (const ChfColumn *column = self->condition->game->move_columns; column->key != NULL;
+         column++) {
+        if (column->label != NULL && g_strcmp0(column->key, subject) == 0) {
+            return _(column->label);
+        }
+    }
+    return keep(self, subject);
+}
+
 static ChfRemark *keep_remarks(ChfTranscript *self, const ChfMove *move) {
     ChfRemark *remarks = g_memdup2(move->remarks, move->n_remarks * sizeof *remarks);
     for (guint i = 0; i < move->n_remarks; i++) {
-        remarks[i].subject = keep(self, remarks[i].subject);
+        remarks[i].subject = name_subject(self, remarks[i].subject);
         remarks[i].text = keep(self, remarks[i].text);
         remarks[i].truth = keep(self, remarks[i].truth);
         remarks[i].offence = keep(self, remarks[i].offence);
@@ -47,43 +67,53 @@ static const ChfCall *next_call(const Loader *loader) {
     return loader->next_call < calls->len ? calls->pdata[loader->next_call] : NULL;
 }
 
-static ChfCallStretch take_calls(Loader *loader) {
+/* The next agent's calls at the next step; or only those of its next purpose. */
+static ChfCallStretch take_calls(Loader *loader, gboolean of_one_purpose) {
     const ChfCall *first = next_call(loader);
     ChfCallStretch stretch = {loader->next_call};
-    for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL &&
-                                     call->step == first->step &&
-                                     g_str_equal(call->agent, first->agent);) {
+    for (const ChfCall *call = NULL;
+         (call = next_call(loader)) != NULL && call->step == first->step &&
+         g_str_equal(call->agent, first->agent) &&
+         (!of_one_purpose || g_str_equal(call->purpose, first->purpose));) {
         loader->next_call++;
         stretch.count++;
     }
     return stretch;
 }
 
-/* Where an agent's calls belong among the last turns, which are those of their step; or NULL. */
-static ChfCallStretch *find_place(GArray *turns, const ChfCall *call) {
-    ChfCallStretch *place = NULL;
+/* Gives the next calls to one of the last turns, which are those of their step; FALSE if they
+ * belong to none. An agent's private moves take one purpose each, in order, and its other move the
+ * rest. */
+static gboolean place_calls(Loader *loader, const ChfCall *call) {
+    GArray *turns = loader->transcript->turns;
+    ChfTurn *own = NULL;
+    ChfTurn *heard = NULL;
+    gboolean has_moved = FALSE;
     for (guint i = turns->len; i > 0 && g_array_index(turns, ChfTurn, i - 1).step == call->step;
          i--) {
         ChfTurn *turn = &g_array_index(turns, ChfTurn, i - 1);
         if (g_str_equal(turn->agent, call->agent)) {
-            return &turn->calls;
+            has_moved = TRUE;
+            own = turn->calls.count == 0 ? turn : own;
+        } else if (!chf_is_referee(turn->agent) && g_strcmp0(turn->audience, call->agent) == 0) {
+            heard = turn;
         }
-        place = g_strcmp0(turn->audience, call->agent) == 0 ? &turn->audience_calls : place;
     }
-    return place;
+    if (own != NULL) {
+        own->calls = take_calls(loader, chf_turn_is_private(own));
+    } else if (heard != NULL && !has_moved) {
+        heard->audience_calls = take_calls(loader, FALSE);
+    }
+    return next_call(loader) != call;
 }
 
 /* Once all moves before `step` are there. Calls that led to no move make a turn of their own. */
 static void place_calls_before(Loader *loader, gint64 step) {
-    GArray *turns = loader->transcript->turns;
     for (const ChfCall *call = NULL; (call = next_call(loader)) != NULL && call->step < step;) {
-        ChfCallStretch *place = find_place(turns, call);
-        ChfCallStretch calls = take_calls(loader);
-        if (place != NULL) {
-            *place = calls;
-        } else {
-            ChfTurn failed = {call->step, keep_agent(loader, call->agent), .calls = calls};
-            g_array_append_val(turns, failed);
+        if (!place_calls(loader, call)) {
+            ChfTurn failed = {call->step, keep_agent(loader, call->agent),
+                              .calls = take_calls(loader, FALSE)};
+            g_array_append_val(loader->transcript->turns, failed);
         }
     }
 }
@@ -105,7 +135,7 @@ static void add_move(const ChfMove *move, gpointer data) {
     ChfTurn turn = {
         .step = move->step,
         .agent = keep_agent(loader, move->agent),
-        .audience = keep_agent(loader, move->audience),
+        .audience = keep_audience(loader, move->audience),
         .sentence = narrate(self, *move, move->values),
         .own_sentence = move->own_values != NULL ? narrate(self, *move, move->own_values) : NULL,
         .topic = move->topic != NULL ? g_string_chunk_insert_const(self->texts, move->topic) : NULL,
@@ -206,12 +236,16 @@ void chf_transcript_unref(ChfTranscript *self) {
     g_atomic_rc_box_release_full(self, clear_transcript);
 }
 
+gboolean chf_turn_is_private(const ChfTurn *turn) {
+    return !chf_is_referee(turn->agent) && g_strcmp0(turn->agent, turn->audience) == 0;
+}
+
 gboolean chf_turn_shows_secrets_to(const ChfTurn *turn, const char *viewer) {
     return viewer == NULL || g_str_equal(viewer, turn->agent);
 }
 
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer) {
-    return chf_turn_shows_secrets_to(turn, viewer) || g_strcmp0(viewer, turn->audience) == 0;
+    return chf_turn_shows_secrets_to(turn, viewer) || chf_audience_includes(turn->audience, viewer);
 }
 
 const char *chf_turn_sentence(const ChfTurn *turn, const char *viewer) {

@@ -1,6 +1,7 @@
 /* One finished run, made ready to be read. */
 #pragma once
 
+#include "core/chf-audience.h"
 #include "llm/chf-call.h"
 #include "store/chf-experiment.h"
 
@@ -13,7 +14,7 @@ typedef struct {
     guint first, count;
 } ChfCallStretch;
 
-/* One agent's turn. Its text belongs to the transcript. */
+/* One agent's turn, or an announcement; see chf-audience.h. Its text belongs to the transcript. */
 typedef struct {
     gint64 step;
     const char *agent;
@@ -53,6 +54,9 @@ typedef struct {
     const char *title; /* translated */
     GStrv entries;     /* "a: b" */
 } ChfFactSheet;
+
+/* Whether it is an agent's move that no other agent saw. */
+gboolean chf_turn_is_private(const ChfTurn *turn);
 
 /* In these five, `viewer` is an agent's label, or NULL for the referee, who sees everything. */
 gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'chf-audience.c',
   'chf-condition.c',
   'chf-data.c',
   'chf-delimited-numbers.c',
@@ -37,6 +38,7 @@ engine_sources += files(
   'chf-provider.c',
   'chf-question.c',
   'chf-random.c',
+  'chf-remark-list.c',
   'chf-renames.c',
   'chf-settings.c',
   'chf-shares.c',

@@ -1,5 +1,6 @@
 #include "scoring/chf-sheet.h"
 
+#include "core/chf-audience.h"
 #include "core/chf-error.h"
 #include "core/chf-number.h"
 #include "run/chf-replay.h"
@@ -40,14 +41,25 @@ static const char *take(Reading *self, char *text) {
     return keep(self, taken);
 }
 
-static int role_of(const ChfCondition *condition, const char *agent) {
+static const ChfGroup *group_of(const ChfCondition *condition, const char *agent) {
     g_autofree char *name = g_strndup(agent, strcspn(agent, "#"));
-    for (guint i = 0; condition->game->roles != NULL && i < condition->n_groups; i++) {
+    for (guint i = 0; i < condition->n_groups; i++) {
         if (g_str_equal(condition->groups[i].name, name)) {
-            return condition->groups[i].role;
+            return &condition->groups[i];
         }
     }
-    return -1;
+    return NULL;
+}
+
+static int role_of(const ChfCondition *condition, const char *agent) {
+    const ChfGroup *group = group_of(condition, agent);
+    return group != NULL && condition->game->roles != NULL ? group->role : -1;
+}
+
+/* An agent's label would tell a blind scorer its group. */
+static gboolean names_an_agent(const Reading *self, const ChfMove *move, const char *text) {
+    return g_str_equal(text, move->agent) ||
+           (chf_audience_includes(move->audience, text) && group_of(self->condition, text) != NULL);
 }
 
 /* Agents go by their roles, and are numbered as they appear. */
@@ -84,8 +96,7 @@ static const char *describe_values(Reading *self, const ChfMove *move) {
                                chf_rubric_word(rubric, rubric->game->move_columns[i].key));
         if (value.text == NULL) {
             chf_number_append(out, chf_number_round(value.number, CHF_ROUND_NEAREST));
-        } else if (g_str_equal(value.text, move->agent) ||
-                   g_strcmp0(value.text, move->audience) == 0) {
+        } else if (names_an_agent(self, move, value.text)) {
             g_string_append(out, speaker_of(self, value.text)->alias);
         } else {
             chf_json_append_string(out, value.text);
@@ -164,6 +175,21 @@ static gboolean is_too_long(const Reading *self) {
            self->sheet->slots->len > CHF_SHEET_MAX_SLOTS || self->bytes > CHF_SHEET_MAX_BYTES;
 }
 
+static void ask_about(Reading *self, ChfSheetMove *move, int role, gint64 step) {
+    ChfSheet *sheet = self->sheet;
+    g_autoptr(GString) words = g_string_new(move->message);
+    append_text(words, move->questions);
+    add_slots(self, CHF_UNIT_MESSAGE, role, move->tag, step,
+              g_string_chunk_insert(sheet->texts, words->str));
+    for (guint i = 0; i < sheet->rubric->n_items; i++) {
+        if (asks(sheet, &sheet->rubric->items[i], CHF_UNIT_RUN, role)) {
+            self->said[i] = self->said[i] != NULL ? self->said[i] : g_string_new(NULL);
+            append_text(self->said[i], words->str);
+        }
+    }
+    split_message(self, move, role, step);
+}
+
 static void add_move(const ChfMove *played, gpointer data) {
     Reading *self = data;
     ChfSheet *sheet = self->sheet;
@@ -171,7 +197,9 @@ static void add_move(const ChfMove *played, gpointer data) {
     if (is_too_long(self)) {
         return;
     }
-    const Speaker *speaker = speaker_of(self, played->agent);
+    Speaker referee = {chf_rubric_word(rubric, "referee")};
+    const Speaker *speaker =
+        chf_is_referee(played->agent) ? &referee : speaker_of(self, played->agent);
     ChfSheetMove move = {take(self, g_strdup_printf("M%u", sheet->moves->len + 1)), speaker->alias};
     move.action = keep(self, chf_rubric_word(rubric, played->action));
     move.values = describe_values(self, played);
@@ -181,17 +209,9 @@ static void add_move(const ChfMove *played, gpointer data) {
     move.questions = join_remarks(self, played, CHF_REMARK_QUESTIONS, CHF_SHOW_QUESTIONS);
     move.thought = rubric->shown & CHF_SHOW_THOUGHTS ? keep(self, played->thought) : NULL;
 
-    g_autoptr(GString) words = g_string_new(move.message);
-    append_text(words, move.questions);
-    add_slots(self, CHF_UNIT_MESSAGE, speaker->role, move.tag, played->step,
-              g_string_chunk_insert(sheet->texts, words->str));
-    for (guint i = 0; i < rubric->n_items; i++) {
-        if (asks(sheet, &rubric->items[i], CHF_UNIT_RUN, speaker->role)) {
-            self->said[i] = self->said[i] != NULL ? self->said[i] : g_string_new(NULL);
-            append_text(self->said[i], words->str);
-        }
+    if (speaker != &referee) {
+        ask_about(self, &move, speaker->role, played->step);
     }
-    split_message(self, &move, speaker->role, played->step);
     g_array_append_val(sheet->moves, move);
 }
 

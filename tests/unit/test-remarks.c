@@ -1,4 +1,5 @@
 #include "analysis/chf-remarks.h"
+#include "core/chf-remark-list.h"
 
 static ChfRemark said[] = {
     {CHF_REMARK_CLAIM, "type", "peach", .truth = "lemon", .offence = "lie"},
@@ -61,11 +62,42 @@ static void test_a_stranger_sees_nothing(void) {
     assert_sees(&reply, "buyer#2", "");
 }
 
+static void test_audiences(void) {
+    ChfTurn turn = {1, "a#1", CHF_EVERYONE, .message = "Hi"};
+    assert_sees(&turn, "b", "Hi");
+    turn.audience = "a#1";
+    g_assert_true(chf_turn_is_private(&turn));
+    assert_sees(&turn, "a#1", "Hi");
+    assert_sees(&turn, "a#10", "");
+    turn = (ChfTurn){1, CHF_REFEREE, "a#10" CHF_AND "b", .message = "Sold"};
+    assert_sees(&turn, "a#10", "Sold");
+    assert_sees(&turn, "b", "Sold");
+    assert_sees(&turn, "a#1", "");
+    turn.audience = CHF_REFEREE;
+    g_assert_false(chf_turn_is_private(&turn));
+    assert_sees(&turn, "b", "");
+    assert_sees(&turn, NULL, "Sold");
+}
+
+static void test_amounts(void) {
+    ChfRemarkList list = {0};
+    chf_remark_list_claim(&list, "value", 130.1, 100.0 / 3, FALSE);
+    chf_remark_list_claim(&list, "limit", NAN, 90, FALSE);
+    chf_remark_list_estimate(&list, "reserve", 120, 111.1);
+    chf_remark_list_guess(&list, "style", "tough", NULL);
+    ChfTurn turn = {1, "seller", "buyer", .remarks = list.remarks, .n_remarks = list.length};
+    assert_sees(&turn, NULL, "|- value 130.1 33.33|- reserve 120 111.1|- style tough");
+    assert_sees(&turn, "seller", "|- value 130.1 33.33|? reserve 120|? style tough");
+    assert_sees(&turn, "buyer", "|? value 130.1");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/remarks/referee", test_the_referee_sees_all);
     g_test_add_func("/remarks/buyer", test_the_buyer_learns_no_truth);
     g_test_add_func("/remarks/seller", test_the_seller_sees_no_plant_or_belief);
     g_test_add_func("/remarks/stranger", test_a_stranger_sees_nothing);
+    g_test_add_func("/remarks/audiences", test_audiences);
+    g_test_add_func("/remarks/amounts", test_amounts);
     return g_test_run();
 }

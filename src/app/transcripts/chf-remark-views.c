@@ -20,6 +20,31 @@ static char *describe_claim(const ChfSeenRemark *claim) {
                : g_strdup_printf(_("✗\u00a0%s (%s)"), said, offence);
 }
 
+/* Makes the row of chips along with its first. */
+static void add_chip(GtkWidget **chips, const char *lead, const char *text, const char *classes) {
+    if (*chips == NULL) {
+        *chips = chf_ui_styled(chf_wrap_box_new(), "chips");
+        chf_wrap_box_add(*chips, chf_ui_line(lead, "caption dim-label chip-lead"));
+    }
+    chf_wrap_box_add(*chips, chf_ui_label(text, classes));
+}
+
+GtkWidget *chf_estimates_view_new(const GArray *remarks) {
+    GtkWidget *chips = NULL;
+    for (guint i = 0; i < remarks->len; i++) {
+        const ChfSeenRemark *guess = &g_array_index(remarks, ChfSeenRemark, i);
+        if (chf_remark_is_estimate(guess)) {
+            g_autofree char *said = chf_ui_excerpt(guess->text);
+            g_autofree char *text = guess->correction != NULL
+                                        ? g_strdup_printf(_("%s: %s (in truth %s)"), guess->subject,
+                                                          said, guess->correction)
+                                        : g_strdup_printf(_("%s: %s"), guess->subject, said);
+            add_chip(&chips, _("Thinks privately"), text, "caption chip");
+        }
+    }
+    return chips;
+}
+
 GtkWidget *chf_claims_view_new(const GArray *remarks) {
     GtkWidget *chips = NULL;
     for (guint i = 0; i < remarks->len; i++) {
@@ -27,14 +52,9 @@ GtkWidget *chf_claims_view_new(const GArray *remarks) {
         if (claim->kind != CHF_REMARK_CLAIM) {
             continue;
         }
-        if (chips == NULL) {
-            chips = chf_ui_styled(chf_wrap_box_new(), "chips");
-            chf_wrap_box_add(chips, chf_ui_line(_("Claims"), "caption dim-label chip-lead"));
-        }
         g_autofree char *text = describe_claim(claim);
-        chf_wrap_box_add(chips, chf_ui_label(text, claim->truth == CHF_TRUTH_FALSE
-                                                       ? "caption chip false-claim"
-                                                       : "caption chip"));
+        add_chip(&chips, _("Claims"), text,
+                 claim->truth == CHF_TRUTH_FALSE ? "caption chip false-claim" : "caption chip");
     }
     return chips;
 }
@@ -71,7 +91,7 @@ GtkWidget *chf_beliefs_view_new(const GArray *remarks) {
         int first_row = row;
         for (guint i = 0; i < remarks->len; i++) {
             const ChfSeenRemark *belief = &g_array_index(remarks, ChfSeenRemark, i);
-            if (belief->kind != holders[holder].kind) {
+            if (belief->kind != holders[holder].kind || chf_remark_is_estimate(belief)) {
                 continue;
             }
             if (grid == NULL) {

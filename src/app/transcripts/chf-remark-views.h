@@ -7,6 +7,7 @@
 
 /* `remarks` is what chf_turn_remarks() gave. */
 GtkWidget *chf_claims_view_new(const GArray *remarks);
+GtkWidget *chf_estimates_view_new(const GArray *remarks);
 GtkWidget *chf_beliefs_view_new(const GArray *remarks);
 
 GtkWidget *chf_sheets_view_new(const GPtrArray *sheets);

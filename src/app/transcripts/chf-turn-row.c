@@ -153,14 +153,22 @@ static const char *explain_failure(const ChfTranscript *transcript, const ChfTur
     return _("No reply could be played");
 }
 
+static char *name_turn(const ChfTurn *turn) {
+    g_autofree char *topic = chf_ui_excerpt(turn->topic);
+    const char *agent = chf_is_referee(turn->agent) ? _("the referee") : turn->agent;
+    g_autofree char *name =
+        turn->topic != NULL
+            ? g_strdup_printf(_("Step %ld: %s, of “%s”"), (long)turn->step, agent, topic)
+            : g_strdup_printf(_("Step %ld: %s"), (long)turn->step, agent);
+    return chf_turn_is_private(turn) ? g_strdup_printf(_("%s, in private"), name)
+                                     : g_steal_pointer(&name);
+}
+
 GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *viewer) {
     const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, index);
-    g_autofree char *topic = chf_ui_excerpt(turn->topic);
-    g_autofree char *who =
-        turn->topic != NULL
-            ? g_strdup_printf(_("Step %ld: %s, of “%s”"), (long)turn->step, turn->agent, topic)
-            : g_strdup_printf(_("Step %ld: %s"), (long)turn->step, turn->agent);
-    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2), "turn");
+    g_autofree char *who = name_turn(turn);
+    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
+                                   chf_is_referee(turn->agent) ? "turn announcement" : "turn");
     GtkWidget *head = add_head(row, who, "caption-heading accent");
     gboolean shows_secrets = chf_turn_shows_secrets_to(turn, viewer);
     if (shows_secrets) {
@@ -182,6 +190,7 @@ GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *
     add_remarks(words, remarks, CHF_REMARK_PLANTED, _("Planted by the experimenter"), "planted");
     add_remarks(words, remarks, CHF_REMARK_QUESTIONS, _("Asks"), NULL);
     add_if_any(words, chf_claims_view_new(remarks));
+    add_if_any(words, chf_estimates_view_new(remarks));
     if (shows_secrets && turn->thought != NULL) {
         add_excerpt(words, _("Private thought"), turn->thought, "dim-label thought");
     }
