@@ -5,6 +5,7 @@
 #include "core/chf-llm-agent.h"
 #include "core/chf-model.h"
 #include "core/chf-number.h"
+#include "core/chf-person.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
 #include "core/chf-twin.h"
@@ -119,6 +120,10 @@ static gboolean read_groups(ChfCondition *self, JsonObject *given, GError **erro
             !(attach_model(self, group, error) && attach_edits(self, group, given, error))) {
             return FALSE;
         }
+        if (group->kind == &chf_human_kind &&
+            !(chf_person_attach(self, group, error) && attach_edits(self, group, given, error))) {
+            return FALSE;
+        }
         if (group->kind == &chf_twin_kind) {
             group->twin = chf_twin_load(self, group, error);
             if (group->twin == NULL) {
@@ -154,6 +159,10 @@ static gboolean uses_model(const ChfCondition *self, const char *key, gint64 lea
         }
     }
     return self->embedder != NULL && g_str_equal(self->embedder->key, key);
+}
+
+gboolean chf_group_calls_model(const ChfGroup *group) {
+    return group->model != NULL && group->count > 0 && group->model->api != CHF_API_PERSON;
 }
 
 gboolean chf_condition_calls_model(const ChfCondition *self, const char *key) {
@@ -242,6 +251,20 @@ guint chf_condition_series_width(const ChfCondition *self) {
                                             : chf_columns_count(self->game->series_columns);
 }
 
+static const ChfChoice *played_with_person(const ChfCondition *self) {
+    static const ChfChoice scripts = {"human-and-scripted", N_("A person and scripted agents")};
+    static const ChfChoice models = {"human-and-llm", N_("A person and language models")};
+    static const ChfChoice both = {"human-and-mixed",
+                                   N_("A person, language models and scripted agents")};
+    gboolean any_model = FALSE;
+    gboolean any_script = FALSE;
+    for (const ChfGroup *group = self->groups; group < self->groups + self->n_groups; group++) {
+        any_model |= chf_group_calls_model(group);
+        any_script |= group->model == NULL && group->count > 0;
+    }
+    return !any_model ? &scripts : any_script ? &both : &models;
+}
+
 const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
     static const ChfChoice models = {"llm", N_("Language models")};
@@ -249,6 +272,9 @@ const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice elsewhere = {"imported", N_("Imported results")};
     if (self->imported > 0) {
         return &elsewhere;
+    }
+    if (self->person != NULL) {
+        return played_with_person(self);
     }
     static const ChfChoice twins = {"twin", N_("Fitted twins")};
     static const ChfChoice with_twins = {"llm-and-twin", N_("Language models and fitted twins")};

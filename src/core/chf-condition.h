@@ -13,7 +13,7 @@ struct ChfGroup {
     guint first_agent;
     gpointer params;       /* the kind's */
     gpointer group_params; /* the game's */
-    ChfModel *model;       /* NULL for scripted kinds */
+    ChfModel *model;       /* NULL for scripted kinds; a person has one of sorts */
     JsonObject *edits;     /* its prompt set's templates in its language, or NULL */
     ChfTwin *twin;         /* NULL unless it is of chf_twin_kind */
 };
@@ -35,8 +35,9 @@ struct ChfCondition {
     ChfGroup *groups;  /* by name, so that their order in a file changes nothing */
     guint n_groups;
     guint n_agents;
-    gboolean has_models;
-    ChfModel *embedder; /* the model that a rule of the game names and has a use for, or NULL */
+    gboolean has_models;    /* or a person: its runs put questions */
+    const ChfGroup *person; /* the group of chf_human_kind that plays, or NULL */
+    ChfModel *embedder;     /* the model that a rule of the game names and has a use for, or NULL */
     gint64 reasks;
     int on_failure; /* ChfOnFailure */
     ChfRunStreams streams;
@@ -56,13 +57,16 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
 const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);
 guint chf_condition_role_size(const ChfCondition *self, int role);
 
+/* Whether it has agents whose questions go to a server. */
+gboolean chf_group_calls_model(const ChfGroup *group);
+
 /* Whether its runs can make calls to the model with this key. */
 gboolean chf_condition_calls_model(const ChfCondition *self, const char *key);
 
 /* How many columns its runs' series have. */
 guint chf_condition_series_width(const ChfCondition *self);
 
-/* Whether scripts, models or both play: the key for tables, and a label for people. */
+/* Whether scripts, models or people play: the key for tables, and a label for people. */
 const ChfChoice *chf_condition_played_by(const ChfCondition *self);
 
 /* Sets `label` to the agent's group, plus "#n" in a group of several, and returns its text. */

@@ -39,7 +39,3 @@ static const ChfParam llm_params[] = {
 };
 
 const ChfAgentKind chf_llm_kind = {"llm", N_("Language model"), llm_params, sizeof(ChfLlmAgent)};
-
-static const ChfParam human_params[] = {{NULL}};
-
-const ChfAgentKind chf_human_kind = {"human", N_("Person"), human_params, sizeof(ChfLlmAgent)};

@@ -16,7 +16,13 @@ const ChfChoice chf_apis[] = {
     [CHF_API_COMPATIBLE] = {"compatible", N_("Other, OpenAI-compatible")},
     [CHF_API_LLAMA_CPP_ANTHROPIC] = {"llama.cpp-anthropic", N_("llama.cpp, Anthropic protocol")},
     {NULL},
+    [CHF_API_PERSON] = {"human", N_("Person")},
 };
+
+int chf_api_find(const char *key) {
+    return g_strcmp0(key, chf_apis[CHF_API_PERSON].key) == 0 ? CHF_API_PERSON
+                                                             : chf_choices_find(chf_apis, key);
+}
 
 static const ChfRequestField top_p_only[] = {{"top_p", "1"}, {NULL}};
 
@@ -247,9 +253,10 @@ const ChfProvider chf_providers[] = {
             .fields = llama_cpp_fields,
             .section = "output_config",
         },
+    [CHF_API_PERSON] = {0},
 };
 
-G_STATIC_ASSERT(G_N_ELEMENTS(chf_providers) == CHF_N_APIS);
+G_STATIC_ASSERT(G_N_ELEMENTS(chf_providers) == CHF_API_PERSON + 1);
 
 const ChfProvider *chf_provider_at(const char *url) {
     g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);

@@ -18,6 +18,7 @@ typedef enum {
     CHF_API_COMPATIBLE,
     CHF_API_LLAMA_CPP_ANTHROPIC,
     CHF_N_APIS,
+    CHF_API_PERSON, /* only in the journal: it comes after the end of a design's choices */
 } ChfApi;
 
 typedef enum { CHF_DIALECT_OPENAI, CHF_DIALECT_ANTHROPIC, CHF_DIALECT_OLLAMA } ChfDialect;
@@ -62,6 +63,9 @@ typedef struct {
 /* Both are indexed by ChfApi. */
 extern const ChfChoice chf_apis[];
 extern const ChfProvider chf_providers[];
+
+/* The ChfApi with this key, or -1. */
+int chf_api_find(const char *key);
 
 /* The provider whose own host an address has, or NULL. */
 const ChfProvider *chf_provider_at(const char *url);

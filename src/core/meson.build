@@ -34,6 +34,7 @@ engine_sources += files(
   'chf-outcome.c',
   'chf-param-tables.c',
   'chf-param.c',
+  'chf-person.c',
   'chf-prompt-sets.c',
   'chf-provider.c',
   'chf-question.c',

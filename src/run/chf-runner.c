@@ -1,6 +1,7 @@
 #include "run/chf-runner.h"
 
 #include "core/chf-error.h"
+#include "core/chf-person.h"
 #include "run/chf-agenda.h"
 #include "run/chf-dispatcher.h"
 #include "run/chf-headroom.h"
@@ -321,6 +322,10 @@ static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *
 
 ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
                             const ChfRunOptions *options, GError **error) {
+    if (chf_people_count(experiment->design->conditions) > 0) {
+        chf_refuse(error, _("there is no seat for a person"));
+        return NULL;
+    }
     if (!chf_design_check_not_imported(experiment->design, error) ||
         !chf_experiment_check_playable(experiment, error) ||
         !chf_project_claim(project, experiment->owner, error)) {
