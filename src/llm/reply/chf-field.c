@@ -74,7 +74,7 @@ static const char *excuse_report(const ChfField *field, const char *reason, ChfV
 }
 
 const char *chf_field_take(const ChfField *field, const ChfValue *read, ChfValue *value) {
-    const char *reason = read == NULL         ? CHF_BAD_FIELD
+    const char *reason = read == NULL ? (field->section != NULL ? CHF_NO_OPTION : CHF_BAD_FIELD)
                          : read->text != NULL ? take_text(value, g_strdup(read->text))
                                               : take_number(value, read->number);
     return excuse_report(field, reason, value);
@@ -125,6 +125,10 @@ static const char *read_value(const ChfField *field, const char *text, ChfValue 
     ChfValue read;
     const char *end = chf_written_value_read(field, text, &read);
     gboolean is_whole = end != NULL && *chf_scan_blank(chf_scan_marks(end, ".。!")) == '\0';
+    if (!is_whole && field->section != NULL && field->role == CHF_FIELD_MOVE &&
+        chf_field_says_nothing(text)) {
+        return NULL;
+    }
     return chf_field_take(field, is_whole ? &read : NULL, value);
 }
 

@@ -11,6 +11,7 @@
 #define CHF_TWO_ANSWERS "two-objects"
 #define CHF_BAD_FIELD "bad-field"
 #define CHF_NO_NAME "no-name"
+#define CHF_NO_OPTION "no-option" /* for a game whose move has a section of choices */
 
 /* The field outside any section with `key`, which may be NULL; or else the one that ends the list.
  */

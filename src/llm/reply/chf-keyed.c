@@ -64,13 +64,28 @@ static const char *read_section(const ChfQuestion *question, const ChfField *fir
     return text != NULL ? chf_pairs_read(first, text, values + (first - question->fields)) : reason;
 }
 
+/* A move's choice or an amount may have been put beside its section, rather than in it. */
+static const ChfField *find_stray(const ChfField *fields, const ChfField *first, const char *key) {
+    for (const ChfField *field = fields; field->key != NULL; field++) {
+        if (field->section == NULL && is_key_of(field, key, FALSE)) {
+            return NULL;
+        }
+    }
+    const ChfField *field = chf_pairs_find_field(first, key);
+    return field != NULL && (field->role == CHF_FIELD_MOVE || field->type == CHF_FIELD_PRICE)
+               ? field
+               : NULL;
+}
+
 static const char *read_member(const ChfQuestion *question, const ChfField *field, const char *key,
                                JsonNode *node, gboolean by_label, ChfValue *values) {
     /* Sections and questions answer to their labels at once, and so are read only once. */
     if (field->section != NULL) {
-        return !by_label && chf_keyed_names_section(field->section, key)
-                   ? read_section(question, field, node, values)
-                   : NULL;
+        if (!by_label && chf_keyed_names_section(field->section, key)) {
+            return read_section(question, field, node, values);
+        }
+        const ChfField *stray = by_label ? NULL : find_stray(question->fields, field, key);
+        return stray != NULL ? read_node(question, stray, node, values) : NULL;
     }
     if (field->role == CHF_FIELD_QUESTIONS) {
         return !by_label && is_key_of(field, key, TRUE)

@@ -211,7 +211,9 @@ const char *chf_labelled_read(const ChfQuestion *question, const char *text, Chf
     }
     for (int i = 0; i < sections.count && reason == NULL; i++) {
         const ChfReplyLabel *label = &sections.labels[i];
-        if (chf_reply_label_is_under(label, CHF_FIELD_MOVE) &&
+        gboolean is_part = chf_reply_label_section(label) != NULL &&
+                           label->field->role == CHF_FIELD_MOVE && !is_musing(&sections, i);
+        if ((is_part || chf_reply_label_is_under(label, CHF_FIELD_MOVE)) &&
             !chf_reply_label_has_role(label, CHF_FIELD_QUESTIONS) &&
             is_in_doubt(question, &sections, i, end, values)) {
             reason = CHF_TWO_ANSWERS;

@@ -33,7 +33,7 @@ static void section_init(Section *section, const ChfField *first) {
     int count = (int)(chf_field_skip(first) - first);
     section->first = first;
     for (int i = 0; i < count; i++) {
-        section->names[i] = (ChfOption){first[i].key, first[i].aliases[0]};
+        section->names[i] = (ChfOption){first[i].key, first[i].aliases[0], first[i].aliases[1]};
     }
     section->names[count] = (ChfOption){NULL};
 }
@@ -204,9 +204,49 @@ static const char *take_for_all(const ChfField *first, ChfValue *values) {
     return reason;
 }
 
+/* Just past an option at `p` that only one of the section's fields has; or NULL. */
+static const char *read_bare_option(const ChfField *first, const char *p, Pair *pair) {
+    *pair = (Pair){NULL};
+    for (const ChfField *field = first; field->section == first->section; field++) {
+        ChfValue value;
+        const char *end = chf_written_value_read(field, p, &value);
+        if (end != NULL && (pair->end == NULL || end >= pair->end)) {
+            *pair = (Pair){end == pair->end ? NULL : field, value, p, end};
+        }
+    }
+    return pair->field != NULL ? pair->end : NULL;
+}
+
+/* Whether `text` is one option for each field and nothing else: "heavy, Angus, to farm". */
+static gboolean read_bare_options(const ChfField *first, const char *text, ChfValue *read) {
+    const char *p = chf_scan_blank(text);
+    for (const ChfField *field = first; field->section == first->section; field++) {
+        Pair pair;
+        p = read_bare_option(first, p, &pair);
+        if (p == NULL || read[pair.field - first].text != NULL) {
+            return FALSE;
+        }
+        read[pair.field - first] = pair.value;
+        p = chf_scan_blank(chf_scan_marks(chf_scan_spaces(p), ",;、/|+.。"));
+    }
+    return *p == '\0';
+}
+
+static const char *take_each(const ChfField *first, const ChfValue *read, ChfValue *values) {
+    const char *reason = NULL;
+    for (int i = 0; first[i].section == first->section && reason == NULL; i++) {
+        reason = chf_field_take(&first[i], &read[i], &values[i]);
+    }
+    return reason;
+}
+
 const char *chf_pairs_read(const ChfField *first, const char *text, ChfValue *values) {
     if (chf_pairs_are_waived(first, text)) {
         return take_for_all(first, values);
+    }
+    ChfValue bare[CHF_MAX_FIELDS] = {0};
+    if (first->role == CHF_FIELD_MOVE && read_bare_options(first, text, bare)) {
+        return take_each(first, bare, values);
     }
     Section section;
     section_init(&section, first);
@@ -247,12 +287,16 @@ ChfPairState chf_pairs_peek(const ChfField *first, const char *p) {
                                                                     : CHF_PAIR_ABSENT;
 }
 
+static gboolean is_too_great(const Pair *pair) {
+    return pair->field->type == CHF_FIELD_PROBABILITY && pair->value.number > MAX_PERCENTAGE;
+}
+
 /* Whether the rest of the line is nothing but probabilities by name. */
 static gboolean fills_line(const Section *section, const char *p) {
     for (int i = 0; i < CHF_MAX_FIELDS && !(i > 0 && chf_scan_is_line_end(p)); i++) {
         Pair pair;
-        if (!read_pair(section, p, &pair) || pair.end == NULL ||
-            pair.value.number > MAX_PERCENTAGE || (p = pass_ending(section, &pair)) == NULL) {
+        if (!read_pair(section, p, &pair) || pair.end == NULL || is_too_great(&pair) ||
+            (p = pass_ending(section, &pair)) == NULL) {
             return FALSE;
         }
     }
@@ -270,8 +314,10 @@ gboolean chf_pairs_are_listed(const ChfField *first, const char *text) {
         }
         if ((p == text || !chf_scan_is_within_word(p)) && !chf_scan_is(p, CHF_OPENING_MARKS " ") &&
             read_name_first(&section, p, TRUE, &pair) && pair.sign != 0 && pair.end != NULL &&
-            !(pair.value.number > MAX_PERCENTAGE)) {
-            count += pair.sign == '=' && pair.value.number <= 1 ? 2 : 1;
+            !is_too_great(&pair)) {
+            gboolean is_telling =
+                pair.field->type != CHF_FIELD_PROBABILITY || pair.value.number <= 1;
+            count += pair.sign == '=' && is_telling ? 2 : 1;
             p = g_utf8_prev_char(pair.end);
         }
     }

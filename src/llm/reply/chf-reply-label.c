@@ -254,7 +254,8 @@ gboolean chf_reply_label_holds_thought(const ChfField *fields, const char *text)
 gboolean chf_reply_label_holds_section(const ChfField *fields, const char *text) {
     for (const ChfField *field = fields; field->key != NULL; field = chf_field_skip(field)) {
         const ChfFieldSection *section = field->section;
-        if (section != NULL &&
+        /* A message may well spell out the move that goes with it. */
+        if (section != NULL && field->role != CHF_FIELD_MOVE &&
             (holds_pairs(field, text) ||
              (!section->is_public && (holds_label(section->labels, section->key, text) ||
                                       chf_pairs_are_listed(field, text))))) {

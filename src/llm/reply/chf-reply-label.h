@@ -39,7 +39,7 @@ static inline gboolean chf_reply_label_is_extra(const ChfReplyLabel *label) {
 }
 
 static inline gboolean chf_reply_label_gives_move(const ChfReplyLabel *label) {
-    return label->field != NULL && label->field->role == CHF_FIELD_MOVE;
+    return chf_reply_label_has_role(label, CHF_FIELD_MOVE);
 }
 
 /* Whether a label begins at `p`. It takes bounded time, unless `p` starts a line. */
