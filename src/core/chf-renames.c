@@ -99,6 +99,14 @@ static JsonNode *rescale(const Change *change, Place place, JsonObject *left) {
     return chf_json_take_object(chf_shares_write(&shares, (const char *const *)names));
 }
 
+static JsonNode *default_row(const ChfParam *table) {
+    JsonObject *row = json_object_new();
+    for (const ChfParam *column = table->columns; column->key != NULL; column++) {
+        json_object_set_member(row, column->key, chf_json_literal(column->fallback));
+    }
+    return chf_json_take_object(row);
+}
+
 static JsonNode *follow_names(const Change *change, Place place, JsonNode *node) {
     if (*place.keys == KEYS_ITEMS && JSON_NODE_HOLDS_ARRAY(node)) {
         return follow_items(change, place, node);
@@ -120,9 +128,11 @@ static JsonNode *follow_names(const Change *change, Place place, JsonNode *node)
         return rescale(change, place, result);
     }
     CHF_JSON_FOREACH(change->value, name, row) {
-        if (place.param == change->table && is_added(change->renames->names, name) &&
-            chf_names_look_up(result, name) == NULL) {
-            json_object_set_member(result, name, chf_json_copy(row));
+        if ((place.param == change->table || place.param->type == CHF_PARAM_TABLE) &&
+            is_added(change->renames->names, name) && chf_names_look_up(result, name) == NULL) {
+            json_object_set_member(result, name,
+                                   place.param == change->table ? chf_json_copy(row)
+                                                                : default_row(place.param));
         }
     }
     return chf_json_take_object(result);
