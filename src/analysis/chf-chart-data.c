@@ -7,10 +7,15 @@ static gboolean is_of_series(const ChfChartRecipe *recipe) {
 }
 
 void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
-                         const ChfCondition *condition, const ChfSampling *sample) {
+                         const ChfCondition *condition, const ChfSampling *sample,
+                         guint n_conditions) {
     self->condition = condition;
     if (recipe->kind == CHF_CHART_WINNERS) {
         self->winners = chf_winners_new();
+    } else if (recipe->kind == CHF_CHART_ENDS) {
+        self->endings = chf_endings_new(condition);
+    } else if (recipe->trace != NULL) {
+        self->traces = chf_traces_new(recipe, condition, n_conditions);
     } else if (is_of_series(recipe)) {
         self->series_width = chf_condition_series_width(condition);
         self->by = chf_split_make(condition, sample, chf_split_column(condition->game, recipe->by));
@@ -33,10 +38,15 @@ void chf_chart_data_clear(ChfChartData *self) {
     g_free(self->curves);
     g_free(self->bins);
     g_clear_pointer(&self->winners, chf_winners_free);
+    g_clear_pointer(&self->endings, chf_endings_free);
+    g_clear_pointer(&self->traces, chf_traces_free);
     chf_points_clear(&self->points);
 }
 
 guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe) {
+    if (recipe->kind == CHF_CHART_ENDS || recipe->trace != NULL) {
+        return 0;
+    }
     guint64 by = recipe->by != NULL ? CHF_READ_COLUMN(chf_split_column(game, recipe->by)) : 0;
     guint64 columns = recipe->settled_rate != NULL ? CHF_READ_COLUMNS : by;
     return is_of_series(recipe) ? CHF_READ_SERIES | columns
@@ -89,6 +99,13 @@ void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const 
     }
     if (recipe->kind == CHF_CHART_WINNERS) {
         add_names(self, recipe, outcome);
+        return;
+    }
+    if (self->traces != NULL) {
+        chf_traces_add(self->traces, outcome);
+        return;
+    }
+    if (self->endings != NULL || (recipe->whole && is_cut_off(recipe, outcome))) {
         return;
     }
     gboolean single = recipe->kind == CHF_CHART_HISTOGRAM;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "analysis/chf-curve.h"
-#include "analysis/chf-points.h"
+#include "analysis/chf-endings.h"
 #include "analysis/chf-split.h"
+#include "analysis/chf-traces.h"
 #include "analysis/chf-winners.h"
 
 #define CHF_CALIBRATION_BINS 10
@@ -22,13 +23,16 @@ typedef struct {
     ChfCurve *curves; /* for each slot */
     ChfCalibrationBin *bins;
     ChfWinners *winners;
+    ChfEndings *endings; /* chf_chart_data_add() leaves these to its caller */
+    ChfTraces *traces;
 } ChfChartData;
 
 void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
-                         const ChfCondition *condition, const ChfSampling *sample);
+                         const ChfCondition *condition, const ChfSampling *sample,
+                         guint n_conditions);
 void chf_chart_data_clear(ChfChartData *self);
 
-/* What chf_runs_read() must read for chf_chart_data_add(). */
+/* What chf_runs_read() must read for chf_chart_data_add(), once any traces are full. */
 guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe);
 
 void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,

@@ -3,6 +3,8 @@
 #include "core/chf-twinning.h"
 #include "store/chf-runs.h"
 
+#define FIRST_STRETCH 16
+
 /* A category that an earlier condition lacks goes before the next one that they share, so that one
  * which ends every list, such as "unstated", stays last. */
 GPtrArray *chf_design_categories(const ChfDesign *design, int column) {
@@ -81,7 +83,8 @@ static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition 
     for (guint i = 0; i < self->n_charts; i++) {
         if (wants_chart_data(self, i) &&
             chf_chart_why_not_in(&game->charts[i], condition) == NULL) {
-            chf_chart_data_init(&cell->charts[i], &game->charts[i], condition, &cell->sample);
+            chf_chart_data_init(&cell->charts[i], &game->charts[i], condition, &cell->sample,
+                                self->design->conditions->len);
         }
     }
 }
@@ -132,6 +135,11 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
         return FALSE;
     }
     cell->runs++;
+    for (guint i = 0; i < self->n_charts; i++) {
+        if (cell->charts[i].endings != NULL) {
+            chf_endings_add(cell->charts[i].endings, outcome);
+        }
+    }
     int stratum = outcome->end != CHF_END_INVALID ? chf_sampling_add(&cell->sample, outcome) : -1;
     if (stratum < 0) {
         cell->invalid++;
@@ -179,18 +187,39 @@ static gboolean add_stored(const ChfOutcome *outcome, gpointer data, GError **er
     return TRUE;
 }
 
-gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error) {
-    guint64 parts = needed_parts(self);
-    for (guint i = 0; i < self->design->conditions->len; i++) {
-        ChfRange unread = {self->cells[i].runs + 1, self->design->replications};
-        if (unread.first <= unread.last &&
-            !chf_runs_read(project, self->design->conditions->pdata[i], unread,
-                           parts | chf_sampling_parts(&self->cells[i].sample), add_stored,
-                           &(Destination){self, i}, error)) {
+static gboolean wants_whole_runs(const ChfResults *self, const ChfCell *cell) {
+    gboolean any = FALSE;
+    for (guint i = 0; i < self->n_charts; i++) {
+        any |= cell->charts[i].traces != NULL && !chf_traces_are_full(cell->charts[i].traces);
+    }
+    return any;
+}
+
+/* Moves are slow to read, so they come in growing stretches, for as long as a chart takes them. */
+static gboolean update_cell(ChfResults *self, guint index, guint64 parts, ChfProject *project,
+                            GError **error) {
+    const ChfCell *cell = &self->cells[index];
+    gint64 planned = self->design->replications;
+    for (gint64 last = cell->runs; last == cell->runs && last < planned;) {
+        gboolean whole = wants_whole_runs(self, cell);
+        last = whole ? MIN(last + last / 4 + FIRST_STRETCH, planned) : planned;
+        if (!chf_runs_read(project, self->design->conditions->pdata[index],
+                           (ChfRange){cell->runs + 1, last},
+                           whole ? CHF_READ_ALL : parts | chf_sampling_parts(&cell->sample),
+                           add_stored, &(Destination){self, index}, error)) {
             return FALSE;
         }
     }
     return TRUE;
+}
+
+gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error) {
+    guint64 parts = needed_parts(self);
+    gboolean sound = TRUE;
+    for (guint i = 0; sound && i < self->design->conditions->len; i++) {
+        sound = update_cell(self, i, parts, project, error);
+    }
+    return sound;
 }
 
 ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure *measure) {

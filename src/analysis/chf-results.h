@@ -1,5 +1,6 @@
 /* What an experiment's runs add up to. Quick runs finish first, so each condition counts only its
- * unbroken prefix of replications. Invalid runs are counted, and are in nothing else. */
+ * unbroken prefix of replications. Invalid runs are counted, and are in nothing else but the chart
+ * of how runs ended. */
 #pragma once
 
 #include "analysis/chf-chart-data.h"

@@ -40,18 +40,11 @@ static void trace(const ChfBox *box, cairo_t *cr) {
     cairo_rectangle(cr, box->left, box->top, chf_box_width(box), chf_box_height(box));
 }
 
-/* A share just off an end must not read as none or all. */
-static char *describe_share(double share) {
-    return share > 0 && share < 0.005   ? g_strdup("<1%")
-           : share < 1 && share > 0.994 ? g_strdup(">99%")
-                                        : chf_numerals_format(share, -2, 0, TRUE);
-}
-
 /* Centred on `y`, if the widest share would fit: some numbers without the rest would mislead. */
 static void paint_share(double share, const ChfBox *box, double y, double size, cairo_t *cr) {
     if (chf_box_width(box) < 3.1 * size || chf_box_height(box) < CHF_LINE_HEIGHT * size)
         return;
-    g_autofree char *string = describe_share(share);
+    g_autofree char *string = chf_numerals_describe_share(share);
     ChfText text = chf_text_make(string, (ChfTextStyle){.size = size});
     text.x = (box->left + box->right - text.width) / 2;
     text.y = y - text.height / 2;

@@ -1,12 +1,8 @@
 #include "charts/chf-drawing.h"
 
-#include "charts/chf-axes.h"
-#include "charts/chf-guides.h"
-#include "charts/chf-hits.h"
+#include "charts/chf-keys.h"
 #include "charts/chf-legend.h"
-#include "charts/chf-marks.h"
-#include "charts/chf-network-plot.h"
-#include "charts/chf-palette.h"
+#include "charts/chf-pane.h"
 
 #include <glib/gi18n.h>
 
@@ -23,14 +19,21 @@
 /* In font sizes: what a long note must leave for the axes and the legend. */
 #define LEAST_CHART_HEIGHT 11.0
 
+/* Likewise. */
+#define LEAST_PANEL_WIDTH 14.0
+#define LEAST_PANEL_HEIGHT 10.0
+#define PANEL_FONT 0.88
+#define PANEL_GAP 0.8
+
+#define BEST_PANEL_SHAPE 1.3
+
 struct ChfDrawing {
     ChfPlot *plot;
     ChfFrame frame;
-    ChfText title, note, no_data;
+    ChfText title, note, omission;
     ChfLegend legend;
-    GArray *guide_labels;
-    ChfAxes axes;
-    ChfHits *hits;
+    GArray *keys;
+    GPtrArray *panes;
 };
 
 static ChfText make_paragraph(const char *string, ChfTextStyle style, const ChfBox *room,
@@ -60,11 +63,55 @@ static void place_title_and_note(ChfDrawing *drawing, const ChfCanvas *canvas, C
         room->bottom = drawing->note.y - GAP * em;
 }
 
-static ChfText make_no_data(const ChfFrame *frame) {
-    ChfText text = chf_text_make(_("No data"), (ChfTextStyle){.size = frame->em});
-    text.x = (frame->area.left + frame->area.right - text.width) / 2;
-    text.y = (frame->area.top + frame->area.bottom - text.height) / 2;
-    return text;
+typedef struct {
+    guint count, columns, rows;
+} Grid;
+
+/* As many panels as fit, and then as large as they can be. */
+static Grid choose_grid(guint count, const ChfBox *room, double em) {
+    guint most_columns = (guint)fmax(1, chf_box_width(room) / (LEAST_PANEL_WIDTH * em));
+    guint most_rows = (guint)fmax(1, chf_box_height(room) / (LEAST_PANEL_HEIGHT * em));
+    count = MIN(count, most_columns * most_rows);
+    Grid best = {count, most_columns, most_rows};
+    double largest = 0;
+    for (guint columns = 1; columns <= most_columns; columns++) {
+        guint rows = (count + columns - 1) / columns;
+        double size =
+            fmin(chf_box_width(room) / columns, BEST_PANEL_SHAPE * chf_box_height(room) / rows);
+        if (rows <= most_rows && size > largest) {
+            largest = size;
+            best = (Grid){count, columns, rows};
+        }
+    }
+    return best;
+}
+
+static void place_panels(ChfDrawing *drawing, ChfCanvas canvas, ChfBox room) {
+    const ChfPlot *plot = drawing->plot;
+    double em = canvas.font_size;
+    Grid grid = choose_grid(plot->panels->len, &room, em);
+    if (grid.count < plot->possible_panels) {
+        g_autofree char *omission = g_strdup_printf(_("Conditions shown: the first %u of %u"),
+                                                    grid.count, plot->possible_panels);
+        drawing->omission =
+            make_paragraph(omission, (ChfTextStyle){.size = NOTE_FONT * em}, &room, 0);
+        drawing->omission.y = room.top - GAP * em;
+        room.top += drawing->omission.height - GAP * em;
+    }
+    canvas.font_size *= grid.count > 1 ? PANEL_FONT : 1;
+    double gap = PANEL_GAP * em;
+    double width = (chf_box_width(&room) + gap) / grid.columns;
+    double height = (chf_box_height(&room) + gap / 2) / grid.rows;
+    for (guint i = 0; i < grid.count; i++) {
+        const ChfPlot *panel = plot->panels->pdata[i];
+        ChfFrame frame = chf_frame_make(panel, &canvas);
+        guint row = i / grid.columns;
+        ChfPlace corner = {room.left + (i % grid.columns) * width, room.top + row * height};
+        g_ptr_array_add(drawing->panes,
+                        chf_pane_new(&frame, panel->title,
+                                     (ChfBox){corner.x, corner.y, corner.x + width - gap,
+                                              corner.y + height - gap / 2}));
+    }
 }
 
 ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
@@ -81,25 +128,20 @@ ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
                    canvas->height - margin};
     place_title_and_note(drawing, canvas, &room);
     drawing->legend = chf_legend_make(frame, &room);
-    drawing->guide_labels = chf_guides_make_labels(frame, &room);
-    if (plot->layout != NULL)
-        chf_network_plot_place(frame, room);
+    drawing->keys = chf_keys_make(frame, &room);
+    drawing->panes = g_ptr_array_new_with_free_func((GDestroyNotify)chf_pane_free);
+    if (plot->panels->len > 0)
+        place_panels(drawing, *canvas, room);
     else
-        drawing->axes = chf_axes_make(frame, room);
-    chf_guides_place_labels(drawing->guide_labels, frame, &room);
-    if (!frame->has_data)
-        drawing->no_data = make_no_data(frame);
-    drawing->hits = chf_hits_new(frame);
+        g_ptr_array_add(drawing->panes, chf_pane_new(frame, NULL, room));
     return drawing;
 }
 
 void chf_drawing_free(ChfDrawing *drawing) {
-    chf_hits_free(drawing->hits);
-    if (drawing->plot->layout == NULL)
-        chf_axes_clear(&drawing->axes);
-    g_array_unref(drawing->guide_labels);
+    g_ptr_array_unref(drawing->panes);
+    g_array_unref(drawing->keys);
     chf_legend_clear(&drawing->legend);
-    chf_text_clear(&drawing->no_data);
+    chf_text_clear(&drawing->omission);
     chf_text_clear(&drawing->note);
     chf_text_clear(&drawing->title);
     chf_plot_unref(drawing->plot);
@@ -112,21 +154,19 @@ void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr) {
     cairo_new_path(cr);
     chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
     chf_text_paint(&drawing->title, cr);
-    if (drawing->plot->layout != NULL) {
-        chf_network_plot_paint(frame, cr);
-    } else {
-        chf_axes_paint(&drawing->axes, frame, cr);
-        chf_guides_paint_beneath(frame, cr);
-        chf_marks_paint(frame, cr);
-    }
-    chf_guides_paint(drawing->guide_labels, frame, cr);
+    for (guint i = 0; i < drawing->panes->len; i++)
+        chf_pane_paint(drawing->panes->pdata[i], cr);
+    chf_keys_paint(drawing->keys, frame, cr);
     chf_legend_paint(&drawing->legend, frame, cr);
     chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
-    chf_text_paint(&drawing->no_data, cr);
+    chf_text_paint(&drawing->omission, cr);
     chf_text_paint(&drawing->note, cr);
     cairo_restore(cr);
 }
 
 gboolean chf_drawing_hit(const ChfDrawing *drawing, double x, double y, ChfHit *hit) {
-    return chf_hits_find(drawing->hits, x, y, hit);
+    gboolean found = FALSE;
+    for (guint i = 0; i < drawing->panes->len && !found; i++)
+        found = chf_pane_hit(drawing->panes->pdata[i], x, y, hit);
+    return found;
 }

@@ -42,6 +42,17 @@ static void include_vertical(double at, ChfAxis *axis, ChfExtent *x) {
         axis->high = NAN;
 }
 
+static void include_reference(const ChfReference *reference, const ChfPlot *plot, ChfExtent *x,
+                              ChfExtent *y) {
+    for (gsize i = 0; !reference->is_upright && i < reference->n; i++) {
+        if (chf_axis_accepts(&plot->x, reference->x[i]) &&
+            chf_axis_accepts(&plot->y, reference->y[i])) {
+            include(x, reference->x[i]);
+            include(y, reference->y[i]);
+        }
+    }
+}
+
 /* With the same range on both axes, y = x runs from corner to corner. */
 static void include_other(const ChfAxis *axis, ChfExtent *extent, ChfExtent other) {
     if (chf_axis_accepts(axis, other.low))
@@ -61,13 +72,17 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
         include_series(&frame, series, &x, &y);
         frame.points += series->mark == CHF_MARK_POINTS ? series->n : 0;
         frame.histograms += series->mark == CHF_MARK_HISTOGRAM && series->n > 0;
-        frame.colours += series->tone == CHF_TONE_OWN && !(plot->paired && i % 2 == 1);
+        if (series->tone == CHF_TONE_OWN)
+            frame.colours = MAX(frame.colours, 1 + series->colour / (plot->paired ? 2 : 1));
         frame.has_cells |= series->mark == CHF_MARK_CELLS;
         x.roomy |= series->mark == CHF_MARK_BUBBLES;
         has_bars |= series->mark == CHF_MARK_BARS;
-        has_estimates |= series->mark == CHF_MARK_ESTIMATES;
+        has_estimates |= series->mark == CHF_MARK_ESTIMATES || series->has_markers;
     }
-    frame.has_data = x.low <= x.high;
+    frame.has_data = x.low <= x.high || (plot->counts_references && plot->references->len > 0);
+    ChfAxis x_axis = plot->x;
+    for (guint i = 0; frame.has_data && i < plot->references->len; i++)
+        include_reference(plot->references->pdata[i], plot, &x, &y);
 
     gboolean has_baseline = (frame.histograms > 0 || has_bars) && !plot->y.logarithmic;
     if (has_baseline)
@@ -77,7 +92,11 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
     y.pad_low = !has_baseline || y.low < 0;
     y.pad_high = TRUE;
 
-    ChfAxis x_axis = plot->x;
+    for (guint i = 0; i < plot->references->len; i++) {
+        const ChfReference *reference = plot->references->pdata[i];
+        if (reference->is_upright)
+            include_vertical(reference->x[0], &x_axis, &x);
+    }
     for (guint i = 0; i < plot->guides->len; i++) {
         const ChfGuide *guide = &g_array_index(plot->guides, ChfGuide, i);
         if (guide->kind == CHF_GUIDE_VERTICAL) {
@@ -118,7 +137,8 @@ ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i) {
 
 ChfColour chf_frame_colour(const ChfFrame *frame, guint index) {
     ChfTone tone = chf_frame_series(frame, index)->tone;
-    return tone == CHF_TONE_OWN ? chf_palette_colour(frame->plot->paired ? index / 2 : index,
+    guint colour = chf_frame_series(frame, index)->colour;
+    return tone == CHF_TONE_OWN ? chf_palette_colour(frame->plot->paired ? colour / 2 : colour,
                                                      frame->colours, frame->dark)
                                 : chf_palette_grey(tone == CHF_TONE_FAINT, frame->dark);
 }

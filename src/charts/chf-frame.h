@@ -66,3 +66,15 @@ static inline double chf_box_width(const ChfBox *box) {
 static inline double chf_box_height(const ChfBox *box) {
     return box->bottom - box->top;
 }
+
+/* How far along a segment its point nearest to `place` lies. */
+static inline double chf_place_share_along(ChfPlace place, ChfPlace start, ChfPlace end) {
+    ChfPlace along = {end.x - start.x, end.y - start.y};
+    double squared = along.x * along.x + along.y * along.y;
+    double reached = (place.x - start.x) * along.x + (place.y - start.y) * along.y;
+    return squared > 0 ? CLAMP(reached / squared, 0, 1) : 0;
+}
+
+static inline ChfPlace chf_place_between(ChfPlace start, ChfPlace end, double share) {
+    return (ChfPlace){start.x + share * (end.x - start.x), start.y + share * (end.y - start.y)};
+}

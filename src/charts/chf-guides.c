@@ -6,6 +6,7 @@
 /* In font sizes. */
 #define LABEL_FONT 0.9
 #define LINE_WIDTH 0.1
+#define LABEL_GAP 0.8
 #define OVERSHOOT 0.45
 
 #define SIDE_WIDTH 0.45 /* of the axes' */
@@ -33,25 +34,42 @@ static gboolean is_shown(const ChfGuide *guide, const ChfFrame *frame) {
            (guide->kind != CHF_GUIDE_DIAGONAL || end > frame->y.low);
 }
 
-GArray *chf_guides_make_labels(const ChfFrame *frame, ChfBox *room) {
+GArray *chf_guides_make_labels(const ChfFrame *frame, const ChfBox *room) {
     ChfTextStyle style = {.size = LABEL_FONT * frame->em, .max_width = chf_box_width(room)};
     GArray *labels = chf_text_array_new();
     for (guint i = 0; i < frame->plot->guides->len; i++) {
         const ChfGuide *guide = guide_at(frame, i);
         ChfText label = chf_text_make(is_shown(guide, frame) ? guide->label : NULL, style);
-        label.y = room->top;
-        room->top += label.height;
         g_array_append_val(labels, label);
     }
     return labels;
 }
 
-void chf_guides_place_labels(GArray *labels, const ChfFrame *frame, const ChfBox *room) {
+static gboolean meets_earlier(const GArray *labels, guint index, double gap) {
+    const ChfText *label = &g_array_index(labels, ChfText, index);
+    gboolean meets = FALSE;
+    for (guint i = 0; i < index; i++) {
+        const ChfText *other = &g_array_index(labels, ChfText, i);
+        meets |= fabs(other->y - label->y) < label->height / 2 &&
+                 other->x - gap < label->x + label->width &&
+                 label->x - gap < other->x + other->width;
+    }
+    return meets;
+}
+
+double chf_guides_place_labels(GArray *labels, const ChfFrame *frame, const ChfBox *room,
+                               double bottom) {
+    double highest = bottom;
     for (guint i = 0; i < labels->len; i++) {
         ChfText *label = &g_array_index(labels, ChfText, i);
         double x = chf_scale_map(&frame->x, end_of(guide_at(frame, i), frame)) - label->width / 2;
         label->x = fmax(room->left, fmin(x, room->right - label->width));
+        label->y = bottom - label->height;
+        while (meets_earlier(labels, i, LABEL_GAP * frame->em))
+            label->y -= label->height;
+        highest = fmin(highest, label->y);
     }
+    return bottom + (room->top - highest > frame->em / 100 ? room->top - highest : 0);
 }
 
 static void trace_diagonal(const ChfFrame *frame, double end, cairo_t *cr) {
@@ -144,7 +162,7 @@ void chf_guides_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) 
     cairo_set_dash(cr, dashes, G_N_ELEMENTS(dashes), 0);
     for (guint i = 0; i < labels->len; i++) {
         const ChfGuide *guide = guide_at(frame, i);
-        if (!is_shown(guide, frame))
+        if (guide->is_bare || !is_shown(guide, frame))
             continue;
         if (guide->kind == CHF_GUIDE_VERTICAL) {
             double x = chf_scale_map(&frame->x, guide->at);

@@ -4,11 +4,13 @@
 
 #include "charts/chf-frame.h"
 
-/* Returns a ChfText for each guide, taking a row for it from the top of `room`. */
-GArray *chf_guides_make_labels(const ChfFrame *frame, ChfBox *room);
+/* Returns a ChfText for each guide. */
+GArray *chf_guides_make_labels(const ChfFrame *frame, const ChfBox *room);
 
-/* Moves each label over its line, once the frame is placed. */
-void chf_guides_place_labels(GArray *labels, const ChfFrame *frame, const ChfBox *room);
+/* Moves each label over its line, once the frame is placed, in rows upwards from `bottom`. Returns
+ * that; or, if they do not then fit in `room`, a lower one at which they would. */
+double chf_guides_place_labels(GArray *labels, const ChfFrame *frame, const ChfBox *room,
+                               double bottom);
 
 /* The sides of a border, which the marks are to cover. */
 void chf_guides_paint_beneath(const ChfFrame *frame, cairo_t *cr);

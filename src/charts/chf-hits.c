@@ -5,6 +5,8 @@
 #include "charts/chf-cells.h"
 #include "charts/chf-layers.h"
 #include "charts/chf-reading.h"
+#include "charts/chf-references.h"
+#include "charts/chf-stacks.h"
 
 /* In font sizes. A cell is about a pixel, so the points within one cannot be pointed at apart. */
 #define REACH 1.0
@@ -103,25 +105,13 @@ static void search_points(Search *search, const ChfHits *hits) {
     }
 }
 
-/* How far along a segment its point nearest to the pointer lies. */
-static double share_along(const Search *search, ChfPlace start, ChfPlace end) {
-    ChfPlace along = {end.x - start.x, end.y - start.y};
-    double squared = along.x * along.x + along.y * along.y;
-    double reached = (search->x - start.x) * along.x + (search->y - start.y) * along.y;
-    return squared > 0 ? CLAMP(reached / squared, 0, 1) : 0;
-}
-
-static ChfPlace between(ChfPlace start, ChfPlace end, double share) {
-    return (ChfPlace){start.x + share * (end.x - start.x), start.y + share * (end.y - start.y)};
-}
-
 /* The pointer may be anywhere along the line, but what is reported is the nearer real value. */
 static void search_segment(Search *search, guint index, gsize from, gsize to) {
     const ChfSeries *series = chf_frame_series(search->frame, index);
     ChfPlace start = chf_frame_locate(search->frame, index, from);
     ChfPlace end = chf_frame_locate(search->frame, index, to);
-    double share = share_along(search, start, end);
-    ChfPlace nearest = between(start, end, share);
+    double share = chf_place_share_along((ChfPlace){search->x, search->y}, start, end);
+    ChfPlace nearest = chf_place_between(start, end, share);
     gsize i = share <= 0.5 ? from : to;
     if (chf_frame_shows(search->frame, series->x[i], series->y[i]))
         offer(search, index, i, i == from ? start : end,
@@ -221,11 +211,22 @@ static void search_layer(Search *search, guint index) {
         offer(search, index, i, place, 0);
 }
 
+static void search_stack(Search *search, guint index) {
+    const ChfSeries *series = chf_frame_series(search->frame, index);
+    double row = round(chf_scale_unmap(&search->frame->y, search->y));
+    if (row >= 0 && row < (double)series->n && series->x[(gsize)row] > 0) {
+        ChfBox box = chf_stacks_box(search->frame, index, (gsize)row);
+        double beside = fmax(0, fmax(box.left - search->x, search->x - box.right));
+        offer(search, index, (gsize)row, (ChfPlace){(box.left + box.right) / 2, box.top}, beside);
+    }
+}
+
 static void search_fit(Search *search, guint index) {
     const ChfFit *fit = &chf_frame_series(search->frame, index)->fit;
     ChfPlace start = chf_frame_map(search->frame, index, fit->x[0], fit->y[0]);
     ChfPlace end = chf_frame_map(search->frame, index, fit->x[1], fit->y[1]);
-    ChfPlace nearest = between(start, end, share_along(search, start, end));
+    ChfPlace nearest = chf_place_between(
+        start, end, chf_place_share_along((ChfPlace){search->x, search->y}, start, end));
     offer(search, index, 0, nearest, hypot(nearest.x - search->x, nearest.y - search->y));
 }
 
@@ -248,6 +249,8 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
             search_histogram(&search, index);
         else if (series->mark == CHF_MARK_LAYER)
             search_layer(&search, index);
+        else if (series->mark == CHF_MARK_STACK)
+            search_stack(&search, index);
         else if (series->mark == CHF_MARK_CELLS && index == with_cells)
             search_cells(&search, index);
     }
@@ -257,6 +260,11 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
         if (chf_frame_series(frame, index)->fit.text != NULL)
             search_fit(&search, index);
     }
+    /* Nor must a reference, but one that crosses a bar can still be pointed at. */
+    double off_mark = hypot(search.hit.x - x, search.hit.y - y);
+    if ((search.distance == reach || off_mark > reach) &&
+        chf_references_find(frame, (ChfPlace){x, y}, fmin(search.distance, reach / 2), hit))
+        return TRUE;
     if (search.distance == reach)
         return FALSE;
 

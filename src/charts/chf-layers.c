@@ -70,9 +70,7 @@ static void paint_label(const ChfFrame *frame, guint index, cairo_t *cr) {
         }
     }
     if (best > text.height) {
-        ChfColour ground = chf_frame_colour(frame, index);
-        double ink = 0.3 * ground.red + 0.59 * ground.green + 0.11 * ground.blue < 0.46 ? 1 : 0;
-        cairo_set_source_rgb(cr, ink, ink, ink);
+        chf_palette_use_ink_on(cr, chf_frame_colour(frame, index));
         chf_text_paint(&text, cr);
     }
     chf_text_clear(&text);

@@ -121,10 +121,20 @@ static double measure_widest(const GPtrArray *labels) {
     return widest;
 }
 
+static gboolean has_marks_in(const ChfFrame *frame, guint colour) {
+    gboolean any = FALSE;
+    for (guint i = 0; i < frame->plot->series->len && !any; i++) {
+        const ChfSeries *series = chf_frame_series(frame, i);
+        any = series->colour == colour && chf_frame_has_series(frame, series);
+    }
+    return any;
+}
+
 /* An entry without marks would otherwise seem to be hidden under the others. */
 static char *label_of(const ChfFrame *frame, const ChfSeries *series) {
     g_autofree char *label = g_utf8_make_valid(series->label, -1);
-    if (!frame->has_data || frame->plot->layout != NULL || chf_frame_has_series(frame, series))
+    if (!frame->has_data || frame->plot->layout != NULL || chf_frame_has_series(frame, series) ||
+        has_marks_in(frame, series->colour))
         return g_steal_pointer(&label);
     /* Translators: a legend entry; %s is the name of a condition. */
     return g_strdup_printf(_("%s (no data)"), label);

@@ -7,6 +7,7 @@
 #include "charts/chf-estimate-marks.h"
 #include "charts/chf-layers.h"
 #include "charts/chf-palette.h"
+#include "charts/chf-stacks.h"
 
 #define MOST_MARKERS 10000
 #define MOST_FILLED_HISTOGRAMS 4
@@ -47,7 +48,7 @@ static double line_width(const ChfFrame *frame) {
 
 static void use_pen(const ChfFrame *frame, guint index, cairo_t *cr) {
     chf_frame_use_colour(frame, index, 1, cr);
-    chf_palette_use_dashes(cr, index, line_width(frame));
+    chf_palette_use_dashes(cr, chf_frame_series(frame, index)->pattern, line_width(frame));
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
 }
 
@@ -150,20 +151,28 @@ static void paint_marker(const ChfFrame *frame, guint index, gsize i, double rad
     if (!chf_frame_shows(frame, series->x[i], series->y[i]))
         return;
     ChfPlace place = chf_frame_locate(frame, index, i);
-    chf_palette_trace_marker(cr, index, place.x, place.y, radius);
+    chf_palette_trace_marker(cr, series->pattern, place.x, place.y, radius);
     chf_frame_use_colour(frame, index, opacity, cr);
+    if (series->starts_hollow && i == 0) {
+        chf_palette_trace_marker(cr, series->pattern, place.x, place.y, 0.55 * radius);
+        cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
+    }
     cairo_fill(cr);
+    cairo_set_fill_rule(cr, CAIRO_FILL_RULE_WINDING);
 }
 
 /* A value between two gaps has no line to show it. */
-static void paint_lone_values(const ChfFrame *frame, cairo_t *cr) {
+static void paint_line_markers(const ChfFrame *frame, cairo_t *cr) {
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         if (series->mark != CHF_MARK_LINE)
             continue;
         for (Stretch line = {0}; next_stretch(frame, series, chf_frame_has_value, &line);) {
-            if (line.end - line.first == 1)
-                paint_marker(frame, index, line.first, CHF_MARKER_RADIUS * frame->em, 1, cr);
+            gboolean is_lone = line.end - line.first == 1;
+            for (gsize i = line.first; (is_lone || series->has_markers) && i < line.end; i++) {
+                double size = series->starts_hollow && i == 0 ? 1.35 : is_lone ? 1 : 0.75;
+                paint_marker(frame, index, i, size * CHF_MARKER_RADIUS * frame->em, 1, cr);
+            }
         }
     }
 }
@@ -208,7 +217,8 @@ void chf_marks_paint(const ChfFrame *frame, cairo_t *cr) {
     cairo_restore(cr);
 
     chf_layers_paint(frame, cr);
-    paint_lone_values(frame, cr);
+    chf_stacks_paint(frame, cr);
+    paint_line_markers(frame, cr);
     chf_estimate_marks_paint(frame, cr);
     chf_bars_paint(frame, cr);
     chf_bubbles_paint(frame, cr);
@@ -231,9 +241,9 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     }
     use_pen(frame, index, cr);
     double radius = CHF_MARKER_RADIUS * frame->em;
-    gboolean has_line =
-        series->fit.text != NULL || (series->mark == CHF_MARK_ESTIMATES && series->n != 1);
-    if (series->mark == CHF_MARK_LAYER) {
+    gboolean has_line = series->fit.text != NULL || series->has_markers ||
+                        (series->mark == CHF_MARK_ESTIMATES && series->n != 1);
+    if (series->mark == CHF_MARK_LAYER || series->mark == CHF_MARK_STACK) {
         cairo_rectangle(cr, box->right - frame->em, box->top, frame->em, chf_box_height(box));
         cairo_fill(cr);
     } else if (series->mark == CHF_MARK_CELLS || chf_bars_include(frame, series)) {
@@ -249,7 +259,7 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
         /* Bubbles and dense points are all round, as the first series' marker is. */
         gboolean round = frame->points > MOST_MARKERS || frame->plot->layout != NULL ||
                          series->mark == CHF_MARK_BUBBLES;
-        chf_palette_trace_marker(cr, round ? 0 : index,
+        chf_palette_trace_marker(cr, round ? 0 : series->pattern,
                                  has_line ? (box->left + box->right) / 2 : box->right - 2 * radius,
                                  middle, radius);
         cairo_fill(cr);

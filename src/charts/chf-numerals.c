@@ -75,3 +75,9 @@ char *chf_numerals_describe(double value, double span, gboolean percent) {
     }
     return chf_numerals_format(value, last_digit, exponent, percent);
 }
+
+char *chf_numerals_describe_share(double share) {
+    return share > 0 && share < 0.005   ? g_strdup("<1%")
+           : share < 1 && share > 0.994 ? g_strdup(">99%")
+                                        : chf_numerals_format(share, -2, 0, TRUE);
+}

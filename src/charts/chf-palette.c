@@ -37,6 +37,11 @@ void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark) {
     cairo_set_source_rgb(cr, grey, grey, grey);
 }
 
+void chf_palette_use_ink_on(cairo_t *cr, ChfColour ground) {
+    double ink = 0.3 * ground.red + 0.59 * ground.green + 0.11 * ground.blue < 0.46 ? 1 : 0;
+    cairo_set_source_rgb(cr, ink, ink, ink);
+}
+
 gboolean chf_palette_is_ramp(guint series_count) {
     return series_count > G_N_ELEMENTS(on_light);
 }

@@ -11,6 +11,8 @@ typedef struct {
 typedef enum { CHF_INK_TEXT, CHF_INK_QUIET, CHF_INK_GRID, CHF_INK_GROUND } ChfInk;
 
 void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark);
+/* Black or white, whichever shows better. */
+void chf_palette_use_ink_on(cairo_t *cr, ChfColour ground);
 
 /* Whether so many series get ordered shades instead of distinct colours. */
 gboolean chf_palette_is_ramp(guint series_count);

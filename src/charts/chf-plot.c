@@ -18,6 +18,7 @@ static void series_free(gpointer data) {
     g_free(series->agents);
     g_free(series->conditions);
     g_strfreev(series->headings);
+    g_free(series->heading);
     g_free(series->measure);
     g_free(series->x_low);
     g_free(series->x_high);
@@ -33,6 +34,20 @@ static void guide_clear(gpointer data) {
     g_free(guide->below);
 }
 
+static void reference_free(gpointer data) {
+    ChfReference *reference = data;
+    g_free(reference->heading);
+    g_free(reference->name);
+    g_array_unref(reference->colours);
+    g_free(reference->x);
+    g_free(reference->y);
+    g_free(reference);
+}
+
+static void key_clear(gpointer key) {
+    g_free(((ChfKey *)key)->label);
+}
+
 static void plot_clear(gpointer data) {
     ChfPlot *plot = data;
     g_free(plot->title);
@@ -44,6 +59,9 @@ static void plot_clear(gpointer data) {
     g_strfreev(plot->y.categories);
     g_ptr_array_unref(plot->series);
     g_array_unref(plot->guides);
+    g_ptr_array_unref(plot->references);
+    g_array_unref(plot->keys);
+    g_ptr_array_unref(plot->panels);
     g_clear_pointer(&plot->layout, chf_layout_unref);
 }
 
@@ -53,6 +71,10 @@ ChfPlot *chf_plot_new(void) {
     plot->series = g_ptr_array_new_with_free_func(series_free);
     plot->guides = g_array_new(FALSE, FALSE, sizeof(ChfGuide));
     g_array_set_clear_func(plot->guides, guide_clear);
+    plot->references = g_ptr_array_new_with_free_func(reference_free);
+    plot->keys = g_array_new(FALSE, FALSE, sizeof(ChfKey));
+    g_array_set_clear_func(plot->keys, key_clear);
+    plot->panels = g_ptr_array_new_with_free_func((GDestroyNotify)chf_plot_unref);
     return plot;
 }
 
@@ -70,6 +92,8 @@ ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, g
         .label = g_strdup(label),
         .mark = mark,
         .condition = plot->series->len,
+        .colour = plot->series->len,
+        .pattern = plot->series->len,
         .n = n,
         .x = g_new0(double, mark == CHF_MARK_HISTOGRAM ? n + 1 : n),
         .y = g_new0(double, n),
@@ -82,6 +106,53 @@ ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const 
     ChfGuide guide = {.kind = kind, .at = at, .label = g_strdup(label)};
     g_array_append_val(plot->guides, guide);
     return &g_array_index(plot->guides, ChfGuide, plot->guides->len - 1);
+}
+
+ChfReference *chf_plot_add_reference(ChfPlot *plot, const char *heading, gsize n) {
+    ChfReference *reference = g_new(ChfReference, 1);
+    *reference =
+        (ChfReference){g_strdup(heading), .colours = g_array_new(FALSE, FALSE, sizeof(guint)),
+                       .n = n, .x = g_new0(double, n), .y = g_new0(double, n)};
+    g_ptr_array_add(plot->references, reference);
+    return reference;
+}
+
+ChfReference *chf_plot_add_reference_through(ChfPlot *plot, const char *heading,
+                                             const ChfPoints *points) {
+    ChfReference *reference = chf_plot_add_reference(plot, heading, points->n);
+    for (guint i = 0; i < points->n; i++) {
+        reference->x[i] = points->x[i];
+        reference->y[i] = points->y[i];
+    }
+    return reference;
+}
+
+void chf_plot_add_key(ChfPlot *plot, const char *label, ChfTrackStyle style, guint pattern) {
+    g_array_append_vals(plot->keys, &(ChfKey){g_strdup(label), style, pattern}, 1);
+}
+
+static ChfBounds find_span(const ChfPlot *plot, gboolean of_y) {
+    ChfBounds span = CHF_NO_BOUNDS;
+    for (guint index = 0; index < plot->series->len; index++) {
+        const ChfSeries *series = plot->series->pdata[index];
+        for (gsize i = 0; i < series->n; i++)
+            chf_bounds_include(&span, (of_y ? series->y : series->x)[i]);
+    }
+    for (guint index = 0; (of_y || plot->counts_references) && index < plot->references->len;
+         index++) {
+        const ChfReference *reference = plot->references->pdata[index];
+        for (gsize i = 0; i < reference->n; i++)
+            chf_bounds_include(&span, (of_y ? reference->y : reference->x)[i]);
+    }
+    return span;
+}
+
+ChfBounds chf_plot_bounds_x(const ChfPlot *plot) {
+    return find_span(plot, FALSE);
+}
+
+ChfBounds chf_plot_bounds_y(const ChfPlot *plot) {
+    return find_span(plot, TRUE);
 }
 
 void chf_plot_group_bars(ChfPlot *plot, GStrv names) {
@@ -103,4 +174,19 @@ void chf_series_set_estimate(ChfSeries *series, gsize i, double x, ChfEstimate e
     series->high[i] = estimate.high;
     series->ids[i] = id;
     series->counts[i] = (guint32)estimate.n;
+}
+
+void chf_series_set_mean(ChfSeries *series, gsize i, double x, ChfEstimate mean, guint32 id) {
+    if (mean.note == chf_no_variance) {
+        mean.low = mean.high = mean.estimate;
+    }
+    chf_series_set_estimate(series, i, x, mean, id);
+}
+
+void chf_series_copy_points(ChfSeries *series, const ChfPoints *points) {
+    if (series->n > 0) {
+        memcpy(series->x, points->x, series->n * sizeof(double));
+        memcpy(series->y, points->y, series->n * sizeof(double));
+        series->ids = g_memdup2(points->replications, series->n * sizeof(guint32));
+    }
 }

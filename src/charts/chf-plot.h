@@ -2,7 +2,7 @@
  * may draw it. All its text is plain text, never markup. */
 #pragma once
 
-#include "analysis/chf-stats.h"
+#include "analysis/chf-points.h"
 
 #include <math.h>
 
@@ -33,6 +33,7 @@ typedef enum {
     CHF_MARK_BUBBLES,   /* a disc at each x, y, whose area is its share */
     CHF_MARK_CELLS,     /* x and y are categories; `low` and `high` bound the share */
     CHF_MARK_LAYER,     /* a band from `low` up by y, over rising x; `counts` are of agents */
+    CHF_MARK_STACK,     /* a bar from `low` rightwards by x, in the category y */
 } ChfMark;
 
 /* Series in grey come after those with a colour of their own, and take none of the palette's. */
@@ -51,7 +52,10 @@ typedef struct {
     char *label; /* NULL: not in the legend */
     ChfMark mark;
     ChfTone tone;
-    guint condition; /* whose runs `ids` are; at first, the series' own place */
+    guint condition;        /* whose runs `ids` are; at first, the series' own place */
+    guint colour, pattern;  /* of its dashes and marker; at first, likewise */
+    gboolean has_markers;   /* a line has one at each value */
+    gboolean starts_hollow; /* and the first shows which way it runs */
     gsize n;
     /* All are owned and freed with g_free(). But for `x` and `y`, they may be NULL. */
     double *x, *y, *low, *high;
@@ -60,6 +64,7 @@ typedef struct {
     guint32 *counts;        /* the runs behind each mark */
     guint *conditions;      /* each mark's, where they differ */
     GStrv headings;         /* what pointing at each mark tells, in place of the label */
+    char *heading;          /* or at any of them */
     char *measure;          /* and in place of the y axis's label */
     double *x_low, *x_high; /* of estimates */
     gboolean *is_bound;     /* of estimates: the truth lies above y */
@@ -90,7 +95,27 @@ typedef struct {
     double at, slope;
     char *label;
     char *above, *below; /* name a border's sides */
+    gboolean is_bare;    /* only its label is drawn, over a reference */
 } ChfGuide;
+
+/* A thin line that the data is read against, and which a NAN breaks; or a single mark. */
+typedef struct {
+    char *heading;   /* what pointing at it tells */
+    char *name;      /* stands beside it; may be NULL */
+    GArray *colours; /* guint: those of the series that it is about, unless that is all */
+    guint pattern;
+    gboolean is_quiet;
+    gboolean is_upright; /* the line x = x[0] */
+    gsize n;
+    double *x, *y;
+} ChfReference;
+
+/* What a dash or marker means, whatever its colour. */
+typedef struct {
+    char *label;
+    ChfTrackStyle style;
+    guint pattern;
+} ChfKey;
 
 typedef struct {
     char *title;        /* may be NULL */
@@ -101,6 +126,13 @@ typedef struct {
     gboolean paired;   /* every second series has hollow bars, in the colour of the one before */
     GPtrArray *series; /* ChfSeries */
     GArray *guides;    /* ChfGuide */
+    GPtrArray *references;      /* ChfReference */
+    gboolean counts_references; /* they are worth drawing even without data */
+    GArray *keys;               /* ChfKey */
+    /* ChfPlot, each with its title for a heading. If there are any, as many are drawn as fit, and
+     * the series only make the legend. */
+    GPtrArray *panels;
+    guint possible_panels;    /* with those that were never made */
     struct ChfLayout *layout; /* of a network, or NULL; see chf-network-plot.h */
 } ChfPlot;
 
@@ -115,9 +147,40 @@ ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, g
 /* The guide stays where it is until another is added. */
 ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label);
 
+/* The reference has `x` and `y` allocated for `n` values, for the caller to fill. */
+ChfReference *chf_plot_add_reference(ChfPlot *plot, const char *heading, gsize n);
+ChfReference *chf_plot_add_reference_through(ChfPlot *plot, const char *heading,
+                                             const ChfPoints *points);
+void chf_plot_add_key(ChfPlot *plot, const char *label, ChfTrackStyle style, guint pattern);
+
+typedef struct {
+    double low, high;
+} ChfBounds;
+
+#define CHF_NO_BOUNDS ((ChfBounds){INFINITY, -INFINITY})
+
+/* A NAN changes nothing. */
+static inline void chf_bounds_include(ChfBounds *span, double value) {
+    *span = (ChfBounds){fmin(span->low, value), fmax(span->high, value)};
+}
+
+static inline void chf_bounds_join(ChfBounds *span, ChfBounds other) {
+    *span = (ChfBounds){fmin(span->low, other.low), fmax(span->high, other.high)};
+}
+
+/* Of the series' values; and of the references', for y or where they count. */
+ChfBounds chf_plot_bounds_x(const ChfPlot *plot);
+ChfBounds chf_plot_bounds_y(const ChfPlot *plot);
+
 /* Takes the names of groups of bars. Each series then has a bar in group i at x = i. */
 void chf_plot_group_bars(ChfPlot *plot, GStrv names);
 
 /* Fills value `i` with an estimate, its interval and its n. A missing one leaves a gap. */
 void chf_series_set_estimate(ChfSeries *series, gsize i, double x, ChfEstimate estimate,
                              guint32 id);
+
+/* Likewise for a point of a line, whose band closes where all the runs agree. */
+void chf_series_set_mean(ChfSeries *series, gsize i, double x, ChfEstimate mean, guint32 id);
+
+/* Fills a series that has room for just so many. */
+void chf_series_copy_points(ChfSeries *series, const ChfPoints *points);

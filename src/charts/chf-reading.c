@@ -16,6 +16,12 @@ static char *describe_range(const ChfScale *scale, double low, double high) {
     return g_strdup_printf(_("%s to %s"), from, to);
 }
 
+static char *describe_wholes(double low, double high) {
+    g_autofree char *from = chf_numerals_format(ceil(low), 0, 0, FALSE);
+    g_autofree char *to = chf_numerals_format(floor(high), 0, 0, FALSE);
+    return g_str_equal(from, to) ? g_strdup(from) : g_strdup_printf(_("%s to %s"), from, to);
+}
+
 /* Takes `value`. */
 static void append_line(GString *text, const char *label, char *value) {
     if (text->len > 0)
@@ -80,9 +86,13 @@ char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize
     GString *text = g_string_new(NULL);
     if (series->headings != NULL)
         g_string_append(text, series->headings[i]);
+    else if (series->heading != NULL)
+        g_string_append(text, series->heading);
     else if (series->label != NULL)
         append_line(text, plot->legend_title, g_strdup(series->label));
-    if (series->mark == CHF_MARK_HISTOGRAM)
+    if (series->mark == CHF_MARK_HISTOGRAM && plot->x.whole)
+        append_line(text, plot->x.label, describe_wholes(series->x[i], series->x[i + 1]));
+    else if (series->mark == CHF_MARK_HISTOGRAM)
         append_line(text, plot->x.label, describe_range(&frame->x, series->x[i], series->x[i + 1]));
     else
         append_place(text, &plot->x, &frame->x, series->x[i]);
@@ -105,5 +115,20 @@ char *chf_reading_of_fit(const ChfSeries *series) {
     GString *text = g_string_new(series->label);
     if (!series->fit.is_labelled)
         append_line(text, NULL, g_strdup(series->fit.text));
+    return g_string_free(text, FALSE);
+}
+
+char *chf_reading_of_reference(const ChfFrame *frame, const ChfReference *reference,
+                               ChfPlace place) {
+    const ChfPlot *plot = frame->plot;
+    GString *text = g_string_new(reference->heading);
+    gboolean is_level = reference->n > 1;
+    for (gsize i = 1; i < reference->n; i++)
+        is_level &= reference->y[i] == reference->y[0] || isnan(reference->y[i]);
+    if (!is_level)
+        append_place(text, &plot->x, &frame->x,
+                     reference->n == 1 ? reference->x[0] : chf_scale_unmap(&frame->x, place.x));
+    if (!reference->is_upright)
+        append_place(text, &plot->y, &frame->y, chf_scale_unmap(&frame->y, place.y));
     return g_string_free(text, FALSE);
 }

@@ -33,7 +33,7 @@ void chf_axis_span_shares(ChfAxis *axis, double margin) {
     axis->percent = TRUE;
 }
 
-static void say_score_intervals(ChfDraft *self) {
+void chf_draft_say_score_intervals(ChfDraft *self) {
     gboolean reweighted = FALSE;
     for (guint cell = 0; cell < self->n_cells; cell++) {
         reweighted |= chf_draft_is_reweighted(self, cell);
@@ -49,7 +49,8 @@ void chf_draft_bars(ChfDraft *self) {
     g_autoptr(GPtrArray) categories = split_by(self, metric->by);
     chf_plot_group_bars(self->plot, copy_names(categories));
     gboolean any_bare = FALSE;
-    for (guint cell = 0; cell < self->n_cells; cell++) {
+    for (guint place = 0; place < self->n_shown; place++) {
+        guint cell = self->shown[place];
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_BARS, categories->len);
         for (guint i = 0; i < categories->len; i++) {
             measure.category = categories->pdata[i];
@@ -64,11 +65,12 @@ void chf_draft_bars(ChfDraft *self) {
         chf_axis_span_shares(&self->plot->y, 0);
     }
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION) {
-        say_score_intervals(self);
+        chf_draft_say_score_intervals(self);
     } else {
         chf_draft_say(self, any_bare ? _("Whiskers are 95%% t intervals, where runs differ.")
                                      : _("Whiskers are 95%% t intervals."));
     }
+    chf_draft_theories(self);
 }
 
 void chf_draft_shares(ChfDraft *self) {
@@ -97,18 +99,10 @@ void chf_draft_shares(ChfDraft *self) {
     self->unit = _("per row");
     if (self->n_cells > 1) {
         chf_draft_say(self, _("Bars are shares of their row; a cell’s height is 100%%."));
-        say_score_intervals(self);
+        chf_draft_say_score_intervals(self);
     } else {
         chf_draft_say(self, _("Each row adds up to 100%%."));
     }
-}
-
-static void set_point(ChfSeries *series, gsize i, double x, ChfEstimate mean, guint32 id) {
-    /* Where all the runs agree, the band closes on the line. */
-    if (mean.note == chf_no_variance) {
-        mean.low = mean.high = mean.estimate;
-    }
-    chf_series_set_estimate(series, i, x, mean, id);
 }
 
 static void say_what_is_carried(ChfDraft *self) {
@@ -169,7 +163,8 @@ void chf_draft_curve(ChfDraft *self) {
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_LINE, points->len);
         for (guint i = 0; i < points->len; i++) {
             const ChfCurvePoint *point = &g_array_index(points, ChfCurvePoint, i);
-            set_point(series, i, point->step, point->mean, data->curves->first_replication);
+            chf_series_set_mean(series, i, point->step, point->mean,
+                                data->curves->first_replication);
         }
         chf_draft_count(self, data->runs);
     }
@@ -198,7 +193,7 @@ static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last
     const ChfChartData *data = chf_draft_data(self, series->condition);
     const ChfAxis *axis = &self->plot->x;
     for (gsize i = start; i <= start + last + 1; i++) {
-        set_point(series, i, NAN, chf_estimate_missing(0, NULL), 0);
+        chf_series_set_mean(series, i, NAN, chf_estimate_missing(0, NULL), 0);
     }
     int place = chf_split_find(&data->by, category);
     if (place < 0) {
@@ -212,9 +207,9 @@ static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last
     g_autoptr(GArray) points = chf_curve_path_points(
         curves, chf_split_sample(&data->by, chf_draft_sampling(self, series->condition)), last);
     for (guint step = 0; step <= last; step++) {
-        set_point(series, start + step,
-                  axis->panel_span > 0 ? chf_axis_in_panel(axis, panel, step) : step,
-                  g_array_index(points, ChfCurvePoint, step).mean, example);
+        chf_series_set_mean(series, start + step,
+                            axis->panel_span > 0 ? chf_axis_in_panel(axis, panel, step) : step,
+                            g_array_index(points, ChfCurvePoint, step).mean, example);
     }
     count_if_drawn(self, &g_array_index(points, ChfCurvePoint, last).mean);
 }
@@ -299,5 +294,5 @@ void chf_draft_calibration(ChfDraft *self) {
     chf_axis_span_shares(&self->plot->x, CHF_SHARE_MARGIN);
     chf_axis_span_shares(&self->plot->y, CHF_SHARE_MARGIN);
     chf_draft_say(self, _("Probabilities are binned in tenths."));
-    say_score_intervals(self);
+    chf_draft_say_score_intervals(self);
 }

@@ -1,4 +1,4 @@
-/* Histograms, of shares and of sums of money. */
+/* Histograms, of shares, of sums of money and of whole numbers. */
 #include "charts/chf-recipe-private.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +13,10 @@
 #define AMOUNTS_REACH 8.0
 #define MOST_AMOUNT_BINS 28
 #define LARGEST_AMOUNT 1e200
+
+#define MOST_WHOLE_BINS 120
+#define FEWEST_WHOLE_BINS 5
+#define MOST_WHOLE_BARS 70 /* side by side */
 
 typedef struct {
     double low, high;
@@ -88,6 +92,22 @@ static Span span_amounts(const ChfDraft *self) {
     return span;
 }
 
+/* An odd width keeps every edge between two whole numbers. */
+static Span span_wholes(const ChfDraft *self) {
+    Span span = {INFINITY, -INFINITY};
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfPoints *values = chf_draft_points(self, cell);
+        for (guint i = 0; i < values->n; i++, span.total++) {
+            span.low = MIN(span.low, CLAMP(values->x[i], -G_MAXINT32, G_MAXINT32));
+            span.high = MAX(span.high, CLAMP(values->x[i], -G_MAXINT32, G_MAXINT32));
+        }
+    }
+    span.low = fmin(span.low, 1);
+    span.high = fmax(span.high, span.low + FEWEST_WHOLE_BINS - 1);
+    span.per_unit = 1 / (1 + 2 * ceil(floor((span.high - span.low) / MOST_WHOLE_BINS) / 2));
+    return span;
+}
+
 static double bin_of(const Span *span, double value) {
     return floor(CLAMP(value, span->low, span->high) * span->per_unit + 0.5);
 }
@@ -137,20 +157,28 @@ static gboolean is_spiky(const ChfPlot *plot) {
 /* Bars are centred on round values, so an exactly even split stands on its line, not beside it. */
 void chf_draft_histogram(ChfDraft *self) {
     ChfPlot *plot = self->plot;
-    Span span = self->recipe->amounts ? span_amounts(self) : span_shares(self);
+    gboolean whole = self->recipe->whole;
+    Span span = whole                   ? span_wholes(self)
+                : self->recipe->amounts ? span_amounts(self)
+                                        : span_shares(self);
     double first = bin_of(&span, span.low);
     gsize n_bins = (gsize)(bin_of(&span, span.high) - first) + 1;
-    for (guint cell = 0; cell < self->n_cells; cell++) {
-        add_histogram(self, cell, &span, n_bins);
+    for (guint place = 0; place < self->n_shown; place++) {
+        add_histogram(self, self->shown[place], &span, n_bins);
     }
     if (span.total > 0 || !self->recipe->amounts) {
         plot->x.low = (first - 0.5) / span.per_unit;
         plot->x.high = (first + (double)n_bins - 0.5) / span.per_unit;
     }
-    plot->x.percent = !self->recipe->amounts;
+    plot->x.percent = !self->recipe->amounts && !whole;
+    plot->x.whole = whole;
     plot->y.percent = TRUE;
     plot->y.low = 0;
-    plot->spread = self->recipe->amounts && is_spiky(plot) ? 1 / span.per_unit : 0;
+    if (whole && (n_bins * self->n_shown <= MOST_WHOLE_BARS || is_spiky(plot))) {
+        plot->spread = (self->n_shown > 1 ? 0.86 : 1) / span.per_unit;
+    } else if (self->recipe->amounts && is_spiky(plot)) {
+        plot->spread = 1 / span.per_unit;
+    }
     if (span.beyond > 0) {
         chf_draft_say(self,
                       ngettext("An outermost bar includes %lu value that lies beyond it.",
@@ -158,4 +186,5 @@ void chf_draft_histogram(ChfDraft *self) {
                                span.beyond),
                       (gulong)span.beyond);
     }
+    chf_draft_theories(self);
 }

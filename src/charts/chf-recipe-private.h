@@ -7,13 +7,17 @@ typedef struct {
     const ChfResults *results;
     const ChfChartRecipe *recipe;
     guint chart, n_cells;
+    const guint *shown; /* the cells in which the chart has a meaning */
+    guint n_shown;
+    guint patterns_taken; /* besides the solid one */
     ChfPlot *plot;
     GPtrArray *factors; /* the names of those that the legend tells */
 
     /* For the note. */
-    gint64 fewest, most; /* runs behind a unit */
-    const char *unit;    /* "per bar", translated; NULL for a condition */
-    int split;           /* the column whose categories are estimated apart, or -1 */
+    gint64 fewest, most;    /* runs behind a unit */
+    const char *unit;       /* "per bar", translated; NULL for a condition */
+    int split;              /* the column whose categories are estimated apart, or -1 */
+    gboolean is_unweighted; /* each run counts alike, whatever its stratum */
     GString *method;
 } ChfDraft;
 
@@ -22,7 +26,8 @@ static inline const ChfChartData *chf_draft_data(const ChfDraft *self, guint cel
 }
 
 static inline const ChfSampling *chf_draft_sampling(const ChfDraft *self, guint cell) {
-    return &self->results->cells[cell].sample;
+    const ChfEndings *endings = chf_draft_data(self, cell)->endings;
+    return endings != NULL ? chf_endings_sampling(endings) : &self->results->cells[cell].sample;
 }
 
 /* Strata that are shown apart need no weights. */
@@ -43,6 +48,13 @@ gboolean chf_draft_shows(const ChfDraft *self, guint cell);
 /* The condition's entry in the legend; NULL if it has none. */
 char *chf_draft_label(const ChfDraft *self, guint cell);
 
+/* Likewise after the legend's title, for where there is no legend to go by. */
+char *chf_draft_heading(const ChfDraft *self, guint cell);
+char *chf_draft_legend_title(const ChfDraft *self);
+
+/* With the recipe's title and the labels of its axes. */
+ChfPlot *chf_recipe_new_plot(const ChfChartRecipe *recipe);
+
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n);
 
 /* Notes the n of one unit. */
@@ -51,6 +63,26 @@ void chf_draft_count(ChfDraft *self, gint64 n);
 /* Adds a sentence about the method to the note. */
 void chf_draft_say(ChfDraft *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+void chf_draft_say_score_intervals(ChfDraft *self);
+
+/* Dashes that no other line of the chart has, while they last; never the solid line. */
+static inline guint chf_draft_next_pattern(ChfDraft *self) {
+    return 1 + self->patterns_taken++ % 6;
+}
+
+/* The plot's last reference is that of the shown condition at `place`. It is dropped if it is
+ * empty, or the same as another from `first` on, which then stands for both. */
+void chf_draft_share_reference(ChfDraft *self, guint first, guint place);
+/* Once all conditions have had their turn. Returns how many have a reference. */
+guint chf_draft_settle_references(ChfDraft *self, guint first);
+
+/* Adds the recipe's theories, across the marks that are there. */
+void chf_draft_theories(ChfDraft *self);
+
+void chf_draft_ends(ChfDraft *self);
+void chf_draft_cloud(ChfDraft *self);
+void chf_draft_course(ChfDraft *self);
+void chf_draft_sketch(ChfDraft *self);
 void chf_draft_histogram(ChfDraft *self);
 void chf_draft_scatter(ChfDraft *self);
 void chf_draft_curve(ChfDraft *self);
@@ -67,6 +99,9 @@ void chf_draft_winners(ChfDraft *self);
 #define CHF_SHARE_MARGIN 0.04
 
 void chf_axis_span_shares(ChfAxis *axis, double margin);
+
+/* Fixes the axis a little beyond the span, and beyond 0 and 1 if it is of shares. */
+void chf_axis_fit_bounds(ChfAxis *axis, ChfBounds span, gboolean share);
 
 /* "1.30 (1.28 to 1.32)", with `kind` before the interval. */
 char *chf_slope_describe(const ChfEstimate *slope, const char *kind);

@@ -117,7 +117,8 @@ static GPtrArray *gather(const ChfDraft *self, guint cell, Grid grid, guint most
 /* FALSE if a condition has more than `most`. */
 static gboolean add_bubbles(ChfDraft *self, Grid grid, guint most) {
     g_ptr_array_set_size(self->plot->series, 0);
-    for (guint cell = 0; cell < self->n_cells; cell++) {
+    for (guint place = 0; place < self->n_shown; place++) {
+        guint cell = self->shown[place];
         g_autoptr(GPtrArray) bubbles = gather(self, cell, grid, most);
         if (bubbles == NULL) {
             return FALSE;
@@ -157,11 +158,7 @@ static void draft_bubbles(ChfDraft *self, const Survey *survey, gboolean in_colu
 static void add_points(ChfDraft *self, guint cell) {
     const ChfPoints *points = chf_draft_points(self, cell);
     ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_POINTS, points->n);
-    if (series->n > 0) {
-        memcpy(series->x, points->x, series->n * sizeof(double));
-        memcpy(series->y, points->y, series->n * sizeof(double));
-        series->ids = g_memdup2(points->replications, series->n * sizeof(guint32));
-    }
+    chf_series_copy_points(series, points);
 }
 
 char *chf_slope_describe(const ChfEstimate *slope, const char *kind) {
@@ -180,9 +177,10 @@ char *chf_slope_describe(const ChfEstimate *slope, const char *kind) {
 
 static void add_fits(ChfDraft *self) {
     const char *last = NULL;
-    for (guint cell = 0; cell < self->n_cells; cell++) {
+    for (guint place = 0; place < self->n_shown; place++) {
+        guint cell = self->shown[place];
         ChfLine line = chf_points_fit(chf_draft_points(self, cell), chf_draft_sampling(self, cell));
-        ChfFit *fit = &((ChfSeries *)self->plot->series->pdata[cell])->fit;
+        ChfFit *fit = &((ChfSeries *)self->plot->series->pdata[place])->fit;
         if (isfinite(line.slope.estimate)) {
             g_autofree char *slope = chf_slope_describe(&line.slope, _("95% robust t interval "));
             *fit = (ChfFit){g_strdup_printf(_("Slope %s"), slope), {line.low_x, line.high_x}};
@@ -207,16 +205,17 @@ void chf_draft_scatter(ChfDraft *self) {
     if (survey.points > 0 && (repeats || survey.weighted)) {
         draft_bubbles(self, &survey, few);
     } else {
-        for (guint cell = 0; cell < self->n_cells; cell++) {
-            add_points(self, cell);
+        for (guint place = 0; place < self->n_shown; place++) {
+            add_points(self, self->shown[place]);
         }
     }
-    for (guint cell = 0; cell < self->n_cells; cell++) {
-        chf_draft_count(self, chf_draft_points(self, cell)->n);
+    for (guint place = 0; place < self->n_shown; place++) {
+        chf_draft_count(self, chf_draft_points(self, self->shown[place])->n);
     }
     if (self->recipe->fitted) {
         add_fits(self);
         /* A narrow range far from 0 would make a slight slope look steep. */
         self->plot->y.low = survey.points > 0 && survey.low_y > 0 ? 0 : NAN;
     }
+    chf_draft_theories(self);
 }

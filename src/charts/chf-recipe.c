@@ -8,16 +8,31 @@
 
 #include <glib/gi18n.h>
 
-int chf_recipe_find(const ChfGame *game, const char *key, GError **error) {
-    g_autoptr(GString) keys = g_string_new(NULL);
+static int find_chart(const ChfGame *game, const char *key) {
     for (int i = 0; game->charts[i].key != NULL; i++) {
         if (g_str_equal(game->charts[i].key, key)) {
             return i;
         }
+    }
+    return -1;
+}
+
+int chf_recipe_find(const ChfGame *game, const char *key, GError **error) {
+    int chart = find_chart(game, key);
+    if (chart >= 0) {
+        return chart;
+    }
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (int i = 0; game->charts[i].key != NULL; i++) {
         g_string_append_printf(keys, "%s%s", i > 0 ? ", " : "", game->charts[i].key);
     }
     for (int i = 0; game->has_census && chf_run_charts[i].key != NULL; i++) {
         g_string_append_printf(keys, ", %s", chf_run_charts[i].key);
+    }
+    for (int i = 0; game->run_charts != NULL && game->run_charts[i].key != NULL; i++) {
+        if (find_chart(game, game->run_charts[i].key) < 0) {
+            g_string_append_printf(keys, ", %s", game->run_charts[i].key);
+        }
     }
     chf_refuse(error, _("there is no chart called “%s”; this game has %s"), key, keys->str);
     return -1;
@@ -70,6 +85,12 @@ char *chf_draft_label(const ChfDraft *self, guint cell) {
                : NULL;
 }
 
+char *chf_draft_heading(const ChfDraft *self, guint cell) {
+    g_autofree char *title = chf_draft_legend_title(self);
+    g_autofree char *label = chf_draft_label(self, cell);
+    return label != NULL ? g_strdup_printf(_("%s: %s"), title, label) : NULL;
+}
+
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n) {
     g_autofree char *label = chf_draft_label(self, cell);
     ChfSeries *series = chf_plot_add_series(self->plot, mark, label, n);
@@ -89,8 +110,7 @@ void chf_draft_say(ChfDraft *self, const char *format, ...) {
     va_end(arguments);
 }
 
-void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
-                      const char *unit) {
+static const char *name_players(const ChfDesign *design) {
     GPtrArray *conditions = design->conditions;
     const ChfChoice *played_by = chf_condition_played_by(conditions->pdata[0]);
     gboolean alike = TRUE;
@@ -99,14 +119,19 @@ void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gin
         alike &= chf_condition_played_by(conditions->pdata[cell]) == played_by;
         any_twins |= chf_condition_has_twins(conditions->pdata[cell]);
     }
-    const char *players = alike       ? _(played_by->label)
-                          : any_twins ? _("Fitted twins and other agents")
-                                      : _("Language models and scripted agents");
+    return alike       ? _(played_by->label)
+           : any_twins ? _("Fitted twins and other agents")
+                       : _("Language models and scripted agents");
+}
+
+void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
+                      const char *unit) {
+    const char *players = name_players(design);
     const char *per = unit != NULL ? unit : _("per condition");
     if (fewest < most) {
         /* Translators: the last is "per condition", "per bar" or the like. */
         g_string_printf(note, _("%s; n = %ld to %ld %s."), players, (long)fewest, (long)most, per);
-    } else if (unit != NULL || conditions->len > 1) {
+    } else if (unit != NULL || design->conditions->len > 1) {
         g_string_printf(note, _("%s; n = %ld %s."), players, (long)most, per);
     } else {
         g_string_printf(note, _("%s; n = %ld."), players, (long)most);
@@ -119,7 +144,7 @@ static void describe_runs(const ChfDraft *self, GString *note) {
     for (guint cell = 0; cell < self->n_cells; cell++) {
         invalid += chf_draft_shows(self, cell) ? self->results->cells[cell].invalid : 0;
     }
-    if (invalid > 0) {
+    if (invalid > 0 && self->recipe->kind != CHF_CHART_ENDS) {
         g_string_append_printf(g_string_append_c(note, ' '),
                                ngettext("%ld invalid run is left out.",
                                         "%ld invalid runs are left out.", (gulong)invalid),
@@ -135,6 +160,11 @@ static void describe_strata(const ChfDraft *self, GString *note) {
             weighted = TRUE;
             lacking += !chf_sampling_is_whole(chf_draft_sampling(self, cell));
         }
+    }
+    if (weighted && self->is_unweighted) {
+        g_string_append(g_string_append_c(note, ' '),
+                        _("Strata are as played, not in the true mix."));
+        return;
     }
     if (weighted) {
         g_string_append(g_string_append_c(note, ' '), _("Strata are reweighted to the true mix."));
@@ -164,8 +194,12 @@ static void describe_omissions(const ChfDraft *self, GString *note) {
 
 static char *write_note(const ChfDraft *self) {
     GString *note = g_string_new(NULL);
-    describe_runs(self, note);
-    describe_strata(self, note);
+    if (self->recipe->kind == CHF_CHART_SKETCH) {
+        g_string_printf(note, "%s.", name_players(self->results->design));
+    } else {
+        describe_runs(self, note);
+        describe_strata(self, note);
+    }
     g_autofree char *twins = chf_twins_note(self->results);
     if (twins != NULL) {
         g_string_append(g_string_append_c(note, ' '), twins);
@@ -190,6 +224,26 @@ char *chf_legend_title(const ChfDesign *design) {
     return list_factors(design, design->factors);
 }
 
+char *chf_draft_legend_title(const ChfDraft *self) {
+    return list_factors(self->results->design, self->factors);
+}
+
+/* The kinds that compare whole conditions place their own guides, as do courses. */
+ChfPlot *chf_recipe_new_plot(const ChfChartRecipe *recipe) {
+    ChfPlot *plot = chf_plot_new();
+    plot->title = g_strdup(_(recipe->title));
+    plot->x.label = recipe->x_label != NULL ? g_strdup(_(recipe->x_label)) : NULL;
+    plot->y.label = recipe->y_label != NULL ? g_strdup(_(recipe->y_label)) : NULL;
+    if (recipe->guide != NULL &&
+        (recipe->kind < CHF_CHART_ENDED || recipe->kind == CHF_CHART_CLOUD ||
+         recipe->kind == CHF_CHART_SKETCH)) {
+        chf_plot_add_guide(
+            plot, recipe->kind == CHF_CHART_HISTOGRAM ? CHF_GUIDE_VERTICAL : CHF_GUIDE_DIAGONAL,
+            recipe->guide_at, _(recipe->guide));
+    }
+    return plot;
+}
+
 ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
     static void (*const drafters[])(ChfDraft *) = {
         [CHF_CHART_HISTOGRAM] = chf_draft_histogram,
@@ -204,33 +258,34 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
         [CHF_CHART_SCALING] = chf_draft_trend,
         [CHF_CHART_PLANE] = chf_draft_plane,
         [CHF_CHART_WINNERS] = chf_draft_winners,
+        [CHF_CHART_ENDS] = chf_draft_ends,
+        [CHF_CHART_CLOUD] = chf_draft_cloud,
+        [CHF_CHART_COURSE] = chf_draft_course,
+        [CHF_CHART_SKETCH] = chf_draft_sketch,
     };
     const ChfDesign *design = results->design;
     const ChfChartRecipe *recipe = &design->game->charts[chart];
-    ChfPlot *plot = chf_plot_new();
-    plot->title = g_strdup(_(recipe->title));
-    plot->x.label = g_strdup(_(recipe->x_label));
-    plot->y.label = recipe->y_label != NULL ? g_strdup(_(recipe->y_label)) : NULL;
+    ChfPlot *plot = chf_recipe_new_plot(recipe);
+    g_autofree guint *shown = g_new(guint, design->conditions->len);
     g_autoptr(GPtrArray) factors = chf_chart_factors(recipe, design);
     g_autoptr(GString) method = g_string_new(NULL);
     ChfDraft draft = {results,
                       recipe,
                       chart,
                       design->conditions->len,
-                      plot,
-                      factors,
+                      .shown = shown,
+                      .plot = plot,
+                      .factors = factors,
                       .fewest = G_MAXINT64,
                       .split = -1,
                       .method = method};
+    for (guint cell = 0; cell < draft.n_cells; cell++) {
+        shown[draft.n_shown] = cell;
+        draft.n_shown += chf_draft_shows(&draft, cell);
+    }
     drafters[recipe->kind](&draft);
     if (plot->legend_title == NULL) {
         plot->legend_title = list_factors(design, factors);
-    }
-    /* The kinds that compare whole conditions place their own guides. */
-    if (recipe->guide != NULL && recipe->kind < CHF_CHART_ENDED) {
-        chf_plot_add_guide(
-            plot, recipe->kind == CHF_CHART_HISTOGRAM ? CHF_GUIDE_VERTICAL : CHF_GUIDE_DIAGONAL,
-            recipe->guide_at, _(recipe->guide));
     }
     plot->note = write_note(&draft);
     return plot;

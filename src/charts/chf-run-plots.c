@@ -44,19 +44,23 @@ char *chf_camp_describe(const ChfChronicle *chronicle, guint camp, ChfTone *tone
     return ever_has_members(chronicle, camp) ? label_camp(chronicle, camp) : NULL;
 }
 
+GString *chf_run_note_begin(const ChfExperiment *experiment, const ChfCondition *condition,
+                            gint64 replication) {
+    g_autofree char *levels = chf_condition_describe(condition, ", ");
+    GString *note = g_string_new(NULL);
+    g_string_printf(note, experiment->owner != experiment->id ? _("Pilot run %ld") : _("Run %ld"),
+                    (long)replication);
+    if (experiment->design->factors->len > 0)
+        g_string_append_printf(note, " (%s)", levels);
+    return note;
+}
+
 char *chf_run_plot_note(const ChfChronicle *chronicle, const char *method) {
     const ChfCondition *condition = chronicle->condition;
-    g_autofree char *levels = chf_condition_describe(condition, ", ");
     g_autofree char *agents = chf_numerals_format(chronicle->n_agents, 0, 0, FALSE);
     g_autofree char *steps =
         chf_numerals_format((double)chf_chronicle_last_step(chronicle), 0, 0, FALSE);
-    GString *note = g_string_new(NULL);
-    g_string_printf(note,
-                    chronicle->experiment->owner != chronicle->experiment->id ? _("Pilot run %ld")
-                                                                              : _("Run %ld"),
-                    (long)chronicle->replication);
-    if (chronicle->experiment->design->factors->len > 0)
-        g_string_append_printf(note, " (%s)", levels);
+    GString *note = chf_run_note_begin(chronicle->experiment, condition, chronicle->replication);
     if (chronicle->topics->len > 1) {
         g_autoptr(JsonNode) text = chf_json_new_string(chronicle->topics->pdata[chronicle->object]);
         g_autofree char *topic = chf_level_abridge(text);

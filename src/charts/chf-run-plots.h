@@ -18,5 +18,9 @@ GArray *chf_stream_frames(const ChfChronicle *chronicle);
 /* For both charts, so that they agree: a camp's label, or NULL if it is empty throughout. */
 char *chf_camp_describe(const ChfChronicle *chronicle, guint camp, ChfTone *tone);
 
+/* "Run 3 (its levels)" */
+GString *chf_run_note_begin(const ChfExperiment *experiment, const ChfCondition *condition,
+                            gint64 replication);
+
 /* Says which run it is and who played, and then `method`. */
 char *chf_run_plot_note(const ChfChronicle *chronicle, const char *method);

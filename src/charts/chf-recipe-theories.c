@@ -1,0 +1,185 @@
+/* What theory predicts, and other references that conditions may or may not share. */
+#include "charts/chf-recipe-private.h"
+
+#include <glib/gi18n.h>
+
+#define CURVE_POINTS 129
+#define MOST_NAMED_PLACES 4
+#define MOST_CONDITIONS_NAMED 3
+
+static gboolean is_close(double a, double b) {
+    return fabs(a - b) <= CHF_NEGLIGIBLE * fmax(1, fabs(a)) || (isnan(a) && isnan(b));
+}
+
+static gboolean coincide(const ChfReference *a, const ChfReference *b) {
+    gboolean same = a->n == b->n;
+    for (gsize i = 0; same && i < a->n; i++) {
+        same = is_close(a->x[i], b->x[i]) && is_close(a->y[i], b->y[i]);
+    }
+    return same;
+}
+
+static gboolean has_values(const ChfReference *reference) {
+    gboolean any = FALSE;
+    for (gsize i = 0; i < reference->n; i++) {
+        any |= isfinite(reference->x[i] + reference->y[i]);
+    }
+    return any;
+}
+
+void chf_draft_share_reference(ChfDraft *self, guint first, guint place) {
+    GPtrArray *references = self->plot->references;
+    ChfReference *latest = references->pdata[references->len - 1];
+    guint twin = first;
+    while (!coincide(references->pdata[twin], latest)) {
+        twin++;
+    }
+    gboolean is_new = references->pdata[twin] == latest;
+    g_array_append_val(((ChfReference *)references->pdata[twin])->colours, place);
+    if (!is_new || !has_values(latest)) {
+        g_ptr_array_set_size(references, (int)references->len - 1);
+    }
+}
+
+static void name_conditions(const ChfDraft *self, ChfReference *reference) {
+    GString *heading = g_string_new(reference->heading);
+    guint count = reference->colours->len;
+    for (guint i = 0; i < count && count <= MOST_CONDITIONS_NAMED; i++) {
+        g_autofree char *label =
+            chf_draft_heading(self, self->shown[g_array_index(reference->colours, guint, i)]);
+        g_string_append_printf(heading, "\n%s", label);
+    }
+    if (count > MOST_CONDITIONS_NAMED) {
+        g_string_append_printf(g_string_append_c(heading, '\n'), _("%u of %u conditions"), count,
+                               self->n_shown);
+    }
+    g_free(reference->heading);
+    reference->heading = g_string_free(heading, FALSE);
+}
+
+guint chf_draft_settle_references(ChfDraft *self, guint first) {
+    guint covered = 0;
+    for (guint i = first; i < self->plot->references->len; i++) {
+        ChfReference *reference = self->plot->references->pdata[i];
+        covered += reference->colours->len;
+        if (reference->colours->len == self->n_shown) {
+            g_array_set_size(reference->colours, 0);
+        } else {
+            name_conditions(self, reference);
+        }
+    }
+    return covered;
+}
+
+static double predict(const ChfDraft *self, const ChfTheory *theory, guint place, double x) {
+    return theory->predict(self->results->design->conditions->pdata[self->shown[place]], x);
+}
+
+static void add_prediction(ChfDraft *self, const ChfTheory *theory, guint place, ChfBounds span) {
+    ChfChartKind kind = self->recipe->kind;
+    gsize n = kind == CHF_CHART_HISTOGRAM                        ? 1
+              : kind == CHF_CHART_BARS                           ? 2
+              : kind == CHF_CHART_COURSE && span.high > span.low ? (gsize)(span.high - span.low) + 1
+                                                                 : CURVE_POINTS;
+    ChfReference *reference = chf_plot_add_reference(self->plot, _(theory->label), n);
+    if (kind == CHF_CHART_HISTOGRAM) {
+        reference->is_upright = TRUE;
+        reference->x[0] = predict(self, theory, place, NAN);
+        return;
+    }
+    for (gsize i = 0; i < n; i++) {
+        double x = span.low + (span.high - span.low) * (double)i / (double)(n - 1);
+        reference->x[i] = x;
+        reference->y[i] = predict(self, theory, place, kind == CHF_CHART_BARS ? NAN : x);
+    }
+}
+
+/* A level that not all conditions share lies across their own bars only, and needs no colour. */
+static void cut_to_bars(const ChfDraft *self, ChfReference *reference) {
+    guint n_groups = g_strv_length(self->plot->x.categories);
+    double width = self->plot->spread / self->n_shown;
+    double level = reference->y[0];
+    reference->n = (gsize)3 * n_groups * reference->colours->len;
+    reference->x = g_renew(double, reference->x, reference->n);
+    reference->y = g_renew(double, reference->y, reference->n);
+    for (gsize i = 0; i < reference->n; i++) {
+        guint place = g_array_index(reference->colours, guint, i / 3 / n_groups);
+        reference->x[i] =
+            (double)(i / 3 % n_groups) - self->plot->spread / 2 + width * (double)(place + i % 3);
+        reference->y[i] = i % 3 < 2 ? level : NAN;
+    }
+    g_array_set_size(reference->colours, 0);
+}
+
+/* Lines at one place share a label. */
+static void label_above(ChfPlot *plot, double at, const char *label) {
+    for (guint i = 0; i < plot->guides->len; i++) {
+        ChfGuide *guide = &g_array_index(plot->guides, ChfGuide, i);
+        if (is_close(guide->at, at)) {
+            g_autofree char *earlier = guide->label;
+            guide->label = g_strdup_printf(_("%s; %s"), earlier, label);
+            return;
+        }
+    }
+    chf_plot_add_guide(plot, CHF_GUIDE_VERTICAL, at, label)->is_bare = TRUE;
+}
+
+typedef struct {
+    GString *names;
+    gboolean differ;
+} Telling;
+
+static void add_theory(ChfDraft *self, const ChfTheory *theory, ChfBounds span, Telling *telling) {
+    ChfPlot *plot = self->plot;
+    guint first = plot->references->len;
+    for (guint place = 0; place < self->n_shown; place++) {
+        add_prediction(self, theory, place, span);
+        chf_draft_share_reference(self, first, place);
+    }
+    guint covered = chf_draft_settle_references(self, first);
+    if (covered == 0) {
+        return;
+    }
+    guint pattern = chf_draft_next_pattern(self);
+    for (guint i = first; i < plot->references->len; i++) {
+        ChfReference *reference = plot->references->pdata[i];
+        reference->pattern = pattern;
+        if (self->recipe->kind == CHF_CHART_BARS && reference->colours->len > 0) {
+            cut_to_bars(self, reference);
+        }
+        telling->differ |= reference->colours->len > 0;
+    }
+    const ChfReference *only = plot->references->pdata[first];
+    if (only->is_upright && plot->references->len == first + 1 &&
+        plot->guides->len < MOST_NAMED_PLACES) {
+        label_above(plot, only->x[0], _(theory->label));
+    } else {
+        chf_plot_add_key(plot, _(theory->label), CHF_TRACK_REFERENCE, pattern);
+    }
+    g_string_append(g_string_append(telling->names, telling->names->len > 0 ? "; " : ""),
+                    _(theory->label));
+    if (covered < self->n_shown) {
+        g_string_append_printf(telling->names, _(" (in %u of %u conditions)"), covered,
+                               self->n_shown);
+    }
+}
+
+void chf_draft_theories(ChfDraft *self) {
+    ChfBounds span = self->plot->x.categories != NULL
+                         ? (ChfBounds){-0.5, g_strv_length(self->plot->x.categories) - 0.5}
+                         : chf_plot_bounds_x(self->plot);
+    g_autoptr(GString) names = g_string_new(NULL);
+    Telling telling = {names};
+    for (const ChfTheory *theory = self->recipe->theories;
+         theory != NULL && theory->label != NULL && span.low <= span.high; theory++) {
+        add_theory(self, theory, span, &telling);
+    }
+    if (names->len > 0) {
+        chf_draft_say(
+            self,
+            telling.differ
+                ? _("Thin broken lines are theory, in the colours of their conditions: %s.")
+                : _("Thin broken lines are theory: %s."),
+            names->str);
+    }
+}

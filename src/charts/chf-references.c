@@ -1,0 +1,286 @@
+#include "charts/chf-references.h"
+
+#include "charts/chf-reading.h"
+#include "charts/chf-text.h"
+
+/* In font sizes. */
+#define LINE_WIDTH 0.1
+#define MARK_RADIUS 0.42
+#define SIDE_BY_SIDE 0.2
+#define OVERSHOOT 0.45
+#define NAME_FONT 0.85
+#define NAME_GAP 0.2
+#define OBSTACLE_PITCH 0.4
+
+/* A condition's colour is mixed with this much ink, to show against its own marks. */
+#define SHADE 0.3
+#define MOST_COLOURS 4
+#define MOST_READ 4
+#define MOST_OBSTACLES 2000 /* of one series */
+#define NAME_PLACES 16
+
+static const ChfReference *reference_at(const ChfFrame *frame, guint i) {
+    return frame->plot->references->pdata[i];
+}
+
+/* Upright lines at one place stand side by side, or they would hide each other. */
+static double find_upright_x(const ChfFrame *frame, guint index) {
+    double x = chf_scale_map_near(&frame->x, reference_at(frame, index)->x[0]);
+    double pitch = SIDE_BY_SIDE * frame->em;
+    int before = 0;
+    int after = 0;
+    for (guint i = 0; i < frame->plot->guides->len; i++) {
+        const ChfGuide *guide = &g_array_index(frame->plot->guides, ChfGuide, i);
+        before += !guide->is_bare && fabs(chf_scale_map_near(&frame->x, guide->at) - x) < pitch / 4;
+    }
+    gboolean beside_guide = before > 0;
+    for (guint i = 0; i < frame->plot->references->len; i++) {
+        const ChfReference *other = reference_at(frame, i);
+        if (i != index && other->is_upright &&
+            fabs(chf_scale_map_near(&frame->x, other->x[0]) - x) < pitch / 4)
+            *(i < index ? &before : &after) += 1;
+    }
+    if (before + after >= MOST_READ)
+        return x;
+    return x +
+           pitch * (beside_guide ? (before % 2 == 1 ? before + 1 : -before) : before - after) / 2;
+}
+
+/* ChfPlace; a gap is NAN. */
+static GArray *map_reference(const ChfFrame *frame, guint index) {
+    const ChfReference *reference = reference_at(frame, index);
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
+    if (reference->is_upright) {
+        double x = find_upright_x(frame, index);
+        ChfPlace ends[] = {{x, frame->area.top - OVERSHOOT * frame->em}, {x, frame->area.bottom}};
+        return g_array_append_vals(places, ends, 2);
+    }
+    for (gsize i = 0; i < reference->n; i++) {
+        ChfPlace place = {NAN, NAN};
+        if (isfinite(reference->x[i] + reference->y[i]))
+            place = (ChfPlace){chf_scale_map_near(&frame->x, reference->x[i]),
+                               chf_scale_map_near(&frame->y, reference->y[i])};
+        g_array_append_val(places, place);
+    }
+    return places;
+}
+
+static void append_segment(GArray *dots, ChfPlace from, ChfPlace to, double em) {
+    double length = hypot(to.x - from.x, to.y - from.y);
+    int steps = isnan(length) ? 0 : (int)fmin(length / (OBSTACLE_PITCH * em), MOST_OBSTACLES);
+    for (int step = 1; step < steps; step++) {
+        double share = (double)step / steps;
+        ChfPlace dot = {from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
+        g_array_append_val(dots, dot);
+    }
+    if (!isnan(to.x + to.y))
+        g_array_append_val(dots, to);
+}
+
+/* Appends places all along it. */
+static void append_reference(GArray *dots, const ChfFrame *frame, guint index) {
+    g_autoptr(GArray) places = map_reference(frame, index);
+    for (guint i = 0; i < places->len; i++)
+        append_segment(dots, g_array_index(places, ChfPlace, MAX(i, 1) - 1),
+                       g_array_index(places, ChfPlace, i), frame->em);
+}
+
+static GArray *list_obstacles(const ChfFrame *frame) {
+    GArray *dots = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
+    for (guint index = 0; index < frame->plot->series->len; index++) {
+        const ChfSeries *series = chf_frame_series(frame, index);
+        for (gsize i = 0; i < series->n; i += 1 + series->n / MOST_OBSTACLES) {
+            gsize from = series->mark == CHF_MARK_LINE && i > 0 ? i - 1 : i;
+            append_segment(dots, chf_frame_locate(frame, index, from),
+                           chf_frame_locate(frame, index, i), frame->em);
+        }
+    }
+    for (guint index = 0; index < frame->plot->references->len; index++)
+        append_reference(dots, frame, index);
+    return dots;
+}
+
+typedef struct {
+    const ChfFrame *frame;
+    GArray *obstacles, *names;
+} Naming;
+
+/* The marks that the text would cover; INFINITY where it may not stand. */
+static double cost_of(const Naming *naming, const ChfText *text) {
+    const ChfBox *area = &naming->frame->area;
+    double gap = NAME_GAP * naming->frame->em;
+    ChfBox box = {text->x - gap / 2, text->y, text->x + text->width + gap / 2,
+                  text->y + text->height};
+    if (box.left < area->left || box.right > area->right + gap || box.top < area->top - 3 * gap ||
+        box.bottom > area->bottom)
+        return INFINITY;
+    for (guint i = 0; i < naming->names->len; i++) {
+        const ChfText *other = &g_array_index(naming->names, ChfText, i);
+        if (other->x - gap < box.right && other->x + other->width + gap > box.left &&
+            other->y < box.bottom && other->y + other->height > box.top)
+            return INFINITY;
+    }
+    double cost = 0;
+    for (guint i = 0; i < naming->obstacles->len; i++) {
+        ChfPlace dot = g_array_index(naming->obstacles, ChfPlace, i);
+        cost += dot.x > box.left && dot.x < box.right && dot.y > box.top && dot.y < box.bottom;
+    }
+    return cost;
+}
+
+/* Of equally clear places, it takes the one nearest to the line's end, and above it. */
+static void place_name(const Naming *naming, guint index) {
+    static const ChfPlace sides[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1},
+                                     {1, 0},   {-1, 0}, {0, -1}, {0, 1}};
+    const ChfFrame *frame = naming->frame;
+    g_autoptr(GArray) dots = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
+    append_reference(dots, frame, index);
+    ChfText text = chf_text_make(
+        reference_at(frame, index)->name,
+        (ChfTextStyle){.size = NAME_FONT * frame->em, .max_width = chf_box_width(&frame->area)});
+    ChfText best = text;
+    double least = INFINITY;
+    double gap = (dots->len == 1 ? MARK_RADIUS : NAME_GAP / 2) * frame->em;
+    for (int i = (int)dots->len - 1; i >= 0 && least > 0; i -= 1 + (int)dots->len / NAME_PLACES) {
+        ChfPlace dot = g_array_index(dots, ChfPlace, i);
+        for (const ChfPlace *side = sides; side < sides + G_N_ELEMENTS(sides); side++) {
+            text.x =
+                dot.x + side->x * gap * (side->y == 0 ? 1.6 : 1) + (side->x - 1) * text.width / 2;
+            text.y = dot.y + side->y * gap + (side->y - 1) * text.height / 2;
+            double cost = cost_of(naming, &text);
+            best = cost < least ? text : best;
+            least = fmin(least, cost);
+        }
+    }
+    if (isfinite(least))
+        g_array_append_val(naming->names, best);
+    else
+        chf_text_clear(&text);
+}
+
+GArray *chf_references_place_names(const ChfFrame *frame) {
+    GArray *names = chf_text_array_new();
+    g_autoptr(GArray) obstacles = NULL;
+    /* A mark has fewer places to choose from than a line. */
+    for (int of_lines = FALSE; of_lines <= TRUE && frame->has_data; of_lines++) {
+        for (guint index = 0; index < frame->plot->references->len; index++) {
+            const ChfReference *reference = reference_at(frame, index);
+            if (reference->name != NULL && (reference->n > 1) == of_lines) {
+                obstacles = obstacles != NULL ? obstacles : list_obstacles(frame);
+                place_name(&(Naming){frame, obstacles, names}, index);
+            }
+        }
+    }
+    return names;
+}
+
+void chf_references_use_dashes(const ChfFrame *frame, guint pattern, cairo_t *cr) {
+    chf_palette_use_dashes(cr, pattern, 1.3 * LINE_WIDTH * frame->em);
+    cairo_set_line_width(cr, LINE_WIDTH * frame->em);
+}
+
+static void use_shade(const ChfFrame *frame, guint colour, cairo_t *cr) {
+    ChfColour own = chf_palette_colour(colour, frame->colours, frame->dark);
+    double ink = frame->dark ? SHADE : 0;
+    cairo_set_source_rgb(cr, ink + (1 - SHADE) * own.red, ink + (1 - SHADE) * own.green,
+                         ink + (1 - SHADE) * own.blue);
+}
+
+/* Strokes only every `count`th repeat of the pen's dashes, from the one at `turn`. */
+static void stroke_in_turn(guint turn, guint count, cairo_t *cr) {
+    double dashes[8] = {4 * cairo_get_line_width(cr), 0};
+    int n = MAX(cairo_get_dash_count(cr), 2);
+    cairo_get_dash(cr, dashes, NULL);
+    double period = 0;
+    for (int i = 0; i < n; i++)
+        period += dashes[i];
+    dashes[n - 1] += (count - 1) * period;
+    cairo_save(cr);
+    cairo_set_dash(cr, dashes, n, turn * period);
+    cairo_stroke_preserve(cr);
+    cairo_restore(cr);
+}
+
+static void paint_reference(const ChfFrame *frame, guint index, cairo_t *cr) {
+    const ChfReference *reference = reference_at(frame, index);
+    g_autoptr(GArray) places = map_reference(frame, index);
+    chf_references_use_dashes(frame, reference->pattern, cr);
+    for (guint i = 0; i < places->len; i++) {
+        ChfPlace place = g_array_index(places, ChfPlace, i);
+        if (isnan(place.x)) {
+            cairo_new_sub_path(cr);
+        } else if (places->len == 1) {
+            cairo_set_dash(cr, NULL, 0, 0);
+            chf_palette_trace_marker(cr, reference->pattern, place.x, place.y,
+                                     MARK_RADIUS * frame->em);
+        } else {
+            cairo_line_to(cr, place.x, place.y);
+        }
+    }
+    guint count = reference->colours->len <= MOST_COLOURS ? reference->colours->len : 0;
+    for (guint turn = 0; turn < count; turn++) {
+        use_shade(frame, g_array_index(reference->colours, guint, turn), cr);
+        stroke_in_turn(turn, count, cr);
+    }
+    chf_palette_use_ink(cr, reference->is_quiet && places->len > 1 ? CHF_INK_QUIET : CHF_INK_TEXT,
+                        frame->dark);
+    (count == 0 ? cairo_stroke : cairo_new_path)(cr);
+}
+
+void chf_references_paint(const GArray *names, const ChfFrame *frame, cairo_t *cr) {
+    const ChfBox *area = &frame->area;
+    double bleed = OVERSHOOT * frame->em;
+    cairo_save(cr);
+    cairo_rectangle(cr, area->left - bleed, area->top - bleed, chf_box_width(area) + 2 * bleed,
+                    chf_box_height(area) + 2 * bleed);
+    cairo_clip(cr);
+    for (guint index = 0; frame->has_data && index < frame->plot->references->len; index++)
+        paint_reference(frame, index, cr);
+    cairo_restore(cr);
+    chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
+    chf_text_array_paint(names, cr);
+}
+
+/* Moves `place` to the reference's nearest point, and returns how far that is. */
+static double approach(const ChfFrame *frame, guint index, ChfPlace *place) {
+    g_autoptr(GArray) places = map_reference(frame, index);
+    ChfPlace pointer = *place;
+    double least = INFINITY;
+    for (guint i = 0; i < places->len; i++) {
+        ChfPlace from = g_array_index(places, ChfPlace, MAX(i, 1) - 1);
+        ChfPlace to = g_array_index(places, ChfPlace, i);
+        ChfPlace nearest = chf_place_between(from, to, chf_place_share_along(pointer, from, to));
+        double distance = hypot(nearest.x - pointer.x, nearest.y - pointer.y);
+        if (distance < least) {
+            least = distance;
+            *place = nearest;
+        }
+    }
+    return least;
+}
+
+gboolean chf_references_find(const ChfFrame *frame, ChfPlace place, double reach, ChfHit *hit) {
+    guint count = frame->has_data ? frame->plot->references->len : 0;
+    double least = reach;
+    for (guint index = 0; index < count; index++) {
+        ChfPlace nearest = place;
+        double distance = approach(frame, index, &nearest);
+        if (distance < least) {
+            least = distance;
+            *hit = (ChfHit){.x = nearest.x, .y = nearest.y};
+        }
+    }
+    if (least == reach)
+        return FALSE;
+    GString *text = g_string_new(NULL);
+    for (guint index = 0, read = 0; index < count && read < MOST_READ; index++) {
+        ChfPlace nearest = place;
+        if (approach(frame, index, &nearest) <= least + 2.2 * SIDE_BY_SIDE * frame->em) {
+            g_autofree char *reading =
+                chf_reading_of_reference(frame, reference_at(frame, index), nearest);
+            g_string_append(g_string_append(text, read++ > 0 ? "\n\n" : ""), reading);
+        }
+    }
+    hit->text = g_string_free(text, FALSE);
+    return TRUE;
+}

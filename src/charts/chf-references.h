@@ -1,0 +1,16 @@
+/* The lines and marks that data is read against: what theory predicts, a frontier, a reserve. */
+#pragma once
+
+#include "charts/chf-frame.h"
+
+/* Returns a ChfText for each reference that is named and has room, clear of the others and of as
+ * many marks as can be. The frame must be placed. */
+GArray *chf_references_place_names(const ChfFrame *frame);
+
+void chf_references_paint(const GArray *names, const ChfFrame *frame, cairo_t *cr);
+
+/* Sets the pen for a reference's line, but for its colour. */
+void chf_references_use_dashes(const ChfFrame *frame, guint pattern, cairo_t *cr);
+
+/* Reads the reference nearest to a place, and any others there; FALSE if none is within `reach`. */
+gboolean chf_references_find(const ChfFrame *frame, ChfPlace place, double reach, ChfHit *hit);
