@@ -146,7 +146,7 @@ GPtrArray *chf_plan_pilot(const ChfDesign *design, guint runs, gint64 *replicati
     return picked;
 }
 
-static ChfCondition *with_stand_ins(const ChfCondition *condition, GError **error) {
+ChfCondition *chf_plan_stand_in(const ChfCondition *condition, GError **error) {
     g_autoptr(JsonObject) settings = chf_json_copy_object(condition->settings);
     const ChfGame *game = condition->game;
     for (const ChfGroup *group = condition->groups; group < condition->groups + condition->n_groups;
@@ -167,7 +167,7 @@ static ChfDesign *scripted_design(const ChfDesign *design, GError **error) {
     guint n_shown = MIN(design->conditions->len, PREVIEW_CONDITIONS);
     for (guint i = 0; i < n_shown; i++) {
         guint pick = i * (design->conditions->len - 1) / MAX(n_shown - 1, 1);
-        ChfCondition *condition = with_stand_ins(design->conditions->pdata[pick], error);
+        ChfCondition *condition = chf_plan_stand_in(design->conditions->pdata[pick], error);
         if (condition == NULL) {
             return NULL;
         }

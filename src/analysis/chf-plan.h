@@ -19,3 +19,6 @@ GPtrArray *chf_plan_pilot(const ChfDesign *design, guint runs, gint64 *replicati
 /* The main chart's data from a fraction of a second's play, with scripts standing in for models.
  * Of many conditions it takes an even spread. */
 ChfResults *chf_plan_preview(const ChfDesign *design, GCancellable *cancellable, GError **error);
+
+/* The condition with scripted agents in the place of its models. */
+ChfCondition *chf_plan_stand_in(const ChfCondition *condition, GError **error);

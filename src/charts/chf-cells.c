@@ -10,6 +10,9 @@
 #define OUTLINE_WIDTH 0.08
 #define LONE_FONT 0.95
 #define BAR_FONT 0.7
+#define DIGIT_WIDTH 0.7
+
+#define LARGEST_SHOWN 9.994
 
 static ChfBox cell_at(const ChfFrame *frame, double column, double row) {
     double gap = fmin(GAP * frame->em, fmin(frame->x.slope, frame->y.slope) / 8) / 2;
@@ -40,27 +43,61 @@ static void trace(const ChfBox *box, cairo_t *cr) {
     cairo_rectangle(cr, box->left, box->top, chf_box_width(box), chf_box_height(box));
 }
 
-/* Centred on `y`, if the widest share would fit: some numbers without the rest would mislead. */
-static void paint_share(double share, const ChfBox *box, double y, double size, cairo_t *cr) {
-    if (chf_box_width(box) < 3.1 * size || chf_box_height(box) < CHF_LINE_HEIGHT * size)
+static char *describe_signed(double value) {
+    return value > LARGEST_SHOWN ? g_strdup(">999%")
+           : value < -LARGEST_SHOWN
+               ? g_strdup("<−999%")
+               : chf_numerals_format(round(100 * value) / 100 + 0.0, -2, 0, TRUE);
+}
+
+static char *describe(const ChfSeries *series, gsize i) {
+    return (series->is_signed ? describe_signed : chf_numerals_describe_share)(series->shares[i]);
+}
+
+/* What a lone series' shades and numbers go by. */
+typedef struct {
+    double fullest; /* the value of the deepest shade */
+    double widest;  /* number, in its font's size */
+} Shading;
+
+static Shading survey_cells(const ChfSeries *series) {
+    double largest = 0;
+    double lowest = 0;
+    for (gsize i = 0; i < series->n; i++) {
+        largest = fmax(largest, fabs(series->shares[i]));
+        lowest = fmin(lowest, series->shares[i]);
+    }
+    return (Shading){series->is_signed && largest > 0 ? fmin(largest, 1) : 1,
+                     3.1 + DIGIT_WIDTH * ((lowest < -0.995) + (largest > LARGEST_SHOWN))};
+}
+
+/* A number is there only if the widest would fit: some without the rest would mislead. */
+static void paint_number(const ChfFrame *frame, gsize i, double widest, cairo_t *cr) {
+    ChfBox box = chf_cells_box(frame, 0, i);
+    double size =
+        CLAMP(chf_box_width(&box) / (widest + 0.1), BAR_FONT * frame->em, LONE_FONT * frame->em);
+    if (chf_box_width(&box) < widest * size || chf_box_height(&box) < CHF_LINE_HEIGHT * size)
         return;
-    g_autofree char *string = chf_numerals_describe_share(share);
+    g_autofree char *string = describe(chf_frame_series(frame, 0), i);
     ChfText text = chf_text_make(string, (ChfTextStyle){.size = size});
-    text.x = (box->left + box->right - text.width) / 2;
-    text.y = y - text.height / 2;
+    text.x = (box.left + box.right - text.width) / 2;
+    text.y = (box.top + box.bottom - text.height) / 2;
     chf_text_paint(&text, cr);
     chf_text_clear(&text);
 }
 
-static void paint_shaded(const ChfFrame *frame, gsize i, cairo_t *cr) {
-    double share = chf_frame_series(frame, 0)->shares[i];
+static void paint_shaded(const ChfFrame *frame, gsize i, Shading shading, cairo_t *cr) {
+    const ChfSeries *series = chf_frame_series(frame, 0);
+    double value = series->shares[i];
+    gboolean is_shaded = value != 0 && (series->is_unsure == NULL || !series->is_unsure[i]);
+    ChfColour hue = chf_palette_colour(value < 0, 2, frame->dark);
     ChfBox box = chf_cells_box(frame, 0, i);
-    chf_frame_use_colour(frame, 0, share > 0 ? 0.08 + 0.62 * share : 0, cr);
+    cairo_set_source_rgba(cr, hue.red, hue.green, hue.blue,
+                          is_shaded ? 0.08 + 0.62 * fmin(fabs(value) / shading.fullest, 1) : 0);
     trace(&box, cr);
     cairo_fill(cr);
-    chf_palette_use_ink(cr, share > 0 ? CHF_INK_TEXT : CHF_INK_QUIET, frame->dark);
-    double size = CLAMP(chf_box_width(&box) / 3.2, BAR_FONT * frame->em, LONE_FONT * frame->em);
-    paint_share(share, &box, (box.top + box.bottom) / 2, size, cr);
+    chf_palette_use_ink(cr, is_shaded ? CHF_INK_TEXT : CHF_INK_QUIET, frame->dark);
+    paint_number(frame, i, shading.widest, cr);
 }
 
 static void paint_bar(const ChfFrame *frame, guint index, gsize i, cairo_t *cr) {
@@ -96,6 +133,7 @@ static void paint_grid(const ChfFrame *frame, gboolean outlines, cairo_t *cr) {
 
 void chf_cells_paint(const ChfFrame *frame, cairo_t *cr) {
     guint count = frame->plot->series->len;
+    Shading shading = survey_cells(chf_frame_series(frame, 0));
     paint_grid(frame, FALSE, cr);
     for (guint index = 0; index < count; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
@@ -103,10 +141,11 @@ void chf_cells_paint(const ChfFrame *frame, cairo_t *cr) {
             if (!chf_frame_has_value(frame, series, i))
                 continue;
             if (count == 1)
-                paint_shaded(frame, i, cr);
+                paint_shaded(frame, i, shading, cr);
             else
                 paint_bar(frame, index, i, cr);
         }
     }
-    paint_grid(frame, TRUE, cr);
+    if (!chf_frame_series(frame, 0)->is_signed)
+        paint_grid(frame, TRUE, cr);
 }

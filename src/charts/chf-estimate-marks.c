@@ -73,7 +73,7 @@ void chf_estimate_marks_paint(const ChfFrame *frame, cairo_t *cr) {
             }
             if (count <= MOST_WITH_WHISKERS)
                 paint_whiskers(frame, index, i, radius, cr);
-            chf_palette_trace_marker(cr, index, place.x, place.y, radius);
+            chf_palette_trace_marker(cr, series->pattern, place.x, place.y, radius);
             chf_frame_use_colour(frame, index, 0.85, cr);
             cairo_fill(cr);
         }

@@ -151,7 +151,8 @@ void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, ca
 gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {
     const ChfPlot *plot = frame->plot;
     return chf_axis_accepts(&plot->x, series->x[i]) && chf_axis_accepts(&plot->y, series->y[i]) &&
-           (series->shares == NULL || (series->shares[i] >= 0 && isfinite(series->shares[i]))) &&
+           (series->shares == NULL ||
+            ((series->is_signed || series->shares[i] >= 0) && isfinite(series->shares[i]))) &&
            (series->mark != CHF_MARK_HISTOGRAM || chf_axis_accepts(&plot->x, series->x[i + 1]));
 }
 

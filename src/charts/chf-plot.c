@@ -23,6 +23,8 @@ static void series_free(gpointer data) {
     g_free(series->x_low);
     g_free(series->x_high);
     g_free(series->is_bound);
+    g_free(series->share_label);
+    g_free(series->is_unsure);
     g_free(series->fit.text);
     g_free(series);
 }

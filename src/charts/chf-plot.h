@@ -69,6 +69,9 @@ typedef struct {
     double *x_low, *x_high; /* of estimates */
     gboolean *is_bound;     /* of estimates: the truth lies above y */
     guint32 *agents;        /* in a network, the agent that each mark is */
+    char *share_label;      /* of cells: what pointing calls `shares`, in place of "Share" */
+    gboolean is_signed;     /* of a lone series of cells: `shares` may be any number */
+    gboolean *is_unsure;    /* likewise: unshaded, with a quiet number */
     ChfFit fit;
 } ChfSeries;
 

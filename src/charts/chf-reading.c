@@ -40,8 +40,9 @@ static void append_place(GString *text, const ChfAxis *axis, const ChfScale *sca
         append_line(text, axis->label, describe_value(scale, value));
         return;
     }
-    append_line(text, axis->panel_span > 0 ? NULL : axis->label,
-                g_strdup(axis->categories[(gsize)category]));
+    if (*axis->categories[(gsize)category] != '\0')
+        append_line(text, axis->panel_span > 0 ? NULL : axis->label,
+                    g_strdup(axis->categories[(gsize)category]));
     if (axis->panel_span > 0) {
         double step = round(((value - category) / CHF_PANEL_WIDTH + 0.5) * axis->panel_span);
         append_line(text, axis->label, chf_numerals_format(fabs(step), 0, 0, FALSE));
@@ -100,7 +101,8 @@ char *chf_reading_of_value(const ChfFrame *frame, const ChfSeries *series, gsize
         append_interval(text, &frame->x, series->x_low[i], series->x_high[i]);
     append_height(text, frame, series, i);
     if (series->shares != NULL) {
-        append_line(text, _("Share"), describe_value(&of_shares, series->shares[i]));
+        append_line(text, series->share_label != NULL ? series->share_label : _("Share"),
+                    describe_value(&of_shares, series->shares[i]));
         if (series->low != NULL && isfinite(series->low[i] + series->high[i]))
             append_interval(text, &of_shares, series->low[i], series->high[i]);
     }

@@ -75,8 +75,22 @@ static double predict(const ChfDraft *self, const ChfTheory *theory, guint place
     return theory->predict(self->results->design->conditions->pdata[self->shown[place]], x);
 }
 
+/* Each point of a trend is a condition. */
+static void add_trend(ChfDraft *self, const ChfTheory *theory, const ChfSeries *series) {
+    ChfReference *reference = chf_plot_add_reference(self->plot, _(theory->label), series->n);
+    for (gsize i = 0; i < series->n; i++) {
+        reference->x[i] = series->x[i];
+        reference->y[i] = theory->predict(
+            self->results->design->conditions->pdata[series->conditions[i]], series->x[i]);
+    }
+}
+
 static void add_prediction(ChfDraft *self, const ChfTheory *theory, guint place, ChfBounds span) {
     ChfChartKind kind = self->recipe->kind;
+    if (kind == CHF_CHART_TREND) {
+        add_trend(self, theory, self->plot->series->pdata[place]);
+        return;
+    }
     gsize n = kind == CHF_CHART_HISTOGRAM                        ? 1
               : kind == CHF_CHART_BARS                           ? 2
               : kind == CHF_CHART_COURSE && span.high > span.low ? (gsize)(span.high - span.low) + 1
@@ -159,8 +173,11 @@ static void add_theory(ChfDraft *self, const ChfTheory *theory, ChfBounds span, 
     g_string_append(g_string_append(telling->names, telling->names->len > 0 ? "; " : ""),
                     _(theory->label));
     if (covered < self->n_shown) {
-        g_string_append_printf(telling->names, _(" (in %u of %u conditions)"), covered,
-                               self->n_shown);
+        g_string_append_printf(telling->names,
+                               self->recipe->kind == CHF_CHART_TREND
+                                   ? _(" (for %u of %u lines)")
+                                   : _(" (in %u of %u conditions)"),
+                               covered, self->n_shown);
     }
 }
 

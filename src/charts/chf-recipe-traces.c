@@ -78,9 +78,18 @@ static ChfTrackStyle style_of(const ChfDraft *self, guint track) {
                : CHF_TRACK_PATH;
 }
 
+static guint count_own_tracks(const ChfChartRecipe *recipe) {
+    guint count = 0;
+    for (const ChfTrack *track = recipe->tracks; track->label != NULL; track++) {
+        count += track->style != CHF_TRACK_REFERENCE;
+    }
+    return count;
+}
+
 static void add_tracks(ChfDraft *self) {
     g_autoptr(GArray) tracks = list_tracks(self, FALSE);
-    gboolean by_track = self->n_cells == 1 && tracks->len > 1;
+    gboolean named = count_own_tracks(self->recipe) > 1;
+    gboolean by_track = self->n_cells == 1 && named;
     for (guint i = 0; i < tracks->len; i++) {
         guint track = g_array_index(tracks, guint, i);
         const char *label = _(self->recipe->tracks[track].label);
@@ -89,13 +98,13 @@ static void add_tracks(ChfDraft *self) {
             ChfSeries *series = add_track(self, place, track);
             series->has_markers = style == CHF_TRACK_PATH;
             series->colour = by_track ? i : place;
-            series->pattern = tracks->len > 1 ? i : self->recipe->theories != NULL ? 0 : place;
+            series->pattern = named ? i : self->recipe->theories != NULL ? 0 : place;
             if (by_track || i > 0) {
                 g_free(series->label);
                 series->label = by_track ? g_strdup(label) : NULL;
             }
         }
-        if (!by_track && tracks->len > 1) {
+        if (!by_track && named) {
             chf_plot_add_key(self->plot, label, style, i);
         }
     }

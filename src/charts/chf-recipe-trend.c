@@ -131,6 +131,28 @@ static void say_unplaced(ChfDraft *self, const ChfTrend *trend) {
     }
 }
 
+/* Here a line stands where a condition does in other charts. */
+static void add_theories(const ChfDraft *self, const ChfTrend *trend) {
+    g_autofree guint *firsts = g_new(guint, trend->lines->len);
+    for (guint i = 0; i < trend->lines->len; i++) {
+        firsts[i] = g_array_index((GArray *)trend->lines->pdata[i], guint, 0);
+        ((ChfSeries *)self->plot->series->pdata[i])->pattern = 0;
+    }
+    ChfDraft of_lines = *self;
+    of_lines.shown = firsts;
+    of_lines.n_shown = trend->lines->len;
+    chf_draft_theories(&of_lines);
+}
+
+static gboolean is_of_counts(const ChfDraft *self, const ChfTrend *trend) {
+    gboolean counts = TRUE;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        counts &= isnan(trend->x[cell]) ||
+                  (trend->x[cell] >= 1 && trend->x[cell] == floor(trend->x[cell]));
+    }
+    return counts;
+}
+
 void chf_draft_trend(ChfDraft *self) {
     const ChfDesign *design = self->results->design;
     const ChfMetric *metric =
@@ -158,7 +180,11 @@ void chf_draft_trend(ChfDraft *self) {
         chf_axis_span_shares(&self->plot->y, CHF_SHARE_MARGIN);
     }
     self->plot->x.percent = self->recipe->x_share;
+    self->plot->x.whole |= is_of_counts(self, trend);
     add_guide(self, trend);
+    if (self->recipe->theories != NULL) {
+        add_theories(self, trend);
+    }
 }
 
 void chf_draft_plane(ChfDraft *self) {

@@ -35,6 +35,7 @@ ChfScale chf_scale_fit(const ChfAxis *axis, ChfExtent extent) {
         .logarithmic = axis->logarithmic,
         .percent = axis->percent,
         .rooted = axis->rooted,
+        .whole = axis->whole,
     };
     double low = chf_scale_straighten(&scale, scale.low);
     double high = chf_scale_straighten(&scale, scale.high);

@@ -7,7 +7,7 @@
 
 typedef struct {
     double low, high; /* low < high */
-    gboolean logarithmic, percent, rooted;
+    gboolean logarithmic, percent, rooted, whole;
     double origin, slope; /* set by chf_scale_place() */
     double start;
 } ChfScale;

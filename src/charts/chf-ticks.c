@@ -46,6 +46,7 @@ static Step step_of_rank(int rank, gboolean percent) {
 
 static void add_linear(GArray *ticks, const ChfScale *scale, int most) {
     int rank = 4 * (chf_numerals_magnitude((scale->high - scale->low) / most) - 1);
+    rank = scale->whole && ceil(scale->low) <= scale->high ? MAX(rank, 0) : rank;
     Step step = step_of_rank(rank, scale->percent);
     Multiples multiples = multiples_within(scale->low, scale->high, step.size);
     while (count_of(multiples) > most) {

@@ -1,6 +1,8 @@
 #include "cli/chf-cli-run-chart.h"
 
+#include "charts/chf-recipe.h"
 #include "charts/chf-run-map.h"
+#include "charts/chf-sketch.h"
 #include "core/chf-error.h"
 
 #include <glib/gi18n.h>
@@ -18,7 +20,7 @@ gboolean chf_run_choice_check_unused(const ChfRunChoice *self, GError **error) {
     return (self->condition == NULL && self->replication == NULL && self->object == NULL &&
             self->step == NULL) ||
            chf_refuse(error, _("--condition, --replication, --object and --step are for the charts "
-                               "of one run, stream and network"));
+                               "of one run"));
 }
 
 static const ChfCondition *find_condition(const ChfDesign *design, const char *label,
@@ -84,4 +86,25 @@ ChfPlot *chf_run_choice_plot(const ChfRunChoice *self, ChfProject *project,
     }
     return chart == CHF_RUN_CHART_STREAM ? chf_stream_plot(chronicle)
                                          : plot_network(chronicle, step, error);
+}
+
+const ChfChartRecipe *chf_run_choice_find_sketch(const ChfRunChoice *self, const ChfGame *game,
+                                                 const char *key) {
+    gboolean names_run = self->condition != NULL || self->replication != NULL;
+    return names_run || chf_recipe_find(game, key, NULL) < 0 ? chf_sketch_find(game, key) : NULL;
+}
+
+ChfPlot *chf_run_choice_sketch(const ChfRunChoice *self, ChfProject *project,
+                               const ChfExperiment *experiment, const ChfChartRecipe *recipe,
+                               GError **error) {
+    if (self->object != NULL || self->step != NULL) {
+        chf_refuse(error, _("--object and --step are for the charts stream and network"));
+        return NULL;
+    }
+    const ChfCondition *condition = find_condition(experiment->design, self->condition, error);
+    gint64 replication = 1;
+    return condition != NULL && read_number("--replication", self->replication, 1,
+                                            experiment->design->replications, &replication, error)
+               ? chf_sketch_load(project, experiment, recipe, condition, replication, error)
+               : NULL;
 }

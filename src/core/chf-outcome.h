@@ -84,15 +84,17 @@ typedef struct {
 typedef struct {
     gint64 step;
     const char *agent;
-    const char *audience; /* the agent who sees it */
+    const char *audience; /* the agent who sees it, or NULL */
     const char *action;
     const char *message;    /* public, or NULL */
     const char *thought;    /* private, or NULL */
     const ChfValue *values; /* one for each of the game's `move_columns` */
     const ChfRemark *remarks;
     guint n_remarks;
-    const char *topic;          /* what it is about, where a run has several things; or NULL */
-    const ChfValue *own_values; /* `values` as far as the agent knew them; NULL if it knew all */
+    const char *topic;            /* what it is about, where a run has several things; or NULL */
+    const ChfValue *own_values;   /* `values` as far as the agent knew them; NULL if it knew all */
+    gboolean is_public;           /* every agent sees it */
+    const ChfValue *heard_values; /* `values` as far as the others saw them; NULL if they saw all */
 } ChfMove;
 
 typedef struct ChfCensus ChfCensus;
@@ -140,7 +142,12 @@ typedef struct {
     gboolean net;
     /* A ratio counts yeses among decisions; see chf_estimate_rate(). */
     gboolean of_decisions;
-    ChfWhyNot why_not; /* may be NULL */
+    ChfWhyNot why_not;  /* may be NULL */
+    gboolean unbounded; /* a ratio may exceed 1 */
+    /* If set, a run counts in every category of `by`. This gives what `column` comes to within
+     * each, or NAN, from a valid run that was read whole. */
+    void (*apportion)(const ChfCondition *condition, const ChfOutcome *outcome, int column,
+                      double *parts);
 } ChfMetric;
 
 typedef enum {
@@ -161,7 +168,7 @@ typedef enum {
     CHF_CHART_WINNERS,
     CHF_CHART_ENDS, /* the share of runs with each of the game's ends, invalid ones too */
     /* These are of the points that `trace` gives. */
-    CHF_CHART_CLOUD,  /* every run's points */
+    CHF_CHART_CLOUD,  /* the points of as many runs as can be told apart */
     CHF_CHART_COURSE, /* for each track, the mean over runs of y at each whole x, from 0 to 1,000 */
     CHF_CHART_SKETCH, /* one run's tracks; among an experiment's charts, each condition's first */
 } ChfChartKind;
@@ -200,7 +207,7 @@ typedef struct {
     gboolean share; /* the plotted value is a share, and its axis spans 0 to 1 */
     const char *x_label, *y_label;
     /* Labels a line: x = `guide_at` in a histogram or trend, y = `guide_at` + `guide_slope` x in a
-     * plane, and else the diagonal. */
+     * plane, y = `guide_at` in a course, and else the diagonal. */
     const char *guide;
     double guide_at;
     const char *note; /* what a reader must know of what is and is not plotted */
@@ -210,8 +217,8 @@ typedef struct {
     const char *section; /* its tab of the results, or NULL */
     ChfWhyNot why_not;   /* besides its metric's; may be NULL */
 
-    const ChfTheory
-        *theories;  /* drawn in histograms, bars, scatters, clouds and courses; or NULL */
+    /* Drawn in histograms, bars, scatters, trends, clouds and courses; or NULL. */
+    const ChfTheory *theories;
     gboolean whole; /* a histogram has a bar for each whole number, of runs with `end` if set */
 
     /* Gives the points of a valid run that was read whole; FALSE if its moves are damaged. */
