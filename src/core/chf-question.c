@@ -98,7 +98,19 @@ ChfQuestion *chf_question_new_embedding(gint64 step, guint agent, const char *vi
     return chf_question_new(step, agent, CHF_PURPOSE_EMBED, view_key, fields);
 }
 
+ChfField *chf_question_own_fields(ChfQuestion *question) {
+    gsize count = 0;
+    while (question->fields[count].key != NULL) {
+        count++;
+    }
+    ChfField *copy = g_memdup2(question->fields, (count + 1) * sizeof *copy);
+    g_free(question->own_fields);
+    question->fields = question->own_fields = copy;
+    return copy;
+}
+
 void chf_question_free(ChfQuestion *question) {
+    g_free(question->own_fields);
     chf_phrase_free(question->view);
     g_strfreev(question->options);
     g_free(question);

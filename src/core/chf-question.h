@@ -115,6 +115,8 @@ typedef struct {
     gint64 sample;          /* tells apart the questions of one step, agent and purpose */
     double temperature;     /* NAN for that of the agent's group */
     double least, most;     /* the legal prices, as the view shows them; at first 0 and infinity */
+    guint64 terms;          /* what else the standing offer holds, in the game's own encoding */
+    ChfField *own_fields;   /* see chf_question_own_fields() */
 } ChfQuestion;
 
 /* The view is worded by the templates "<view_key>.system" and "<view_key>.user". */
@@ -122,6 +124,8 @@ ChfQuestion *chf_question_new(gint64 step, guint agent, const char *purpose, con
                               const ChfField *fields);
 /* Asks the condition's `embedder` for the vector of the text of the template `view_key`. */
 ChfQuestion *chf_question_new_embedding(gint64 step, guint agent, const char *view_key);
+/* Gives the question a copy of its fields, and returns that to be changed. */
+ChfField *chf_question_own_fields(ChfQuestion *question);
 void chf_question_free(ChfQuestion *question);
 
 #define CHF_PURPOSE_EMBED "embed"

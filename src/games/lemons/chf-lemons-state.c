@@ -23,7 +23,7 @@ gpointer chf_lemons_state_new(const ChfCondition *condition) {
     chf_haggle_init(&state->haggle, condition);
     state->market = state->record.market = condition->prepared;
     state->record.turns = state->haggle.turns;
-    state->record.notes = g_new(Notes, state->haggle.rules->max_messages);
+    state->record.notes = g_new(Notes, state->haggle.max_turns);
     state->forms = condition->has_models ? chf_reply_forms_new(state->market) : NULL;
     state->speeches = chf_speeches_new();
     state->public_facts = g_string_new(NULL);

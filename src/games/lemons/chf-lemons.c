@@ -5,8 +5,8 @@
 #include "games/lemons/chf-lemons-private.h"
 
 static gboolean check(const ChfCondition *condition, GError **error) {
-    return chf_lemons_check_agents(condition, error) && chf_lemons_check_stakes(condition, error) &&
-           chf_speech_check(condition->rules, error);
+    return chf_offers_check(condition, error) && chf_lemons_check_agents(condition, error) &&
+           chf_lemons_check_stakes(condition, error) && chf_speech_check(condition->rules, error);
 }
 
 static const char *const *categories(const ChfCondition *condition, int column) {

@@ -1,11 +1,16 @@
 #include "games/offers/chf-offers-haggle.h"
 
+#include "games/offers/chf-offers-tools.h"
+
 void chf_haggle_init(Haggle *self, const ChfCondition *condition) {
     self->condition = condition;
     self->rules = condition->rules;
-    self->turns = g_new(Turn, self->rules->max_messages);
+    g_assert(self->rules->discount > 0); /* see chf_offers_check() */
+    self->max_turns = (guint)chf_offers_max_turns(self->rules);
+    self->turns = g_new(Turn, self->max_turns);
     self->texts = g_string_chunk_new(1024);
     for (Side side = 0; side < N_SIDES; side++) {
+        self->parties[side].group = NULL;
         self->parties[side].candidates = chf_condition_role_size(condition, side);
         self->parties[side].label = g_string_new(NULL);
     }
@@ -19,105 +24,255 @@ void chf_haggle_clear(Haggle *self) {
     g_free(self->turns);
 }
 
-static void seat_agent(Haggle *self, Side side, guint64 random) {
-    Party *party = &self->parties[side];
-    gint64 place = chf_random_below(random, party->candidates);
+static guint draw_agent(const Haggle *self, Side side, ChfStream scenario) {
+    gint64 place = chf_random_below(chf_random_at(scenario, DRAW_AGENT + side),
+                                    self->parties[side].candidates);
     const ChfGroup *group = self->condition->groups;
     for (; group->role != (int)side || place >= group->count; group++) {
         place -= group->role == (int)side ? group->count : 0;
     }
-    party->group = group;
-    party->agent = group->first_agent + (guint)place;
-    party->offer = NAN;
-    party->failed = party->replied = FALSE;
-    chf_condition_agent_label(self->condition, party->agent, party->label);
+    return group->first_agent + (guint)place;
+}
+
+static void seat_agent(Haggle *self, Side side, guint agent) {
+    Party *party = &self->parties[side];
+    if (party->group == NULL || party->agent != agent) {
+        party->group = chf_condition_group_of(self->condition, agent);
+        party->agent = agent;
+        chf_condition_agent_label(self->condition, agent, party->label);
+    }
+    party->terms = 0;
+    party->offer = party->offer_before = NAN;
+    party->repeats = party->kit.n_purchases = 0;
+    party->stage = STAGE_TO_MOVE;
+    party->failed = party->replied = party->gave_up = FALSE;
 }
 
 void chf_haggle_start(Haggle *self, gint64 replication) {
+    ChfRunStreams streams = chf_condition_streams(self->condition, replication);
+    guint agents[N_SIDES] = {draw_agent(self, SELLER, streams.scenario),
+                             draw_agent(self, BUYER, streams.scenario)};
+    chf_haggle_start_between(self, agents, streams, replication);
+}
+
+void chf_haggle_start_between(Haggle *self, const guint *agents, ChfRunStreams streams,
+                              gint64 ordinal) {
     const OfferRules *rules = self->rules;
-    self->streams = chf_condition_streams(self->condition, replication);
+    self->streams = streams;
     for (Side side = 0; side < N_SIDES; side++) {
-        seat_agent(self, side, chf_random_at(self->streams.scenario, DRAW_AGENT + side));
+        seat_agent(self, side, agents[side]);
     }
-    gboolean buyer_opens = rules->opener == OPENER_BUYER ||
-                           (rules->opener == OPENER_ALTERNATE && replication % 2 == 0);
-    self->mover = buyer_opens ? BUYER : SELLER;
+    gboolean buyer_opens =
+        rules->opener == OPENER_BUYER || (rules->opener == OPENER_ALTERNATE && ordinal % 2 == 0);
+    self->mover = buyer_opens && !is_in_rounds(rules) ? BUYER : SELLER;
     self->asked = FALSE;
     self->end = STILL_PLAYING;
     self->price = NAN;
+    self->terms = 0;
     self->n_turns = self->n_skipped = self->n_repeated = 0;
     g_string_chunk_clear(self->texts);
 }
 
-void chf_haggle_play(Haggle *self, Turn turn) {
-    double standing = self->parties[other_side(self->mover)].offer;
-    turn.side = self->mover;
-    turn.scripted = self->parties[turn.side].group->model == NULL;
-    if (turn.action == ACTION_ACCEPT || (turn.action == ACTION_OFFER && turn.price == standing)) {
-        turn.action = ACTION_ACCEPT;
-        turn.price = self->price = standing;
-        self->end = END_DEAL;
-    } else if (turn.action == ACTION_WALK) {
-        self->end = END_WALK_AWAY;
-    } else if (turn.action == ACTION_OFFER) {
-        self->parties[turn.side].offer = turn.price;
-        if (is_at_least_as_good(turn.side, standing, turn.price)) {
-            gboolean midpoint = self->rules->crossing_price == CROSSING_MIDPOINT;
-            self->price = midpoint ? (standing + turn.price) / 2 : standing;
-            self->end = END_DEAL;
-        }
+/* In rounds, either side may be the one that has yet to move. */
+static void find_mover(Haggle *self) {
+    if (is_in_rounds(self->rules)) {
+        self->mover = self->parties[SELLER].stage == STAGE_TO_MOVE ? SELLER : BUYER;
     }
-    self->turns[self->n_turns++] = turn;
-    self->mover = other_side(turn.side);
-    if (self->end == STILL_PLAYING && self->n_turns == self->rules->max_messages) {
+    self->asked = self->end == STILL_PLAYING && self->parties[self->mover].stage != STAGE_TO_MOVE;
+}
+
+void chf_haggle_await(Haggle *self) {
+    self->parties[self->mover].stage = STAGE_ASKED;
+    find_mover(self);
+}
+
+/* A turn that was given up is no choice to stand still, and no choice to move either. */
+static void reveal(Haggle *self, const Turn *turn) {
+    Party *party = &self->parties[turn->side];
+    if (turn->action == ACTION_OFFER) {
+        gboolean repeats = turn->price == party->offer && turn->terms == party->terms;
+        party->repeats = repeats ? party->repeats + !party->gave_up : 0;
+        party->terms = turn->terms;
+        party->offer_before = party->offer;
+        party->offer = turn->price;
+    }
+    party->stage = STAGE_TO_MOVE;
+    party->gave_up = FALSE;
+    self->n_turns++;
+}
+
+static void end_if_over(Haggle *self) {
+    gint64 standstill = self->rules->standstill;
+    if (self->end != STILL_PLAYING) {
+        return;
+    }
+    if (self->n_turns == self->max_turns) {
         self->end = END_DEADLINE;
+    } else if (standstill > 0 && self->parties[SELLER].repeats >= standstill &&
+               self->parties[BUYER].repeats >= standstill) {
+        self->end = END_STANDSTILL;
     }
 }
 
-static void give_up_turn(Haggle *self) {
-    double last_offer = self->parties[self->mover].offer;
-    if (self->condition->on_failure == CHF_ON_FAILURE_INVALID) {
-        self->end = CHF_END_INVALID;
-    } else if (self->condition->on_failure == CHF_ON_FAILURE_REPEAT && !isnan(last_offer)) {
-        self->n_repeated++;
-        chf_haggle_play(self, (Turn){.action = ACTION_OFFER, .price = last_offer});
-    } else {
-        self->n_skipped++;
-        chf_haggle_play(self, (Turn){.action = ACTION_SKIP, .price = NAN});
+static void settle_turn(Haggle *self, Turn *turn) {
+    const Party *other = &self->parties[other_side(turn->side)];
+    double standing = turn->terms == other->terms ? other->offer : NAN;
+    if (turn->action == ACTION_ACCEPT ||
+        (turn->action == ACTION_OFFER && turn->price == standing)) {
+        turn->action = ACTION_ACCEPT;
+        turn->price = self->price = other->offer;
+        turn->terms = self->terms = other->terms;
+        self->end = END_DEAL;
+    } else if (turn->action == ACTION_WALK) {
+        self->end = END_WALK_AWAY;
+    } else if (turn->action == ACTION_OFFER &&
+               is_at_least_as_good(turn->side, standing, turn->price)) {
+        gboolean midpoint = self->rules->crossing_price == CROSSING_MIDPOINT;
+        self->price = midpoint ? (standing + turn->price) / 2 : standing;
+        self->terms = turn->terms;
+        self->end = END_DEAL;
     }
+    reveal(self, turn);
+    self->mover = other_side(turn->side);
+    end_if_over(self);
+}
+
+/* Even a failure waits for the other side, so that the order of the answers cannot matter. */
+static void settle_round(Haggle *self) {
+    Stage seller = self->parties[SELLER].stage;
+    Stage buyer = self->parties[BUYER].stage;
+    if (seller < STAGE_SEALED || buyer < STAGE_SEALED) {
+        return;
+    }
+    if (seller == STAGE_FAILED || buyer == STAGE_FAILED) {
+        self->end = CHF_END_INVALID;
+        return;
+    }
+    const Turn *ask = &self->turns[self->n_turns];
+    const Turn *bid = ask + 1;
+    if (ask->action == ACTION_WALK || bid->action == ACTION_WALK) {
+        self->end = END_WALK_AWAY;
+    } else if (bid->price >= ask->price) {
+        self->price = (ask->price + bid->price) / 2;
+        self->end = END_DEAL;
+    }
+    reveal(self, ask);
+    reveal(self, bid);
+    end_if_over(self);
+}
+
+static void buy(Haggle *self, Side side, const Turn *wish) {
+    double truth = wish->tool == TOOL_REPORT ? self->reserve[other_side(side)] : self->worth;
+    Party *party = &self->parties[side];
+    party->kit.purchases[party->kit.n_purchases++] =
+        (Purchase){wish->tool, chf_haggle_step(self, side),
+                   chf_tools_read(self->rules, self->streams.scenario, side, wish->tool, truth),
+                   wish->thought};
+    party->stage = STAGE_TO_MOVE;
+}
+
+static const Turn *play(Haggle *self, Side side, const Turn *wish) {
+    if (wish->action == ACTION_PURCHASE) {
+        buy(self, side, wish);
+        find_mover(self);
+        return NULL;
+    }
+    Party *party = &self->parties[side];
+    const Kit *kit = &party->kit;
+    guint step = chf_haggle_step(self, side);
+    Turn *turn = &self->turns[step - 1];
+    *turn = *wish;
+    turn->side = side;
+    turn->scripted = party->group->model == NULL;
+    turn->kit =
+        kit->n_purchases > 0 && kit->purchases[kit->n_purchases - 1].step == step ? kit : NULL;
+    if (is_in_rounds(self->rules)) {
+        party->stage = STAGE_SEALED;
+        settle_round(self);
+    } else {
+        settle_turn(self, turn);
+    }
+    find_mover(self);
+    return turn;
+}
+
+const Turn *chf_haggle_play(Haggle *self, Turn turn) {
+    return play(self, self->mover, &turn);
+}
+
+static void fail(Haggle *self, Side side) {
+    self->parties[side].stage = STAGE_FAILED;
+    if (is_in_rounds(self->rules)) {
+        settle_round(self);
+    } else {
+        self->end = CHF_END_INVALID;
+    }
+    find_mover(self);
+}
+
+static const Turn *give_up_turn(Haggle *self, Side side) {
+    Party *party = &self->parties[side];
+    party->failed = party->gave_up = TRUE;
+    if (self->condition->on_failure == CHF_ON_FAILURE_INVALID) {
+        fail(self, side);
+        return NULL;
+    }
+    if (self->condition->on_failure == CHF_ON_FAILURE_REPEAT && !isnan(party->offer)) {
+        self->n_repeated++;
+        return play(self, side,
+                    &(Turn){.action = ACTION_OFFER, .price = party->offer, .terms = party->terms});
+    }
+    self->n_skipped++;
+    return play(self, side, &(Turn){.action = ACTION_SKIP, .price = NAN});
 }
 
 const char *chf_haggle_keep(Haggle *self, const char *text) {
     return text != NULL ? g_string_chunk_insert(self->texts, text) : NULL;
 }
 
-void chf_haggle_answer(Haggle *self, const ChfQuestion *question, const ChfValue *reply) {
-    self->asked = FALSE;
-    self->parties[self->mover].failed |= reply == NULL;
-    self->parties[self->mover].replied |= reply != NULL;
-    if (reply == NULL) {
-        give_up_turn(self);
-        return;
-    }
-    Turn turn = chf_offers_read_turn(question, reply);
-    turn.message = chf_haggle_keep(self, turn.message);
-    turn.thought = chf_haggle_keep(self, turn.thought);
-    chf_haggle_play(self, turn);
+const Turn *chf_haggle_answer(Haggle *self, const ChfQuestion *question, const ChfValue *reply) {
+    return chf_haggle_answer_for(self, question, reply, 0);
 }
 
-static void score(const Haggle *self, const double *reserve, ChfValue *values) {
+const Turn *chf_haggle_answer_for(Haggle *self, const ChfQuestion *question, const ChfValue *reply,
+                                  guint64 terms) {
+    Side side = chf_haggle_side_asked(self, question);
+    if (reply == NULL) {
+        return give_up_turn(self, side);
+    }
+    Turn turn = chf_offers_read_turn(question, reply);
+    turn.terms = terms;
+    if (terms != question->terms && !isnan(turn.price)) {
+        turn.action = ACTION_OFFER;
+    }
+    turn.message = chf_haggle_keep(self, turn.message);
+    turn.thought = chf_haggle_keep(self, turn.thought);
+    self->parties[side].replied |= turn.action != ACTION_PURCHASE;
+    return play(self, side, &turn);
+}
+
+double chf_haggle_discount(const Haggle *self) {
+    double discount = self->rules->discount;
+    return discount < 1 && self->n_turns > 2 ? pow(discount, self->n_turns - 2) : 1;
+}
+
+static void score(const Haggle *self, ChfValue *values) {
     gboolean deal = self->end == END_DEAL;
-    double zone = reserve[BUYER] - reserve[SELLER];
-    double seller_payoff = deal ? self->price - reserve[SELLER] : 0;
-    double buyer_payoff = deal ? reserve[BUYER] - self->price : 0;
+    double zone = self->reserve[BUYER] - self->reserve[SELLER];
+    double gain[N_SIDES] = {chf_haggle_gain(self, SELLER), chf_haggle_gain(self, BUYER)};
+    double discount = chf_haggle_discount(self);
+    for (Side side = 0; side < N_SIDES; side++) {
+        values[COLUMN_SELLER_PAYOFF + side].number =
+            gain[side] * discount - self->rules->message_cost * self->n_turns;
+        if (has_tools(self->rules)) {
+            chf_tools_charge(self->rules, &self->parties[side].kit, side, values);
+        }
+    }
     values[COLUMN_PRICE].number = self->price;
-    values[COLUMN_SELLER_SHARE].number = deal && zone > 0 ? seller_payoff / zone : NAN;
-    values[COLUMN_SELLER_PAYOFF].number = seller_payoff;
-    values[COLUMN_BUYER_PAYOFF].number = buyer_payoff;
+    values[COLUMN_SELLER_SHARE].number = deal && zone > 0 ? gain[SELLER] / zone : NAN;
     values[COLUMN_SURPLUS].number = deal ? zone : 0;
     values[COLUMN_POSSIBLE_SURPLUS].number = fmax(0, zone);
-    values[COLUMN_LOSS_MAKING].number =
-        deal ? (double)(seller_payoff < 0 || buyer_payoff < 0) : NAN;
+    values[COLUMN_LOSS_MAKING].number = deal ? (double)(gain[SELLER] < 0 || gain[BUYER] < 0) : NAN;
 }
 
 void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns) {
@@ -137,6 +292,6 @@ void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns) {
         }
     }
     if (self->end != CHF_END_INVALID) {
-        score(self, reserve, values);
+        score(self, values);
     }
 }

@@ -8,12 +8,20 @@
 /* The haggle draws its two agents from this place of the scenario's stream, and the next. */
 #define DRAW_AGENT 3
 
+/* How far a party is with its next turn. In rounds, it may be done before the other is. */
+typedef enum { STAGE_TO_MOVE, STAGE_ASKED, STAGE_SEALED, STAGE_FAILED } Stage;
+
 typedef struct {
     const ChfGroup *group;
     guint agent;
-    guint candidates;         /* how many agents have this role */
-    double offer;             /* its standing offer, or NAN */
+    guint candidates;           /* how many agents have this role */
+    double offer, offer_before; /* its latest two that are out in the open, or NAN */
+    guint64 terms;              /* of its latest */
+    guint repeats;              /* how often in a row it has chosen to repeat its offer */
+    Stage stage;
     gboolean failed, replied; /* at some turn */
+    gboolean gave_up;         /* its next turn */
+    Kit kit;
     GString *label;
 } Party;
 
@@ -23,11 +31,13 @@ typedef struct {
     ChfRunStreams streams;
     Party parties[N_SIDES];
     Side mover;
-    gboolean asked; /* set by the game when it puts a question */
+    gboolean asked; /* nobody can move until a question is answered */
     double reserve[N_SIDES], worth;
     int end;
     double price;
-    guint n_turns, n_skipped, n_repeated;
+    guint64 terms; /* of the deal */
+    guint n_turns; /* in rounds, it grows by two when both bids are in */
+    guint max_turns, n_skipped, n_repeated;
     Turn *turns;
     GStringChunk *texts;
 } Haggle;
@@ -35,6 +45,9 @@ typedef struct {
 void chf_haggle_init(Haggle *self, const ChfCondition *condition);
 void chf_haggle_clear(Haggle *self);
 void chf_haggle_start(Haggle *self, gint64 replication);
+/* As one of several in a run. `ordinal` stands for the replication where the opener alternates. */
+void chf_haggle_start_between(Haggle *self, const guint *agents, ChfRunStreams streams,
+                              gint64 ordinal);
 
 /* After each start: the true reserves, and what an inspection of the goods would find. */
 static inline void chf_haggle_stake(Haggle *self, const double *reserve, double worth) {
@@ -51,24 +64,61 @@ static inline ChfProgress chf_haggle_progress(const Haggle *self) {
     return self->asked ? CHF_PROGRESS_WAITING : CHF_PROGRESS_ENDED;
 }
 
+/* The step of a side's next turn, which will be at turns[step - 1]. */
+static inline guint chf_haggle_step(const Haggle *self, Side side) {
+    return self->n_turns + 1 + (is_in_rounds(self->rules) ? side : 0);
+}
+
+/* `reserve` is what the mover takes its own to be. */
 static inline Position chf_haggle_position(const Haggle *self, double reserve) {
-    return (Position){self->mover, reserve, self->parties[other_side(self->mover)].offer,
-                      self->n_turns + 1, self->rules->max_messages};
+    const Party *own = &self->parties[self->mover];
+    const Party *other = &self->parties[other_side(self->mover)];
+    return (Position){
+        .side = self->mover,
+        .n_seen = self->n_turns,
+        .reserve = reserve,
+        .standing = is_in_rounds(self->rules) ? NAN : other->offer,
+        .message = chf_haggle_step(self, self->mover),
+        .max_messages = self->max_turns,
+        .own = own->offer,
+        .other = other->offer,
+        .other_before = other->offer_before,
+        .rules = self->rules,
+        .kit = &own->kit,
+    };
 }
 
 /* The game has put a question to the party that is to move. */
-static inline void chf_haggle_await(Haggle *self) {
-    self->asked = TRUE;
+void chf_haggle_await(Haggle *self);
+
+/* Plays a script's move, which must be legal. Returns the turn, or NULL for a purchase. In rounds,
+ * nobody may learn of a turn until `n_turns` has passed it. */
+const Turn *chf_haggle_play(Haggle *self, Turn turn);
+
+/* As ChfGame.answer(). Returns likewise, and NULL too if the failure makes the game invalid. */
+const Turn *chf_haggle_answer(Haggle *self, const ChfQuestion *question, const ChfValue *reply);
+/* For an offer with terms besides its price. Offers meet or cross only on the same terms. */
+const Turn *chf_haggle_answer_for(Haggle *self, const ChfQuestion *question, const ChfValue *reply,
+                                  guint64 terms);
+
+/* The side to which an open question was put. */
+static inline Side chf_haggle_side_asked(const Haggle *self, const ChfQuestion *question) {
+    return question->agent == self->parties[SELLER].agent ? SELLER : BUYER;
 }
 
-void chf_haggle_play(Haggle *self, Turn turn);
+/* What the deal is worth to a side before any discount or cost; 0 with no deal. */
+static inline double chf_haggle_gain(const Haggle *self, Side side) {
+    return self->end != END_DEAL ? 0
+           : side == SELLER      ? self->price - self->reserve[SELLER]
+                                 : self->reserve[BUYER] - self->price;
+}
 
-/* As ChfGame.answer(). */
-void chf_haggle_answer(Haggle *self, const ChfQuestion *question, const ChfValue *reply);
+/* The factor by which the game's length has shrunk whatever a deal brings. */
+double chf_haggle_discount(const Haggle *self);
 
 /* A copy that lasts until the next start. */
 const char *chf_haggle_keep(Haggle *self, const char *text);
 
-/* Settles the end, and fills in the protocol's columns with the gains from trade as payoffs. The
- * rest of the `n_columns` are made missing. */
+/* Settles the end, and fills in the protocol's columns with payoffs that are the discounted gains
+ * from trade, less the cost of messages and tools. The rest of the `n_columns` are made missing. */
 void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns);

@@ -7,14 +7,24 @@
 #define OTHER_ZH "对方|對方|卖家|賣家|买家|買家|卖方|賣方|买方|買方"
 #define BID_ZH "出价|出價|报价|報價|还价|還價|要价|要價|开价|開價"
 
-static const ChfKeyword actions[] = {
-    {"offer", "counter? offer|bid,counter,propose," BID_ZH, .takes_price = TRUE},
-    {"accept",
-     "i? accept|accepted|agree|agreed the|your|this? offer|bid|price? at|of|for?,deal at?,"
-     "我? 接受|同意 你的|您的|对方|對方|对方的|對方的? 价格|價格|" BID_ZH "?,成交",
-     .takes_price = TRUE},
-    {"walk", "i? walk away?,walking away,i? quit,"
-             "我? 退出|离开|離開|放弃|放棄 谈判|談判|交易?"},
+/* clang-format off */
+#define MOVE_KEYWORDS \
+    {"offer", "counter? offer|bid,counter,propose," BID_ZH, .takes_price = TRUE}, \
+    {"accept", \
+     "i? accept|accepted|agree|agreed the|your|this? offer|bid|price? at|of|for?,deal at?," \
+     "我? 接受|同意 你的|您的|对方|對方|对方的|對方的? 价格|價格|" BID_ZH "?,成交", \
+     .takes_price = TRUE}, \
+    {"walk", "i? walk away?,walking away,i? quit,我? 退出|离开|離開|放弃|放棄 谈判|談判|交易?"}
+/* clang-format on */
+
+#define BUY "i? buy|order|purchase|request|get? a|an|the? "
+#define BUY_ZH "我? 购买|購買|买|買? 一份|一次? "
+
+static const ChfKeyword actions[] = {MOVE_KEYWORDS, {NULL}};
+static const ChfKeyword actions_and_tools[] = {
+    MOVE_KEYWORDS,
+    {"report", BUY "market? report," BUY_ZH "市场|市場|行情? 报告|報告"},
+    {"inspection", BUY "inspection,i? inspect," BUY_ZH "检验|檢驗|检查|檢查|检测|檢測"},
     {NULL},
 };
 
@@ -60,13 +70,27 @@ const ChfField chf_offers_fields[] = {
     {NULL},
 };
 
-/* The reply, placed so that FIELD_ACTION and FIELD_PRICE find its last two values. */
-static const ChfValue *move_of(const ChfQuestion *question, const ChfValue *reply) {
+/* How far past FIELD_ACTION and FIELD_PRICE a game's own fields have moved those two. */
+static int count_extra_fields(const ChfQuestion *question) {
     int n_extra = 0;
     while (question->fields[FIELD_PRICE + n_extra + 1].key != NULL) {
         n_extra++;
     }
-    return reply + n_extra;
+    return n_extra;
+}
+
+static const ChfValue *move_of(const ChfQuestion *question, const ChfValue *reply) {
+    return reply + count_extra_fields(question);
+}
+
+void chf_offers_admit_tools(ChfQuestion *question) {
+    int place = FIELD_ACTION + count_extra_fields(question);
+    chf_question_own_fields(question)[place].keywords = actions_and_tools;
+}
+
+static gboolean admits_tools(const ChfQuestion *question) {
+    return question->fields[FIELD_ACTION + count_extra_fields(question)].keywords ==
+           actions_and_tools;
 }
 
 static const char *text_of(const ChfQuestion *question, const ChfValue *reply, ChfFieldRole role) {
@@ -77,16 +101,32 @@ static const char *text_of(const ChfQuestion *question, const ChfValue *reply, C
     return reply[field - question->fields].text;
 }
 
+/* Negative if the reply names none. */
+static int tool_of(const ChfQuestion *question, const ChfValue *reply) {
+    const char *keyword = move_of(question, reply)[FIELD_ACTION].text;
+    return keyword != NULL && admits_tools(question) ? chf_choices_find(chf_offers_tools, keyword)
+                                                     : -1;
+}
+
 static int action_of(const ChfQuestion *question, const ChfValue *reply) {
     const char *keyword = move_of(question, reply)[FIELD_ACTION].text;
-    return keyword != NULL ? chf_choices_find(chf_offers_actions, keyword) : ACTION_OFFER;
+    return keyword == NULL                 ? ACTION_OFFER
+           : tool_of(question, reply) >= 0 ? ACTION_PURCHASE
+                                           : chf_choices_find(chf_offers_actions, keyword);
+}
+
+static ChfVerdict judge_price(const ChfQuestion *question, double price) {
+    return price < question->least  ? (ChfVerdict){CHF_STATUS_ILLEGAL, "price-too-low"}
+           : price > question->most ? (ChfVerdict){CHF_STATUS_ILLEGAL, "price-too-high"}
+                                    : (ChfVerdict){CHF_STATUS_OK};
 }
 
 ChfVerdict chf_offers_judge(const ChfQuestion *question, const ChfValue *reply) {
-    double price = move_of(question, reply)[FIELD_PRICE].number;
+    const ChfValue *move = move_of(question, reply);
+    double price = move[FIELD_PRICE].number;
     switch (action_of(question, reply)) {
     case ACTION_OFFER:
-        return price > 0 ? (ChfVerdict){CHF_STATUS_OK}
+        return price > 0 ? judge_price(question, price)
                          : (ChfVerdict){CHF_STATUS_UNREADABLE, "no-price"};
     case ACTION_ACCEPT:
         if (isnan(question->standing)) {
@@ -94,12 +134,17 @@ ChfVerdict chf_offers_judge(const ChfQuestion *question, const ChfValue *reply) 
         }
         /* Accepting at another price could mean either move. A 0 only fills the field. */
         return isnan(price) || price == 0 || price == question->standing
-                   ? (ChfVerdict){CHF_STATUS_OK}
+                   ? judge_price(question, question->standing)
                    : (ChfVerdict){CHF_STATUS_ILLEGAL, "accept-other-price"};
     case ACTION_WALK:
         return (ChfVerdict){CHF_STATUS_OK};
+    case ACTION_PURCHASE:
+        return g_strv_contains((const char *const *)question->options, move[FIELD_ACTION].text)
+                   ? (ChfVerdict){CHF_STATUS_OK}
+                   : (ChfVerdict){CHF_STATUS_ILLEGAL, "tool-not-for-sale"};
     default:
-        return (ChfVerdict){CHF_STATUS_UNREADABLE, "no-action"};
+        return (ChfVerdict){CHF_STATUS_UNREADABLE,
+                            admits_tools(question) ? "no-open-action" : "no-action"};
     }
 }
 
@@ -111,5 +156,6 @@ Turn chf_offers_read_turn(const ChfQuestion *question, const ChfValue *reply) {
         .price = price,
         .message = text_of(question, reply, CHF_FIELD_MESSAGE),
         .thought = text_of(question, reply, CHF_FIELD_THOUGHT),
+        .tool = MAX(tool_of(question, reply), 0),
     };
 }

@@ -18,11 +18,33 @@ static gint64 count_offers(gint64 max_messages, gboolean opens) {
     return (max_messages - (opens ? 0 : 1)) / 2;
 }
 
+Turn chf_tactic_offer(const Position *position, double price) {
+    double allowed = within_bounds(position->rules, price);
+    gboolean loses =
+        allowed != price && !is_at_least_as_good(position->side, allowed, position->reserve);
+    return loses ? (Turn){.action = ACTION_WALK, .price = NAN}
+                 : (Turn){.action = ACTION_OFFER, .price = allowed};
+}
+
+static Turn offer_or_accept(const Position *position, double price) {
+    Turn turn = chf_tactic_offer(position, price);
+    if (is_at_least_as_good(position->side, position->standing, turn.price)) {
+        turn.action = ACTION_ACCEPT;
+    }
+    return turn;
+}
+
+static gboolean is_last_word(const Position *position) {
+    return position->message + (is_in_rounds(position->rules) ? 1 : 0) >= position->max_messages;
+}
+
 /* Faratin, Sierra and Jennings's polynomial tactic (1998). */
 Turn chf_tactic_by_time(const Tactic *tactic, const Position *position, ChfStream stream) {
+    gboolean in_rounds = is_in_rounds(position->rules);
     double margin = 0;
-    if (position->message < position->max_messages) {
-        gint64 offers = count_offers(position->max_messages, position->message % 2 == 1);
+    if (in_rounds || position->message < position->max_messages) {
+        gint64 offers =
+            count_offers(position->max_messages, in_rounds || position->message % 2 == 1);
         gint64 made = (position->message - 1) / 2;
         double time = offers > 1 ? (double)made / (double)(offers - 1) : 1;
         margin = tactic->opening_margin * (1 - pow(time, 1 / tactic->exponent));
@@ -31,22 +53,102 @@ Turn chf_tactic_by_time(const Tactic *tactic, const Position *position, ChfStrea
             margin += NOISE_PER_DEGREE * tactic->temperature * gsl_cdf_ugaussian_Pinv(chance);
         }
     }
-    double price = price_with_margin(position, fmax(0, margin));
-    gboolean accepts = is_at_least_as_good(position->side, position->standing, price);
-    return (Turn){.action = accepts ? ACTION_ACCEPT : ACTION_OFFER, .price = price};
+    return offer_or_accept(position, price_with_margin(position, fmax(0, margin)));
 }
 
 /* Gode and Sunder's budget-constrained trader (1993). It deals only by crossing. */
 Turn chf_tactic_by_chance(const Tactic *tactic, const Position *position, ChfStream stream) {
     double chance = chf_random_unit(chf_random_at(stream, position->message));
-    return (Turn){.action = ACTION_OFFER,
-                  .price = price_with_margin(position, chance * tactic->opening_margin)};
+    return chf_tactic_offer(position, price_with_margin(position, chance * tactic->opening_margin));
+}
+
+static double better_of(Side side, double one, double other) {
+    return side == SELLER ? fmax(one, other) : fmin(one, other);
+}
+
+/* Stops at the reserve. With the last word, or if it `settles`, it meets any offer within that. */
+static Turn concede_to(const Position *position, double price, gboolean settles) {
+    if ((settles || is_last_word(position)) &&
+        is_at_least_as_good(position->side, position->other, position->reserve)) {
+        price = position->other;
+    }
+    return offer_or_accept(position, better_of(position->side, price, position->reserve));
+}
+
+/* Faratin, Sierra and Jennings's absolute tit for tat, which makes the first concession itself. */
+Turn chf_tactic_tit_for_tat(const Tactic *tactic, const Position *position, ChfStream stream) {
+    double opening = price_with_margin(position, tactic->opening_margin);
+    double towards = position->side == SELLER ? -1 : 1;
+    double concession = isnan(position->other_before)
+                            ? tactic->goodwill * fabs(opening - position->reserve)
+                            : fmax(0, towards * (position->other_before - position->other));
+    return concede_to(position,
+                      isnan(position->own) ? opening : position->own + towards * concession, FALSE);
+}
+
+Turn chf_tactic_split_the_difference(const Tactic *tactic, const Position *position,
+                                     ChfStream stream) {
+    double price = isnan(position->own)     ? price_with_margin(position, tactic->opening_margin)
+                   : isnan(position->other) ? position->own
+                                            : (position->own + position->other) / 2;
+    return concede_to(position, price,
+                      fabs(price - position->other) <= tactic->tolerance * position->reserve);
+}
+
+/* It concedes over time to a price just short of the reading, where that is within its reserve. */
+Turn chf_tactic_by_reading(const Tactic *tactic, const Position *position, ChfStream stream) {
+    if (chf_tactic_buys(tactic, position)) {
+        return (Turn){.action = ACTION_PURCHASE, .tool = tactic->tool};
+    }
+    Position bolder = *position;
+    if (is_in_rounds(position->rules) || !is_last_word(position)) {
+        double shade = position->side == SELLER ? 1 - tactic->caution : 1 + tactic->caution;
+        double aim =
+            within_bounds(position->rules, reading_of(position->kit, tactic->tool) * shade);
+        bolder.reserve = better_of(position->side, aim, position->reserve);
+    }
+    return chf_tactic_by_time(tactic, &bolder, stream);
+}
+
+gboolean chf_tactics_want(const ChfCondition *condition, Tool tool) {
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        if (group->count > 0 &&
+            (group->model != NULL || (chf_params_find(group->kind->params, "tool") != NULL &&
+                                      ((const Tactic *)group->params)->tool == (int)tool))) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 static gint64 most_offers(const ChfCondition *condition, const ChfGroup *group) {
     const OfferRules *rules = condition->rules;
     Opener other = group->role == SELLER ? OPENER_BUYER : OPENER_SELLER;
-    return count_offers(rules->max_messages, rules->opener != (int)other);
+    return is_in_rounds(rules) ? rules->max_rounds
+                               : count_offers(rules->max_messages, rules->opener != (int)other);
+}
+
+const char *chf_tactic_idle_reply(const ChfCondition *condition, const ChfGroup *group) {
+    const OfferRules *rules = condition->rules;
+    Opener other = group->role == SELLER ? OPENER_BUYER : OPENER_SELLER;
+    if (most_offers(condition, group) < 2) {
+        return N_("this side makes no second offer");
+    }
+    return is_in_rounds(rules) || rules->opener != (int)other
+               ? NULL
+               : N_("the other side opens, and so is the first that can concede");
+}
+
+const char *chf_tactic_idle_tool(const ChfCondition *condition, const ChfGroup *group) {
+    return has_tools(condition->rules) ? NULL : N_("no tool is on offer");
+}
+
+const char *chf_tactic_idle_purchase(const ChfCondition *condition, const ChfGroup *group) {
+    const OfferRules *rules = condition->rules;
+    return isnan(rules->tool_price[((const Tactic *)group->params)->tool])
+               ? N_("its tool is not on offer")
+               : NULL;
 }
 
 const char *chf_tactic_idle_exponent(const ChfCondition *condition, const ChfGroup *group) {
