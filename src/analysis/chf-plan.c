@@ -42,7 +42,7 @@ ChfPlan chf_plan_estimate(const ChfDesign *design) {
         for (guint j = 0; j < condition->n_groups; j++) {
             const ChfGroup *group = &condition->groups[j];
             const ChfModel *model = group->model;
-            if (model != NULL && group->count > 0) {
+            if (chf_group_calls_model(group)) {
                 double calls = (double)(design->replications * group->count) *
                                design->game->expected_questions(condition, group);
                 plan.calls += calls;

@@ -88,6 +88,7 @@ app_sources = files(
   'transcripts/chf-replay-notice.c',
   'transcripts/chf-run-charts.c',
   'transcripts/chf-run-sieve.c',
+  'transcripts/chf-run-sketches.c',
   'transcripts/chf-time-slider.c',
   'transcripts/chf-transcripts-page.c',
   'transcripts/chf-turn-row.c',

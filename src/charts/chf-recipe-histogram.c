@@ -179,6 +179,9 @@ void chf_draft_histogram(ChfDraft *self) {
     } else if (self->recipe->amounts && is_spiky(plot)) {
         plot->spread = 1 / span.per_unit;
     }
+    if (whole && span.per_unit < 1) {
+        chf_draft_say(self, _("A bar covers %ld values."), lround(1 / span.per_unit));
+    }
     if (span.beyond > 0) {
         chf_draft_say(self,
                       ngettext("An outermost bar includes %lu value that lies beyond it.",

@@ -4,6 +4,7 @@
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
+#include "core/chf-person.h"
 #include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
@@ -119,9 +120,10 @@ static const char *name_players(const ChfDesign *design) {
         alike &= chf_condition_played_by(conditions->pdata[cell]) == played_by;
         any_twins |= chf_condition_has_twins(conditions->pdata[cell]);
     }
-    return alike       ? _(played_by->label)
-           : any_twins ? _("Fitted twins and other agents")
-                       : _("Language models and scripted agents");
+    return alike                              ? _(played_by->label)
+           : chf_people_count(conditions) > 0 ? _("People and other agents")
+           : any_twins                        ? _("Fitted twins and other agents")
+                                              : _("Language models and scripted agents");
 }
 
 void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,

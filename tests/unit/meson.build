@@ -29,6 +29,7 @@ unit_tests = [
   'shares',
   'strata',
   'throttle',
+  'traced-charts',
   'transcript',
   'twin-smoothing',
   'variety',
