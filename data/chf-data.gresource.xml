@@ -9,6 +9,8 @@
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
     <file>example/3-lemons.json</file>
+    <file>presets/bundles-models.json</file>
+    <file>presets/bundles.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-models.json</file>
     <file>presets/cattle.json</file>
@@ -27,6 +29,7 @@
     <file>presets/naming-tipping.json</file>
     <file>presets/naming.json</file>
     <file>prompts/en/bargaining.json</file>
+    <file>prompts/en/bundles.json</file>
     <file>prompts/en/common.json</file>
     <file>prompts/en/conventions.json</file>
     <file>prompts/en/lemons.json</file>
@@ -35,6 +38,7 @@
     <file>prompts/en/priors.json</file>
     <file>prompts/en/scoring.json</file>
     <file>prompts/zh/bargaining.json</file>
+    <file>prompts/zh/bundles.json</file>
     <file>prompts/zh/common.json</file>
     <file>prompts/zh/conventions.json</file>
     <file>prompts/zh/lemons.json</file>

@@ -1,8 +1,10 @@
 #include "games/bargaining/chf-bargaining.h"
+#include "games/bundles/chf-bundles.h"
 #include "games/conventions/chf-conventions.h"
 #include "games/lemons/chf-lemons.h"
 #include "games/naming/chf-naming.h"
 
 const ChfGame *const chf_games[] = {
-    &chf_bargaining_game, &chf_lemons_game, &chf_naming_game, &chf_conventions_game, NULL,
+    &chf_bargaining_game, &chf_lemons_game,      &chf_bundles_game,
+    &chf_naming_game,     &chf_conventions_game, NULL,
 };
