@@ -263,7 +263,7 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
     /* Nor must a reference, but one that crosses a bar can still be pointed at. */
     double off_mark = hypot(search.hit.x - x, search.hit.y - y);
     if ((search.distance == reach || off_mark > reach) &&
-        chf_references_find(frame, (ChfPlace){x, y}, fmin(search.distance, reach / 2), hit))
+        chf_references_find(frame, (ChfPlace){x, y}, fmin(search.distance, 0.7 * reach), hit))
         return TRUE;
     if (search.distance == reach)
         return FALSE;

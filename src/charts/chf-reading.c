@@ -120,6 +120,12 @@ char *chf_reading_of_fit(const ChfSeries *series) {
     return g_string_free(text, FALSE);
 }
 
+/* A place on the canvas is good for only a few digits. */
+static double read_off(const ChfScale *scale, double place) {
+    double step = pow(10, chf_numerals_magnitude(scale->high - scale->low) - 3);
+    return round(chf_scale_unmap(scale, place) / step) * step + 0.0;
+}
+
 char *chf_reading_of_reference(const ChfFrame *frame, const ChfReference *reference,
                                ChfPlace place) {
     const ChfPlot *plot = frame->plot;
@@ -129,8 +135,10 @@ char *chf_reading_of_reference(const ChfFrame *frame, const ChfReference *refere
         is_level &= reference->y[i] == reference->y[0] || isnan(reference->y[i]);
     if (!is_level)
         append_place(text, &plot->x, &frame->x,
-                     reference->n == 1 ? reference->x[0] : chf_scale_unmap(&frame->x, place.x));
+                     reference->n == 1 ? reference->x[0] : read_off(&frame->x, place.x));
     if (!reference->is_upright)
-        append_place(text, &plot->y, &frame->y, chf_scale_unmap(&frame->y, place.y));
+        append_place(text, &plot->y, &frame->y,
+                     is_level || reference->n == 1 ? reference->y[0]
+                                                   : read_off(&frame->y, place.y));
     return g_string_free(text, FALSE);
 }

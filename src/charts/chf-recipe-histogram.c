@@ -16,7 +16,7 @@
 
 #define MOST_WHOLE_BINS 120
 #define FEWEST_WHOLE_BINS 5
-#define MOST_WHOLE_BARS 70 /* side by side */
+#define MOST_WHOLE_BINS_APART 30 /* with more, outlines show the shapes better */
 
 typedef struct {
     double low, high;
@@ -174,7 +174,7 @@ void chf_draft_histogram(ChfDraft *self) {
     plot->x.whole = whole;
     plot->y.percent = TRUE;
     plot->y.low = 0;
-    if (whole && (n_bins * self->n_shown <= MOST_WHOLE_BARS || is_spiky(plot))) {
+    if (whole && (n_bins <= MOST_WHOLE_BINS_APART || is_spiky(plot))) {
         plot->spread = (self->n_shown > 1 ? 0.86 : 1) / span.per_unit;
     } else if (self->recipe->amounts && is_spiky(plot)) {
         plot->spread = 1 / span.per_unit;

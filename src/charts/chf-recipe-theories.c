@@ -191,6 +191,12 @@ void chf_draft_theories(ChfDraft *self) {
          theory != NULL && theory->label != NULL && span.low <= span.high; theory++) {
         add_theory(self, theory, span, &telling);
     }
+    /* A condition's own dashes would pass for one of its theories. */
+    for (guint i = 0; telling.differ && self->recipe->trace == NULL && i < self->plot->series->len;
+         i++) {
+        ChfSeries *series = self->plot->series->pdata[i];
+        series->pattern = series->mark == CHF_MARK_POINTS ? series->pattern : 0;
+    }
     if (names->len > 0) {
         chf_draft_say(
             self,

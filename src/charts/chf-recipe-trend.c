@@ -136,7 +136,6 @@ static void add_theories(const ChfDraft *self, const ChfTrend *trend) {
     g_autofree guint *firsts = g_new(guint, trend->lines->len);
     for (guint i = 0; i < trend->lines->len; i++) {
         firsts[i] = g_array_index((GArray *)trend->lines->pdata[i], guint, 0);
-        ((ChfSeries *)self->plot->series->pdata[i])->pattern = 0;
     }
     ChfDraft of_lines = *self;
     of_lines.shown = firsts;

@@ -70,7 +70,7 @@ static void add_panel(ChfDraft *self, guint cell) {
     g_autofree char *label = chf_draft_label(self, cell);
     g_free(panel->title);
     panel->title = traces->runs > 0
-                       ? g_strdup_printf(_("%s: run %u"), label, traces->first_replication)
+                       ? g_strdup_printf(_("%s (run %u)"), label, traces->first_replication)
                        : g_strdup(label);
     add_tracks(panel, traces, cell);
     g_ptr_array_add(self->plot->panels, panel);

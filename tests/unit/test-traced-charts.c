@@ -69,6 +69,12 @@ static ChfChartRecipe charts[] = {
     {NULL},
 };
 
+static const ChfChoice ends[] = {{"invalid", "Invalid"},
+                                 {"deal", "Deal"},
+                                 {"walk-away", "Walk-away"},
+                                 {"deadline", "Deadline"},
+                                 {NULL}};
+
 static ChfGame game;
 
 static int column_of(const char *key) {
@@ -84,6 +90,7 @@ static ChfResults *empty_results(const char *settings) {
     g_autoptr(ChfDesign) design = chf_test_design(text);
     game = *design->game;
     game.charts = charts;
+    game.ends = ends;
     design->game = &game;
     charts[LENGTHS].x = column_of("messages");
     charts[SHARES].x = column_of("seller_share");
@@ -91,7 +98,7 @@ static ChfResults *empty_results(const char *settings) {
 }
 
 #define PLAIN "'seed': 1"
-#define STRATIFIED "'rules': {'stratified': true}"
+#define STRATIFIED "'rules': {'sampling': 'stratified'}"
 #define LIMITS(levels) "'vary': {'rules.max_messages': " levels "}"
 
 typedef struct {
@@ -168,7 +175,7 @@ static void test_ends_are_reweighted_with_the_invalid(void) {
 }
 
 static void test_many_conditions_have_a_row_of_ends_each(void) {
-    g_autoptr(ChfResults) results = empty_results(LIMITS("{'from': 1, 'to': 40, 'step': 1}"));
+    g_autoptr(ChfResults) results = empty_results(LIMITS("{'from': 2, 'to': 41, 'step': 1}"));
     for (guint run = 0; run < 39 * 4; run++) {
         add(results, (Run){run / 4, run == 30 ? CHF_END_INVALID : DEAL + (run % 4 == 0)});
     }
@@ -269,7 +276,7 @@ static void test_sketch_has_a_panel_for_each_first_valid_run(void) {
     add(results, (Run){2, DEAL, .moves = MOVES({BIDS, 1, 2})});
     g_autoptr(ChfPlot) plot = chf_recipe_plot(results, SKETCH);
     const ChfPlot *panel = plot->panels->pdata[1];
-    g_assert_cmpstr(panel->title, ==, "3: run 2");
+    g_assert_cmpstr(panel->title, ==, "3 (run 2)");
     g_assert_cmpfloat(panel->y.low, <, 2);
     g_assert_cmpfloat(panel->y.high, <, 10);
     g_assert_cmpstr(series_at(plot, 1)->label, ==, "Bids");
