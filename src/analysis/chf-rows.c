@@ -14,10 +14,15 @@ void chf_rows_clear(ChfRows *self) {
 }
 
 GString *chf_rows_begin_header(ChfRows *self, const ChfDesign *design, const char *names) {
+    return chf_rows_begin_some_header(self, design, design->factors->len, names);
+}
+
+GString *chf_rows_begin_some_header(ChfRows *self, const ChfDesign *design, guint n_factors,
+                                    const char *names) {
     GString *row = self->csv.buffer;
     chf_csv_text(row, "condition");
     g_auto(GStrv) own = g_strsplit(names, ",", -1);
-    for (guint i = 0; i < design->factors->len; i++) {
+    for (guint i = 0; i < n_factors; i++) {
         /* A factor may have the name of a column of a pass's, which designs do not keep free. */
         const char *factor = design->factors->pdata[i];
         gboolean taken = g_strv_contains((const char *const *)own, factor);
@@ -33,8 +38,14 @@ void chf_rows_enter(ChfRows *self, const ChfExperiment *experiment, guint cell) 
         (experiment->subject != NULL ? experiment->subject : experiment)->design;
     const ChfCondition *condition = design->conditions->pdata[cell];
     self->last = chf_condition_played_by(condition)->key;
-    chf_csv_text(g_string_truncate(self->lead, 0), condition->label);
-    for (guint i = 0; i < design->factors->len; i++) {
+    chf_rows_enter_levels(self, design, cell, design->factors->len, condition->label);
+}
+
+void chf_rows_enter_levels(ChfRows *self, const ChfDesign *design, guint cell, guint n_factors,
+                           const char *label) {
+    const ChfCondition *condition = design->conditions->pdata[cell];
+    chf_csv_text(g_string_truncate(self->lead, 0), label);
+    for (guint i = 0; i < n_factors; i++) {
         JsonNode *level = json_object_get_member(condition->varied, design->factors->pdata[i]);
         g_autofree char *text =
             chf_level_cell(condition->settings, design->factors->pdata[i], level);

@@ -21,6 +21,13 @@ GString *chf_rows_begin_header(ChfRows *self, const ChfDesign *design, const cha
 /* The rows that follow are of this condition. */
 void chf_rows_enter(ChfRows *self, const ChfExperiment *experiment, guint cell);
 
+/* Likewise, for rows that each cover the conditions with the same levels of the first factors. The
+ * caller sets `last`. */
+GString *chf_rows_begin_some_header(ChfRows *self, const ChfDesign *design, guint n_factors,
+                                    const char *names);
+void chf_rows_enter_levels(ChfRows *self, const ChfDesign *design, guint cell, guint n_factors,
+                           const char *label);
+
 GString *chf_rows_begin(ChfRows *self);
 void chf_rows_end(ChfRows *self);
 

@@ -1,5 +1,6 @@
 #include "analysis/chf-tables.h"
 
+#include "analysis/chf-league-tables.h"
 #include "analysis/chf-lives.h"
 #include "analysis/chf-pass-tables.h"
 #include "analysis/chf-quality-text.h"
@@ -7,6 +8,7 @@
 #include "analysis/chf-scaling-table.h"
 #include "core/chf-error.h"
 #include "core/chf-series.h"
+#include "core/chf-tournament.h"
 #include "run/chf-replay.h"
 #include "store/chf-journal.h"
 #include "store/chf-tally.h"
@@ -22,6 +24,9 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_SCALING] = {"scaling", N_("Scaling")},
     [CHF_TABLE_CALLS] = {"calls", N_("Model calls")},
     [CHF_TABLE_QUALITY] = {"quality", N_("Quality")},
+    [CHF_TABLE_RANKING] = {"ranking", N_("Ranking")},
+    [CHF_TABLE_PAIRINGS] = {"pairings", N_("Pairings")},
+    [CHF_TABLE_EXPLOITS] = {"exploits", N_("Exploits")},
     [CHF_TABLE_VERDICTS] = {"verdicts", N_("Verdicts")},
     [CHF_TABLE_CODES] = {"codes", N_("Codes")},
     [CHF_TABLE_AGREEMENT] = {"agreement", N_("Agreement")},
@@ -29,8 +34,14 @@ const ChfChoice chf_tables[] = {
     {NULL},
 };
 
-gboolean chf_table_exists(ChfTable table, const ChfGame *game) {
+gboolean chf_table_is_of_tournaments(ChfTable table) {
+    return table >= CHF_TABLE_RANKING && table <= CHF_TABLE_EXPLOITS;
+}
+
+gboolean chf_table_exists(ChfTable table, const ChfDesign *design) {
+    const ChfGame *game = design->game;
     return table < CHF_TABLE_VERDICTS &&
+           (!chf_table_is_of_tournaments(table) || chf_is_tournament(design->json)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_recipe(game) != NULL) &&
            (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
            (table != CHF_TABLE_NAMES || game->has_census);
@@ -274,6 +285,9 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
         return chf_scaling_table_write(project, experiment, rows, error);
     }
     ChfDesign *design = experiment->design;
+    if (chf_table_is_of_tournaments(table)) {
+        return chf_league_table_write(project, design, table, rows, error);
+    }
     g_autoptr(ChfResults) results =
         chf_results_new(design, table == CHF_TABLE_SUMMARY ? CHF_WANT_SUMMARY : 0);
     g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, error);
@@ -300,7 +314,7 @@ gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
                          ChfTableOptions options, GOutputStream *stream, GError **error) {
     const ChfPass *pass = options.pass;
     g_return_val_if_fail(pass != NULL ? chf_table_is_of_passes(options.table)
-                                      : chf_table_exists(options.table, experiment->design->game),
+                                      : chf_table_exists(options.table, experiment->design),
                          FALSE);
     g_auto(ChfRows) rows = chf_rows_make(stream, options.byte_order_mark);
     gboolean written = pass != NULL && options.table != CHF_TABLE_CALLS

@@ -14,6 +14,10 @@ typedef enum {
     CHF_TABLE_SCALING,
     CHF_TABLE_CALLS,
     CHF_TABLE_QUALITY,
+    /* Only a tournament has these. */
+    CHF_TABLE_RANKING,
+    CHF_TABLE_PAIRINGS,
+    CHF_TABLE_EXPLOITS,
     /* Only a pass has these. */
     CHF_TABLE_VERDICTS,
     CHF_TABLE_CODES,
@@ -23,7 +27,8 @@ typedef enum {
 
 extern const ChfChoice chf_tables[];
 
-gboolean chf_table_exists(ChfTable table, const ChfGame *game);
+gboolean chf_table_exists(ChfTable table, const ChfDesign *design);
+gboolean chf_table_is_of_tournaments(ChfTable table);
 gboolean chf_table_is_of_passes(ChfTable table);
 
 typedef struct {

@@ -15,6 +15,7 @@ engine_sources += files(
   'chf-labels.c',
   'chf-layers.c',
   'chf-layout.c',
+  'chf-league-plots.c',
   'chf-legend.c',
   'chf-marks.c',
   'chf-network-plot.c',

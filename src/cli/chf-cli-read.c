@@ -3,6 +3,7 @@
 #include "charts/chf-figure.h"
 #include "charts/chf-recipe.h"
 #include "charts/chf-score-plot.h"
+#include "cli/chf-cli-league-chart.h"
 #include "cli/chf-cli-run-chart.h"
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
@@ -15,11 +16,12 @@
 #include <unistd.h>
 
 /* `pass` is NULL for the experiment's own tables. */
-static int find_table(const char *name, const ChfGame *game, const ChfPass *pass, GError **error) {
+static int find_table(const char *name, const ChfDesign *design, const ChfPass *pass,
+                      GError **error) {
     g_autoptr(GString) keys = g_string_new(NULL);
     int wanted = chf_choices_find(chf_tables, name);
     for (int table = 0; chf_tables[table].key != NULL; table++) {
-        if (pass != NULL ? chf_table_is_of_passes(table) : chf_table_exists(table, game)) {
+        if (pass != NULL ? chf_table_is_of_passes(table) : chf_table_exists(table, design)) {
             if (table == wanted) {
                 return table;
             }
@@ -28,6 +30,8 @@ static int find_table(const char *name, const ChfGame *game, const ChfPass *pass
     }
     if (wanted >= 0 && chf_table_is_of_passes(wanted)) {
         chf_refuse(error, _("“%s” is a table of a scoring pass; name one with --pass"), name);
+    } else if (wanted >= 0 && pass == NULL && chf_table_is_of_tournaments(wanted)) {
+        chf_refuse(error, _("“%s” is a table of a tournament, and this experiment is none"), name);
     } else {
         chf_refuse(error,
                    pass != NULL ? _("there is no table called “%s”; a pass has %s")
@@ -59,7 +63,7 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
     g_autoptr(ChfPass) pass =
         pass_name != NULL ? chf_command_load_pass(project, experiment, pass_name, error) : NULL;
     int table = pass_name == NULL || pass != NULL
-                    ? find_table(operands[2], experiment->design->game, pass, error)
+                    ? find_table(operands[2], experiment->design, pass, error)
                     : -1;
     if (table < 0) {
         return FALSE;
@@ -83,11 +87,12 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
 static ChfPlot *plot_results(ChfProject *project, const ChfExperiment *experiment, const char *key,
                              GError **error) {
     int chart = chf_recipe_find_in(experiment->design, key, error);
-    g_autoptr(ChfResults) results =
-        chart >= 0 ? chf_results_new(experiment->design, 1U << chart) : NULL;
-    return results != NULL && chf_results_update(results, project, error)
-               ? chf_recipe_plot(results, chart)
-               : NULL;
+    if (chart < 0) {
+        chf_league_charts_mention(experiment->design, error);
+        return NULL;
+    }
+    g_autoptr(ChfResults) results = chf_results_new(experiment->design, 1U << chart);
+    return chf_results_update(results, project, error) ? chf_recipe_plot(results, chart) : NULL;
 }
 
 static ChfPlot *plot_scores(ChfProject *project, ChfExperiment *experiment, const char *pass_name,
@@ -98,6 +103,27 @@ static ChfPlot *plot_scores(ChfProject *project, ChfExperiment *experiment, cons
     return scores != NULL && chf_scores_update(scores, project, error)
                ? chf_score_plot(scores, item)
                : NULL;
+}
+
+static ChfPlot *plot_experiment(ChfProject *project, ChfExperiment *experiment, const char *key,
+                                ChfRunChoice *run, GError **error) {
+    const ChfGame *game = experiment->design->game;
+    int run_chart = game->has_census ? chf_choices_find(chf_run_charts, key) : -1;
+    if (run_chart >= 0) {
+        return chf_run_choice_plot(run, project, experiment, run_chart, error);
+    }
+    const ChfChartRecipe *sketch = chf_run_choice_find_sketch(run, game, key);
+    if (sketch != NULL) {
+        return chf_run_choice_sketch(run, project, experiment, sketch, error);
+    }
+    int league_chart = chf_league_chart_find(experiment->design, key);
+    g_autofree char *league = league_chart >= 0 ? g_steal_pointer(&run->condition) : NULL;
+    if (!chf_run_choice_check_unused(run, error)) {
+        return NULL;
+    }
+    return league_chart >= 0
+               ? chf_league_chart_plot(project, experiment->design, league_chart, league, error)
+               : plot_results(project, experiment, key, error);
 }
 
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error) {
@@ -114,7 +140,8 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &pass_name,
          N_("Draw this scoring pass’s item called CHART"), N_("PASS")},
         {"condition", 0, 0, G_OPTION_ARG_FILENAME, &run.condition,
-         N_("For a chart of one run: its condition, as in the tables (default: the first)"),
+         N_("For a chart of one run or a tournament: its condition, as in the tables (default: the "
+            "first)"),
          N_("LABEL")},
         {"replication", 0, 0, G_OPTION_ARG_FILENAME, &run.replication,
          N_("Its replication (default: 1)"), "R"},
@@ -138,16 +165,12 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
     if (experiment == NULL || !chf_project_check_output(project, output, error)) {
         return FALSE;
     }
-    int run_chart = pass_name == NULL && experiment->design->game->has_census
-                        ? chf_choices_find(chf_run_charts, operands[2])
-                        : -1;
-    if (run_chart < 0 && !chf_run_choice_check_unused(&run, error)) {
+    if (pass_name != NULL && !chf_run_choice_check_unused(&run, error)) {
         return FALSE;
     }
-    g_autoptr(ChfPlot) plot =
-        run_chart >= 0      ? chf_run_choice_plot(&run, project, experiment, run_chart, error)
-        : pass_name != NULL ? plot_scores(project, experiment, pass_name, operands[2], error)
-                            : plot_results(project, experiment, operands[2], error);
+    g_autoptr(ChfPlot) plot = pass_name != NULL
+                                  ? plot_scores(project, experiment, pass_name, operands[2], error)
+                                  : plot_experiment(project, experiment, operands[2], &run, error);
     return plot != NULL && chf_figure_save(plot, output, &size, error);
 }
 

@@ -2,6 +2,7 @@ cli_sources = files(
   'chf-cli-code.c',
   'chf-cli-import.c',
   'chf-cli-key.c',
+  'chf-cli-league-chart.c',
   'chf-cli-model.c',
   'chf-cli-pass.c',
   'chf-cli-preview.c',

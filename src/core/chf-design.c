@@ -4,8 +4,10 @@
 #include "core/chf-factor.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-model.h"
+#include "core/chf-person.h"
 #include "core/chf-settings.h"
 #include "core/chf-sweep.h"
+#include "core/chf-tournament.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -29,6 +31,30 @@ ChfDesign *chf_design_new_empty(const ChfGame *game, JsonObject *json) {
     return self;
 }
 
+static void list_factors(JsonObject *json, GPtrArray *factors) {
+    JsonObject *vary = chf_json_as_object(chf_json_at(json, "vary"));
+    if (vary != NULL) {
+        CHF_JSON_FOREACH(vary, factor, levels) {
+            g_ptr_array_add(factors, (gpointer)factor);
+        }
+    }
+    if (chf_is_tournament(json)) {
+        chf_tournament_list_factors(chf_settings_game(json), factors);
+    }
+}
+
+void chf_design_order_levels(JsonObject *json, JsonObject *varied) {
+    g_autoptr(GPtrArray) factors = g_ptr_array_new();
+    list_factors(json, factors);
+    for (guint i = 0; i < factors->len; i++) {
+        JsonNode *level = json_object_dup_member(varied, factors->pdata[i]);
+        if (level != NULL) {
+            json_object_remove_member(varied, factors->pdata[i]);
+            json_object_set_member(varied, factors->pdata[i], level);
+        }
+    }
+}
+
 static ChfDesign *design_without_conditions(JsonObject *given, GError **error) {
     JsonObject *resolved = chf_settings_resolve(given, error);
     if (resolved == NULL) {
@@ -36,9 +62,7 @@ static ChfDesign *design_without_conditions(JsonObject *given, GError **error) {
     }
     ChfDesign *self = chf_design_new_empty(chf_settings_game(resolved), resolved);
     chf_params_read(chf_design_params, resolved, self);
-    CHF_JSON_FOREACH(json_object_get_object_member(resolved, "vary"), factor, levels) {
-        g_ptr_array_add(self->factors, (gpointer)factor);
-    }
+    list_factors(resolved, self->factors);
     return self;
 }
 
@@ -90,8 +114,10 @@ static gboolean check_model_groups(const ChfDesign *self, GError **error) {
         const ChfCondition *condition = self->conditions->pdata[i];
         for (guint j = 0; j < condition->n_groups; j++) {
             const ChfGroup *group = &condition->groups[j];
-            if (group->model != NULL && group->count > 0 &&
-                !check_model_group(self, group, error)) {
+            if (chf_group_calls_model(group) && !check_model_group(self, group, error)) {
+                if (chf_is_tournament(self->json)) {
+                    chf_tournament_blame(self->game, condition->varied, error);
+                }
                 return FALSE;
             }
         }
@@ -116,7 +142,7 @@ ChfDesign *chf_design_new(JsonObject *given, GError **error) {
     }
     if (!chf_design_check_name(self->name, error) ||
         !chf_sweep_expand(self->json, self->conditions, error) ||
-        !check_model_groups(self, error) ||
+        !check_model_groups(self, error) || !chf_people_check(self->conditions, error) ||
         (!json_object_has_member(given, "agents") && !check_default_groups(self, error))) {
         return NULL;
     }
@@ -131,6 +157,7 @@ ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError 
         return NULL;
     }
     g_ptr_array_extend_and_steal(self->conditions, conditions);
+    gboolean is_tournament = chf_is_tournament(self->json);
     gboolean whole = self->conditions->len > 0;
     for (guint i = 0; i < self->conditions->len; i++) {
         const ChfCondition *condition = self->conditions->pdata[i];
@@ -139,6 +166,9 @@ ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError 
         self->imported |= condition->imported > 0;
         for (guint factor = 0; factor < self->factors->len; factor++) {
             whole &= json_object_has_member(condition->varied, self->factors->pdata[factor]);
+        }
+        for (int role = 0; whole && is_tournament && role < CHF_SEATS; role++) {
+            whole = chf_tournament_entrant(condition, role) != NULL;
         }
     }
     if (!whole) {
@@ -205,7 +235,7 @@ GPtrArray *chf_design_models(const ChfDesign *self) {
         const ChfCondition *condition = self->conditions->pdata[i];
         for (guint j = 0; j < condition->n_groups; j++) {
             const ChfGroup *group = &condition->groups[j];
-            if (group->model != NULL && group->count > 0 &&
+            if (chf_group_calls_model(group) &&
                 g_hash_table_add(seen, (gpointer)group->model->key)) {
                 g_ptr_array_add(models, group->model);
             }
@@ -230,9 +260,15 @@ static char *find_forbidden_change(const ChfDesign *before, const ChfDesign *aft
         const ChfCondition *old = before->conditions->pdata[i];
         const ChfCondition *new = chf_design_find_condition(after, old->identity);
         if (new == NULL) {
-            return g_strdup_printf(_("“vary” no longer gives the condition “%s”"), old->label);
+            return g_strdup_printf(chf_is_tournament(before->json)
+                                       ? _("the tournament no longer has the condition “%s”")
+                                       : _("“vary” no longer gives the condition “%s”"),
+                                   old->label);
         }
         g_autofree char *path = chf_condition_find_change(old, new);
+        if (path != NULL && chf_is_tournament(before->json)) {
+            return g_strdup_printf(_("%s has changed in the condition “%s”"), path, old->label);
+        }
         if (path != NULL) {
             return g_strdup_printf(_("%s has changed"), path);
         }

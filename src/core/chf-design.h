@@ -10,7 +10,7 @@ typedef struct {
     gint64 seed;
     gint64 replications;
     double budget_usd;     /* NAN: no cap */
-    GPtrArray *factors;    /* their names, as in `vary` */
+    GPtrArray *factors;    /* their names, as in `vary`; then a tournament's */
     GPtrArray *conditions; /* ChfCondition, sorted by their levels */
     gboolean imported;     /* its runs were played elsewhere, and no more can be */
 } ChfDesign;
@@ -22,6 +22,10 @@ ChfDesign *chf_design_restore(JsonObject *stored, GPtrArray *conditions, GError 
 
 /* For the caller to fill in. Takes `json`. */
 ChfDesign *chf_design_new_empty(const ChfGame *game, JsonObject *json);
+
+/* Puts a condition's levels in the order of the factors of a design's JSON, as its label has them.
+ */
+void chf_design_order_levels(JsonObject *json, JsonObject *varied);
 
 gboolean chf_design_check_name(const char *name, GError **error);
 

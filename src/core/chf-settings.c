@@ -7,6 +7,7 @@
 #include "core/chf-name.h"
 #include "core/chf-network-param.h"
 #include "core/chf-prompt-sets.h"
+#include "core/chf-tournament.h"
 
 #include <glib/gi18n.h>
 
@@ -49,6 +50,13 @@ JsonNode *chf_settings_default(const ChfGame *game, const ChfParam *param) {
                : chf_json_literal(param->fallback);
 }
 
+const ChfParam chf_tournament_params[] = {
+    {"self_play", N_("Each meets itself"),
+     N_("Then all face the same opponents, so their scores compare fairly"), CHF_PARAM_BOOLEAN,
+     CHF_PARAM_FIXED | CHF_PARAM_UNFROZEN, "true"},
+    {NULL},
+};
+
 const ChfParam chf_count_params[] = {
     {"count", N_("Count"), N_("How many agents the group has"), CHF_PARAM_INTEGER, 0, "1", 0,
      CHF_MAX_AGENTS, 1, .offset = offsetof(ChfGroup, count),
@@ -66,7 +74,8 @@ typedef struct {
 
 typedef struct {
     Kinds kinds[1 + MAX_ROLES]; /* all of them, and then those that fit each role */
-    ChfParam role;
+    ChfParam role, entrant_role;
+    ChfChoice entrant_roles[1 + MAX_ROLES + 1];
 } GroupDescriptors;
 
 static void describe_kinds(const ChfGame *game, const char *role, Kinds *out) {
@@ -92,7 +101,16 @@ static const GroupDescriptors *group_descriptors(const ChfGame *game) {
             for (guint i = 0; roles != NULL && roles[i].key != NULL; i++) {
                 g_assert(i < MAX_ROLES);
                 describe_kinds(*each, roles[i].key, &made->kinds[1 + i]);
+                made->entrant_roles[1 + i] = roles[i];
             }
+            made->entrant_roles[0] = (ChfChoice){CHF_ANY_ROLE, N_("All that it can play")};
+            made->entrant_role = (ChfParam){"role",
+                                            N_("Roles"),
+                                            N_("It is ranked among those who play the same role"),
+                                            CHF_PARAM_CHOICE,
+                                            CHF_PARAM_FOLDED | CHF_PARAM_FIXED,
+                                            "\"" CHF_ANY_ROLE "\"",
+                                            .choices = made->entrant_roles};
             made->role = (ChfParam){
                 "role",           N_("Role"),       N_("Each run draws one agent per role"),
                 CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, .choices = (*each)->roles};
@@ -110,6 +128,15 @@ const ChfParam *chf_settings_kind_param(const ChfGame *game, const char *role) {
 
 const ChfParam *chf_settings_role_param(const ChfGame *game) {
     return game->roles != NULL ? &group_descriptors(game)->role : NULL;
+}
+
+const ChfParam *chf_settings_entrant_role_param(const ChfGame *game) {
+    return &group_descriptors(game)->entrant_role;
+}
+
+static const ChfParam *role_param_in(JsonObject *settings) {
+    return (chf_is_tournament(settings) ? chf_settings_entrant_role_param
+                                        : chf_settings_role_param)(chf_settings_game(settings));
 }
 
 const ChfGame *chf_settings_game(JsonObject *settings) {
@@ -185,17 +212,21 @@ static const ChfAgentKind *default_kind(const ChfGame *game, const char *name, J
     return chf_game_default_kind(game, role_of(name, group));
 }
 
-static gboolean resolve_group(const ChfGame *game, const char *name, JsonObject *given,
-                              const char *path, JsonObject *out, GError **error) {
-    const ChfParam *role = chf_settings_role_param(game);
+static gboolean resolve_group(const ChfGame *game, const ChfParam *role, const char *name,
+                              JsonObject *given, const char *path, JsonObject *out,
+                              GError **error) {
+    gboolean roams =
+        role == chf_settings_entrant_role_param(game) && chf_choices_find(game->roles, name) < 0;
     if (!chf_settings_check_name(name, path, error) ||
         !resolve_choice(chf_settings_kind_param(game, NULL), given,
                         default_kind(game, name, given)->key, path, out, error) ||
-        (role != NULL && !resolve_choice(role, given, name, path, out, error))) {
+        (role != NULL &&
+         !resolve_choice(role, given, roams ? CHF_ANY_ROLE : name, path, out, error))) {
         return FALSE;
     }
     const ChfAgentKind *kind = chf_game_find_kind(game, json_object_get_string_member(out, "kind"));
-    if (!chf_agent_kind_fits(kind, role_of(name, given))) {
+    if (g_strcmp0(role_of(name, out), CHF_ANY_ROLE) != 0 &&
+        !chf_agent_kind_fits(kind, role_of(name, out))) {
         g_autofree char *blamed = chf_path_join(path, "kind");
         return chf_refuse_key(error, blamed, _("“%s” can only have the role “%s”"), kind->key,
                               kind->role);
@@ -223,7 +254,8 @@ static gboolean resolve_agents(const ChfGame *game, JsonObject *given, JsonObjec
         g_autofree char *path = chf_path_join("agents", name);
         g_autoptr(JsonObject) values = section(groups, name, path, NULL, error);
         JsonObject *group = add_object(agents, name);
-        if (values == NULL || !resolve_group(game, name, values, path, group, error)) {
+        if (values == NULL ||
+            !resolve_group(game, role_param_in(resolved), name, values, path, group, error)) {
             return FALSE;
         }
         gboolean lacks_model = g_strcmp0(chf_json_as_string(chf_json_at(group, "model")), "") == 0;
@@ -269,6 +301,17 @@ static gboolean resolve_prompts(JsonObject *given, gboolean every_set, JsonObjec
     return TRUE;
 }
 
+static gboolean resolve_tournament(const ChfGame *game, JsonObject *given, JsonObject *resolved,
+                                   GError **error) {
+    if (!json_object_has_member(given, "tournament")) {
+        return TRUE;
+    }
+    return game->contest != NULL
+               ? resolve_section(chf_tournament_params, given, "tournament", resolved, error)
+               : chf_refuse_key(error, "tournament", _("“%s” is not a game between two rivals"),
+                                game->key);
+}
+
 gboolean chf_settings_refuse_game(GError **error) {
     g_autoptr(GString) keys = g_string_new(NULL);
     for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
@@ -288,6 +331,7 @@ static JsonObject *resolve(JsonObject *given, gboolean every_set, GError **error
     if (!chf_params_resolve(chf_design_params, given, "", resolved, error) ||
         !resolve_section(game->rules, given, "rules", resolved, error) ||
         !chf_settings_resolve_models(given, resolved, error) ||
+        !resolve_tournament(game, given, resolved, error) ||
         !resolve_agents(game, given, resolved, error) ||
         !resolve_prompts(given, every_set, resolved, error) ||
         !resolve_section(chf_bad_reply_params, given, "on_bad_reply", resolved, error)) {
@@ -323,13 +367,14 @@ static const ChfAgentKind *kind_of(const ChfGame *game, const char *name, JsonOb
                         : default_kind(game, name, group);
 }
 
-static const ChfParam *find_group_param(const ChfGame *game, const char *name, JsonObject *group,
+static const ChfParam *find_group_param(JsonObject *settings, const char *name, JsonObject *group,
                                         const char *key) {
+    const ChfGame *game = chf_settings_game(settings);
     if (g_str_equal(key, "kind")) {
         return chf_settings_kind_param(game, role_of(name, group));
     }
     if (g_str_equal(key, "role")) {
-        return chf_settings_role_param(game);
+        return role_param_in(settings);
     }
     const ChfAgentKind *kind = kind_of(game, name, group);
     const ChfParam *lists[] = {chf_count_params, game->group_params,
@@ -354,7 +399,6 @@ static const ChfParam *find_rule_param(JsonObject *settings, const char *key, co
 }
 
 const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) {
-    const ChfGame *game = chf_settings_game(settings);
     g_auto(GStrv) parts = g_strsplit(path, ".", 4);
     guint n_parts = g_strv_length(parts);
     if (n_parts < 2) {
@@ -366,13 +410,16 @@ const ChfParam *chf_settings_find_param(JsonObject *settings, const char *path) 
     if (g_str_equal(parts[0], "on_bad_reply")) {
         return chf_params_find(chf_bad_reply_params, parts[1]);
     }
+    if (g_str_equal(parts[0], "tournament")) {
+        return chf_params_find(chf_tournament_params, parts[1]);
+    }
     JsonObject *owners = chf_json_as_object(chf_json_at(settings, parts[0]));
     JsonObject *owner = chf_json_as_object(chf_json_at(owners, parts[1]));
     if (owner == NULL || n_parts < 3) {
         return NULL;
     }
     return g_str_equal(parts[0], "models")   ? chf_params_find(chf_model_params, parts[2])
-           : g_str_equal(parts[0], "agents") ? find_group_param(game, parts[1], owner, parts[2])
+           : g_str_equal(parts[0], "agents") ? find_group_param(settings, parts[1], owner, parts[2])
                                              : NULL;
 }
 

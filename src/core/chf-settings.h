@@ -5,11 +5,15 @@
 
 #define CHF_MAX_AGENTS 200000
 #define CHF_MAX_GROUPS 100
+/* The `role` of an entrant that plays each role which its kind can. */
+#define CHF_ANY_ROLE "any"
 
 /* `name`, `replications`, `seed` and `budget_usd`. */
 extern const ChfParam chf_design_params[];
 /* The keys of `on_bad_reply`. */
 extern const ChfParam chf_bad_reply_params[];
+/* The keys of `tournament`. */
+extern const ChfParam chf_tournament_params[];
 /* A group's `count`. */
 extern const ChfParam chf_count_params[];
 
@@ -17,6 +21,7 @@ extern const ChfParam chf_count_params[];
  * The kinds are those that fit the given role, or all of them for NULL. */
 const ChfParam *chf_settings_kind_param(const ChfGame *game, const char *role);
 const ChfParam *chf_settings_role_param(const ChfGame *game);
+const ChfParam *chf_settings_entrant_role_param(const ChfGame *game);
 
 /* The fallback, except that a population skips the turn of an agent with no usable reply. */
 JsonNode *chf_settings_default(const ChfGame *game, const ChfParam *param);

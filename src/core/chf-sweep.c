@@ -6,6 +6,7 @@
 #include "core/chf-network-param.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
+#include "core/chf-tournament.h"
 
 #include <glib/gi18n.h>
 
@@ -60,6 +61,9 @@ static gboolean apply_change(JsonObject *settings, const Change *change, GError 
     if (param != NULL && (param->flags & CHF_PARAM_FIXED)) {
         return chf_refuse_key(error, blamed, _("this setting cannot be varied"));
     }
+    if (chf_is_tournament(settings) && chf_tournament_sets(chf_settings_game(settings), path)) {
+        return chf_refuse_key(error, blamed, _("the tournament sets it, so it cannot be varied"));
+    }
     gboolean inside = param != NULL && chf_settings_find_exact_param(settings, path) == NULL;
     gboolean takes_any_part =
         inside && (param->type == CHF_PARAM_OBJECT || param->type == CHF_PARAM_NETWORK);
@@ -73,8 +77,9 @@ static gboolean apply_change(JsonObject *settings, const Change *change, GError 
     return TRUE;
 }
 
-static ChfCondition *make_condition(JsonObject *base, JsonObject *sets, GPtrArray *factors,
-                                    guint index, GError **error) {
+/* `index` counts the combinations of the factors' levels. */
+static gboolean add_conditions(JsonObject *base, JsonObject *sets, GPtrArray *factors, guint index,
+                               GPtrArray *conditions, GError **error) {
     g_autoptr(JsonObject) varied = json_object_new();
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
     for (guint i = 0; i < factors->len; i++) {
@@ -92,15 +97,19 @@ static ChfCondition *make_condition(JsonObject *base, JsonObject *sets, GPtrArra
     g_autoptr(JsonObject) settings = chf_json_copy_object(base);
     for (guint i = 0; i < changes->len; i++) {
         if (!apply_change(settings, &g_array_index(changes, Change, i), error)) {
-            return NULL;
+            return FALSE;
         }
     }
     /* Lent rather than copied for each condition, which takes only the sets that it uses. */
     json_object_set_object_member(settings, "prompts", json_object_ref(sets));
-    g_autoptr(ChfCondition) condition = chf_condition_new(varied, settings, error);
-    return condition != NULL && chf_prompt_sets_check_use(condition, error)
-               ? g_steal_pointer(&condition)
-               : NULL;
+    if (chf_is_tournament(settings)) {
+        return chf_tournament_expand(varied, settings, conditions, error);
+    }
+    ChfCondition *condition = chf_condition_new(varied, settings, error);
+    if (condition != NULL) {
+        g_ptr_array_add(conditions, condition);
+    }
+    return condition != NULL && chf_prompt_sets_check_use(condition, error);
 }
 
 gboolean chf_sweep_is_column(const ChfGame *game, const char *name) {
@@ -164,13 +173,31 @@ static gboolean check_cells(JsonObject *design, const ChfFactor *factor, GError 
     return TRUE;
 }
 
-static gboolean check_effects(GHashTable *owners, GPtrArray *conditions, GError **error) {
+const char *chf_sweep_why_idle(JsonObject *design, GPtrArray *conditions, const char *path) {
+    gboolean is_tournament = chf_is_tournament(design);
+    const char *why = NULL;
+    for (guint i = 0; i < conditions->len; i++) {
+        const char *own = (is_tournament ? chf_tournament_why_idle
+                                         : chf_condition_why_idle)(conditions->pdata[i], path);
+        if (own == NULL) {
+            return NULL;
+        }
+        why = *own != '\0' ? own : why;
+    }
+    return why;
+}
+
+static gboolean is_taken(JsonObject *design, const char *name) {
+    const ChfGame *game = chf_settings_game(design);
+    return chf_sweep_is_column(game, name) ||
+           (chf_is_tournament(design) && chf_choices_find(game->roles, name) >= 0);
+}
+
+static gboolean check_effects(JsonObject *design, GHashTable *owners, GPtrArray *conditions,
+                              GError **error) {
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(owners), (GCompareFunc)strcmp);
     for (GList *path = paths; path != NULL; path = path->next) {
-        const char *why = chf_condition_why_idle(conditions->pdata[0], path->data);
-        for (guint i = 1; why != NULL && i < conditions->len; i++) {
-            why = chf_condition_why_idle(conditions->pdata[i], path->data);
-        }
+        const char *why = chf_sweep_why_idle(design, conditions, path->data);
         if (why != NULL) {
             g_autofree char *blamed = chf_path_join("vary", path->data);
             return chf_refuse_key(error, blamed, _("varying it can have no effect: %s"), _(why));
@@ -193,8 +220,7 @@ gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **er
             !check_cells(design, factor, error)) {
             return FALSE;
         }
-        if (!g_hash_table_contains(owners, name) &&
-            (*name == '\0' || chf_sweep_is_column(chf_settings_game(design), name))) {
+        if (!g_hash_table_contains(owners, name) && (*name == '\0' || is_taken(design, name))) {
             g_autofree char *blamed = chf_path_join("vary", name);
             return chf_refuse_key(error, blamed,
                                   _("a factor needs a name that no column of the tables has"));
@@ -213,11 +239,9 @@ gboolean chf_sweep_expand(JsonObject *design, GPtrArray *conditions, GError **er
     json_object_remove_member(base, "prompts");
     json_object_remove_member(base, "vary");
     for (guint i = 0; i < n_conditions; i++) {
-        ChfCondition *condition = make_condition(base, sets, factors, i, error);
-        if (condition == NULL) {
+        if (!add_conditions(base, sets, factors, i, conditions, error)) {
             return FALSE;
         }
-        g_ptr_array_add(conditions, condition);
     }
-    return check_effects(owners, conditions, error);
+    return check_effects(design, owners, conditions, error);
 }

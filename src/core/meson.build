@@ -45,6 +45,7 @@ engine_sources += files(
   'chf-shares.c',
   'chf-sweep.c',
   'chf-template.c',
+  'chf-tournament.c',
   'chf-twin.c',
   'chf-vector.c',
 )

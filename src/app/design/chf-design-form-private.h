@@ -27,6 +27,7 @@ typedef struct {
     GtkWidget *editor;     /* NULL if it is varied */
     GtkWidget *prediction; /* or NULL */
     AdwExpanderRow *fold;  /* that it is in, or NULL */
+    gboolean frozen;
 } ChfSetting;
 
 /* A boxed list, whose folded settings go behind its last rows: one for each section. */
@@ -34,6 +35,7 @@ typedef struct {
     ChfDesignForm *form;
     const char *path;
     GtkListBox *list;
+    gboolean frozen; /* at first, as the form is */
 } ChfCard;
 
 /* chf-form-rows.c */
@@ -53,6 +55,9 @@ GtkWidget *chf_level_shares_new(const ChfSetting *setting, const char *factor_na
 ChfNetworkSection *chf_network_section_new(ChfDesignForm *form, GtkWidget *section,
                                            const ChfParam *rule);
 void chf_network_section_show_check(ChfNetworkSection *self);
+
+/* chf-tournament-card.c. It adds nothing where the design cannot be one. */
+void chf_form_add_tournament(ChfDesignForm *form, GtkWidget *section);
 
 /* chf-prompts-section.c */
 void chf_form_add_prompt_sets(ChfDesignForm *form, GtkWidget *section);

@@ -11,6 +11,7 @@
 #include "charts/chf-prior-plot.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
+#include "core/chf-tournament.h"
 
 #include <glib/gi18n.h>
 
@@ -22,7 +23,7 @@ static GtkWidget *add_section(ChfDesignForm *self, const char *title, const char
     GtkWidget *head = chf_ui_add(
         section, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0), "section-head"));
     gtk_widget_set_hexpand(chf_ui_add(head, chf_ui_label(title, "heading")), TRUE);
-    if (button_label != NULL && !self->frozen) {
+    if (button_label != NULL) {
         chf_ui_on_click(chf_ui_add(head, gtk_button_new_with_label(button_label)), on_click, self,
                         NULL);
     }
@@ -35,7 +36,8 @@ static const char *last_part(const ChfSetting *place) {
 
 static void on_add_group(gpointer data) {
     ChfStudy *study = ((ChfDesignForm *)data)->study;
-    chf_draft_add_group(chf_study_begin_edit(study));
+    JsonObject *draft = chf_study_begin_edit(study);
+    chf_draft_add_group(draft, chf_is_tournament(draft) ? _("entrant") : _("others"));
     chf_study_end_edit(study);
 }
 
@@ -89,19 +91,26 @@ static guint count_roles(const ChfGame *game) {
     return count;
 }
 
+/* A tournament that has results can still gain entrants. */
+static gboolean is_new_entrant(const ChfStudy *study, const char *path) {
+    return chf_is_tournament(study->draft) &&
+           chf_json_at(study->experiment->design->json, path) == NULL;
+}
+
 static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *name,
                            JsonObject *group) {
     const ChfGame *game = self->study->game;
     guint n_groups = json_object_get_size(chf_draft_section(self->study->draft, "agents"));
     g_autofree char *path = chf_path_join("agents", name);
     ChfCard card = chf_card_new(self, section, path);
+    card.frozen = self->frozen && !is_new_entrant(self->study, path);
     ChfSetting *place = chf_form_new_setting(self, path);
     GtkWidget *head = chf_ui_styled(chf_setting_row_new(name, NULL), "card-head");
-    if (!self->frozen) {
+    if (!card.frozen) {
         chf_setting_row_add_button(head, "document-edit-symbolic",
                                    g_strdup_printf(_("Rename %s"), name), on_rename_group, place);
     }
-    if (!self->frozen && n_groups > 1) {
+    if (!card.frozen && n_groups > 1) {
         chf_setting_row_add_button(head, "user-trash-symbolic",
                                    g_strdup_printf(_("Remove %s"), name), on_remove_group, place);
     }
@@ -114,17 +123,25 @@ static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *
     chf_card_add(&card,
                  chf_settings_kind_param(game, chf_json_as_string(chf_json_at(group, "role"))),
                  FALSE);
-    if (game->roles != NULL) {
-        chf_card_add(&card, chf_settings_role_param(game), plain);
+    if (chf_is_tournament(self->study->draft)) {
+        chf_card_add(&card, chf_settings_entrant_role_param(game), TRUE);
+    } else {
+        if (game->roles != NULL) {
+            chf_card_add(&card, chf_settings_role_param(game), plain);
+        }
+        chf_card_add(&card, chf_count_params, plain);
     }
-    chf_card_add(&card, chf_count_params, plain);
     chf_card_add_all(
         &card, chf_game_find_kind(game, json_object_get_string_member(group, "kind"))->params);
     chf_card_add_all(&card, game->group_params);
 }
 
 static void add_population(ChfDesignForm *self) {
-    GtkWidget *section = add_section(self, _("Population"), _("Add Group"), on_add_group);
+    GtkWidget *section = chf_is_tournament(self->study->draft)
+                             ? add_section(self, _("Entrants"), _("Add Entrant"), on_add_group)
+                             : add_section(self, _("Population"),
+                                           self->frozen ? NULL : _("Add Group"), on_add_group);
+    chf_form_add_tournament(self, section);
     self->population_bar = chf_ui_add(section, chf_share_bar_new());
     CHF_JSON_FOREACH(chf_draft_section(self->study->draft, "agents"), name, group) {
         add_group_card(self, section, name, json_node_get_object(group));
@@ -183,7 +200,9 @@ static void add_priors(ChfDesignForm *self) {
 static void add_rules(ChfDesignForm *self) {
     ChfCard card = chf_card_new(self, add_section(self, _("Rules"), NULL, NULL), "rules");
     for (const ChfParam *param = self->study->game->rules; param->key != NULL; param++) {
-        if (!is_prior(param) && param->type != CHF_PARAM_NETWORK) {
+        gboolean is_opener = chf_is_tournament(self->study->draft) &&
+                             g_strcmp0(param->key, self->study->game->contest->opener) == 0;
+        if (!is_prior(param) && param->type != CHF_PARAM_NETWORK && !is_opener) {
             chf_card_add(&card, param, (param->flags & CHF_PARAM_FOLDED) != 0);
         }
     }
@@ -213,14 +232,17 @@ static void on_remove_factor(gpointer data) {
 
 static void add_factors(ChfDesignForm *self) {
     JsonObject *vary = chf_draft_section(self->study->draft, "vary");
-    GtkWidget *section =
-        add_section(self, _("Factors"), _("Vary Settings Together"), on_add_factor);
+    GtkWidget *section = add_section(
+        self, _("Factors"), self->frozen ? NULL : _("Vary Settings Together"), on_add_factor);
     if (json_object_get_size(vary) == 0) {
-        chf_ui_add(
-            section,
-            chf_ui_label(_("Nothing is varied, so there is one condition. Each combination of "
-                           "the levels that you vary is a condition."),
-                         "dim-label"));
+        chf_ui_add(section,
+                   chf_ui_label(
+                       chf_is_tournament(self->study->draft)
+                           ? _("Nothing is varied. Each combination of the levels that you vary "
+                               "gets a tournament of its own.")
+                           : _("Nothing is varied, so there is one condition. Each combination of "
+                               "the levels that you vary is a condition."),
+                       "dim-label"));
         return;
     }
     ChfCard card = chf_card_new(self, section, "");
@@ -296,7 +318,8 @@ static void show_population(ChfDesignForm *self) {
     g_auto(GStrv) names = group_names(draft);
     guint n_groups = g_strv_length(names);
     g_autofree double *counts = g_new(double, n_groups);
-    gboolean fixed_mix = n_groups > MAX(count_roles(self->study->game), 1);
+    gboolean fixed_mix =
+        !chf_is_tournament(draft) && n_groups > MAX(count_roles(self->study->game), 1);
     for (guint i = 0; i < n_groups; i++) {
         g_autofree char *path = g_strjoin(".", "agents", names[i], "count", NULL);
         counts[i] = chf_json_as_number(chf_json_at(draft, path));

@@ -1,5 +1,6 @@
 #include "app/design/chf-design-page.h"
 
+#include "analysis/chf-league-preview.h"
 #include "analysis/chf-plan.h"
 #include "analysis/chf-preview-text.h"
 #include "app/design/chf-design-form.h"
@@ -8,8 +9,10 @@
 #include "app/run/chf-cost-text.h"
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-ui.h"
+#include "charts/chf-league-plots.h"
 #include "charts/chf-recipe.h"
 #include "core/chf-model.h"
+#include "core/chf-person.h"
 
 #include <glib/gi18n.h>
 
@@ -37,9 +40,16 @@ typedef struct {
     char *note;
 } Preview;
 
-static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cancellable,
-                             GError **error) {
-    Preview *preview = job;
+static gboolean preview_tournament(Preview *preview, GCancellable *cancellable, GError **error) {
+    g_autoptr(GPtrArray) leagues = chf_leagues_new(preview->design);
+    preview->note = chf_league_preview(leagues, cancellable, error);
+    if (preview->note != NULL) {
+        preview->plot = chf_league_plot(leagues->pdata[0], CHF_LEAGUE_RANKING);
+    }
+    return preview->note != NULL;
+}
+
+static gboolean preview_conditions(Preview *preview, GCancellable *cancellable, GError **error) {
     g_autoptr(ChfResults) results = chf_plan_preview(preview->design, cancellable, error);
     if (results == NULL) {
         return FALSE;
@@ -47,10 +57,21 @@ static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cance
     preview->note = chf_preview_describe(results, preview->design);
     if (chf_preview_has_runs(results)) {
         preview->plot = chf_recipe_plot(results, chf_chart_main(results->design));
+    }
+    return TRUE;
+}
+
+static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cancellable,
+                             GError **error) {
+    Preview *preview = job;
+    gboolean done = (chf_is_tournament(preview->design->json)
+                         ? preview_tournament
+                         : preview_conditions)(preview, cancellable, error);
+    if (preview->plot != NULL) {
         g_clear_pointer(&preview->plot->title, g_free);
         g_clear_pointer(&preview->plot->note, g_free);
     }
-    return TRUE;
+    return done;
 }
 
 /* A preview of the design as it was must not pass for one of the design as it is. */
@@ -92,10 +113,12 @@ static char *describe_calls(const ChfDesign *design, const ChfPlan *plan) {
 
 static void show_guess(ChfDesignPage *self, const ChfDesign *design) {
     ChfPlan plan = chf_plan_estimate(design);
-    g_autofree char *calls = plan.calls > 0 ? describe_calls(design, &plan)
-                                            : g_strdup(_("Scripted agents only: no model calls"));
+    g_autofree char *calls = plan.calls > 0 ? describe_calls(design, &plan) : NULL;
+    gboolean has_people = chf_people_count(design->conditions) > 0;
     g_autofree char *cost = chf_cost_describe((ChfSpan){plan.low_usd, plan.high_usd}, FALSE);
-    chf_ui_set_text(self->plan_calls, calls);
+    chf_ui_set_text(self->plan_calls, calls != NULL || has_people
+                                          ? calls
+                                          : _("Scripted agents only: no model calls"));
     chf_ui_set_text(self->plan_cost, plan.calls > 0 ? cost : NULL);
 }
 
@@ -123,6 +146,23 @@ static void show_forecast(ChfDesignPage *self, const ChfDesign *design,
     show_cap(self, design, &forecast->tally.spend, forecast->usd);
 }
 
+static char *describe_runs(const ChfDesign *design) {
+    guint n = design->conditions->len;
+    long each = (long)design->replications;
+    long by_hand = (long)chf_people_count(design->conditions) * each;
+    g_autofree char *conditions =
+        g_strdup_printf(ngettext("%'u condition", "%'u conditions", n), n);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, ngettext("%s × %'ld run", "%s × %'ld runs", each), conditions, each);
+    if (by_hand > 0) {
+        g_string_append_printf(
+            g_string_append_c(text, '\n'),
+            ngettext("%'ld game for a person to play", "%'ld games for a person to play", by_hand),
+            by_hand);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static void show_plan(ChfDesignPage *self, const ChfStudy *study) {
     const ChfDesign *design = study->design;
     GtkWidget *const lines[] = {self->plan_calls, self->plan_cost, self->plan_time,
@@ -134,12 +174,7 @@ static void show_plan(ChfDesignPage *self, const ChfStudy *study) {
         chf_ui_set_text(self->plan_runs, study->mistake != NULL ? _("Not ready to run") : NULL);
         return;
     }
-    guint n = design->conditions->len;
-    long each = (long)design->replications;
-    g_autofree char *conditions =
-        g_strdup_printf(ngettext("%'u condition", "%'u conditions", n), n);
-    g_autofree char *runs =
-        g_strdup_printf(ngettext("%s × %'ld run", "%s × %'ld runs", each), conditions, each);
+    g_autofree char *runs = describe_runs(design);
     chf_ui_set_text(self->plan_runs, runs);
     if (study->forecast.state == CHF_PILOT_FINISHED && study->forecast.runs > 0) {
         show_forecast(self, design, &study->forecast);

@@ -9,6 +9,7 @@
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
 #include "core/chf-settings.h"
+#include "core/chf-sweep.h"
 
 #include <glib/gi18n.h>
 
@@ -27,13 +28,15 @@ void chf_setting_free(ChfSetting *setting) {
 }
 
 ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path) {
-    return (ChfCard){form, path, GTK_LIST_BOX(chf_ui_add(section, chf_ui_boxed_list()))};
+    return (ChfCard){form, path, GTK_LIST_BOX(chf_ui_add(section, chf_ui_boxed_list())),
+                     form->frozen};
 }
 
 static void set_value(JsonNode *value, gpointer data) {
     const ChfSetting *setting = data;
     ChfStudy *study = setting->form->study;
-    gboolean is_role = setting->param == chf_settings_role_param(study->game);
+    gboolean is_role = setting->param == chf_settings_role_param(study->game) ||
+                       setting->param == chf_settings_entrant_role_param(study->game);
     if (!is_role &&
         !(g_str_has_prefix(setting->path, "agents.") && g_str_equal(setting->param->key, "kind"))) {
         chf_study_set(study, setting->path, value);
@@ -100,7 +103,7 @@ static gboolean fill_row(ChfSetting *setting) {
         GtkWidget *editor = chf_editor_new(
             &(ChfEditorSpec){param, chf_json_at(draft, setting->path), name, form->models,
                              form->prompt_sets, &(ChfRuleContext){draft},
-                             form->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
+                             setting->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
                              .parts_have_rows = TRUE, .studies = form->study->siblings},
             (ChfEdit){set_value, setting, .apply = apply_value});
         setting->editor = editor;
@@ -214,6 +217,7 @@ void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
     g_autofree char *path = chf_path_join(card->path, param->key);
     ChfSetting *setting = chf_form_new_setting(card->form, path);
     setting->param = param;
+    setting->frozen = card->frozen;
     setting->row = chf_setting_row_new(_(param->label), _(param->help));
     gboolean varied = fill_row(setting);
     /* Shares show their own predictions, level by level. */
@@ -235,13 +239,9 @@ void chf_card_add_all(ChfCard *card, const ChfParam *params) {
 }
 
 static const char *why_idle(const ChfDesign *design, const char *path) {
-    const char *why = NULL;
-    for (guint i = 0; design != NULL && design->conditions->len <= CONDITIONS_TO_EXAMINE &&
-                      i < design->conditions->len && (i == 0 || why != NULL);
-         i++) {
-        why = chf_condition_why_idle(design->conditions->pdata[i], path);
-    }
-    return why;
+    return design != NULL && design->conditions->len <= CONDITIONS_TO_EXAMINE
+               ? chf_sweep_why_idle(design->json, design->conditions, path)
+               : NULL;
 }
 
 /* What theory predicts, if it is the same in every condition. */

@@ -7,6 +7,7 @@
 #include "core/chf-llm-agent.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
+#include "core/chf-tournament.h"
 #include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
@@ -79,10 +80,10 @@ JsonObject *chf_draft_named_levels(JsonNode *factor) {
     return chf_json_as_object(chf_json_at(chf_json_as_object(factor), "levels"));
 }
 
-void chf_draft_add_group(JsonObject *draft) {
+void chf_draft_add_group(JsonObject *draft, const char *stem) {
     JsonObject *agents = chf_draft_section(draft, "agents");
     g_autoptr(GList) groups = json_object_get_values(agents);
-    g_autofree char *name = chf_draft_unused_name(agents, _("others"));
+    g_autofree char *name = chf_draft_unused_name(agents, stem);
     g_autoptr(JsonObject) bare = json_object_new();
     json_object_set_string_member(bare, "game", chf_settings_game(draft)->key);
     g_autoptr(JsonObject) defaults = chf_settings_resolve(bare, NULL);
@@ -130,6 +131,10 @@ static void move_varied(JsonObject *draft, const char *root, const char *new_roo
     }
 }
 
+void chf_draft_stop_varying(JsonObject *draft, const char *path) {
+    move_varied(draft, path, NULL);
+}
+
 void chf_draft_rename_group(JsonObject *draft, const char *name, const char *new_name) {
     g_autofree char *path = chf_path_join("agents", name);
     g_autofree char *new_path = new_name != NULL ? chf_path_join("agents", new_name) : NULL;
@@ -166,7 +171,7 @@ void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind) {
 
 static gboolean is_unfit(const ChfGame *game, JsonNode *kind, const char *role) {
     const ChfAgentKind *found = chf_game_find_kind(game, chf_json_as_string(kind));
-    return found != NULL && !chf_agent_kind_fits(found, role);
+    return found != NULL && !g_str_equal(role, CHF_ANY_ROLE) && !chf_agent_kind_fits(found, role);
 }
 
 void chf_draft_set_role(JsonObject *draft, const char *name, const char *role) {
@@ -235,6 +240,8 @@ static void collect_paths(JsonObject *draft, JsonObject *object, const char *par
         if (param == NULL && JSON_NODE_HOLDS_OBJECT(value)) {
             collect_paths(draft, json_node_get_object(value), path, paths);
         } else if (param != NULL && !(param->flags & CHF_PARAM_FIXED) &&
+                   !(chf_is_tournament(draft) &&
+                     chf_tournament_sets(chf_settings_game(draft), path)) &&
                    (param->choices == NULL || param->choices[1].key != NULL)) {
             g_strv_builder_add(paths, path);
         }

@@ -13,13 +13,17 @@ JsonObject *chf_draft_section(JsonObject *draft, const char *key);
 /* `stem`, or else `stem` with the first number that makes it new among the object's keys. */
 char *chf_draft_unused_name(JsonObject *object, const char *stem);
 
-void chf_draft_add_group(JsonObject *draft);
+/* A copy of the last group, under a name made from `stem`. */
+void chf_draft_add_group(JsonObject *draft, const char *stem);
 void chf_draft_remove_group(JsonObject *draft, const char *name);
 void chf_draft_rename_group(JsonObject *draft, const char *name, const char *new_name);
 void chf_draft_rename_model(JsonObject *draft, const char *name, const char *new_name);
 void chf_draft_set_kind(JsonObject *draft, const char *name, JsonNode *kind);
 /* A kind that does not fit the new role becomes the role's default, or leaves a list of levels. */
 void chf_draft_set_role(JsonObject *draft, const char *name, const char *role);
+
+/* Takes the setting out of every factor. */
+void chf_draft_stop_varying(JsonObject *draft, const char *path);
 
 void chf_draft_rename_prompt_set(JsonObject *draft, const char *name, const char *new_name);
 /* Its groups go back to the built-in wording. A level that names it stays, as a mistake. */

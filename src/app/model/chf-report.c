@@ -1,6 +1,7 @@
 #include "app/model/chf-report.h"
 
 #include "analysis/chf-twin-note.h"
+#include "app/model/chf-league-report.h"
 #include "charts/chf-recipe.h"
 
 static void release_plot(gpointer plot) {
@@ -18,10 +19,20 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     if (qualities == NULL) {
         return NULL;
     }
+    GPtrArray *leagues = NULL;
+    if (chf_is_tournament(results->design->json)) {
+        g_autoptr(GPtrArray) kept = chf_leagues_new(results->design);
+        leagues = chf_league_reports_new(kept, project, error);
+        if (leagues == NULL) {
+            g_array_unref(qualities);
+            return NULL;
+        }
+    }
     guint n_cells = results->design->conditions->len;
     ChfReport *self = g_atomic_rc_box_new0(ChfReport);
     self->design = chf_design_ref(results->design);
     self->qualities = qualities;
+    self->leagues = leagues;
     self->tallies = g_new(ChfTally, n_cells);
     self->measures = g_array_ref(results->measures);
     self->has_runs = g_new0(gboolean, results->n_metrics);
@@ -53,9 +64,16 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     return self;
 }
 
+ChfPlot *chf_report_main_plot(const ChfReport *self) {
+    return self->leagues != NULL
+               ? ((const ChfLeagueReport *)self->leagues->pdata[0])->plots[CHF_LEAGUE_RANKING]
+               : self->plots->pdata[self->main_chart];
+}
+
 static void clear_report(gpointer data) {
     ChfReport *self = data;
     g_ptr_array_unref(self->plots);
+    g_clear_pointer(&self->leagues, g_ptr_array_unref);
     g_array_unref(self->measures);
     g_free(self->twins_note);
     g_free(self->has_runs);

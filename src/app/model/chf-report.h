@@ -15,6 +15,7 @@ typedef struct {
     ChfTally *tallies;      /* by condition; the runs are those that the estimates rest on */
     GArray *qualities;      /* ChfQuality, by condition and then of them all */
     char *twins_note;       /* NULL unless twins play */
+    GPtrArray *leagues;     /* ChfLeagueReport; NULL unless it is a tournament */
     gint64 runs;
     guint main_chart;
     gboolean has_scaling; /* that table applies */
@@ -26,6 +27,9 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
 ChfReport *chf_report_ref(ChfReport *self);
 void chf_report_unref(ChfReport *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfReport, chf_report_unref)
+
+/* The chart to watch while it runs. */
+ChfPlot *chf_report_main_plot(const ChfReport *self);
 
 static inline const ChfQuality *chf_report_total_quality(const ChfReport *self) {
     return &g_array_index(self->qualities, ChfQuality, self->design->conditions->len);

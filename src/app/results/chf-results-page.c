@@ -2,16 +2,16 @@
 
 #include "analysis/chf-quality-text.h"
 #include "analysis/chf-twin-source.h"
+#include "app/results/chf-chart-card.h"
 #include "app/results/chf-export.h"
+#include "app/results/chf-league-panel.h"
 #include "app/results/chf-quality-panel.h"
 #include "app/results/chf-summary.h"
 #include "app/transcripts/chf-run-charts.h"
-#include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-ui.h"
 
 #include <glib/gi18n.h>
 
-#define CHART_WIDTH 360
 #define CHART_HEIGHT 330
 #define TALL_CHART_HEIGHT 400
 #define MOST_IN_SHORT_LEGEND 6
@@ -22,6 +22,7 @@ struct _ChfResultsPage {
     GtkWidget *view_bar, *view_buttons, *verdict_icon, *verdict;
     GtkToggleButton *quality_button;
     ChfQualityPanel *quality;
+    ChfLeaguePanel *league;
     GtkWidget *notice, *twins_notice, *twin_button;
     GtkFlowBox *gallery;
     GtkWidget *table_buttons, *run_links;
@@ -36,33 +37,8 @@ struct _ChfResultsPage {
 
 G_DEFINE_FINAL_TYPE(ChfResultsPage, chf_results_page, CHF_TYPE_PAGE)
 
-static void on_point_activated(GtkWidget *chart, guint condition, guint replication) {
-    gtk_widget_activate_action(chart, "win.show-run", "(uu)", condition, replication);
-}
-
-static GtkWidget *new_action_button(const char *label, const char *action, guint target,
-                                    char *name) {
-    GtkWidget *button = chf_ui_named(gtk_button_new_with_label(label), name);
-    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", target);
-    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
-    g_free(name);
-    return button;
-}
-
-static void add_chart(ChfResultsPage *self, const ChfChartRecipe *recipe, int height) {
-    GtkWidget *card = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card chart-card");
-    GtkWidget *chart =
-        chf_ui_add(card, g_object_new(CHF_TYPE_CHART_VIEW, "width-request", CHART_WIDTH,
-                                      "height-request", height, "hexpand", TRUE, NULL));
-    GtkWidget *button = chf_ui_add(
-        card, new_action_button(_("Export Figure…"), "results.export-figure", self->charts->len,
-                                g_strdup_printf(_("Export the figure “%s”"), _(recipe->title))));
-    gtk_widget_set_halign(chf_ui_styled(button, "flat"), GTK_ALIGN_END);
-    g_signal_connect(chart, "point-activated", G_CALLBACK(on_point_activated), NULL);
-    gtk_flow_box_append(self->gallery, card);
-    gtk_widget_set_focusable(gtk_widget_get_parent(card), FALSE);
-    g_ptr_array_add(self->charts, chart);
-}
+/* Comes before the game's sections. */
+static const char tournament_section[] = N_("Tournament");
 
 static void chf_results_page_reset(ChfPage *page) {
     ChfResultsPage *self = CHF_RESULTS_PAGE(page);
@@ -72,6 +48,7 @@ static void chf_results_page_reset(ChfPage *page) {
     }
     chf_ui_empty(self->table_buttons);
     chf_quality_panel_show(self->quality, NULL);
+    chf_league_panel_show(self->league, NULL);
     chf_summary_show(self->summary, NULL, NULL);
     for (GtkWidget *button = NULL;
          (button = gtk_widget_get_prev_sibling(GTK_WIDGET(self->quality_button))) != NULL;) {
@@ -86,9 +63,15 @@ static void chf_results_page_reset(ChfPage *page) {
 /* Only what is on show is built and painted. */
 static void show_view(ChfResultsPage *self) {
     gboolean of_quality = gtk_toggle_button_get_active(self->quality_button);
-    gtk_stack_set_visible_child_name(self->views, of_quality ? "quality" : "estimates");
+    gboolean of_league = !of_quality && self->section == tournament_section;
+    gtk_stack_set_visible_child_name(self->views, of_quality  ? "quality"
+                                                  : of_league ? "tournament"
+                                                              : "estimates");
     chf_quality_panel_show(self->quality, of_quality ? self->shown : NULL);
-    if (of_quality || self->shown == NULL) {
+    if (of_league) {
+        chf_league_panel_show(self->league, self->shown);
+    }
+    if (of_quality || of_league || self->shown == NULL) {
         return;
     }
     guint n_wanted = 0;
@@ -143,6 +126,9 @@ static void note_section(GPtrArray *sections, const char *section) {
 static GPtrArray *list_sections(const ChfReport *report) {
     const ChfGame *game = report->design->game;
     GPtrArray *sections = g_ptr_array_new();
+    if (report->leagues != NULL) {
+        note_section(sections, tournament_section);
+    }
     for (guint i = 0; i < report->measures->len; i++) {
         note_section(sections,
                      game->metrics[g_array_index(report->measures, ChfMeasure, i).metric].section);
@@ -171,7 +157,7 @@ static guint add_section_buttons(ChfResultsPage *self, const ChfReport *report) 
         g_signal_connect(button, "toggled", G_CALLBACK(on_view_toggled), self);
         gtk_box_insert_child_after(GTK_BOX(self->view_buttons), button, last);
         last = button;
-        if (i == 0 || are_same_section(section, self->section)) {
+        if (i == 0 || (report->leagues == NULL && are_same_section(section, self->section))) {
             self->section_button = GTK_TOGGLE_BUTTON(button);
         }
     }
@@ -204,17 +190,18 @@ static void build(ChfResultsPage *self, ChfReport *report) {
     for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
         gboolean is_tall = report->design->conditions->len > MOST_IN_SHORT_LEGEND ||
                            recipe->kind == CHF_CHART_PLANE;
-        add_chart(self, recipe, is_tall ? TALL_CHART_HEIGHT : CHART_HEIGHT);
+        g_ptr_array_add(self->charts,
+                        chf_chart_card_add(self->gallery, _(recipe->title),
+                                           is_tall ? TALL_CHART_HEIGHT : CHART_HEIGHT,
+                                           "results.export-figure", self->charts->len));
     }
     g_autoptr(GPtrArray) models = chf_design_models(report->design);
     for (guint table = 0; chf_tables[table].key != NULL; table++) {
         gboolean of_models = table == CHF_TABLE_CALLS || table == CHF_TABLE_QUALITY;
-        if (chf_table_exists(table, game) && (!of_models || models->len > 0) &&
+        if (chf_table_exists(table, report->design) && !chf_table_is_of_tournaments(table) &&
+            (!of_models || models->len > 0) &&
             (table != CHF_TABLE_SCALING || report->has_scaling)) {
-            const char *label = _(chf_tables[table].label);
-            chf_ui_add(self->table_buttons,
-                       new_action_button(label, "results.export-table", table,
-                                         g_strdup_printf(_("Export CSV: %s"), label)));
+            chf_ui_add(self->table_buttons, chf_table_button_new(table));
         }
     }
     gtk_widget_set_visible(self->run_links, game->has_census);
@@ -280,6 +267,7 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     gtk_widget_class_install_action(widget_class, "results.export-figure", "u", export_figure);
     gtk_widget_class_install_action(widget_class, "results.export-table", "u", export_table);
     g_type_ensure(CHF_TYPE_SUMMARY);
+    g_type_ensure(CHF_TYPE_LEAGUE_PANEL);
     g_type_ensure(CHF_TYPE_QUALITY_PANEL);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-results-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, stack);
@@ -290,6 +278,7 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, view_buttons);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality_button);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, league);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, notice);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, twins_notice);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, twin_button);

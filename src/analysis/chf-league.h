@@ -1,0 +1,83 @@
+/* What a tournament's games add up to. All its pairings play the same scenarios, so the unit is the
+ * replication, and only those count that every pairing has finished, from the first without a gap.
+ * Every estimate is a sum of payoffs over the sum of what was at stake. */
+#pragma once
+
+#include "analysis/chf-strata.h"
+#include "core/chf-design.h"
+#include "core/chf-tournament.h"
+#include "store/chf-project.h"
+
+/* Entrants are ranked in each role, and over both. */
+#define CHF_BOTH_ROLES CHF_SEATS
+#define CHF_N_BOARDS (CHF_SEATS + 1)
+
+typedef struct {
+    gint64 games, invalid;
+} ChfGameCount;
+
+typedef struct {
+    guint first_cell, n_cells; /* its conditions in the design: one for each opener, or none */
+    ChfGameCount count;
+} ChfPairing;
+
+typedef struct {
+    const char *name;
+    gboolean plays[CHF_N_BOARDS];
+    gboolean is_person;
+} ChfEntrant;
+
+/* The tournament of one combination of the other factors' levels. */
+typedef struct {
+    ChfDesign *design;
+    guint first_cell, n_cells;
+    ChfEntrant *entrants; /* by name */
+    guint n_entrants;
+    ChfPairing *pairings; /* see chf_league_pairing() */
+    gint64 replications;  /* that have been added */
+    ChfSampling sampling; /* counts those with a valid game */
+    ChfMoments *moments;
+} ChfLeague;
+
+/* Each ChfLeague of a tournament's design, with nothing added. */
+GPtrArray *chf_leagues_new(ChfDesign *design);
+
+static inline ChfPairing *chf_league_pairing(const ChfLeague *self, guint first, guint second) {
+    return &self->pairings[first * self->n_entrants + second];
+}
+
+/* What it keeps of a run. */
+typedef struct {
+    double payoff[CHF_SEATS], stake;
+    int stratum; /* -1 if the run is invalid */
+} ChfLeagueGame;
+
+ChfLeagueGame chf_league_game(const ChfLeague *self, const ChfOutcome *outcome);
+
+/* Adds the next replication: a game for each of its conditions. */
+void chf_league_add(ChfLeague *self, const ChfLeagueGame *games);
+
+/* Adds the stored replications that are not in yet. */
+gboolean chf_league_update(ChfLeague *self, ChfProject *project, GError **error);
+
+/* An invalid game pays neither side, so that failing cannot pass for skill. */
+ChfEstimate chf_league_score(const ChfLeague *self, int board, guint entrant);
+/* The same over its valid games alone. */
+ChfEstimate chf_league_valid_score(const ChfLeague *self, int board, guint entrant);
+/* `one`'s score less `other`'s. */
+ChfEstimate chf_league_lead(const ChfLeague *self, int board, guint one, guint other);
+/* What a role gains where `first` has the first role and `second` the other. */
+ChfEstimate chf_league_gain(const ChfLeague *self, guint first, guint second, int role);
+
+/* Whether two different entrants meet in both roles. */
+gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other);
+/* `one`'s gain less its rival's, in their games with each other. */
+ChfEstimate chf_league_edge(const ChfLeague *self, guint one, guint other);
+
+/* As chf_condition_played_by(), over all its conditions. */
+const ChfChoice *chf_league_played_by(const ChfLeague *self);
+
+/* The label of its conditions, and their levels in words, as far as the other factors go. The words
+ * are NULL if there are none. */
+char *chf_league_label(const ChfLeague *self);
+char *chf_league_describe(const ChfLeague *self);

@@ -1,0 +1,171 @@
+#include "app/results/chf-league-panel.h"
+
+#include "app/model/chf-league-report.h"
+#include "app/results/chf-chart-card.h"
+#include "app/results/chf-export.h"
+#include "app/results/chf-ranking-grid.h"
+#include "app/widgets/chf-page.h"
+#include "app/widgets/chf-ui.h"
+
+#include <glib/gi18n.h>
+
+#define LEAST_CHART_HEIGHT 380
+#define HEIGHT_AROUND_ROWS 200
+#define ROW_HEIGHT 26
+#define MOST_ROWS_SIDE_BY_SIDE 8
+
+struct _ChfLeaguePanel {
+    AdwBin parent_instance;
+    GtkWidget *chooser, *boards, *grid_holder, *note;
+    GtkFlowBox *gallery;
+    ChfChartView *charts[CHF_N_LEAGUE_CHARTS];
+
+    ChfReport *report;
+    gboolean filling_choosers;
+};
+
+G_DEFINE_FINAL_TYPE(ChfLeaguePanel, chf_league_panel, ADW_TYPE_BIN)
+
+static const ChfLeagueReport *chosen_league(const ChfLeaguePanel *self) {
+    guint chosen = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->chooser));
+    return self->report->leagues->pdata[MIN(chosen, self->report->leagues->len - 1)];
+}
+
+/* In the order of the ranking. */
+static const int boards[] = {CHF_BOTH_ROLES, 0, 1};
+
+static void show_ranking(ChfLeaguePanel *self) {
+    if (self->filling_choosers || self->report == NULL) {
+        return;
+    }
+    const ChfLeagueReport *league = chosen_league(self);
+    guint chosen = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->boards));
+    gboolean has_both = g_array_index(league->ranking, ChfStanding, 0).board == CHF_BOTH_ROLES;
+    chf_ui_empty(self->grid_holder);
+    chf_ui_add(self->grid_holder,
+               chf_ranking_grid_new(league->ranking, boards[MIN(chosen + !has_both, CHF_SEATS)]));
+    chf_ui_set_text(self->note, league->note);
+}
+
+static void offer(ChfLeaguePanel *self, GtkWidget *chooser, GtkStringList *choices) {
+    self->filling_choosers = TRUE;
+    gtk_drop_down_set_model(GTK_DROP_DOWN(chooser), G_LIST_MODEL(choices));
+    self->filling_choosers = FALSE;
+}
+
+static void offer_boards(ChfLeaguePanel *self, const GArray *ranking) {
+    g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
+    gboolean has_both = g_array_index(ranking, ChfStanding, 0).board == CHF_BOTH_ROLES;
+    for (guint i = !has_both; i < CHF_N_BOARDS; i++) {
+        gtk_string_list_append(names,
+                               _(chf_board_name(self->report->design->game, boards[i])->label));
+    }
+    GListModel *offered = gtk_drop_down_get_model(GTK_DROP_DOWN(self->boards));
+    if (offered == NULL ||
+        g_list_model_get_n_items(offered) != g_list_model_get_n_items(G_LIST_MODEL(names))) {
+        offer(self, self->boards, names);
+    }
+}
+
+static void show_league(ChfLeaguePanel *self) {
+    if (self->filling_choosers || self->report == NULL) {
+        return;
+    }
+    const ChfLeagueReport *league = chosen_league(self);
+    int n_rows = (int)g_strv_length(league->plots[CHF_LEAGUE_RANKING]->y.categories);
+    for (int chart = 0; chart < CHF_N_LEAGUE_CHARTS; chart++) {
+        gtk_widget_set_visible(GTK_WIDGET(gtk_flow_box_get_child_at_index(self->gallery, chart)),
+                               league->plots[chart] != NULL);
+        g_object_set(self->charts[chart], "height-request",
+                     MAX(LEAST_CHART_HEIGHT, HEIGHT_AROUND_ROWS + n_rows * ROW_HEIGHT), NULL);
+        chf_chart_view_set_plot(self->charts[chart], league->plots[chart]);
+    }
+    gtk_flow_box_set_max_children_per_line(self->gallery, n_rows > MOST_ROWS_SIDE_BY_SIDE ? 1 : 2);
+    offer_boards(self, league->ranking);
+    show_ranking(self);
+}
+
+static void offer_leagues(ChfLeaguePanel *self) {
+    const GPtrArray *leagues = self->report->leagues;
+    g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
+    for (guint i = 0; leagues->len > 1 && i < leagues->len; i++) {
+        gtk_string_list_append(names, ((const ChfLeagueReport *)leagues->pdata[i])->levels);
+    }
+    offer(self, self->chooser, names);
+    offer(self, self->boards, NULL);
+    gtk_widget_set_visible(self->chooser, leagues->len > 1);
+}
+
+void chf_league_panel_show(ChfLeaguePanel *self, ChfReport *report) {
+    g_autoptr(ChfReport) before = g_steal_pointer(&self->report);
+    if (report == NULL) {
+        return;
+    }
+    self->report = chf_report_ref(report);
+    if (before == NULL || before->design != report->design) {
+        offer_leagues(self);
+    }
+    if (before != report) {
+        show_league(self);
+    }
+}
+
+static void export_figure(GtkWidget *widget, const char *action, GVariant *target) {
+    ChfLeaguePanel *self = CHF_LEAGUE_PANEL(widget);
+    const ChfStudy *study = chf_page_get_study(gtk_widget_get_ancestor(widget, CHF_TYPE_PAGE));
+    ChfLeagueChart chart = g_variant_get_uint32(target);
+    g_autofree char *key = chf_league_chart_key(study->game, chart);
+    g_autofree char *name = g_strjoin("-", study->name, key, NULL);
+    chf_export_plot(widget, study->path, name, chosen_league(self)->plots[chart]);
+}
+
+static void chf_league_panel_finalize(GObject *object) {
+    g_clear_pointer(&CHF_LEAGUE_PANEL(object)->report, chf_report_unref);
+    G_OBJECT_CLASS(chf_league_panel_parent_class)->finalize(object);
+}
+
+static void chf_league_panel_class_init(ChfLeaguePanelClass *klass) {
+    G_OBJECT_CLASS(klass)->finalize = chf_league_panel_finalize;
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "league.export-figure", "u",
+                                    export_figure);
+}
+
+static void add_ranking(ChfLeaguePanel *self, GtkWidget *box) {
+    GtkWidget *head =
+        chf_ui_add(box, chf_ui_heading(_("Ranking"), _("Shares of the stake, with 95% intervals")));
+    self->boards = chf_ui_add(head, chf_ui_named(gtk_drop_down_new(NULL, NULL), _("Role to rank")));
+    gtk_widget_set_valign(self->boards, GTK_ALIGN_CENTER);
+    self->grid_holder =
+        chf_ui_add(box, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card"));
+    self->note = chf_ui_add(box, chf_ui_label(NULL, "caption dim-label"));
+
+    GtkWidget *exports = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
+    gtk_widget_set_halign(exports, GTK_ALIGN_END);
+    chf_ui_add(exports, gtk_label_new(_("Export CSV")));
+    GtkWidget *buttons =
+        chf_ui_add(exports, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0), "linked"));
+    for (guint table = CHF_TABLE_RANKING; chf_table_is_of_tournaments(table); table++) {
+        chf_ui_add(buttons, chf_table_button_new(table));
+    }
+}
+
+static void chf_league_panel_init(ChfLeaguePanel *self) {
+    static const char *const titles[CHF_N_LEAGUE_CHARTS] = {
+        N_("Ranking"), N_("Who exploits whom"), N_("First heat map"), N_("Second heat map")};
+    GtkWidget *box = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12), "padded");
+    adw_bin_set_child(ADW_BIN(self), chf_ui_scroller(box));
+    self->chooser =
+        chf_ui_add(box, chf_ui_named(gtk_drop_down_new(NULL, NULL), _("Tournament to show")));
+    chf_ui_keep_narrow(GTK_DROP_DOWN(self->chooser));
+    self->gallery =
+        g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
+                     "column-spacing", 12, "row-spacing", 12, NULL);
+    chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->gallery), "gallery"));
+    for (guint chart = 0; chart < CHF_N_LEAGUE_CHARTS; chart++) {
+        self->charts[chart] = chf_chart_card_add(self->gallery, _(titles[chart]),
+                                                 LEAST_CHART_HEIGHT, "league.export-figure", chart);
+    }
+    add_ranking(self, box);
+    g_signal_connect_swapped(self->chooser, "notify::selected", G_CALLBACK(show_league), self);
+    g_signal_connect_swapped(self->boards, "notify::selected", G_CALLBACK(show_ranking), self);
+}
