@@ -122,6 +122,7 @@ void chf_results_free(ChfResults *self) {
         g_free((gpointer)cell->metrics);
         g_free(cell->charts);
     }
+    g_clear_pointer(&self->leagues, g_ptr_array_unref);
     g_free(self->cells);
     g_array_unref(self->measures);
     chf_design_unref(self->design);

@@ -31,8 +31,9 @@ typedef struct {
     ChfDesign *design;
     guint wanted;
     guint n_metrics, n_charts;
-    GArray *measures; /* ChfMeasure of the metrics that apply, if the summary is wanted */
-    ChfCell *cells;   /* one for each of the design's conditions */
+    GArray *measures;   /* ChfMeasure of the metrics that apply, if the summary is wanted */
+    ChfCell *cells;     /* one for each of the design's conditions */
+    GPtrArray *leagues; /* a tournament's ChfLeagues, for whoever keeps them up to date; or NULL */
 } ChfResults;
 
 ChfResults *chf_results_new(ChfDesign *design, guint wanted);

@@ -46,14 +46,17 @@ void chf_draft_bars(ChfDraft *self) {
     const ChfGame *game = self->results->design->game;
     ChfMeasure measure = {chf_metric_find(game, self->recipe->metric)};
     const ChfMetric *metric = &game->metrics[measure.metric];
-    g_autoptr(GPtrArray) categories = split_by(self, metric->by);
+    gboolean of_shares = metric->estimator == CHF_ESTIMATOR_SHARES;
+    g_autoptr(GPtrArray) categories =
+        of_shares ? chf_design_categories(self->results->design, metric->column)
+                  : split_by(self, metric->by);
     chf_plot_group_bars(self->plot, copy_names(categories));
     gboolean any_bare = FALSE;
     for (guint place = 0; place < self->n_shown; place++) {
         guint cell = self->shown[place];
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_BARS, categories->len);
         for (guint i = 0; i < categories->len; i++) {
-            measure.category = categories->pdata[i];
+            *(of_shares ? &measure.value : &measure.category) = categories->pdata[i];
             ChfReading reading = chf_results_read(self->results, cell, &measure);
             chf_series_set_estimate(series, i, i, reading.estimate, reading.example);
             count_if_drawn(self, &reading.estimate);
@@ -64,7 +67,7 @@ void chf_draft_bars(ChfDraft *self) {
     if (self->recipe->share) {
         chf_axis_span_shares(&self->plot->y, 0);
     }
-    if (metric->estimator == CHF_ESTIMATOR_PROPORTION) {
+    if (metric->estimator == CHF_ESTIMATOR_PROPORTION || of_shares) {
         chf_draft_say_score_intervals(self);
     } else {
         chf_draft_say(self, any_bare ? _("Whiskers are 95%% t intervals, where runs differ.")
