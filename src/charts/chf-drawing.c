@@ -95,8 +95,8 @@ static void place_panels(ChfDrawing *drawing, ChfCanvas canvas, ChfBox room) {
                                                     grid.count, plot->possible_panels);
         drawing->omission =
             make_paragraph(omission, (ChfTextStyle){.size = NOTE_FONT * em}, &room, 0);
-        drawing->omission.y = room.top - GAP * em;
-        room.top += drawing->omission.height - GAP * em;
+        drawing->omission.y = room.top - GAP * em / 2;
+        room.top += drawing->omission.height - GAP * em / 2;
     }
     canvas.font_size *= grid.count > 1 ? PANEL_FONT : 1;
     double gap = PANEL_GAP * em;

@@ -9,6 +9,7 @@
 #define LINE_WIDTH 0.14
 #define MARKER_ROOM 0.8
 #define INNER_GAP 0.4
+#define GAP_BELOW 0.2
 #define OUTER_GAP 1.0
 
 static const ChfKey *key_at(const ChfFrame *frame, guint i) {
@@ -24,7 +25,8 @@ GArray *chf_keys_make(const ChfFrame *frame, ChfBox *room) {
     GArray *labels = chf_text_array_new();
     double row = FONT * CHF_LINE_HEIGHT * frame->em;
     double left = room->left;
-    for (guint i = 0; frame->has_data && i < frame->plot->keys->len; i++) {
+    for (guint i = 0;
+         (frame->has_data || frame->plot->panels->len > 0) && i < frame->plot->keys->len; i++) {
         double indent = indent_of(frame, i);
         ChfText label = chf_text_make(
             key_at(frame, i)->label,
@@ -39,6 +41,7 @@ GArray *chf_keys_make(const ChfFrame *frame, ChfBox *room) {
         left = label.x + label.width + OUTER_GAP * frame->em;
         g_array_append_val(labels, label);
     }
+    room->top += labels->len > 0 ? GAP_BELOW * frame->em : 0;
     return labels;
 }
 
@@ -60,7 +63,9 @@ void chf_keys_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) {
             cairo_line_to(cr, right, y);
             cairo_stroke(cr);
         }
-        if (key->style == CHF_TRACK_POINTS || key->style == CHF_TRACK_PATH) {
+        if (key->is_hollow) {
+            chf_references_paint_mark(frame, key->pattern, (ChfPlace){(left + right) / 2, y}, cr);
+        } else if (key->style == CHF_TRACK_POINTS || key->style == CHF_TRACK_PATH) {
             chf_palette_trace_marker(cr, key->pattern, (left + right) / 2, y,
                                      CHF_MARKER_RADIUS * frame->em);
             cairo_fill(cr);

@@ -118,6 +118,7 @@ typedef struct {
     char *label;
     ChfTrackStyle style;
     guint pattern;
+    gboolean is_hollow; /* its marker, as a reference's is */
 } ChfKey;
 
 typedef struct {

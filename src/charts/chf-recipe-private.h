@@ -103,6 +103,9 @@ void chf_axis_span_shares(ChfAxis *axis, double margin);
 /* Fixes the axis a little beyond the span, and beyond 0 and 1 if it is of shares. */
 void chf_axis_fit_bounds(ChfAxis *axis, ChfBounds span, gboolean share);
 
+/* Does that to those of the plot's axes that the recipe says are of shares. */
+void chf_draft_fit_shares(ChfDraft *self);
+
 /* "1.30 (1.28 to 1.32)", with `kind` before the interval. */
 char *chf_slope_describe(const ChfEstimate *slope, const char *kind);
 

@@ -218,4 +218,5 @@ void chf_draft_scatter(ChfDraft *self) {
         self->plot->y.low = survey.points > 0 && survey.low_y > 0 ? 0 : NAN;
     }
     chf_draft_theories(self);
+    chf_draft_fit_shares(self);
 }

@@ -8,7 +8,6 @@
 
 /* A band of fewer runs may be any width, and is left to run off the chart. */
 #define LEAST_RUNS_TO_FIT_BAND 8
-#define PADDING 0.04
 
 static const ChfTraces *traces_at(const ChfDraft *self, guint place) {
     return chf_draft_data(self, self->shown[place])->traces;
@@ -205,25 +204,11 @@ static void add_all(ChfDraft *self) {
     self->plot->x.percent = self->recipe->x_share;
 }
 
-void chf_axis_fit_bounds(ChfAxis *axis, ChfBounds span, gboolean share) {
-    if (share) {
-        chf_bounds_include(&span, 0);
-        chf_bounds_include(&span, 1);
-    }
-    if (span.high - span.low > CHF_NEGLIGIBLE * fabs(span.low)) {
-        axis->low = span.low - PADDING * (span.high - span.low);
-        axis->high = span.high + PADDING * (span.high - span.low);
-    }
-    axis->percent = share;
-}
-
 void chf_draft_cloud(ChfDraft *self) {
     add_all(self);
     self->is_unweighted = TRUE;
     chf_draft_theories(self);
-    if (self->recipe->share) {
-        chf_axis_fit_bounds(&self->plot->y, chf_plot_bounds_y(self->plot), TRUE);
-    }
+    chf_draft_fit_shares(self);
 }
 
 void chf_draft_course(ChfDraft *self) {

@@ -99,6 +99,27 @@ ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize 
     return series;
 }
 
+void chf_axis_fit_bounds(ChfAxis *axis, ChfBounds span, gboolean share) {
+    if (share) {
+        chf_bounds_include(&span, 0);
+        chf_bounds_include(&span, 1);
+    }
+    if (span.high - span.low > CHF_NEGLIGIBLE * fabs(span.low)) {
+        axis->low = span.low - CHF_SHARE_MARGIN * (span.high - span.low);
+        axis->high = span.high + CHF_SHARE_MARGIN * (span.high - span.low);
+    }
+    axis->percent = share;
+}
+
+void chf_draft_fit_shares(ChfDraft *self) {
+    if (self->recipe->x_share) {
+        chf_axis_fit_bounds(&self->plot->x, chf_plot_bounds_x(self->plot), TRUE);
+    }
+    if (self->recipe->share) {
+        chf_axis_fit_bounds(&self->plot->y, chf_plot_bounds_y(self->plot), TRUE);
+    }
+}
+
 void chf_draft_count(ChfDraft *self, gint64 n) {
     self->fewest = MIN(self->fewest, n);
     self->most = MAX(self->most, n);

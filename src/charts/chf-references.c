@@ -10,6 +10,7 @@
 #define OVERSHOOT 0.45
 #define NAME_FONT 0.85
 #define NAME_GAP 0.2
+#define NAME_ELBOW_ROOM 0.5
 #define OBSTACLE_PITCH 0.4
 
 /* A condition's colour is mixed with this much ink, to show against its own marks. */
@@ -18,6 +19,7 @@
 #define MOST_READ 4
 #define MOST_OBSTACLES 2000 /* of one series */
 #define NAME_PLACES 16
+#define CONFUSION 2.5 /* as bad as covering so many marks */
 
 static const ChfReference *reference_at(const ChfFrame *frame, guint i) {
     return frame->plot->references->pdata[i];
@@ -128,13 +130,27 @@ static double cost_of(const Naming *naming, const ChfText *text) {
     return cost;
 }
 
+/* A name that stands by another's mark or line would be taken for its name. */
+static double confusion_of(const ChfFrame *frame, const GArray *strangers, const ChfText *text) {
+    double reach = NAME_ELBOW_ROOM * frame->em;
+    for (guint i = 0; i < strangers->len; i++) {
+        ChfPlace dot = g_array_index(strangers, ChfPlace, i);
+        if (dot.x > text->x - 2 * reach && dot.x < text->x + text->width + 2 * reach &&
+            dot.y > text->y - reach && dot.y < text->y + text->height + reach)
+            return CONFUSION;
+    }
+    return 0;
+}
+
 /* Of equally clear places, it takes the one nearest to the line's end, and above it. */
 static void place_name(const Naming *naming, guint index) {
     static const ChfPlace sides[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1},
                                      {1, 0},   {-1, 0}, {0, -1}, {0, 1}};
     const ChfFrame *frame = naming->frame;
     g_autoptr(GArray) dots = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
-    append_reference(dots, frame, index);
+    g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
+    for (guint i = 0; i < frame->plot->references->len; i++)
+        append_reference(i == index ? dots : strangers, frame, i);
     ChfText text = chf_text_make(
         reference_at(frame, index)->name,
         (ChfTextStyle){.size = NAME_FONT * frame->em, .max_width = chf_box_width(&frame->area)});
@@ -147,7 +163,7 @@ static void place_name(const Naming *naming, guint index) {
             text.x =
                 dot.x + side->x * gap * (side->y == 0 ? 1.6 : 1) + (side->x - 1) * text.width / 2;
             text.y = dot.y + side->y * gap + (side->y - 1) * text.height / 2;
-            double cost = cost_of(naming, &text);
+            double cost = cost_of(naming, &text) + confusion_of(frame, strangers, &text);
             best = cost < least ? text : best;
             least = fmin(least, cost);
         }
@@ -201,6 +217,16 @@ static void stroke_in_turn(guint turn, guint count, cairo_t *cr) {
     cairo_restore(cr);
 }
 
+static void trace_mark(const ChfFrame *frame, guint pattern, ChfPlace place, cairo_t *cr) {
+    chf_references_use_dashes(frame, 0, cr);
+    chf_palette_trace_marker(cr, pattern, place.x, place.y, MARK_RADIUS * frame->em);
+}
+
+void chf_references_paint_mark(const ChfFrame *frame, guint pattern, ChfPlace place, cairo_t *cr) {
+    trace_mark(frame, pattern, place, cr);
+    cairo_stroke(cr);
+}
+
 static void paint_reference(const ChfFrame *frame, guint index, cairo_t *cr) {
     const ChfReference *reference = reference_at(frame, index);
     g_autoptr(GArray) places = map_reference(frame, index);
@@ -210,9 +236,7 @@ static void paint_reference(const ChfFrame *frame, guint index, cairo_t *cr) {
         if (isnan(place.x)) {
             cairo_new_sub_path(cr);
         } else if (places->len == 1) {
-            cairo_set_dash(cr, NULL, 0, 0);
-            chf_palette_trace_marker(cr, reference->pattern, place.x, place.y,
-                                     MARK_RADIUS * frame->em);
+            trace_mark(frame, reference->pattern, place, cr);
         } else {
             cairo_line_to(cr, place.x, place.y);
         }

@@ -12,5 +12,7 @@ void chf_references_paint(const GArray *names, const ChfFrame *frame, cairo_t *c
 /* Sets the pen for a reference's line, but for its colour. */
 void chf_references_use_dashes(const ChfFrame *frame, guint pattern, cairo_t *cr);
 
+void chf_references_paint_mark(const ChfFrame *frame, guint pattern, ChfPlace place, cairo_t *cr);
+
 /* Reads the reference nearest to a place, and any others there; FALSE if none is within `reach`. */
 gboolean chf_references_find(const ChfFrame *frame, ChfPlace place, double reach, ChfHit *hit);

@@ -9,11 +9,12 @@
 
 #define MOST_PANELS 12
 
-/* A star, unlike the marker of any track. */
-#define MARK_PATTERN 5
+/* Markers that the first few tracks do not have. */
+static const guint mark_patterns[] = {4, 5, 3, 6};
 
 /* Tracks without points keep their place, so that each has one look in every run. */
 static void add_tracks(ChfPlot *plot, const ChfTraces *traces, guint cell) {
+    guint n_references = 0;
     for (guint i = 0; i < traces->n_tracks; i++) {
         const ChfTrack *track = &traces->recipe->tracks[i];
         const ChfPoints *points = &traces->tracks[i].points;
@@ -28,8 +29,10 @@ static void add_tracks(ChfPlot *plot, const ChfTraces *traces, guint cell) {
             ChfReference *reference = chf_plot_add_reference_through(plot, _(track->label), points);
             reference->name = g_strdup(reference->heading);
             reference->is_quiet = TRUE;
-            reference->pattern = points->n == 1 ? MARK_PATTERN : 0;
+            reference->pattern =
+                points->n == 1 ? mark_patterns[n_references % G_N_ELEMENTS(mark_patterns)] : 0;
         }
+        n_references += track->style == CHF_TRACK_REFERENCE;
     }
     gboolean whole = TRUE;
     for (guint i = 0; i < plot->series->len; i++) {
@@ -64,6 +67,18 @@ static const char *explain_marks(const ChfChartRecipe *recipe) {
     return track->label != NULL ? _("A path begins at its hollow mark.") : NULL;
 }
 
+/* A panel has no room to name its marks. */
+static void move_name_to_key(ChfPlot *plot, ChfReference *mark) {
+    g_autofree char *name = g_steal_pointer(&mark->name);
+    for (guint i = 0; i < plot->keys->len; i++) {
+        if (g_str_equal(g_array_index(plot->keys, ChfKey, i).label, name)) {
+            return;
+        }
+    }
+    chf_plot_add_key(plot, name, CHF_TRACK_POINTS, mark->pattern);
+    g_array_index(plot->keys, ChfKey, plot->keys->len - 1).is_hollow = TRUE;
+}
+
 static void add_panel(ChfDraft *self, guint cell) {
     const ChfTraces *traces = chf_draft_data(self, cell)->traces;
     ChfPlot *panel = chf_recipe_new_plot(self->recipe);
@@ -74,6 +89,12 @@ static void add_panel(ChfDraft *self, guint cell) {
                        : g_strdup(label);
     add_tracks(panel, traces, cell);
     g_ptr_array_add(self->plot->panels, panel);
+    for (guint i = 0; i < panel->references->len; i++) {
+        ChfReference *reference = panel->references->pdata[i];
+        if (reference->n == 1) {
+            move_name_to_key(self->plot, reference);
+        }
+    }
     for (guint i = 0; i < panel->series->len; i++) {
         const ChfSeries *series = panel->series->pdata[i];
         ChfSeries *entry = i < self->plot->series->len
