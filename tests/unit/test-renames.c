@@ -55,6 +55,21 @@ static void assert_at(JsonObject *design, const char *path, const char *expected
 
 #define ROW "{'seller_value': 1, 'buyer_value': 2}"
 
+static void test_a_table_follows_its_lists(void) {
+    g_autoptr(ChfDesign) first = chf_test_design("{'game': 'bundles'}");
+    g_autoptr(JsonObject) design = chf_json_copy_object(first->json);
+    g_autoptr(JsonObject) names =
+        parse("{'breed': 'stock', 'delivery': null, 'health guarantee': null, 'weight': null}");
+    g_autoptr(JsonObject) items = parse("{}");
+    chf_renames_apply(
+        &(ChfRenames){names, items}, design, chf_params_find(first->game->rules, "attributes"),
+        chf_json_take_object(parse("{'stock': ['a', 'b'], 'age': ['old', 'young']}")));
+    assert_sound(design);
+    assert_at(design, "rules.weights",
+              "{'age':{'buyer_weight':20,'seller_weight':20},"
+              "'stock':{'buyer_weight':20,'seller_weight':30}}");
+}
+
 static void test_types_swap_and_go(void) {
     g_autoptr(JsonObject) design = new_market();
     change(design, "types", "{'peach': 'gem', 'medium': 'lemon', 'lemon': 'medium'}", "{}",
@@ -187,5 +202,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/renames/random", test_any_edit_leaves_a_sound_design);
     g_test_add_func("/renames/prediction", test_a_prediction_covers_other_factors);
     g_test_add_func("/renames/order", test_names_come_best_first);
+    g_test_add_func("/renames/a-table-follows-its-lists", test_a_table_follows_its_lists);
     return g_test_run();
 }

@@ -102,6 +102,11 @@ const char *chf_written_option_pass_gloss(const char *p, const ChfOption *option
     if (again.option == option) {
         return chf_scan_marks(again.end, CHF_CLOSING_MARKS);
     }
+    /* As an aside, a name such as "to farm" would be taken for a hedge. */
+    again = chf_scan_is(next, "(") ? match_option(g_utf8_next_char(next), options) : (Match){NULL};
+    if (again.option == option && chf_scan_is(again.end, ")")) {
+        return chf_scan_marks(again.end, CHF_CLOSING_MARKS);
+    }
     ChfAside aside;
     return chf_aside_read(p, &aside) && aside.in_brackets &&
                    !chf_written_option_occurs(aside.text, aside.end, options, option)
