@@ -19,13 +19,15 @@ static inline const char *chf_test_read_verdict(const char *text) {
                                    : chf_statuses[status].key;
 }
 
-/* The first question that a game puts to a model. */
+/* The first question that a game puts to a model. It may borrow from its design, which is kept. */
 static inline ChfQuestion *chf_test_first_question(const char *game) {
     g_autofree char *text =
         g_strdup_printf("{'game': '%s', 'models': {'unused': {}}, "
                         "'agents': {'seller': {'kind': 'llm'}, 'buyer': {'kind': 'llm'}}}",
                         game);
-    g_autoptr(ChfDesign) design = chf_test_design(text);
+    static GSList *designs;
+    ChfDesign *design = chf_test_design(text);
+    designs = g_slist_prepend(designs, design);
     g_autoptr(GPtrArray) questions =
         g_ptr_array_new_with_free_func((GDestroyNotify)chf_question_free);
     gpointer state = design->game->state_new(design->conditions->pdata[0]);

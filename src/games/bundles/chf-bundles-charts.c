@@ -83,7 +83,7 @@ static const ChfTheory frontier[] = {{N_("Pareto frontier"), rest_of_surplus}, {
 #define OFFERS_CHART \
     {"offers", N_("Offers against the Pareto frontier"), CHF_CHART_SKETCH, \
      .x_label = N_("Seller’s payoff"), .y_label = N_("Buyer’s payoff"), \
-     .note = N_("Each offer is where it would leave the two sides if it were accepted."), \
+     .note = N_("Each offer’s payoffs, were it accepted."), \
      .trace = trace_offers, .tracks = offer_tracks}
 /* clang-format on */
 
@@ -92,10 +92,10 @@ const ChfChartRecipe chf_bundles_run_charts[] = {OFFERS_CHART, {NULL}};
 const ChfChartRecipe chf_bundles_charts[] = {
     OFFERS_CHART,
     {"deals", N_("Deals against the Pareto frontier"), CHF_CHART_CLOUD,
-     .x_label = N_("Seller’s payoff over the possible surplus"),
-     .y_label = N_("Buyer’s payoff over the possible surplus"),
-     .note = N_("One point per deal with a surplus to be had. The Nash point is at 0.5, 0.5."),
-     .theories = frontier, .trace = trace_shares, .tracks = deal_tracks},
+     .x_label = N_("Seller’s part of best surplus"), .share = TRUE, .x_share = TRUE,
+     .y_label = N_("Buyer’s part of best surplus"),
+     .note = N_("A point per deal; the Nash point gives each side 50%."), .theories = frontier,
+     .trace = trace_shares, .tracks = deal_tracks},
     {"surplus", N_("How the surplus is split"), CHF_CHART_HISTOGRAM, .x = COLUMN_SELLER_SHARE,
      .x_label = N_("Seller’s share of the agreed bundle’s surplus"),
      .y_label = N_("Share of deals"), .share = TRUE, .guide = N_("Even split"), .guide_at = 0.5,
