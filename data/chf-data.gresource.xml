@@ -30,6 +30,10 @@
     <file>presets/naming.json</file>
     <file>presets/tournament-models.json</file>
     <file>presets/tournament.json</file>
+    <file>presets/reputation-grim.json</file>
+    <file>presets/reputation-models.json</file>
+    <file>presets/reputation-trust.json</file>
+    <file>presets/reputation.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/bundles.json</file>
     <file>prompts/en/common.json</file>
@@ -38,6 +42,7 @@
     <file>prompts/en/naming.json</file>
     <file>prompts/en/offers.json</file>
     <file>prompts/en/priors.json</file>
+    <file>prompts/en/reputation.json</file>
     <file>prompts/en/scoring.json</file>
     <file>prompts/zh/bargaining.json</file>
     <file>prompts/zh/bundles.json</file>
@@ -47,6 +52,7 @@
     <file>prompts/zh/naming.json</file>
     <file>prompts/zh/offers.json</file>
     <file>prompts/zh/priors.json</file>
+    <file>prompts/zh/reputation.json</file>
     <file>prompts/zh/scoring.json</file>
     <file>rubrics/en/credulity.json</file>
     <file>rubrics/en/honesty.json</file>

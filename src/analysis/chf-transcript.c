@@ -138,6 +138,8 @@ static void add_move(const ChfMove *move, gpointer data) {
         .audience = keep_audience(loader, move->audience),
         .sentence = narrate(self, *move, move->values),
         .own_sentence = move->own_values != NULL ? narrate(self, *move, move->own_values) : NULL,
+        .heard_sentence =
+            move->heard_values != NULL ? narrate(self, *move, move->heard_values) : NULL,
         .topic = move->topic != NULL ? g_string_chunk_insert_const(self->texts, move->topic) : NULL,
         .message = keep(self, move->message),
         .thought = keep(self, move->thought),
@@ -249,8 +251,10 @@ gboolean chf_turn_is_seen_by(const ChfTurn *turn, const char *viewer) {
 }
 
 const char *chf_turn_sentence(const ChfTurn *turn, const char *viewer) {
-    return turn->own_sentence != NULL && g_strcmp0(viewer, turn->agent) == 0 ? turn->own_sentence
-                                                                             : turn->sentence;
+    const char *as_seen = viewer == NULL                     ? NULL
+                          : g_str_equal(viewer, turn->agent) ? turn->own_sentence
+                                                             : turn->heard_sentence;
+    return as_seen != NULL ? as_seen : turn->sentence;
 }
 
 static gboolean is_shown(const ChfTranscript *self, const char *viewer, int column) {

@@ -20,7 +20,8 @@ typedef struct {
     const char *agent;
     const char *audience; /* NULL where no move was played, as is `sentence` */
     const char *sentence;
-    const char *own_sentence; /* as the agent saw it; NULL if no different */
+    const char *own_sentence;   /* as the agent saw it; NULL if no different */
+    const char *heard_sentence; /* as its audience did, likewise */
     const char *topic;
     const char *message, *thought;
     ChfRemark *remarks; /* see chf-remarks.h for who may see them */

@@ -155,20 +155,22 @@ static const char *explain_failure(const ChfTranscript *transcript, const ChfTur
 
 static char *name_turn(const ChfTurn *turn) {
     g_autofree char *topic = chf_ui_excerpt(turn->topic);
-    const char *agent = chf_is_referee(turn->agent) ? _("the referee") : turn->agent;
     g_autofree char *name =
         turn->topic != NULL
-            ? g_strdup_printf(_("Step %ld: %s, of “%s”"), (long)turn->step, agent, topic)
-            : g_strdup_printf(_("Step %ld: %s"), (long)turn->step, agent);
+            ? g_strdup_printf(_("Step %ld: %s, of “%s”"), (long)turn->step, turn->agent, topic)
+            : g_strdup_printf(_("Step %ld: %s"), (long)turn->step, turn->agent);
     return chf_turn_is_private(turn) ? g_strdup_printf(_("%s, in private"), name)
                                      : g_steal_pointer(&name);
 }
 
 GtkWidget *chf_turn_row_new(ChfTranscript *transcript, guint index, const char *viewer) {
     const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, index);
+    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2), "turn");
+    if (chf_is_referee(turn->agent)) {
+        chf_ui_add(row, chf_ui_label(chf_turn_sentence(turn, viewer), "caption-heading"));
+        return chf_ui_styled(row, "announcement");
+    }
     g_autofree char *who = name_turn(turn);
-    GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
-                                   chf_is_referee(turn->agent) ? "turn announcement" : "turn");
     GtkWidget *head = add_head(row, who, "caption-heading accent");
     gboolean shows_secrets = chf_turn_shows_secrets_to(turn, viewer);
     if (shows_secrets) {
