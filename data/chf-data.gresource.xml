@@ -28,12 +28,12 @@
     <file>presets/naming-networks.json</file>
     <file>presets/naming-tipping.json</file>
     <file>presets/naming.json</file>
-    <file>presets/tournament-models.json</file>
-    <file>presets/tournament.json</file>
     <file>presets/reputation-grim.json</file>
     <file>presets/reputation-models.json</file>
     <file>presets/reputation-trust.json</file>
     <file>presets/reputation.json</file>
+    <file>presets/tournament-models.json</file>
+    <file>presets/tournament.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/bundles.json</file>
     <file>prompts/en/common.json</file>

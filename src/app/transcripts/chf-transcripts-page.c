@@ -6,6 +6,7 @@
 #include "app/transcripts/chf-replay-notice.h"
 #include "app/transcripts/chf-run-charts.h"
 #include "app/transcripts/chf-run-sieve.h"
+#include "app/transcripts/chf-run-sketches.h"
 #include "app/transcripts/chf-turn-row.h"
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-ui.h"
@@ -25,6 +26,7 @@ struct _ChfTranscriptsPage {
     GtkToggleButton *moves_button;
     ChfReplayNotice *moves;
     ChfRunCharts *charts;
+    ChfRunSketches *sketches;
     GtkDropDown *filter, *categories, *events, *viewers;
 
     GListModel *run_rows, *turn_rows;
@@ -83,6 +85,8 @@ static void show_turns(ChfTranscriptsPage *self) {
         return;
     }
     const char *viewer = current_viewer(self);
+    chf_run_sketches_show(self->sketches, chf_page_get_study(self)->path,
+                          viewer == NULL ? self->transcript : NULL);
     g_array_set_size(self->seen_turns, 0);
     for (guint i = 0; i < self->transcript->turns->len; i++) {
         if (chf_turn_is_seen_by(&g_array_index(self->transcript->turns, ChfTurn, i), viewer)) {
@@ -114,6 +118,7 @@ static void show_transcript(ChfTranscriptsPage *self, ChfTranscript *transcript,
     g_clear_pointer(&self->verdicts, chf_run_verdicts_free);
     self->verdicts = verdicts;
     if (transcript == NULL) {
+        chf_run_sketches_show(self->sketches, NULL, NULL);
         return;
     }
     g_autoptr(GtkStringList) names = new_viewer_list();
@@ -495,6 +500,7 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     CHF_PAGE_CLASS(klass)->reset = chf_transcripts_page_reset;
     g_type_ensure(CHF_TYPE_REPLAY_NOTICE);
     g_type_ensure(CHF_TYPE_RUN_CHARTS);
+    g_type_ensure(CHF_TYPE_RUN_SKETCHES);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 CHF_UI_PREFIX "chf-transcripts-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, stack);
@@ -519,6 +525,7 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, moves_button);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, moves);
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, charts);
+    gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, sketches);
     gtk_widget_class_bind_template_callback(widget_class, on_view_toggled);
     gtk_widget_class_bind_template_callback(widget_class, update_list);
     gtk_widget_class_bind_template_callback(widget_class, show_turns);
