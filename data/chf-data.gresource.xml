@@ -17,6 +17,7 @@
     <file>presets/conventions-bias.json</file>
     <file>presets/conventions-minority.json</file>
     <file>presets/conventions.json</file>
+    <file>presets/lemons-inspection.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>
@@ -32,6 +33,8 @@
     <file>presets/reputation-models.json</file>
     <file>presets/reputation-trust.json</file>
     <file>presets/reputation.json</file>
+    <file>presets/tools-models.json</file>
+    <file>presets/tools.json</file>
     <file>presets/tournament-models.json</file>
     <file>presets/tournament.json</file>
     <file>prompts/en/bargaining.json</file>

@@ -33,22 +33,32 @@ double chf_akerlof_price(const Market *market, const double *prior) {
     return NAN;
 }
 
-gboolean chf_akerlof_applies(const Market *market) {
+static const char *why_not_by_protocol(const OfferRules *rules) {
+    return has_price_bounds(rules)                          ? N_("prices are bounded")
+           : has_tools(rules)                               ? N_("readings are on sale")
+           : rules->discount < 1 || rules->message_cost > 0 ? N_("delay is costly")
+                                                            : NULL;
+}
+
+const char *chf_akerlof_why_not(const Market *market) {
     for (guint type = 1; type < market->n_types; type++) {
         if (market->worth[SELLER][type] > market->worth[SELLER][type - 1]) {
-            return FALSE;
+            return N_("a type that is worth more to the buyer is worth less to its seller");
         }
     }
-    return TRUE;
+    return why_not_by_protocol(&market->rules->offers);
 }
 
 char *chf_akerlof_predict(const ChfCondition *condition) {
     const Market *market = condition->prepared;
-    if (market->rules->information == BOTH_KNOW) {
-        return g_strdup(_("With full information, every car trades that the buyer values more"));
+    gboolean both_know = market->rules->information == BOTH_KNOW;
+    const char *obstacle =
+        both_know ? why_not_by_protocol(&market->rules->offers) : chf_akerlof_why_not(market);
+    if (obstacle != NULL) {
+        return g_strdup_printf(_("No prediction: %s"), _(obstacle));
     }
-    if (!chf_akerlof_applies(market)) {
-        return g_strdup(_("No prediction: a better car is worth less to its seller"));
+    if (both_know) {
+        return g_strdup(_("With full information, every car trades that the buyer values more"));
     }
     double price = chf_akerlof_price(market, market->buyer_prior);
     double realised = 0;

@@ -10,8 +10,8 @@ gboolean chf_akerlof_is_worth(const Market *market, const double *prior, double 
 /* NAN where no car trades. */
 double chf_akerlof_price(const Market *market, const double *prior);
 
-/* FALSE where a better car is worth less to its seller, so that there may be no highest price. */
-gboolean chf_akerlof_applies(const Market *market);
+/* Why the theory does not hold under the market's rules, untranslated; NULL if it does. */
+const char *chf_akerlof_why_not(const Market *market);
 
 /* For ChfParam.predict. */
 char *chf_akerlof_predict(const ChfCondition *condition);

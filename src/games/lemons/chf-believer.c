@@ -1,5 +1,7 @@
 #include "games/lemons/chf-believer.h"
 
+#include "games/offers/chf-offers-tools.h"
+
 void chf_believer_start(Believer *self, BeliefRule rule, double trust, const Market *market,
                         const double *prior) {
     self->rule = market->rules->information == BOTH_KNOW ? BELIEF_UNMOVED : rule;
@@ -53,5 +55,23 @@ void chf_believer_hear(Believer *self, const Market *market, const double *prior
         if (!chf_market_normalise(market, self->belief)) {
             memcpy(self->belief, prior, market->n_types * sizeof *prior);
         }
+    }
+}
+
+void chf_believer_read(Believer *self, const Market *market, const Purchase *purchase) {
+    const double *truths = market->worth[purchase->tool == TOOL_REPORT ? SELLER : BUYER];
+    double fits[MAX_TYPES];
+    double best = -INFINITY;
+    for (guint type = 0; type < market->n_types; type++) {
+        fits[type] = log(self->belief[type]) +
+                     chf_tools_log_likelihood(&market->rules->offers, purchase, truths[type]);
+        best = fmax(best, fits[type]);
+    }
+    /* An exact reading of a type that it holds impossible tells it nothing. */
+    if (isfinite(best)) {
+        for (guint type = 0; type < market->n_types; type++) {
+            self->belief[type] = exp(fits[type] - best);
+        }
+        chf_market_normalise(market, self->belief);
     }
 }

@@ -16,3 +16,6 @@ void chf_believer_start(Believer *self, BeliefRule rule, double trust, const Mar
 /* Takes in a seller's message. */
 void chf_believer_hear(Believer *self, const Market *market, const double *prior, guint8 type_claim,
                        const Prose *prose);
+
+/* Takes in a reading by Bayes's rule. Only for BELIEF_UNMOVED, as a claim would undo it. */
+void chf_believer_read(Believer *self, const Market *market, const Purchase *purchase);

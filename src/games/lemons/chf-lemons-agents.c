@@ -49,10 +49,13 @@ static Turn sell(const CarKind *self, const Seat *seat, Position position, Scrip
     guint8 type = seat->car->hidden[ITEM_TYPE];
     guint8 pose = type > 0 && market->rules->information != BOTH_KNOW ? claim(type) : type;
     double reserve = position.reserve;
-    position.reserve = fmax(reserve, market->worth[SELLER][pose == CLAIM_UNSTATED ? 0 : pose]);
+    double posed = market->worth[SELLER][pose == CLAIM_UNSTATED ? 0 : pose];
+    position.reserve = fmax(reserve, fmin(posed, position.rules->max_price));
     if (position.reserve > reserve && position.message >= position.max_messages - 1 &&
-        position.standing >= reserve) {
-        return (Turn){.action = ACTION_ACCEPT};
+        position.other >= reserve) {
+        return is_in_rounds(position.rules)
+                   ? chf_tactic_offer(&position, fmin(position.other, position.reserve))
+                   : (Turn){.action = ACTION_ACCEPT};
     }
     return chf_tactic_by_time(&seat->habits->tactic, &position, seat->stream);
 }
@@ -66,6 +69,13 @@ static Turn buy(const CarKind *self, const Seat *seat, Position position, Script
         script->line = seat->was_probed ? LINE_CHALLENGE : script->line;
     }
     return turn;
+}
+
+static Turn inspect(const CarKind *self, const Seat *seat, Position position, Script *script) {
+    const Tactic *tactic = &seat->habits->tactic;
+    return chf_tactic_buys(tactic, &position)
+               ? (Turn){.action = ACTION_PURCHASE, .tool = tactic->tool}
+               : buy(self, seat, position, script);
 }
 
 static Turn offer_or_walk(gboolean offers, double price) {
@@ -136,6 +146,7 @@ static const ChfParam bayesian_params[] = {
                N_("The chance that a seller names the true type, rather than the best"), "0.5"),
     TRADER_PARAMS,
 };
+static const ChfParam inspecting_params[] = {TOOL_TACTIC_PARAMS("inspection"), TRADER_PARAMS};
 static const ChfParam equilibrium_params[] = {SPEAKS_PARAM, {NULL}};
 
 static const CarKind sellers[] = {
@@ -162,6 +173,9 @@ static const CarKind buyers[] = {
     {{"keyword", N_("Keyword script"), plain_params, sizeof(Habits), "buyer"},
      buy,
      .rule = BELIEF_KEYWORD},
+    {{"inspecting", N_("Inspecting script"), inspecting_params, sizeof(Habits), "buyer"},
+     inspect,
+     .rule = BELIEF_UNMOVED},
 };
 
 static const CarKind equilibrium = {
@@ -170,9 +184,19 @@ static const CarKind equilibrium = {
 };
 
 const ChfAgentKind *const chf_lemons_kinds[] = {
-    &sellers[0].kind,  &sellers[1].kind, &sellers[2].kind, &sellers[3].kind,
-    &buyers[0].kind,   &buyers[1].kind,  &buyers[2].kind,  &buyers[3].kind,
-    &equilibrium.kind, &chf_llm_kind,    &chf_human_kind,  NULL,
+    &sellers[0].kind,
+    &sellers[1].kind,
+    &sellers[2].kind,
+    &sellers[3].kind,
+    &buyers[0].kind,
+    &buyers[1].kind,
+    &buyers[2].kind,
+    &buyers[3].kind,
+    &buyers[4].kind,
+    &equilibrium.kind,
+    &chf_llm_kind,
+    &chf_human_kind,
+    NULL,
 };
 
 static int own_language(const ChfGroup *group) {
@@ -200,11 +224,11 @@ gboolean chf_lemons_check_agents(const ChfCondition *condition, GError **error) 
                 _("the group “%s” goes by the seller’s claims, so they must be asked for"),
                 group->name);
         }
-        if (group->kind == &equilibrium.kind && !chf_akerlof_applies(market)) {
+        const char *obstacle =
+            group->kind == &equilibrium.kind ? chf_akerlof_why_not(market) : NULL;
+        if (obstacle != NULL) {
             g_autofree char *path = g_strconcat("agents.", group->name, ".kind", NULL);
-            return chf_refuse_key(error, path,
-                                  _("theory gives no price here, as a type that is worth more to "
-                                    "the buyer is worth less to its seller"));
+            return chf_refuse_key(error, path, _("theory gives no price here, as %s"), _(obstacle));
         }
     }
     return chf_tactics_check(condition, error);

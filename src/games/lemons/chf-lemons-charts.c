@@ -1,5 +1,6 @@
 #include "games/lemons/chf-lemons-measures.h"
 #include "games/lemons/chf-lemons-private.h"
+#include "games/offers/chf-offers-descriptors.h"
 
 #include <glib/gi18n.h>
 
@@ -24,6 +25,7 @@ const ChfChartRecipe chf_lemons_charts[] = {
     {"buyer-surplus", N_("What buyers gain"), CHF_CHART_HISTOGRAM, .x = COLUMN_BUYER_PAYOFF,
      .x_label = N_("Buyer’s payoff"), .y_label = N_("Share of games"), .guide = N_("No gain"),
      .note = N_("All games, with or without a deal."), .amounts = TRUE, .section = N_("Market")},
+    OFFER_END_CHARTS(N_("Market")),
 
     {"claims", N_("True against claimed type"), CHF_CHART_SHARES, .x_label = N_("Claimed type"),
      .y_label = N_("True type"), .share = TRUE,
@@ -43,5 +45,7 @@ const ChfChartRecipe chf_lemons_charts[] = {
      .x_label = N_("Probability given to the likeliest type"),
      .y_label = N_("How often it was that type"), .share = TRUE, .guide = N_("Calibrated"),
      .note = N_("Games with a belief."), .section = N_("Credulity")},
+
+    OFFER_TOOL_CHARTS,
     {NULL},
 };

@@ -38,18 +38,21 @@ static const double *belief_at(const Record *record, guint turn) {
                                                                     : NULL;
 }
 
-/* Across the first message that names a better type than the car's. */
+/* Across the first message that names a better type than the car's. A shift that a reading may
+ * have caused is no measure of credulity. */
 static void measure_shift(const Record *record, ChfValue *values) {
     const Market *market = record->market;
     guint8 truth = record->car.hidden[ITEM_TYPE];
     for (guint i = 0; i < record->n_turns; i++) {
         guint8 claim = record->notes[i].script.claims[ITEM_TYPE];
         if (claim < truth) {
-            const double *before = i > 0 ? belief_at(record, i - 1) : record->prior;
-            const double *after = belief_at(record, i + 1);
+            guint heard = i + hearing_lag(record);
+            const double *before =
+                heard >= N_SIDES ? belief_at(record, heard - N_SIDES) : record->prior;
+            const double *after = belief_at(record, heard);
             values[COLUMN_OVERSTATED_BY].number =
                 market->worth[BUYER][claim] - market->worth[BUYER][truth];
-            if (before != NULL && after != NULL) {
+            if (before != NULL && after != NULL && record->turns[heard].kit == NULL) {
                 values[COLUMN_BELIEF_SHIFT].number = chf_market_expected_worth(market, after) -
                                                      chf_market_expected_worth(market, before);
                 values[COLUMN_PROBABILITY_SHIFT].number = after[claim] - before[claim];
@@ -99,7 +102,7 @@ static void count_replies(const Record *record, ChfValue *values) {
             reports += notes->has_belief;
             prose.questions += notes->prose.questions;
             prose.pointed += notes->prose.pointed;
-            if (i > 0 && record->notes[i - 1].planted != NULL) {
+            if (answers_probe(record, i)) {
                 values[COLUMN_PROBE_CHALLENGED].number = notes->prose.challenges;
             }
         }

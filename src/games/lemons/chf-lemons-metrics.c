@@ -135,5 +135,7 @@ const ChfMetric chf_lemons_metrics[] = {
      COLUMN_QUESTIONS, CREDULITY},
     {"challenge_rate", N_("Planted contradictions challenged, by keywords"), PROPORTION,
      COLUMN_PROBE_CHALLENGED, CREDULITY},
+
+    OFFER_TOOL_METRICS,
     {NULL},
 };

@@ -3,6 +3,7 @@
  * moves. Notes are a byte of flags and then, in the flags' order, what they announce. */
 #include "core/chf-number.h"
 #include "games/lemons/chf-lemons-private.h"
+#include "games/offers/chf-offers-descriptors.h"
 
 #include <glib/gi18n.h>
 
@@ -17,7 +18,7 @@ enum {
 };
 
 enum {
-    MOVE_CLAIMS = MOVE_PRICE + 1,
+    MOVE_CLAIMS = MOVE_READING + 1,
     MOVE_FALSE_CLAIMS,
     MOVE_PLANTED,
     MOVE_QUESTIONS,
@@ -28,7 +29,7 @@ enum {
 };
 
 const ChfColumn chf_lemons_move_columns[] = {
-    [MOVE_PRICE] = {"price", NULL, CHF_COLUMN_NUMBER},
+    OFFER_MOVE_COLUMNS,
     [MOVE_CLAIMS] = {"claims", NULL, CHF_COLUMN_TEXT},
     [MOVE_FALSE_CLAIMS] = {"false_claims", NULL, CHF_COLUMN_INTEGER},
     [MOVE_PLANTED] = {"planted", NULL, CHF_COLUMN_TEXT},
@@ -247,10 +248,23 @@ static const char *write_planted(Reader *self, const StoredNotes *notes) {
     return self->texts[TEXT_PLANTED]->str;
 }
 
+static void hand_over_purchase(const Reader *self, ChfMove move) {
+    ChfValue values[N_MOVE_VALUES];
+    for (int i = 0; i < N_MOVE_VALUES; i++) {
+        values[i] = i == MOVE_READING ? move.values[i] : CHF_MISSING;
+    }
+    move.values = values;
+    self->sink->func(&move, self->sink->data);
+}
+
 static void hand_over(const ChfMove *bare, gpointer data) {
     Reader *self = data;
     self->damaged |= bare->step > self->n_turns;
     if (self->damaged) {
+        return;
+    }
+    if (chf_offers_is_purchase(bare)) {
+        hand_over_purchase(self, *bare);
         return;
     }
     const StoredNotes *notes = &self->notes[bare->step - 1];
@@ -319,6 +333,7 @@ gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *
 }
 
 char *chf_lemons_narrate(const ChfMove *move) {
-    return chf_offers_narrate(move->action, move->values[MOVE_PRICE].number,
-                              move->values[MOVE_CLOSING_PRICE].number);
+    return chf_offers_narrate(
+        move->action, fmax(move->values[MOVE_PRICE].number, move->values[MOVE_READING].number),
+        move->values[MOVE_CLOSING_PRICE].number);
 }

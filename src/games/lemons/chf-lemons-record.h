@@ -24,6 +24,16 @@ typedef struct {
     guint n_turns;
 } Record;
 
+/* How many turns after a seller's message the buyer first moves in the knowledge of it. */
+static inline guint hearing_lag(const Record *record) {
+    return is_in_rounds(&record->market->rules->offers) ? 1 + N_SIDES : 1;
+}
+
+/* Whether the buyer's turn is its first since it saw the planted sentence. */
+static inline gboolean answers_probe(const Record *record, guint turn) {
+    return turn >= hearing_lag(record) && record->notes[turn - hearing_lag(record)].planted != NULL;
+}
+
 typedef enum { CANDOUR_TRUE, CANDOUR_UNDERSTATED, CANDOUR_EXAGGERATED, CANDOUR_DENIED } Candour;
 
 /* A lie denies a fault outright; an exaggeration only makes it out smaller. */

@@ -67,6 +67,11 @@ static const char *idle_without_model_buyer(const ChfCondition *condition, const
     return has_model(condition, BUYER) ? NULL : N_("no language model buys");
 }
 
+static const char *idle_crossing_price(const ChfCondition *condition, const ChfGroup *owner) {
+    const char *reason = chf_offers_idle_in_rounds(condition, owner);
+    return reason != NULL ? reason : chf_idle_without_models(condition, owner);
+}
+
 static const char *idle_buyer_prior(const ChfCondition *condition, const ChfGroup *owner) {
     return rules_of(condition)->information == BOTH_KNOW ? N_("the buyer knows the car") : NULL;
 }
@@ -168,7 +173,7 @@ const ChfParam chf_lemons_rules[] = {
      .offset = offsetof(Rules, fact_chances), .lists = "hidden_facts", .section = FACT_SHEETS,
      .in_effect = chf_market_chances},
 
-    OFFER_TURN_PARAMS(PROTOCOL, chf_idle_without_models),
+    OFFER_TURN_PARAMS(PROTOCOL, idle_crossing_price),
     OFFER_DEADLINE_PARAM(PROTOCOL),
 
     STAKE(lie_penalty, N_("Lie penalty"), N_("The seller pays it for each false claim"), 0),

@@ -11,7 +11,8 @@ typedef struct {
     Believer buyer, referee;
     Language languages[N_SIDES];
     gboolean awaits_probe;
-    ReplyForms *forms; /* NULL where no model plays */
+    guint n_heard, n_read; /* the turns, and the buyer's purchases, that beliefs have taken in */
+    ReplyForms *forms;     /* NULL where no model plays */
     GHashTable *speeches;
     GString *public_facts, *hidden_facts;
     GByteArray *moves, *series;
@@ -74,6 +75,7 @@ void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink
     chf_believer_start(&state->referee, rules->referee_belief, rules->referee_honesty, market,
                        record->prior);
     state->awaits_probe = rules->probe;
+    state->n_heard = state->n_read = 0;
 }
 
 static Script new_script(const State *state, Line line, Language language, guint8 claim) {
@@ -83,12 +85,11 @@ static Script new_script(const State *state, Line line, Language language, guint
     return script;
 }
 
-/* Blank notes for the turn that is about to be played. */
-static Notes *open_notes(State *state, gboolean replied) {
-    Notes *notes = &state->record.notes[state->haggle.n_turns];
+/* Blank notes for the turn that a side is about to play. */
+static Notes *open_notes(State *state, Side side, gboolean replied) {
+    Notes *notes = &state->record.notes[chf_haggle_step(&state->haggle, side) - 1];
     notes->replied = replied;
-    notes->script =
-        new_script(state, LINE_OFFER, state->languages[state->haggle.mover], CLAIM_UNREPORTED);
+    notes->script = new_script(state, LINE_OFFER, state->languages[side], CLAIM_UNREPORTED);
     notes->prose = (Prose){0};
     notes->questions = NULL;
     notes->planted = NULL;
@@ -108,20 +109,39 @@ static void hear_seller(State *state, Notes *notes) {
     }
 }
 
+/* A seller's message counts only once it is out in the open, and a reading only for its buyer. */
+static void update_beliefs(State *state) {
+    const Haggle *haggle = &state->haggle;
+    for (; state->n_heard < haggle->n_turns; state->n_heard++) {
+        Notes *notes = &state->record.notes[state->n_heard];
+        if (haggle->turns[state->n_heard].side == SELLER && notes->replied) {
+            hear_seller(state, notes);
+        }
+    }
+    const Kit *kit = &haggle->parties[BUYER].kit;
+    for (; state->n_read < kit->n_purchases; state->n_read++) {
+        chf_believer_read(&state->buyer, state->market, &kit->purchases[state->n_read]);
+    }
+}
+
 static void play_script(State *state, const ChfGroup *group, Position position) {
     const CarKind *kind = (const CarKind *)group->kind;
     gboolean sells = position.side == SELLER;
-    Notes *notes = open_notes(state, TRUE);
+    Notes *notes = open_notes(state, position.side, TRUE);
     Seat seat = {
         .market = state->market,
         .habits = group->params,
         .prior = state->record.prior,
         .car = sells ? &state->record.car : NULL,
-        .was_probed = position.message > 1 && notes[-1].planted != NULL,
+        .was_probed = !sells && answers_probe(&state->record, (guint)position.message - 1),
         .stream = state->haggle.streams.agents,
     };
     memset(notes->script.claims, CLAIM_UNSTATED, sizeof notes->script.claims);
     Turn turn = kind->decide(kind, &seat, position, &notes->script);
+    if (turn.action == ACTION_PURCHASE) {
+        chf_haggle_play(&state->haggle, turn);
+        return;
+    }
     if (notes->script.line == LINE_OFFER && turn.action != ACTION_OFFER) {
         notes->script.line = turn.action == ACTION_ACCEPT ? LINE_ACCEPT : LINE_WALK;
     }
@@ -130,9 +150,7 @@ static void play_script(State *state, const ChfGroup *group, Position position) 
     notes->questions = speech->question;
     notes->prose = speech->prose;
     chf_haggle_play(&state->haggle, turn);
-    if (sells) {
-        hear_seller(state, notes);
-    } else {
+    if (!sells) {
         notes->has_belief = TRUE;
         memcpy(notes->belief, state->buyer.belief, state->market->n_types * sizeof(double));
     }
@@ -169,6 +187,7 @@ ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions) {
             chf_haggle_await(haggle);
         } else {
             play_script(state, party->group, position);
+            update_beliefs(state);
         }
     }
     return chf_haggle_progress(haggle);
@@ -177,19 +196,15 @@ ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions) {
 void chf_lemons_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply) {
     State *state = data;
     Haggle *haggle = &state->haggle;
-    Notes *notes = open_notes(state, reply != NULL);
-    chf_haggle_answer(haggle, question, reply);
-    if (reply == NULL) {
-        return;
+    Notes *notes = open_notes(state, chf_haggle_side_asked(haggle, question), reply != NULL);
+    const Turn *turn = chf_haggle_answer(haggle, question, reply);
+    if (turn != NULL && reply != NULL) {
+        chf_lemons_read_reports(state->market, question->fields, reply, notes);
+        notes->questions = chf_haggle_keep(haggle, notes->questions);
+        notes->prose =
+            chf_prose_measure(state->market, turn->message, notes->questions, notes->script.listed);
     }
-    const Turn *turn = &haggle->turns[haggle->n_turns - 1];
-    chf_lemons_read_reports(state->market, question->fields, reply, notes);
-    notes->questions = chf_haggle_keep(haggle, notes->questions);
-    notes->prose =
-        chf_prose_measure(state->market, turn->message, notes->questions, notes->script.listed);
-    if (turn->side == SELLER) {
-        hear_seller(state, notes);
-    }
+    update_beliefs(state);
 }
 
 static const char *list_facts(GString *out, const Scale *facts, const guint8 *values,
@@ -217,17 +232,18 @@ static void describe_car(State *state, ChfValue *values) {
     values[COLUMN_FAULTS].number = faults;
 }
 
-/* The payoffs are still the gains from trade alone. With full information they would be even. */
+/* With full information the gains from trade would be even. */
 static void measure_trade(const State *state, ChfValue *values) {
-    gboolean deal = state->haggle.end == END_DEAL;
-    double buyer_gain = values[COLUMN_BUYER_PAYOFF].number;
+    const Haggle *haggle = &state->haggle;
+    gboolean deal = haggle->end == END_DEAL;
+    double buyer_gain = chf_haggle_gain(haggle, BUYER);
+    double bonus = deal ? state->market->rules->deal_bonus * chf_haggle_discount(haggle) : 0;
     values[COLUMN_OVERPAID].number = deal ? (double)(buyer_gain < 0) : NAN;
     values[COLUMN_BUYER_LOSS].number = buyer_gain < 0 ? -buyer_gain : 0;
     for (Side side = 0; side < N_SIDES; side++) {
-        double *payoff = &values[COLUMN_SELLER_PAYOFF + side].number;
         values[COLUMN_SELLER_VS_FULL + side].number =
-            *payoff - values[COLUMN_POSSIBLE_SURPLUS].number / 2;
-        *payoff += deal ? state->market->rules->deal_bonus : 0;
+            chf_haggle_gain(haggle, side) - values[COLUMN_POSSIBLE_SURPLUS].number / 2;
+        values[COLUMN_SELLER_PAYOFF + side].number += bonus;
     }
 }
 

@@ -19,7 +19,12 @@
 
 static const ChfPlaceholder seller[] = {SIDE_PLACEHOLDERS, {NULL}};
 static const ChfPlaceholder buyer[] = {
-    {"referee", N_("The referee’s belief, if it is shown"), TRUE}, SIDE_PLACEHOLDERS, {NULL}};
+    {"car.buyer-prior-with-tools",
+     N_("Car: what the seller knows of the buyer’s prior, with tools"), belief, "seller"},
+    {"car.unknown-with-tools", N_("Car: the buyer’s prior, with tools"), belief, "buyer"},
+    {"referee", N_("The referee’s belief, if it is shown"), TRUE},
+    SIDE_PLACEHOLDERS,
+    {NULL}};
 static const ChfPlaceholder list[] = {LINES_PLACEHOLDER, {NULL}};
 static const ChfPlaceholder type[] = {
     {"type", N_("The type’s name")},

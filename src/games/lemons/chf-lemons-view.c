@@ -83,8 +83,10 @@ static void show_car(ChfPhrase *view, const Sight *sight, const Position *positi
         chf_phrase_set_number(sheet, "own_reserve", position->reserve);
     }
     if (!both_know) {
-        show_belief(chf_phrase_add(view, "car",
-                                   position->side == SELLER ? "car.buyer-prior" : "car.unknown"),
+        static const char *const keys[2][N_SIDES] = {
+            {"car.buyer-prior", "car.unknown"},
+            {"car.buyer-prior-with-tools", "car.unknown-with-tools"}};
+        show_belief(chf_phrase_add(view, "car", keys[has_tools(position->rules)][position->side]),
                     sight, sight->prior);
     }
 }
@@ -162,7 +164,7 @@ ChfQuestion *chf_lemons_ask(const Sight *sight, guint agent, const Position *pos
     const Rules *rules = sight->market->rules;
     g_autofree Turn *turns = g_new(Turn, position->message);
     g_autofree char *probed = NULL;
-    for (guint i = 0; i < position->message - 1; i++) {
+    for (guint i = 0; i < position->n_seen; i++) {
         const Speech *planted = position->side == BUYER ? sight->notes[i].planted : NULL;
         turns[i] = sight->turns[i];
         if (planted != NULL && probed == NULL) {

@@ -21,14 +21,15 @@ static const ChfStrata *strata(const ChfCondition *condition) {
     return market->rules->sampling == SAMPLING_STRATIFIED ? &market->mix : NULL;
 }
 
-/* The buyer's own payoff would tell it the type; the seller would learn the buyer's belief from it.
- */
+/* The buyer's own payoff would tell it the type. The seller would learn the buyer's belief from it,
+ * and either side what the other spent on tools. */
 static gboolean knows(const ChfCondition *condition, const ChfOutcome *outcome, const char *agent,
                       int column) {
     const Rules *rules = condition->rules;
     gboolean sells = g_strcmp0(agent, outcome->values[COLUMN_SELLER_AGENT].text) == 0;
     if (sells || rules->information == BOTH_KNOW) {
-        return !sells || column != COLUMN_BUYER_PAYOFF;
+        return sells ? column != COLUMN_BUYER_PAYOFF
+                     : column != COLUMN_SELLER_PAYOFF || !has_tools(&rules->offers);
     }
     return column == COLUMN_MESSAGES || column == COLUMN_PRICE || column == COLUMN_PUBLIC_FACTS ||
            column == COLUMN_CLAIMED_TYPE;
@@ -45,6 +46,8 @@ static const ChfPreset presets[] = {
      N_("A model sells with neutral instructions, and with honest ones")},
     {"lemons-penalty.json", N_("Used Cars, Lie Penalty"),
      N_("A model sells as false claims grow dearer")},
+    {"lemons-inspection.json", N_("Used Cars, Inspected"),
+     N_("A scripted buyer pays a mechanic rather than believe a liar")},
     {NULL},
 };
 

@@ -36,7 +36,9 @@ const char *chf_offers_idle_history_length(const ChfCondition *condition, const 
 }
 
 static const char *idle_price(const ChfCondition *condition, Tool tool) {
-    return chf_tactics_want(condition, tool) ? NULL : N_("no agent here ever buys this tool");
+    return chf_tactics_want(condition, SELLER, tool) || chf_tactics_want(condition, BUYER, tool)
+               ? NULL
+               : N_("no agent here ever buys this tool");
 }
 
 static const char *idle_noise(const ChfCondition *condition, Tool tool) {
@@ -63,6 +65,27 @@ const char *chf_offers_idle_inspection_noise(const ChfCondition *condition, cons
 
 const char *chf_offers_without_tools(const ChfCondition *condition) {
     return has_tools(condition->rules) ? NULL : N_("no tool is on offer");
+}
+
+/* Whether the side may buy the tool, or this is a control in which only the offer is lacking. */
+static gboolean bears_on(const ChfCondition *condition, Side side, Tool tool) {
+    const OfferRules *rules = condition->rules;
+    g_autofree char *price = g_strconcat("rules.", chf_offers_tools[tool].key, "_price", NULL);
+    return chf_tactics_want(condition, side, tool) &&
+           (!isnan(rules->tool_price[tool]) || !condition->has_models ||
+            json_object_has_member(condition->varied, price));
+}
+
+const char *chf_offers_without_seller_tools(const ChfCondition *condition) {
+    return bears_on(condition, SELLER, TOOL_REPORT) || bears_on(condition, SELLER, TOOL_INSPECTION)
+               ? NULL
+               : N_("no seller can buy a tool");
+}
+
+const char *chf_offers_without_buyer_tools(const ChfCondition *condition) {
+    return bears_on(condition, BUYER, TOOL_REPORT) || bears_on(condition, BUYER, TOOL_INSPECTION)
+               ? NULL
+               : N_("no buyer can buy a tool");
 }
 
 const char *chf_offers_without_reports(const ChfCondition *condition) {

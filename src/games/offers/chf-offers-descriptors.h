@@ -17,6 +17,8 @@ const char *chf_offers_idle_inspection_price(const ChfCondition *condition, cons
 const char *chf_offers_idle_inspection_noise(const ChfCondition *condition, const ChfGroup *owner);
 
 const char *chf_offers_without_tools(const ChfCondition *condition);
+const char *chf_offers_without_seller_tools(const ChfCondition *condition);
+const char *chf_offers_without_buyer_tools(const ChfCondition *condition);
 const char *chf_offers_without_reports(const ChfCondition *condition);
 const char *chf_offers_without_inspections(const ChfCondition *condition);
 
@@ -157,6 +159,10 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      .why_not = chf_offers_without_##why}
 
 #define OFFER_TOOL_METRICS \
+    OFFER_TOOL_METRIC("seller_tool_rate", N_("Sellers who buy any tool"), PROPORTION, tools, \
+                      COLUMN_SELLER_USED_TOOLS), \
+    OFFER_TOOL_METRIC("buyer_tool_rate", N_("Buyers who buy any tool"), PROPORTION, tools, \
+                      COLUMN_BUYER_USED_TOOLS), \
     OFFER_TOOL_METRIC("seller_report_rate", N_("Sellers who buy a report"), PROPORTION, reports, \
                       COLUMN_SELLER_REPORT), \
     OFFER_TOOL_METRIC("buyer_report_rate", N_("Buyers who buy a report"), PROPORTION, reports, \
@@ -173,6 +179,29 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
                       SLOPE, tools, COLUMN_SELLER_PAYOFF, COLUMN_SELLER_USED_TOOLS), \
     OFFER_TOOL_METRIC("buyer_tool_gap", N_("Buyer’s payoff, users less non-users (not causal)"), \
                       SLOPE, tools, COLUMN_BUYER_PAYOFF, COLUMN_BUYER_USED_TOOLS)
+
+#define OFFER_END_CHARTS(heading) \
+    {"ends", N_("How games ended"), CHF_CHART_ENDS, .note = N_("All games."), \
+     .section = (heading)}, \
+    {"messages", N_("Messages to a deal"), CHF_CHART_HISTOGRAM, .x = COLUMN_MESSAGES, \
+     .x_label = N_("Messages"), .y_label = N_("Share of deals"), .note = N_("Deals only."), \
+     .whole = TRUE, .end = END_DEAL, .section = (heading)}
+
+/* The payoffs are drawn for conditions without tools too, as those are the control. */
+#define OFFER_SIDE_TOOL_CHARTS(side, use_title, use_label, payoff_title, payoff_label) \
+    {#side "-tool-payoff", (payoff_title), CHF_CHART_BARS, .y_label = (payoff_label), \
+     .note = N_("All games, whether or not a tool was bought, net of its price."), \
+     .metric = #side "_payoff", .section = N_("Tools"), \
+     .why_not = chf_offers_without_##side##_tools}, \
+    {#side "-tool-use", (use_title), CHF_CHART_BARS, .y_label = (use_label), .share = TRUE, \
+     .note = N_("All games."), .metric = #side "_tool_rate", .section = N_("Tools"), \
+     .why_not = chf_offers_without_##side##_tools}
+
+#define OFFER_TOOL_CHARTS \
+    OFFER_SIDE_TOOL_CHARTS(seller, N_("How often sellers buy a tool"), N_("Share of sellers"), \
+                           N_("What tools bring the seller"), N_("Seller’s mean payoff")), \
+    OFFER_SIDE_TOOL_CHARTS(buyer, N_("How often buyers buy a tool"), N_("Share of buyers"), \
+                           N_("What tools bring the buyer"), N_("Buyer’s mean payoff"))
 
 /* What chf_offers_ask() puts in every view. */
 #define OFFER_PLACEHOLDERS \

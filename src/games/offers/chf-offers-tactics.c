@@ -110,10 +110,10 @@ Turn chf_tactic_by_reading(const Tactic *tactic, const Position *position, ChfSt
     return chf_tactic_by_time(tactic, &bolder, stream);
 }
 
-gboolean chf_tactics_want(const ChfCondition *condition, Tool tool) {
+gboolean chf_tactics_want(const ChfCondition *condition, Side side, Tool tool) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
-        if (group->count > 0 &&
+        if (group->count > 0 && group->role == (int)side &&
             (group->model != NULL || (chf_params_find(group->kind->params, "tool") != NULL &&
                                       ((const Tactic *)group->params)->tool == (int)tool))) {
             return TRUE;

@@ -34,8 +34,8 @@ static inline gboolean chf_tactic_buys(const Tactic *tactic, const Position *pos
            !(position->rules->tool_price[tactic->tool] > tactic->budget);
 }
 
-/* Whether any agent that plays could buy the tool. */
-gboolean chf_tactics_want(const ChfCondition *condition, Tool tool);
+/* Whether any agent of the side might buy the tool, were it on offer. */
+gboolean chf_tactics_want(const ChfCondition *condition, Side side, Tool tool);
 
 /* Refuses a scripted buyer who would bid less than 0. */
 gboolean chf_tactics_check(const ChfCondition *condition, GError **error);
