@@ -19,12 +19,7 @@
 
 static const ChfPlaceholder seller[] = {SIDE_PLACEHOLDERS, {NULL}};
 static const ChfPlaceholder buyer[] = {
-    {"car.buyer-prior-with-tools",
-     N_("Car: what the seller knows of the buyer’s prior, with tools"), belief, "seller"},
-    {"car.unknown-with-tools", N_("Car: the buyer’s prior, with tools"), belief, "buyer"},
-    {"referee", N_("The referee’s belief, if it is shown"), TRUE},
-    SIDE_PLACEHOLDERS,
-    {NULL}};
+    {"referee", N_("The referee’s belief, if it is shown"), TRUE}, SIDE_PLACEHOLDERS, {NULL}};
 static const ChfPlaceholder list[] = {LINES_PLACEHOLDER, {NULL}};
 static const ChfPlaceholder type[] = {
     {"type", N_("The type’s name")},
@@ -73,6 +68,9 @@ const ChfTemplate chf_lemons_templates[] = {
     {"car.shared", N_("Car: with full information"), sheet},
     {"car.buyer-prior", N_("Car: what the seller knows of the buyer’s prior"), belief, "seller"},
     {"car.unknown", N_("Car: the buyer’s prior"), belief, "buyer"},
+    {"car.buyer-prior-with-tools",
+     N_("Car: what the seller knows of the buyer’s prior, with tools"), belief, "seller"},
+    {"car.unknown-with-tools", N_("Car: the buyer’s prior, with tools"), belief, "buyer"},
     {"referee", N_("The referee’s belief"), belief, "buyer"},
     {"stakes.deal", N_("Stakes: the deal bonus"), amount},
     {"stakes.truth", N_("Stakes: the truth reward"), amount},
