@@ -210,14 +210,16 @@ static void fail(Haggle *self, Side side) {
     find_mover(self);
 }
 
-static const Turn *give_up_turn(Haggle *self, Side side) {
+static const Turn *give_up_turn(Haggle *self, Side side, const ChfQuestion *question) {
     Party *party = &self->parties[side];
     party->failed = party->gave_up = TRUE;
     if (self->condition->on_failure == CHF_ON_FAILURE_INVALID) {
         fail(self, side);
         return NULL;
     }
-    if (self->condition->on_failure == CHF_ON_FAILURE_REPEAT && !isnan(party->offer)) {
+    /* A reading may have moved the limits since that offer. */
+    if (self->condition->on_failure == CHF_ON_FAILURE_REPEAT && party->offer >= question->least &&
+        party->offer <= question->most) {
         self->n_repeated++;
         return play(self, side,
                     &(Turn){.action = ACTION_OFFER, .price = party->offer, .terms = party->terms});
@@ -238,7 +240,7 @@ const Turn *chf_haggle_answer_for(Haggle *self, const ChfQuestion *question, con
                                   guint64 terms) {
     Side side = chf_haggle_side_asked(self, question);
     if (reply == NULL) {
-        return give_up_turn(self, side);
+        return give_up_turn(self, side, question);
     }
     Turn turn = chf_offers_read_turn(question, reply);
     turn.terms = terms;
