@@ -180,6 +180,8 @@ static void preview_condition(ChfResults *results, guint cell, GCancellable *can
     guint n_cells = results->design->conditions->len;
     gint64 began = g_get_monotonic_time();
     g_autoptr(ChfPlay) play = chf_play_new(results->design->conditions->pdata[cell], NULL);
+    ChfChartKind kind = results->design->game->charts[chf_chart_main(results->design)].kind;
+    gint64 most = kind == CHF_CHART_SKETCH ? 1 : PREVIEW_RUNS;
     gint64 replication = 1;
     chf_play_start(play, replication, NULL, NULL);
     while (!g_cancellable_is_cancelled(cancellable)) {
@@ -190,7 +192,7 @@ static void preview_condition(ChfResults *results, guint cell, GCancellable *can
             ChfOutcome outcome;
             chf_play_finish(play, &outcome);
             chf_results_add(results, cell, &outcome);
-            if (replication == PREVIEW_RUNS || spent > PREVIEW_MICROSECONDS) {
+            if (replication == most || spent > PREVIEW_MICROSECONDS) {
                 return;
             }
             chf_play_start(play, ++replication, NULL, NULL);

@@ -241,8 +241,9 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     }
     use_pen(frame, index, cr);
     double radius = CHF_MARKER_RADIUS * frame->em;
-    gboolean has_line = series->fit.text != NULL || series->has_markers ||
-                        (series->mark == CHF_MARK_ESTIMATES && series->n != 1);
+    gboolean has_line =
+        series->fit.text != NULL || series->has_markers ||
+        (series->mark == CHF_MARK_ESTIMATES && series->n != 1 && frame->plot->y.categories == NULL);
     if (series->mark == CHF_MARK_LAYER || series->mark == CHF_MARK_STACK) {
         cairo_rectangle(cr, box->right - frame->em, box->top, frame->em, chf_box_height(box));
         cairo_fill(cr);

@@ -18,6 +18,7 @@
 #define MOST_COLOURS 4
 #define MOST_READ 4
 #define MOST_OBSTACLES 2000 /* of one series */
+#define FEW_POINTS 5        /* any of which might seem to have a name */
 #define NAME_PLACES 16
 #define CONFUSION 2.5 /* as bad as covering so many marks */
 
@@ -151,6 +152,13 @@ static void place_name(const Naming *naming, guint index) {
     g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
     for (guint i = 0; i < frame->plot->references->len; i++)
         append_reference(i == index ? dots : strangers, frame, i);
+    for (guint i = 0; frame->points <= FEW_POINTS && i < frame->plot->series->len; i++) {
+        const ChfSeries *series = chf_frame_series(frame, i);
+        for (gsize j = 0; series->mark == CHF_MARK_POINTS && j < series->n; j++) {
+            ChfPlace place = chf_frame_locate(frame, i, j);
+            g_array_append_val(strangers, place);
+        }
+    }
     ChfText text = chf_text_make(
         reference_at(frame, index)->name,
         (ChfTextStyle){.size = NAME_FONT * frame->em, .max_width = chf_box_width(&frame->area)});

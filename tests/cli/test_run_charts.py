@@ -95,3 +95,26 @@ def test_other_games_have_neither(cli):
     for command in ("figure", "stream"), ("export", "names"):
         arguments = command[0], cli.project, "bargaining", command[1], "-o", "x.png"
         assert "this game has" in cli(*arguments, status=BAD_INPUT).errors
+
+
+BUNDLES = {"game": "bundles", "replications": 3, "vary": {"rules.max_messages": [4, 6]}}
+
+
+def test_a_sketch_is_of_each_first_run_or_of_the_one_named(cli):
+    cli.run(BUNDLES)
+    text = figure_text(cli, "offers")
+    assert "4 (run 1)" in text and "6 (run 1)" in text and "One run only" in text
+    run = "--condition", "max_messages=6", "--replication", 3
+    text = figure_text(cli, "offers", *run)
+    assert "Run 3 (max messages: 6). Scripted agents." in text and "Nash point" in text
+
+
+def test_a_run_that_cannot_be_sketched_is_refused(cli):
+    cli.run(BUNDLES)
+    cli.sql("UPDATE runs_bundles SET \"end\" = 'invalid' WHERE id & 255 = 1")
+    cli.sql("UPDATE runs_bundles SET moves = x'ff' WHERE id & 255 = 2")
+    assert "4 (run 3)" in figure_text(cli, "offers")
+    command = "figure", cli.project, cli.experiment, "offers", "-o", "refused.pdf"
+    for replication, reason in (1, "is invalid"), (2, "cannot be read"):
+        assert reason in cli(*command, "--replication", replication, status=BAD_INPUT).errors
+    assert not (cli.folder / "refused.pdf").exists()
