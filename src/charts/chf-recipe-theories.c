@@ -185,6 +185,9 @@ void chf_draft_theories(ChfDraft *self) {
     ChfBounds span = self->plot->x.categories != NULL
                          ? (ChfBounds){-0.5, g_strv_length(self->plot->x.categories) - 0.5}
                          : chf_plot_bounds_x(self->plot);
+    if (self->recipe->x_share && span.low <= span.high) {
+        chf_bounds_join(&span, (ChfBounds){0, 1});
+    }
     g_autoptr(GString) names = g_string_new(NULL);
     Telling telling = {names};
     for (const ChfTheory *theory = self->recipe->theories;

@@ -21,6 +21,8 @@ typedef enum { CHF_COLUMN_INTEGER, CHF_COLUMN_NUMBER, CHF_COLUMN_TEXT } ChfColum
 typedef struct {
     const char *key, *label;
     ChfColumnType type;
+    /* It is not stored: ChfGame.remeasure works it out whenever it is read. Run columns only. */
+    gboolean is_derived;
 } ChfColumn;
 
 #define CHF_MAX_COLUMNS 100
@@ -84,7 +86,7 @@ typedef struct {
 typedef struct {
     gint64 step;
     const char *agent;
-    const char *audience; /* the agent who sees it, or NULL */
+    const char *audience; /* who sees it; see chf-audience.h */
     const char *action;
     const char *message;    /* public, or NULL */
     const char *thought;    /* private, or NULL */
@@ -93,7 +95,6 @@ typedef struct {
     guint n_remarks;
     const char *topic;            /* what it is about, where a run has several things; or NULL */
     const ChfValue *own_values;   /* `values` as far as the agent knew them; NULL if it knew all */
-    gboolean is_public;           /* every agent sees it */
     const ChfValue *heard_values; /* `values` as far as the others saw them; NULL if they saw all */
 } ChfMove;
 
@@ -145,7 +146,7 @@ typedef struct {
     ChfWhyNot why_not;  /* may be NULL */
     gboolean unbounded; /* a ratio may exceed 1 */
     /* If set, a run counts in every category of `by`. This gives what `column` comes to within
-     * each, or NAN, from a valid run that was read whole. */
+     * each, or NAN, from a valid run that was read whole. `parts` arrive as zeros. */
     void (*apportion)(const ChfCondition *condition, const ChfOutcome *outcome, int column,
                       double *parts);
 } ChfMetric;
