@@ -11,6 +11,7 @@
     <file>example/3-lemons.json</file>
     <file>presets/bundles-models.json</file>
     <file>presets/bundles.json</file>
+    <file>presets/cattle-human.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-models.json</file>
     <file>presets/cattle.json</file>
@@ -18,6 +19,7 @@
     <file>presets/conventions-minority.json</file>
     <file>presets/conventions.json</file>
     <file>presets/lemons-inspection.json</file>
+    <file>presets/lemons-human.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>

@@ -2,6 +2,7 @@
 
 #include "analysis/chf-plan.h"
 #include "core/chf-error.h"
+#include "core/chf-person.h"
 #include "store/chf-tally.h"
 
 #include <glib/gi18n.h>
@@ -43,6 +44,10 @@ gboolean chf_pilot_fits(const ChfDesign *pilot, const ChfDesign *design) {
 }
 
 gboolean chf_pilot_check(const ChfDesign *design, GError **error) {
+    if (chf_people_count(design->conditions) > 0) {
+        return chf_refuse(error, _("a pilot cannot stand in for a person; to try out a model, "
+                                   "pilot a copy in which a script has the person’s place"));
+    }
     g_autoptr(GPtrArray) models = chf_design_models(design);
     return models->len > 0 ||
            chf_refuse(error,

@@ -2,6 +2,7 @@
 
 #include "analysis/chf-prose.h"
 #include "analysis/chf-twin-note.h"
+#include "core/chf-person.h"
 
 #include <glib/gi18n.h>
 
@@ -39,6 +40,9 @@ gboolean chf_preview_has_runs(const ChfResults *preview) {
 static void say_players(GString *text, const ChfResults *preview, const ChfDesign *design) {
     g_autoptr(GPtrArray) models = chf_design_models(design);
     g_autofree char *twins = chf_twins_note(preview);
+    if (chf_people_count(design->conditions) > 0) {
+        chf_prose_say(text, _("A simple script stands in for the person."));
+    }
     if (models->len > 0) {
         chf_prose_say(text, _("Simple scripts stand in for the models, so this is no forecast of "
                               "what a model will do."));

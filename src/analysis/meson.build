@@ -5,6 +5,7 @@ engine_sources += files(
   'chf-chronicler.c',
   'chf-csv.c',
   'chf-curve.c',
+  'chf-debrief.c',
   'chf-decisions.c',
   'chf-endings.c',
   'chf-families.c',

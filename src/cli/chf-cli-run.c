@@ -108,8 +108,19 @@ static gboolean resume_all(Request *request, GError **error) {
         fprintf(stderr, "%s\n", _("Nothing is unfinished."));
     }
     gboolean going = chf_sitting_check_keys(request->sitting, designs, error);
+    /* An experiment that waits for a person holds up no other. */
+    g_autoptr(GError) cause = NULL;
     for (guint i = 0; going && i < unfinished->len; i++) {
-        going = chf_sitting_run(request->sitting, project, unfinished->pdata[i], error);
+        g_autoptr(GError) stop = NULL;
+        if (!chf_sitting_run(request->sitting, project, unfinished->pdata[i], &stop)) {
+            going = g_error_matches(stop, CHF_ERROR, CHF_ERROR_PERSON);
+            g_clear_error(&cause);
+            cause = g_steal_pointer(&stop);
+        }
+    }
+    if (cause != NULL) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
     }
     return going;
 }
@@ -119,8 +130,10 @@ static gboolean play(const ChfCommand *command, char **arguments, gboolean pilot
     Request request = {.sitting = &sitting, .pilot_runs = pilot ? CHF_PILOT_RUNS : 0};
     const GOptionEntry options[] = {
         CHF_SITTING_OPTIONS(sitting),
-        {pilot ? "runs" : NULL, 0, 0, G_OPTION_ARG_INT, &request.pilot_runs,
-         N_("About how many runs to play (default: 8)"), "N"},
+        pilot ? (GOptionEntry){"runs", 0, 0, G_OPTION_ARG_INT, &request.pilot_runs,
+                               N_("About how many runs to play (default: 8)"), "N"}
+              : (GOptionEntry){"play", 0, 0, G_OPTION_ARG_NONE, &sitting.takes_seat,
+                               N_("Take a person’s seat, and read its moves from standard input")},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);

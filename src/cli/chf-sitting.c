@@ -1,6 +1,8 @@
 #include "cli/chf-sitting.h"
 
+#include "cli/chf-terminal-seat.h"
 #include "core/chf-error.h"
+#include "core/chf-person.h"
 #include "llm/chf-keys.h"
 #include "llm/chf-origin.h"
 #include "run/chf-runner.h"
@@ -14,6 +16,7 @@
 
 #define MAX_JOBS 1024
 #define POLL_MICROSECONDS 100000
+#define SEAT_POLL_MICROSECONDS 10000
 
 static volatile sig_atomic_t interrupted;
 
@@ -106,15 +109,7 @@ static void print_providers(ChfProject *project, const ChfExperiment *experiment
     }
 }
 
-gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperiment *experiment,
-                         GError **error) {
-    g_autoptr(GHashTable) keys = chf_keys_find(experiment->design, self->variables, error);
-    ChfRunOptions options = {(guint)self->jobs, keys, self->accept_new_model};
-    ChfRunner *runner =
-        keys != NULL ? chf_runner_start(project, experiment, &options, error) : NULL;
-    if (runner == NULL) {
-        return FALSE;
-    }
+static void watch(ChfRunner *runner, ChfProject *project, const ChfExperiment *experiment) {
     int polls_per_report = isatty(STDERR_FILENO) ? 5 : 100;
     for (int polls = 1; !chf_runner_wait(runner, POLL_MICROSECONDS); polls++) {
         if (interrupted) {
@@ -123,6 +118,38 @@ gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperim
         if (polls % polls_per_report == 0) {
             print_progress(project, experiment, FALSE);
         }
+    }
+}
+
+/* No progress is printed: it would run into what is being typed. */
+static void sit(ChfRunner *runner, ChfProject *project, ChfSeat *seat) {
+    g_autoptr(ChfTerminalSeat) terminal = chf_terminal_seat_new(project, seat);
+    for (gboolean over = FALSE; !over;) {
+        over = chf_runner_wait(runner, SEAT_POLL_MICROSECONDS);
+        if (interrupted || !chf_terminal_seat_attend(terminal)) {
+            chf_runner_pause(runner);
+            return;
+        }
+    }
+}
+
+gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperiment *experiment,
+                         GError **error) {
+    g_autoptr(GHashTable) keys = chf_keys_find(experiment->design, self->variables, error);
+    g_autoptr(ChfSeat) seat =
+        self->takes_seat && chf_people_count(experiment->design->conditions) > 0
+            ? chf_seat_new(NULL, NULL)
+            : NULL;
+    ChfRunOptions options = {(guint)self->jobs, keys, self->accept_new_model, seat};
+    ChfRunner *runner =
+        keys != NULL ? chf_runner_start(project, experiment, &options, error) : NULL;
+    if (runner == NULL) {
+        return FALSE;
+    }
+    if (seat != NULL) {
+        sit(runner, project, seat);
+    } else {
+        watch(runner, project, experiment);
     }
     gboolean finished = chf_runner_finish(runner, error);
     print_progress(project, experiment, TRUE);

@@ -142,13 +142,15 @@ int main(int argc, char **argv) {
         return EXIT_FINISHED;
     }
     int code = error->domain == CHF_ERROR ? error->code : -1;
-    gboolean paused =
-        code == CHF_ERROR_PAUSED || code == CHF_ERROR_NEW_MODEL || code == CHF_ERROR_BUDGET;
+    gboolean paused = code == CHF_ERROR_PAUSED || code == CHF_ERROR_NEW_MODEL ||
+                      code == CHF_ERROR_BUDGET || code == CHF_ERROR_PERSON;
     gboolean scoring = g_strcmp0(argv[1], "score") == 0;
     const char *advice =
         code == CHF_ERROR_FROZEN      ? (scoring ? _("Give the pass a new name to run it.")
                                                  : _("Give the design a new name to run it."))
         : code == CHF_ERROR_NEW_MODEL ? _("To go on with it, add --accept-new-model.")
+        : code == CHF_ERROR_PERSON
+            ? _("To take the seat, add --play, or open the project in the window.")
         : code == CHF_ERROR_BUDGET
             ? (scoring ? _("To go on, raise budget_usd in the pass and run it again.")
                        : _("To go on, raise budget_usd in the design and run it again."))

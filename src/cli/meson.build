@@ -12,5 +12,6 @@ cli_sources = files(
   'chf-cli-score.c',
   'chf-cli-twin.c',
   'chf-sitting.c',
+  'chf-terminal-seat.c',
   'main.c',
 )

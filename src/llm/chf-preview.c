@@ -248,7 +248,12 @@ static GPtrArray *play(Search *search, gint64 replication, const double *factors
 
 GPtrArray *chf_preview_group(const ChfCondition *condition, JsonObject *prompts,
                              const ChfGroup *group) {
-    Search search = {condition, prompts, group, condition->game->state_new(condition)};
+    /* Whoever reads the preview may be the one to take the seat. */
+    ChfCondition shown = *condition;
+    if (condition->person != NULL) {
+        shown.streams.scenario = chf_stream_named(shown.streams.scenario, "preview");
+    }
+    Search search = {&shown, prompts, group, condition->game->state_new(&shown)};
     GPtrArray *best = g_ptr_array_new();
     for (gint64 replication = 1; group->count > 0 && best->len == 0 && search.work < MOST_WORK &&
                                  replication <= MOST_REPLICATIONS;

@@ -32,6 +32,8 @@ JsonObject *chf_prompts_for_game(const ChfGame *game) {
 typedef struct {
     JsonObject *edits, *stored; /* either may be NULL */
     const char *format;
+    gboolean for_person;
+    JsonArray *parts; /* if set, the moves go here instead of into the text */
 } Wording;
 
 static JsonNode *find_exactly(const Wording *wording, const char *key) {
@@ -50,6 +52,57 @@ static JsonNode *find_template(const Wording *wording, const char *key, const ch
 static void render(const Wording *wording, const ChfPhrase *phrase, const char *suffix,
                    GString *out);
 
+static gboolean is_about_format(const Wording *wording, const char *key) {
+    g_autofree char *name = g_strconcat(key, ".", chf_reply_formats[CHF_REPLY_FIELDS].key, NULL);
+    return wording->stored != NULL && json_object_has_member(wording->stored, name);
+}
+
+static void add_part(JsonArray *parts, const char *role, char *text) {
+    JsonObject *part = json_object_new();
+    json_object_set_string_member(part, "role", role);
+    json_object_set_string_member(part, "content", g_strstrip(text));
+    json_array_add_object_element(parts, part);
+}
+
+/* An indented phrase goes on from the one before. A bubble needs no bullet or indent. */
+static void add_move(const Wording *wording, const ChfPhrase *move) {
+    Wording plain = {wording->edits, wording->stored, wording->format, TRUE};
+    g_autoptr(GString) text = g_string_new(NULL);
+    render(&plain, move, "", text);
+    if (text->len == 0) {
+        return;
+    }
+    guint n_parts = json_array_get_length(wording->parts);
+    gboolean goes_on = text->str[0] == ' ' && n_parts > 0;
+    g_string_replace(text, "\n  ", "\n", 0);
+    char *bare = g_strstrip(text->str + (g_str_has_prefix(text->str, "- ") ? 2 : 0));
+    if (goes_on) {
+        JsonObject *last = json_array_get_object_element(wording->parts, n_parts - 1);
+        g_autofree char *joined =
+            g_strjoin("\n", json_object_get_string_member(last, "content"), bare, NULL);
+        json_object_remove_member(last, "content");
+        json_object_set_string_member(last, "content", joined);
+    } else {
+        add_part(wording->parts,
+                 strstr(move->key, ".own") != NULL     ? CHF_PART_OWN
+                 : strstr(move->key, ".other") != NULL ? CHF_PART_OTHER
+                                                       : CHF_PART_NOTE,
+                 bare);
+    }
+}
+
+/* The phrase's other words head its moves. */
+static void divert_moves(const Wording *wording, const ChfFact *moves, gsize start, GString *out) {
+    g_autofree char *heading = g_strstrip(g_strdup(out->str + start));
+    if (*heading != '\0') {
+        add_part(wording->parts, CHF_PART_NOTE, heading);
+    }
+    for (guint i = 0; i < moves->phrases->len; i++) {
+        add_move(wording, moves->phrases->pdata[i]);
+    }
+    g_string_truncate(out, start);
+}
+
 /* A phrase whose template was emptied takes no line. */
 static void render_fact(const Wording *wording, const ChfFact *fact, GString *out) {
     if (fact->text != NULL) {
@@ -60,9 +113,16 @@ static void render_fact(const Wording *wording, const ChfFact *fact, GString *ou
     for (guint i = 0; i < fact->phrases->len; i++) {
         gsize before = out->len;
         gsize bare = g_string_append(out, before > start ? "\n" : "")->len;
-        render(wording, fact->phrases->pdata[i], "", out);
+        const ChfPhrase *phrase = fact->phrases->pdata[i];
+        if (!wording->for_person || !is_about_format(wording, phrase->key)) {
+            render(wording, phrase, "", out);
+        }
         g_string_truncate(out, out->len > bare ? out->len : before);
     }
+}
+
+static gboolean is_diverted(const Wording *wording, const ChfFact *fact) {
+    return wording->parts != NULL && fact->phrases != NULL && g_str_equal(fact->name, "moves");
 }
 
 /* Returns whether the line stays. A fact's text is never scanned again, so braces in a persona or a
@@ -79,7 +139,7 @@ static gboolean render_line(const Wording *wording, const ChfPhrase *phrase, con
             g_autofree char *name = g_strndup(line, length);
             const ChfFact *fact = chf_phrase_find(phrase, name);
             gsize before = out->len;
-            if (fact != NULL) {
+            if (fact != NULL && !is_diverted(wording, fact)) {
                 render_fact(wording, fact, out);
             }
             has_placeholders = TRUE;
@@ -114,9 +174,17 @@ static void render(const Wording *wording, const ChfPhrase *phrase, const char *
 
     JsonArray *lines = chf_json_as_array(template);
     gboolean started = FALSE;
+    gboolean shows_moves = FALSE;
+    gsize start = out->len;
     for (guint i = 0; i < (lines != NULL ? json_array_get_length(lines) : 1); i++) {
         JsonNode *text = lines != NULL ? json_array_get_element(lines, i) : template;
         render_lines(wording, phrase, chf_json_as_string(text), &started, out);
+        shows_moves |=
+            wording->parts != NULL && chf_template_text_uses(chf_json_as_string(text), "moves");
+    }
+    const ChfFact *moves = shows_moves ? chf_phrase_find(phrase, "moves") : NULL;
+    if (moves != NULL && is_diverted(wording, moves)) {
+        divert_moves(wording, moves, start, out);
     }
 }
 
@@ -141,16 +209,47 @@ static void append_reask(const Wording *wording, const char *reason, GString *us
     render(wording, reask, "", g_string_append(user, "\n\n"));
 }
 
-void chf_prompts_word(const ChfCondition *condition, JsonObject *prompts,
-                      const ChfQuestion *question, const char *reason, GString *system,
-                      GString *user) {
+static Wording wording_for(const ChfCondition *condition, JsonObject *prompts,
+                           const ChfQuestion *question) {
     const ChfGroup *group = chf_condition_group_of(condition, question->agent);
     const ChfLlmAgent *agent = group->params;
-    Wording wording = {
+    return (Wording){
         group->edits,
         chf_json_as_object(json_object_get_member(prompts, chf_languages[agent->language].key)),
         chf_reply_formats[agent->reply_format].key,
+        group == condition->person,
     };
+}
+
+char *chf_prompts_for_person(const ChfCondition *condition, JsonObject *prompts,
+                             const ChfQuestion *question) {
+    Wording wording = wording_for(condition, prompts, question);
+    g_autoptr(GString) system = g_string_new(NULL);
+    g_autoptr(GString) user = g_string_new(NULL);
+    g_autoptr(JsonObject) request = json_object_new();
+    render(&wording, question->view, ".system", system);
+    wording.parts = json_array_new();
+    json_object_set_array_member(request, "messages", wording.parts);
+    add_part(wording.parts, CHF_PART_BRIEFING, system->str);
+    render(&wording, question->view, ".user", user);
+    add_part(wording.parts, CHF_PART_SITUATION, user->str);
+    return chf_json_object_text(request, CHF_JSON_COMPACT);
+}
+
+char *chf_prompts_explain(const ChfCondition *condition, JsonObject *prompts,
+                          const ChfQuestion *question, const char *reason) {
+    Wording wording = wording_for(condition, prompts, question);
+    g_autofree char *key = g_strconcat("reask.", reason, NULL);
+    g_autoptr(ChfPhrase) phrase = chf_phrase_new(key);
+    GString *words = g_string_new(NULL);
+    render(&wording, phrase, "", words);
+    return g_string_free(words, FALSE);
+}
+
+void chf_prompts_word(const ChfCondition *condition, JsonObject *prompts,
+                      const ChfQuestion *question, const char *reason, GString *system,
+                      GString *user) {
+    Wording wording = wording_for(condition, prompts, question);
     if (chf_question_is_embedding(question)) {
         render(&wording, question->view, "", user);
         return;

@@ -11,6 +11,23 @@ JsonObject *chf_prompts_for_game(const ChfGame *game);
 /* Adds to the question's view what the agent's own settings tell it. Call it once per question. */
 void chf_prompts_personalise(const ChfCondition *condition, ChfQuestion *question);
 
+/* The roles of the parts of a request to a person. */
+#define CHF_PART_BRIEFING "briefing"
+#define CHF_PART_NOTE "note"
+#define CHF_PART_OWN "own"
+#define CHF_PART_OTHER "other"
+#define CHF_PART_SITUATION "situation"
+
+/* What a person is shown, as JSON with `messages`: the system message, then each phrase in a fact
+ * called `moves`, then the rest of the user message. A template that differs by reply format is
+ * about how to write a reply, and is left out. */
+char *chf_prompts_for_person(const ChfCondition *condition, JsonObject *prompts,
+                             const ChfQuestion *question);
+
+/* A ChfVerdict's reason in words. */
+char *chf_prompts_explain(const ChfCondition *condition, JsonObject *prompts,
+                          const ChfQuestion *question, const char *reason);
+
 /* Appends a question's two messages. `reason` is why the previous attempt failed, or NULL. */
 void chf_prompts_word(const ChfCondition *condition, JsonObject *prompts,
                       const ChfQuestion *question, const char *reason, GString *system,

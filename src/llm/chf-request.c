@@ -1,6 +1,7 @@
 #include "llm/chf-request.h"
 
 #include "core/chf-llm-agent.h"
+#include "llm/chf-chat.h"
 #include "llm/chf-prompts.h"
 
 /* 31 bits, which every server takes as given: llama.cpp reads 2^32 - 1 as "random". */
@@ -51,5 +52,10 @@ ChfCall *chf_request_new(const ChfCondition *condition, JsonObject *prompts, gin
                             ? agent->temperature
                             : question->temperature;
     call->wants_json = agent->reply_format == CHF_REPLY_JSON;
+    if (call->settings->api == CHF_API_PERSON) {
+        call->api = CHF_API_PERSON;
+        call->request = chf_prompts_for_person(condition, prompts, question);
+        call->request_hash = chf_chat_hash(call->request);
+    }
     return call;
 }

@@ -1,5 +1,6 @@
 #include "run/chf-agenda.h"
 
+#include "core/chf-person.h"
 #include "store/chf-journal.h"
 
 #define ASSIGNMENT_MICROSECONDS 5000
@@ -8,6 +9,8 @@
 typedef struct {
     const ChfCondition *condition;
     GArray *gaps; /* ChfRange */
+    ChfLane lane;
+    guint participant; /* the first cell that has the same one */
     guint next_gap;
     gint64 journal_reach;
     gint64 runs_per_assignment;
@@ -15,6 +18,7 @@ typedef struct {
 
 struct ChfAgenda {
     GMutex lock;
+    gint64 replications;
     guint n_cells;
     Cell *cells;
 };
@@ -36,9 +40,19 @@ ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, 
     g_mutex_init(&self->lock);
     self->n_cells = design->conditions->len;
     self->cells = g_new0(Cell, self->n_cells);
+    self->replications = design->replications;
+    g_autoptr(GHashTable) participants = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < self->n_cells; i++) {
         Cell *cell = &self->cells[i];
         cell->condition = design->conditions->pdata[i];
+        cell->lane = cell->condition->has_models ? CHF_LANE_MODELS : CHF_LANE_SCRIPTS;
+        if (cell->condition->person != NULL) {
+            const char *name = chf_person_name(cell->condition);
+            const Cell *first = g_hash_table_lookup(participants, name);
+            cell->lane = CHF_LANE_PERSON;
+            cell->participant = first != NULL ? first->participant : i;
+            g_hash_table_insert(participants, (gpointer)name, cell);
+        }
         cell->runs_per_assignment = 1;
         cell->gaps = chf_agenda_missing(project, experiment, i, error);
         if (cell->gaps == NULL ||
@@ -63,25 +77,54 @@ static ChfRange *gap_at(const Cell *cell, guint index) {
     return &g_array_index(cell->gaps, ChfRange, index);
 }
 
-gint64 chf_agenda_count(ChfAgenda *self, gboolean with_models) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+static gint64 count_left(const Cell *cell) {
     gint64 count = 0;
-    for (const Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
-        for (guint i = cell->next_gap;
-             cell->condition->has_models == with_models && i < cell->gaps->len; i++) {
-            count += gap_at(cell, i)->last - gap_at(cell, i)->first + 1;
-        }
+    for (guint i = cell->next_gap; i < cell->gaps->len; i++) {
+        count += gap_at(cell, i)->last - gap_at(cell, i)->first + 1;
     }
     return count;
 }
 
-gboolean chf_agenda_take(ChfAgenda *self, gboolean with_models, ChfAssignment *assignment) {
+gint64 chf_agenda_count(ChfAgenda *self, ChfLane lane) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    gint64 count = 0;
+    for (const Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
+        count += cell->lane == lane ? count_left(cell) : 0;
+    }
+    return count;
+}
+
+/* In a fixed order a person would know the condition, and practice would favour the later ones. */
+static guint64 lot_of(const Cell *cell, gint64 replication) {
+    return chf_random_at(chf_stream_named(cell->condition->streams.agents, "order"), replication);
+}
+
+static gboolean comes_before(const Cell *cell, const Cell *other) {
+    gint64 own = gap_at(cell, cell->next_gap)->first;
+    gint64 others = gap_at(other, other->next_gap)->first;
+    if (cell->participant != other->participant) {
+        return cell->participant < other->participant;
+    }
+    return own != others ? own < others
+                         : cell->lane == CHF_LANE_PERSON && lot_of(cell, own) < lot_of(other, own);
+}
+
+static void number_game(const ChfAgenda *self, const Cell *taken, ChfAssignment *game) {
+    game->number = 1;
+    for (const Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
+        if (cell->lane == CHF_LANE_PERSON && cell->participant == taken->participant) {
+            game->count += self->replications;
+            game->number += self->replications - count_left(cell);
+        }
+    }
+}
+
+gboolean chf_agenda_take(ChfAgenda *self, ChfLane lane, ChfAssignment *assignment) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     Cell *oldest = NULL;
     for (Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
-        if (cell->condition->has_models == with_models && cell->next_gap < cell->gaps->len &&
-            (oldest == NULL ||
-             gap_at(cell, cell->next_gap)->first < gap_at(oldest, oldest->next_gap)->first)) {
+        if (cell->lane == lane && cell->next_gap < cell->gaps->len &&
+            (oldest == NULL || comes_before(cell, oldest))) {
             oldest = cell;
         }
     }
@@ -95,6 +138,9 @@ gboolean chf_agenda_take(ChfAgenda *self, gboolean with_models, ChfAssignment *a
         .has_journal = gap->first <= oldest->journal_reach,
         .cell = (guint)(oldest - self->cells),
     };
+    if (lane == CHF_LANE_PERSON) {
+        number_game(self, oldest, assignment);
+    }
     gap->first = assignment->replications.last + 1;
     oldest->next_gap += gap->first > gap->last;
     return TRUE;

@@ -155,8 +155,10 @@ static gboolean match_journal(ChfPlay *self, ChfProgress *progress, GError **err
         }
         g_autoptr(ChfCall) call = word(self, asking);
         free_asking(asking);
-        chf_chat_write(call, answer->api);
-        if (!g_str_equal(answer->request_hash, call->request_hash)) {
+        if (call->api != CHF_API_PERSON && answer->api != CHF_API_PERSON) {
+            chf_chat_write(call, answer->api);
+        }
+        if (g_strcmp0(answer->request_hash, call->request_hash) != 0) {
             return chf_play_disagree(self, error, _("the request at step %ld differs"),
                                      (long)call->step);
         }

@@ -41,6 +41,10 @@ void chf_replayer_set_cancellable(ChfReplayer *self, GCancellable *cancellable) 
 
 static gboolean is_self_consistent(const ChfCall *call) {
     g_autofree char *hash = chf_chat_hash(call->request);
+    if (call->api == CHF_API_PERSON) {
+        return g_str_equal(hash, call->request_hash) && call->status == CHF_STATUS_OK &&
+               g_strcmp0(call->reply, call->reading) == 0;
+    }
     g_autoptr(ChfCall) reread = chf_call_new();
     if (call->status == CHF_STATUS_OK) {
         reread->response = g_strdup(call->response != NULL ? call->response : "");

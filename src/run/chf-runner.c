@@ -1,7 +1,6 @@
 #include "run/chf-runner.h"
 
 #include "core/chf-error.h"
-#include "core/chf-person.h"
 #include "run/chf-agenda.h"
 #include "run/chf-dispatcher.h"
 #include "run/chf-headroom.h"
@@ -19,7 +18,8 @@ struct ChfRunner {
     ChfExperiment *experiment;
     ChfAgenda *agenda;
     ChfWriter *writer;
-    ChfDispatcher *dispatcher; /* NULL without models */
+    ChfDispatcher *dispatcher; /* NULL where only scripts play */
+    ChfSeat *seat;             /* or NULL */
     GThreadPool *pool;
     int stopping, bad_replies, has_good_reply, n_callers; /* atomic */
 
@@ -30,6 +30,7 @@ struct ChfRunner {
     GCond stopped;
     guint n_players;
     gint64 runs_left;
+    gint64 unseated; /* runs that need a person, where there is no seat */
     GError *cause;
 };
 
@@ -37,13 +38,13 @@ struct ChfRunner {
  * holding no thread, while it waits for calls. */
 typedef struct {
     ChfRunner *runner;
-    gboolean with_models;
     ChfAssignment assignment;
     ChfPlay *play;
     ChfBatch *batch;    /* NULL between assignments */
     gint64 replication; /* the one being played */
     gint64 busy_microseconds;
-    guint calls_out;
+    ChfLane lane;
+    guint calls_out;       /* a person's look at the outcome counts as one */
     gboolean has_recalled; /* its run has ended with calls out */
 
     GQueue inbox; /* returned calls; NULL for one that was given up */
@@ -70,6 +71,9 @@ static void stop(ChfRunner *self, const GError *cause, double grace_seconds) {
         chf_dispatcher_stop(self->dispatcher, grace_seconds);
     }
     g_mutex_unlock(&self->lock);
+    if (self->seat != NULL) {
+        chf_seat_withdraw(self->seat, TRUE);
+    }
 }
 
 /* Shaped as a ChfWrittenFunc, so `cause` may be NULL. */
@@ -147,13 +151,17 @@ static gboolean start_run(Player *player, gint64 replication, GError **error) {
     player->replication = replication;
     player->has_recalled = FALSE;
     chf_play_start(player->play, replication, journal, NULL);
+    if (player->lane == CHF_LANE_PERSON) {
+        ChfSeatSetup setup = {self->experiment, self->writer, on_call_returned, halt, self, player};
+        chf_seat_begin(self->seat, &setup, &player->assignment, journal);
+    }
     return TRUE;
 }
 
 static gboolean take_assignment(Player *player, GError **error) {
     ChfRunner *self = player->runner;
     const ChfCondition *before = player->assignment.condition;
-    if (!chf_agenda_take(self->agenda, player->with_models, &player->assignment)) {
+    if (!chf_agenda_take(self->agenda, player->lane, &player->assignment)) {
         return FALSE;
     }
     const ChfCondition *condition = player->assignment.condition;
@@ -167,12 +175,23 @@ static gboolean take_assignment(Player *player, GError **error) {
     return start_run(player, range.first, error);
 }
 
-static void hand_in_batch(Player *player) {
+static void hand_in_batch(Player *player, ChfWrittenFunc then, gpointer data) {
     ChfRunner *self = player->runner;
     g_mutex_lock(&self->lock);
     self->runs_left -= player->batch->rows->len;
     g_mutex_unlock(&self->lock);
-    chf_writer_put_batch(self->writer, g_steal_pointer(&player->batch), halt, self);
+    chf_writer_put_batch(self->writer, g_steal_pointer(&player->batch), then, data);
+}
+
+static void on_game_stored(const GError *failure, gpointer data) {
+    Player *player = data;
+    ChfRunner *self = player->runner;
+    halt(failure, self);
+    if (failure != NULL) {
+        on_call_returned(player, NULL);
+    } else {
+        chf_seat_end(self->seat, chf_agenda_count(self->agenda, CHF_LANE_PERSON) > 0);
+    }
 }
 
 static ChfClient *client_of(const Player *player) {
@@ -185,15 +204,29 @@ static void send_calls(Player *player) {
     ChfRunner *self = player->runner;
     guint slots = chf_dispatcher_capacity(self->dispatcher);
     guint callers = (guint)g_atomic_int_get(&self->n_callers);
-    guint most_out = callers < slots ? 2 * slots / callers : 0;
+    guint most_out = callers < slots && player->lane != CHF_LANE_PERSON ? 2 * slots / callers : 0;
     gint64 in_hand = chf_play_step_in_hand(player->play);
     chf_client_reach(client_of(player), player, player->assignment.condition, in_hand);
     for (ChfCall *call = NULL;
          (call = chf_play_take_call(
               player->play, player->calls_out < most_out ? G_MAXINT64 : in_hand)) != NULL;) {
         player->calls_out++;
-        chf_dispatcher_send(self->dispatcher, call, player);
+        if (call->api == CHF_API_PERSON) {
+            chf_seat_ask(self->seat, call);
+        } else {
+            chf_dispatcher_send(self->dispatcher, call, player);
+        }
     }
+}
+
+static void recall_calls(Player *player) {
+    if (!player->has_recalled) {
+        chf_client_recall(client_of(player), player);
+    }
+    if (player->lane == CHF_LANE_PERSON) {
+        chf_seat_withdraw(player->runner->seat, FALSE);
+    }
+    player->has_recalled = TRUE;
 }
 
 /* Plays on for one slice of time. CHF_PROGRESS_ENDED is the end of the whole assignment. */
@@ -207,10 +240,7 @@ static gboolean play_slice(Player *player, ChfProgress *progress, GError **error
         }
         if (*progress == CHF_PROGRESS_ENDED && player->calls_out > 0) {
             *progress = CHF_PROGRESS_WAITING; /* they borrow from the play */
-            if (!player->has_recalled) {
-                chf_client_recall(client_of(player), player);
-            }
-            player->has_recalled = TRUE;
+            recall_calls(player);
         } else if (*progress == CHF_PROGRESS_WAITING) {
             send_calls(player);
         } else if (*progress == CHF_PROGRESS_ENDED) {
@@ -240,11 +270,16 @@ static gboolean take_turn(Player *player, GError **error) {
         !play_slice(player, &progress, error)) {
         return FALSE;
     }
+    if (progress == CHF_PROGRESS_ENDED && player->lane == CHF_LANE_PERSON) {
+        player->calls_out++;
+        hand_in_batch(player, on_game_stored, player);
+        return FALSE;
+    }
     if (progress == CHF_PROGRESS_ENDED) {
-        if (!player->with_models) {
+        if (player->lane == CHF_LANE_SCRIPTS) {
             chf_agenda_report(self->agenda, &player->assignment, player->busy_microseconds);
         }
-        hand_in_batch(player);
+        hand_in_batch(player, halt, self);
     }
     return progress != CHF_PROGRESS_WAITING;
 }
@@ -252,9 +287,9 @@ static gboolean take_turn(Player *player, GError **error) {
 static void retire(Player *player) {
     ChfRunner *self = player->runner;
     if (player->batch != NULL) {
-        hand_in_batch(player);
+        hand_in_batch(player, halt, self);
     }
-    if (player->with_models) {
+    if (player->lane != CHF_LANE_SCRIPTS) {
         chf_client_leave(client_of(player), player);
         g_atomic_int_add(&self->n_callers, -1);
     }
@@ -284,8 +319,8 @@ static void work(gpointer task, gpointer data) {
     g_mutex_unlock(&self->lock);
 }
 
-static void add_players(ChfRunner *self, gboolean with_models, guint most) {
-    gint64 runs = chf_agenda_count(self->agenda, with_models);
+static void add_players(ChfRunner *self, ChfLane lane, guint most) {
+    gint64 runs = chf_agenda_count(self->agenda, lane);
     guint fitting = chf_headroom_runs(self->experiment->design, most);
     self->runs_left += runs;
     /* All enrol before any begins, or the first would look ahead with the others' slots. */
@@ -293,9 +328,9 @@ static void add_players(ChfRunner *self, gboolean with_models, guint most) {
     for (gint64 i = 0; i < MIN(runs, fitting); i++) {
         Player *player = g_new0(Player, 1);
         player->runner = self;
-        player->with_models = with_models;
+        player->lane = lane;
         self->n_players++;
-        if (with_models) {
+        if (lane != CHF_LANE_SCRIPTS) {
             chf_client_enrol(client_of(player), player);
             g_atomic_int_inc(&self->n_callers);
         }
@@ -311,8 +346,14 @@ static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *
     self->reader = chf_project_open(path, error);
     self->agenda = self->reader ? chf_agenda_new(self->reader, self->experiment, error) : NULL;
     self->writer = self->agenda ? chf_writer_new(path, self->experiment, error) : NULL;
-    if (self->writer == NULL || chf_agenda_count(self->agenda, TRUE) == 0) {
-        return self->writer != NULL;
+    if (self->writer == NULL) {
+        return FALSE;
+    }
+    gint64 games = chf_agenda_count(self->agenda, CHF_LANE_PERSON);
+    self->seat = games > 0 ? options->seat : NULL;
+    self->unseated = self->seat == NULL ? games : 0;
+    if (self->seat == NULL && chf_agenda_count(self->agenda, CHF_LANE_MODELS) == 0) {
+        return TRUE;
     }
     ChfDispatcherSetup setup = {
         options->keys, options->accept_new_model, self->writer, on_call_returned, halt, self};
@@ -322,10 +363,6 @@ static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *
 
 ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
                             const ChfRunOptions *options, GError **error) {
-    if (chf_people_count(experiment->design->conditions) > 0) {
-        chf_refuse(error, _("there is no seat for a person"));
-        return NULL;
-    }
     if (!chf_design_check_not_imported(experiment->design, error) ||
         !chf_experiment_check_playable(experiment, error) ||
         !chf_project_claim(project, experiment->owner, error)) {
@@ -343,8 +380,12 @@ ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
         return NULL;
     }
     g_mutex_lock(&self->lock);
-    add_players(self, TRUE, self->dispatcher ? chf_dispatcher_capacity(self->dispatcher) : 0);
-    add_players(self, FALSE, jobs);
+    if (self->seat != NULL) {
+        add_players(self, CHF_LANE_PERSON, 1);
+    }
+    add_players(self, CHF_LANE_MODELS,
+                self->dispatcher ? chf_dispatcher_capacity(self->dispatcher) : 0);
+    add_players(self, CHF_LANE_SCRIPTS, jobs);
     g_mutex_unlock(&self->lock);
     return self;
 }
@@ -376,6 +417,12 @@ gboolean chf_runner_finish(ChfRunner *self, GError **error) {
 
     if (self->runs_left == 0 && g_error_matches(self->cause, CHF_ERROR, CHF_ERROR_PAUSED)) {
         g_clear_error(&self->cause);
+    }
+    if (self->cause == NULL && self->unseated > 0) {
+        self->cause = g_error_new(CHF_ERROR, CHF_ERROR_PERSON,
+                                  ngettext("%'ld game needs a person to play it",
+                                           "%'ld games need a person to play them", self->unseated),
+                                  (long)self->unseated);
     }
     gboolean finished = self->cause == NULL;
     g_assert(!finished || self->runs_left == 0);

@@ -2,7 +2,7 @@
  * watch it with chf_tallies_read(). */
 #pragma once
 
-#include "store/chf-experiment.h"
+#include "run/chf-seat.h"
 
 typedef struct ChfRunner ChfRunner;
 
@@ -10,6 +10,7 @@ typedef struct {
     guint jobs;                /* 0: one for each core */
     GHashTable *keys;          /* from chf_keys_find() */
     gboolean accept_new_model; /* go on though a server now names another model */
+    ChfSeat *seat;             /* borrowed; without one, a person's games are left unplayed */
 } ChfRunOptions;
 
 /* Claims the experiment through `project`, which must stay open and stays the caller's. */
@@ -24,5 +25,5 @@ void chf_runner_pause(ChfRunner *self);
 gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds);
 
 /* Waits for it and frees it. Fails with what stopped it short of the end: CHF_ERROR_PAUSED,
- * CHF_ERROR_NEW_MODEL and CHF_ERROR_BUDGET can be resumed from. */
+ * CHF_ERROR_NEW_MODEL, CHF_ERROR_BUDGET and CHF_ERROR_PERSON can be resumed from. */
 gboolean chf_runner_finish(ChfRunner *self, GError **error);

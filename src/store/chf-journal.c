@@ -88,7 +88,9 @@ gboolean chf_journal_mark_past_end(ChfProject *project, const ChfCondition *cond
 }
 
 static int read_choice(sqlite3_stmt *row, int column) {
-    return chf_choices_find(fields[column].choices, (const char *)sqlite3_column_text(row, column));
+    const char *key = (const char *)sqlite3_column_text(row, column);
+    return fields[column].choices == chf_apis ? chf_api_find(key)
+                                              : chf_choices_find(fields[column].choices, key);
 }
 
 static ChfCall *read_call(ChfProject *project, sqlite3_stmt *row, GError **error) {
@@ -191,11 +193,12 @@ GPtrArray *chf_journal_last_answers(ChfProject *project, const ChfExperiment *ex
                                     GError **error) {
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func((GDestroyNotify)chf_call_free);
     g_autoptr(GString) sql = append_names(g_string_new("SELECT "));
-    g_string_append(sql, " FROM calls WHERE id IN (SELECT coalesce(max(id) FILTER (WHERE "
-                         "returned_model NOTNULL), max(id)) "
-                         "FROM calls WHERE " OF_EXPERIMENT
-                         " AND status <> 'transport-error' GROUP BY model, requested_model, "
-                         "purpose = '" CHF_PURPOSE_EMBED "')");
+    g_string_append(
+        sql, " FROM calls WHERE id IN (SELECT coalesce(max(id) FILTER (WHERE "
+             "returned_model NOTNULL), max(id)) "
+             "FROM calls WHERE " OF_EXPERIMENT
+             " AND status <> 'transport-error' AND api <> 'human' GROUP BY model, requested_model, "
+             "purpose = '" CHF_PURPOSE_EMBED "')");
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(project, error, sql->str, "i", experiment->id);
     return read_calls(project, row, keep_call, calls, error) ? g_steal_pointer(&calls) : NULL;
 }

@@ -179,7 +179,7 @@ static gboolean count_calls(ChfAudit *self, ChfProject *project, ChfRange ids, G
         "SELECT id, condition, replication, step, printf('%d/%s/%s', sample, purpose, agent), "
         "attempt, status, model, requested_model, returned_model, api, coalesce(reply, ''), "
         "purpose = '" CHF_PURPOSE_EMBED "' "
-        "FROM calls WHERE id BETWEEN ? AND ?",
+        "FROM calls WHERE id BETWEEN ? AND ? AND api <> 'human'",
         "ii", ids.first, ids.last);
     while (chf_sql_next(row)) {
         gint64 condition = sqlite3_column_int64(row, CONDITION);

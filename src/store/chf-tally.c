@@ -12,14 +12,17 @@ gint64 *chf_tally_count_of(ChfTally *tally, ChfStatus status, gboolean is_embedd
                                                                    : &tally->bad_embeddings;
 }
 
+/* Only where a person plays need the rows be read, and not just their index. */
+#define COUNTS(by_person)                                                                          \
+    "SELECT NULL, finished, invalid, 0, 0 FROM conditions WHERE id = ?1 UNION ALL "                \
+    "SELECT status, count(*), purpose = '" CHF_PURPOSE_EMBED "', past_end, " by_person             \
+    " FROM calls WHERE condition = ?1 GROUP BY 1, 3, 4, 5"
+
 static gboolean tally_condition(ChfProject *project, const ChfCondition *condition, ChfTally *own,
                                 ChfTally *total, GError **error) {
-    g_autoptr(sqlite3_stmt) row =
-        chf_sql_prepare(project, error,
-                        "SELECT NULL, finished, invalid, 0 FROM conditions WHERE id = ?1 UNION ALL "
-                        "SELECT status, count(*), purpose = '" CHF_PURPOSE_EMBED
-                        "', past_end FROM calls WHERE condition = ?1 GROUP BY 1, 3, 4",
-                        "i", condition->id);
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error, condition->person != NULL ? COUNTS("api = 'human'") : COUNTS("NULL"), "i",
+        condition->id);
     while (chf_sql_next(row)) {
         int status = chf_choices_find(chf_statuses, (const char *)sqlite3_column_text(row, 0));
         gint64 count = sqlite3_column_int64(row, 1);
@@ -28,6 +31,8 @@ static gboolean tally_condition(ChfProject *project, const ChfCondition *conditi
             if (sqlite3_column_type(row, 0) == SQLITE_NULL) {
                 tallies[i]->finished += count;
                 tallies[i]->invalid += sqlite3_column_int64(row, 2);
+            } else if (sqlite3_column_int(row, 4)) {
+                tallies[i]->moves += count;
             } else if (status >= 0) {
                 *chf_tally_count_of(tallies[i], status, sqlite3_column_int(row, 2),
                                     sqlite3_column_int(row, 3)) += count;
@@ -61,7 +66,7 @@ gboolean chf_tally_finished(ChfProject *project, gint64 experiment, const char *
 gboolean chf_tally_equal(const ChfTally *a, const ChfTally *b) {
     return a->finished == b->finished && memcmp(a->calls, b->calls, sizeof a->calls) == 0 &&
            a->embeddings == b->embeddings && a->bad_embeddings == b->bad_embeddings &&
-           a->past_end == b->past_end && a->spend.usd == b->spend.usd &&
+           a->past_end == b->past_end && a->moves == b->moves && a->spend.usd == b->spend.usd &&
            a->spend.unsure_usd == b->spend.unsure_usd && a->spend.unpriced == b->spend.unpriced;
 }
 

@@ -6,9 +6,10 @@
 
 typedef struct {
     gint64 finished, invalid;          /* runs */
-    gint64 calls[CHF_N_STATUSES];      /* without the three below */
+    gint64 calls[CHF_N_STATUSES];      /* without the four below */
     gint64 embeddings, bad_embeddings; /* that were answered, with a vector and without */
     gint64 past_end; /* calls that were made for steps which their runs never reached */
+    gint64 moves;    /* by a person: they cannot fail, and would flatter a model's counts */
     ChfSpend spend;  /* only in the tally of all the conditions */
 } ChfTally;
 

@@ -1,0 +1,229 @@
+#include "cli/chf-terminal-seat.h"
+
+#include "analysis/chf-debrief.h"
+
+#include <glib/gi18n.h>
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define POLL_MILLISECONDS 100
+#define MAX_LINE_BYTES 65536
+
+struct ChfTerminalSeat {
+    ChfProject *project;
+    ChfSeat *seat;
+    ChfScene *scene;           /* the last that was printed */
+    GHashTable *said;          /* the briefings and bubbles of its game that were */
+    char *set[CHF_MAX_FIELDS]; /* for the coming move */
+    GString *line;
+};
+
+ChfTerminalSeat *chf_terminal_seat_new(ChfProject *project, ChfSeat *seat) {
+    ChfTerminalSeat self = {project, seat,
+                            .said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            .line = g_string_new(NULL)};
+    return g_memdup2(&self, sizeof self);
+}
+
+static void forget_settings(ChfTerminalSeat *self) {
+    for (int i = 0; i < CHF_MAX_FIELDS; i++) {
+        g_clear_pointer(&self->set[i], g_free);
+    }
+}
+
+void chf_terminal_seat_free(ChfTerminalSeat *self) {
+    forget_settings(self);
+    g_clear_pointer(&self->scene, chf_scene_unref);
+    g_hash_table_unref(self->said);
+    g_string_free(self->line, TRUE);
+    g_free(self);
+}
+
+/* A model's words must not be able to steer the terminal. */
+static void print_text(const char *lead, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) out = g_string_new(lead);
+    for (const char *p = valid; *p != '\0'; p = g_utf8_next_char(p)) {
+        gunichar each = g_utf8_get_char(p);
+        g_string_append_unichar(out, each != '\n' && g_unichar_iscntrl(each) ? ' ' : each);
+        g_string_append(out, each == '\n' ? lead : "");
+    }
+    puts(out->str);
+}
+
+static void print_bubble(const ChfBubble *bubble) {
+    static const char *const leads[] = {
+        [CHF_VOICE_NOTE] = "", [CHF_VOICE_OWN] = "  > ", [CHF_VOICE_OTHER] = "  < "};
+    print_text(leads[bubble->voice], bubble->text);
+}
+
+static void print_controls(const GArray *controls) {
+    int action = chf_controls_find(controls, CHF_FIELD_KEYWORD, CHF_FIELD_MOVE);
+    int price = chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE);
+    int message = chf_controls_find(controls, CHF_FIELD_TEXT, CHF_FIELD_MESSAGE);
+    g_autoptr(GString) moves = g_string_new(price >= 0 ? _("PRICE") : NULL);
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (int i = 0; i < (int)controls->len; i++) {
+        const ChfControl *control = &g_array_index(controls, ChfControl, i);
+        for (int j = 0; i == action && control->options[j] != NULL; j++) {
+            if (j != control->usual || price < 0) {
+                g_string_append_printf(moves, "%s%s", moves->len > 0 ? " | " : "",
+                                       control->options[j]);
+            }
+        }
+        if (i != action && i != price && i != message) {
+            g_autofree char *options = g_strjoinv("|", control->options);
+            g_string_append_printf(others, "\n  %s=%s", control->key,
+                                   *options != '\0' ? options : "…");
+        }
+    }
+    if (others->len > 0) {
+        g_string_prepend(others, _("Before your move, each on a line of its own, you can set:"));
+        print_text("", others->str);
+    }
+    printf(message >= 0 ? _("Type %s, and then any message.\n") : _("Type %s.\n"), moves->str);
+}
+
+static void print_question(ChfTerminalSeat *self, const ChfScene *scene) {
+    if (g_hash_table_size(self->said) == 0) {
+        g_autofree char *title = chf_scene_title(scene);
+        printf("\n==== %s ====\n", title);
+    }
+    if (g_hash_table_add(self->said, g_strdup(scene->briefing))) {
+        print_text("", scene->briefing);
+    }
+    puts("");
+    for (guint i = 0; i < scene->bubbles->len; i++) {
+        const ChfBubble *bubble = &g_array_index(scene->bubbles, ChfBubble, i);
+        if (g_hash_table_add(self->said, g_strdup_printf("%u %s", i, bubble->text))) {
+            print_bubble(bubble);
+        }
+    }
+    print_text("", scene->situation);
+    print_controls(scene->controls);
+}
+
+static void print_outcome(const ChfTerminalSeat *self, const ChfScene *scene) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ChfDebrief) debrief = chf_debrief_load(self->project, scene, &error);
+    if (debrief == NULL) {
+        fprintf(stderr, "%s\n", error->message);
+        return;
+    }
+    puts("");
+    for (guint i = 0; i < debrief->bubbles->len; i++) {
+        print_bubble(&g_array_index(debrief->bubbles, ChfBubble, i));
+    }
+    printf(_("Outcome: %s\n"), debrief->end);
+    print_text("", debrief->facts);
+}
+
+static void catch_up(ChfTerminalSeat *self) {
+    g_autoptr(ChfScene) scene = chf_seat_look(self->seat);
+    if (scene == self->scene) {
+        return;
+    }
+    g_clear_pointer(&self->scene, chf_scene_unref);
+    self->scene = chf_scene_ref(scene);
+    forget_settings(self);
+    if (scene->state == CHF_SCENE_ASKING) {
+        print_question(self, scene);
+    } else if (scene->state == CHF_SCENE_OVER) {
+        print_outcome(self, scene);
+        g_hash_table_remove_all(self->said);
+        chf_seat_go_on(self->seat, scene);
+    }
+    fflush(stdout);
+}
+
+/* Takes a line such as "claims.type=good". */
+static gboolean take_setting(ChfTerminalSeat *self, const char *line) {
+    const GArray *controls = self->scene->controls;
+    for (guint i = 0; i < controls->len; i++) {
+        const char *key = g_array_index(controls, ChfControl, i).key;
+        if (g_str_has_prefix(line, key) && line[strlen(key)] == '=') {
+            g_free(self->set[i]);
+            self->set[i] = g_strdup(line + strlen(key) + 1);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Ends the first word of `*rest`, moves past it, and returns it. */
+static char *take_word(char **rest) {
+    char *word = *rest;
+    char *end = word + strcspn(word, " \t");
+    *rest = end + strspn(end, " \t");
+    *end = '\0';
+    return word;
+}
+
+static void take_move(ChfTerminalSeat *self, char *line) {
+    const GArray *controls = self->scene->controls;
+    int action = chf_controls_find(controls, CHF_FIELD_KEYWORD, CHF_FIELD_MOVE);
+    int price = chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE);
+    int message = chf_controls_find(controls, CHF_FIELD_TEXT, CHF_FIELD_MESSAGE);
+    const ChfControl *actions = action >= 0 ? &g_array_index(controls, ChfControl, action) : NULL;
+    ChfEntry entry = {0};
+    memcpy(entry.texts, self->set, sizeof self->set);
+    const char *word = take_word(&line);
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    if (actions != NULL &&
+        (price < 0 || g_strv_contains((const char *const *)actions->options, lower))) {
+        entry.texts[action] = lower;
+        gboolean usual =
+            actions->usual >= 0 && g_str_equal(actions->options[actions->usual], lower);
+        word = usual && price >= 0 ? take_word(&line) : NULL;
+    }
+    if (price >= 0 && word != NULL) {
+        entry.texts[price] = word;
+    }
+    g_autoptr(GError) error = NULL;
+    if (message >= 0 && *line != '\0') {
+        entry.texts[message] = line;
+    }
+    /* "12 000" must not be played as 12. */
+    if (word != NULL && g_ascii_isdigit(*line)) {
+        puts(_("Not played: write the price without spaces, and begin no message with a digit."));
+    } else if (!chf_seat_answer(self->seat, self->scene, &entry, &error)) {
+        printf(_("Not played: %s%s%s\n"),
+               entry.blamed >= 0 ? g_array_index(controls, ChfControl, entry.blamed).key : "",
+               entry.blamed >= 0 ? ": " : "", error->message);
+    }
+    fflush(stdout);
+}
+
+/* A byte at a time, so that the lines for later questions stay in the input. */
+static gboolean read_line(ChfTerminalSeat *self) {
+    struct pollfd input = {STDIN_FILENO, POLLIN};
+    char byte = 0;
+    while (byte != '\n') {
+        if (poll(&input, 1, POLL_MILLISECONDS) <= 0) {
+            return TRUE;
+        }
+        if (read(STDIN_FILENO, &byte, 1) != 1) {
+            if (self->line->len == 0) {
+                return FALSE;
+            }
+            byte = '\n';
+        }
+        if (g_string_append_c(self->line, byte)->len > MAX_LINE_BYTES) {
+            fprintf(stderr, _("A line can be at most %d bytes long.\n"), MAX_LINE_BYTES);
+            return FALSE;
+        }
+    }
+    char *line = g_strstrip(self->line->str);
+    line += g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0;
+    if (*line != '\0' && !take_setting(self, line)) {
+        take_move(self, line);
+    }
+    g_string_truncate(self->line, 0);
+    return TRUE;
+}
+
+gboolean chf_terminal_seat_attend(ChfTerminalSeat *self) {
+    catch_up(self);
+    return self->scene == NULL || self->scene->state != CHF_SCENE_ASKING || read_line(self);
+}
