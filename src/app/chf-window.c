@@ -6,6 +6,7 @@
 #include "app/welcome/chf-starters.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-person.h"
 
 #include <glib/gi18n.h>
 
@@ -99,6 +100,20 @@ static void select_some_study(ChfWindow *self, guint near) {
     }
 }
 
+/* The other pages would show a person who comes back what the game keeps from them. */
+static gboolean select_unfinished_game(ChfWindow *self) {
+    GListModel *studies = G_LIST_MODEL(self->document->studies);
+    for (guint i = g_list_model_get_n_items(studies); i-- > 0;) {
+        g_autoptr(ChfStudy) study = g_list_model_get_item(studies, i);
+        if (chf_study_state(study) == CHF_STUDY_PAUSED &&
+            chf_people_count(study->experiment->design->conditions) > 0) {
+            chf_window_select(self, study, "run");
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static void on_studies_changed(ChfWindow *self, guint position) {
     if (self->study != NULL && !g_list_store_find(self->document->studies, self->study, NULL)) {
         select_some_study(self, position);
@@ -141,7 +156,9 @@ static void adopt_document(ChfWindow *self, ChfDocument *document) {
                                 G_CONNECT_SWAPPED);
     }
     gtk_stack_set_visible_child_name(self->screens, "project");
-    select_some_study(self, 0);
+    if (!select_unfinished_game(self)) {
+        select_some_study(self, 0);
+    }
     chf_recent_add(document->path);
     g_signal_emit_by_name(self, "opened");
 }

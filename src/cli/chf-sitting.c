@@ -121,16 +121,17 @@ static void watch(ChfRunner *runner, ChfProject *project, const ChfExperiment *e
     }
 }
 
-/* No progress is printed: it would run into what is being typed. */
-static void sit(ChfRunner *runner, ChfProject *project, ChfSeat *seat) {
+/* No progress is printed: it would run into what is being typed. FALSE if the input ended. */
+static gboolean sit(ChfRunner *runner, ChfProject *project, ChfSeat *seat) {
     g_autoptr(ChfTerminalSeat) terminal = chf_terminal_seat_new(project, seat);
     for (gboolean over = FALSE; !over;) {
         over = chf_runner_wait(runner, SEAT_POLL_MICROSECONDS);
         if (interrupted || !chf_terminal_seat_attend(terminal)) {
             chf_runner_pause(runner);
-            return;
+            return interrupted;
         }
     }
+    return TRUE;
 }
 
 gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperiment *experiment,
@@ -146,12 +147,17 @@ gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperim
     if (runner == NULL) {
         return FALSE;
     }
+    gboolean has_input = TRUE;
     if (seat != NULL) {
-        sit(runner, project, seat);
+        has_input = sit(runner, project, seat);
     } else {
         watch(runner, project, experiment);
     }
     gboolean finished = chf_runner_finish(runner, error);
+    if (!has_input && g_error_matches(*error, CHF_ERROR, CHF_ERROR_PAUSED)) {
+        g_clear_error(error);
+        g_set_error(error, CHF_ERROR, CHF_ERROR_PAUSED, _("the input ended; every move is saved"));
+    }
     print_progress(project, experiment, TRUE);
     print_providers(project, experiment);
     return finished;

@@ -19,7 +19,8 @@ gboolean chf_sitting_play(ChfSitting *self, ChfProject *project, ChfExperiment *
     if (keys == NULL || g_cancellable_is_cancelled(self->pause)) {
         return FALSE;
     }
-    ChfRunOptions options = {.keys = keys, .accept_new_model = self->accept_new_model};
+    ChfRunOptions options = {
+        .keys = keys, .accept_new_model = self->accept_new_model, .seat = self->seat};
     ChfRunner *runner = chf_runner_start(project, experiment, &options, error);
     if (runner == NULL) {
         return FALSE;

@@ -1,7 +1,7 @@
 /* What running an experiment, a pilot and a scoring pass have in common. */
 #pragma once
 
-#include "store/chf-experiment.h"
+#include "run/chf-seat.h"
 
 #include <gio/gio.h>
 
@@ -20,6 +20,7 @@ typedef struct {
     GCancellable *pause; /* borrowed */
     gboolean accept_new_model;
     gboolean lacks_key; /* set by playing */
+    ChfSeat *seat;      /* borrowed; or NULL */
 } ChfSitting;
 
 /* In a job: finds the keys, and plays until the end or a pause. */

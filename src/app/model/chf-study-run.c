@@ -3,6 +3,7 @@
 
 #include "analysis/chf-pilot.h"
 #include "app/model/chf-job.h"
+#include "core/chf-person.h"
 #include "store/chf-journal.h"
 
 static guint n_conditions(const ChfStudy *self) {
@@ -19,7 +20,8 @@ gint64 chf_study_planned(const ChfStudy *self) {
 }
 
 gboolean chf_study_is_frozen(const ChfStudy *self) {
-    return chf_study_total(self)->finished > 0 || chf_tally_replies(chf_study_total(self)) > 0;
+    const ChfTally *total = chf_study_total(self);
+    return total->finished > 0 || chf_tally_replies(total) > 0 || total->moves > 0;
 }
 
 gboolean chf_study_is_imported(const ChfStudy *self) {
@@ -60,6 +62,8 @@ typedef struct {
     ChfExperiment *experiment, *newer;
     ChfTally *tallies;
     ChfCall *latest_call;
+    ChfScene *scene;
+    gboolean recalls; /* it also finds the scene */
 } Errand;
 
 static void errand_clear(gpointer job) {
@@ -67,6 +71,7 @@ static void errand_clear(gpointer job) {
     g_clear_pointer(&errand->experiment, chf_experiment_unref);
     g_clear_pointer(&errand->newer, chf_experiment_unref);
     g_clear_pointer(&errand->latest_call, chf_call_free);
+    g_clear_pointer(&errand->scene, chf_scene_unref);
     g_free(errand->tallies);
 }
 
@@ -77,7 +82,11 @@ static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cance
         !chf_experiment_reload(project, errand->experiment, &errand->newer, error)) {
         return FALSE;
     }
-    const ChfExperiment *current = errand->newer != NULL ? errand->newer : errand->experiment;
+    ChfExperiment *current = errand->newer != NULL ? errand->newer : errand->experiment;
+    if (errand->recalls && chf_people_count(current->design->conditions) > 0) {
+        /* A game that does not replay is reported when it is resumed. */
+        chf_scene_recall(project, current, &errand->scene, NULL);
+    }
     errand->tallies = chf_tallies_read(project, current, error);
     return errand->tallies != NULL &&
            chf_journal_latest(project, current, &errand->latest_call, error);
@@ -100,6 +109,9 @@ static void take_progress(ChfStudy *self, Errand *errand) {
         g_clear_pointer(&self->latest_call, chf_call_free);
         self->latest_call = g_steal_pointer(&errand->latest_call);
     }
+    if (current && errand->recalls) {
+        chf_study_recall_scene(self, errand->scene);
+    }
     g_signal_emit_by_name(self, "progressed");
 }
 
@@ -113,8 +125,9 @@ static void poll_done(gpointer owner, gpointer job, const GError *error) {
 void chf_study_poll(ChfStudy *self) {
     static const ChfJobType type = {poll_work, poll_done, errand_clear, sizeof(Errand)};
     if (self->experiment != NULL && chf_pace_begin(&self->polling)) {
-        chf_job_start(&type, self->path, self, NULL,
-                      &(Errand){chf_experiment_ref(self->experiment)});
+        chf_job_start(
+            &type, self->path, self, NULL,
+            &(Errand){chf_experiment_ref(self->experiment), .recalls = self->pause == NULL});
     }
     if (self->pause == NULL || self->piloting) {
         chf_study_doubt_forecast(self);
@@ -150,6 +163,7 @@ static gboolean run_work(ChfProject *project, gpointer job, GCancellable *cancel
     Sitting *sitting = job;
     gboolean finished = chf_sitting_play(&sitting->terms, project, sitting->played, error);
     if (sitting->errand.experiment != NULL) {
+        sitting->errand.recalls = TRUE;
         poll_work(project, job, NULL, NULL);
     }
     return finished;
@@ -161,6 +175,7 @@ static void run_done(gpointer owner, gpointer job, const GError *error) {
     *(sitting->pilot ? &self->pilot_stop : &self->stop) =
         chf_sitting_explain(&sitting->terms, sitting->played, error);
     self->piloting = FALSE;
+    chf_study_close_seat(self);
     g_clear_object(&self->pause);
     g_clear_handle_id(&self->poll_source, g_source_remove);
     take_progress(self, &sitting->errand);
@@ -183,6 +198,7 @@ static gboolean launch_work(ChfProject *project, gpointer job, GCancellable *can
         return sitting->played != NULL;
     }
     sitting->errand.experiment = chf_experiment_ref(sitting->played);
+    sitting->errand.recalls = TRUE;
     return poll_work(project, job, NULL, error);
 }
 
@@ -196,6 +212,9 @@ static void launch_done(gpointer owner, gpointer job, const GError *error) {
     }
     if (!sitting->pilot) {
         chf_study_restore(self, sitting->played, sitting->errand.tallies);
+        chf_study_recall_scene(self, sitting->errand.scene);
+        chf_study_open_seat(self);
+        sitting->terms.seat = self->seat;
         self->started_at = g_get_monotonic_time();
         self->finished_at_start = chf_study_total(self)->finished;
     }

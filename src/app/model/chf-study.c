@@ -274,6 +274,7 @@ static void chf_study_finalize(GObject *object) {
     chf_study_drop_report(self);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     g_clear_pointer(&self->latest_call, chf_call_free);
+    g_clear_pointer(&self->scene, chf_scene_unref);
     g_clear_pointer(&self->design, chf_design_unref);
     chf_forecast_clear(&self->forecast);
     g_clear_error(&self->stop.cause);

@@ -9,7 +9,7 @@
 #include "analysis/chf-forecast.h"
 #include "app/model/chf-grading.h"
 #include "app/model/chf-report.h"
-#include "llm/chf-call.h"
+#include "run/chf-seat.h"
 
 #define CHF_TYPE_STUDY (chf_study_get_type())
 G_DECLARE_FINAL_TYPE(ChfStudy, chf_study, CHF, STUDY, GObject)
@@ -50,6 +50,10 @@ struct _ChfStudy {
     gint64 started_at, finished_at_start;
     guint poll_source;
     ChfPace polling;
+
+    ChfSeat *seat;              /* while it runs, if a person plays */
+    ChfScene *scene;            /* while a person has a game to play, or an outcome to see */
+    const ChfScene *left_scene; /* the seat's last, once the person has left it */
 
     gboolean piloting;
     ChfStop pilot_stop;
@@ -102,6 +106,11 @@ const ChfTally *chf_study_total(const ChfStudy *self);
 gint64 chf_study_planned(const ChfStudy *self);
 /* Looks at the project again, which another program may be running. */
 void chf_study_poll(ChfStudy *self);
+
+/* chf-study-seat.c. As chf_seat_answer(). */
+gboolean chf_study_answer(ChfStudy *self, const ChfScene *scene, ChfEntry *entry, GError **error);
+/* From a scene that is over: to the next game, or away from the seat. */
+void chf_study_go_on(ChfStudy *self, const ChfScene *scene);
 
 /* chf-study-read.c. Has "reported" emitted later, unless `report` is up to date. */
 void chf_study_request_report(ChfStudy *self);

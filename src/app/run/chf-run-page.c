@@ -1,11 +1,13 @@
 #include "app/run/chf-run-page.h"
 
+#include "app/run/chf-seat-pane.h"
 #include "app/run/chf-stop-notice.h"
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-pager.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-level-text.h"
+#include "core/chf-person.h"
 
 #include <glib/gi18n.h>
 
@@ -14,6 +16,7 @@ struct _ChfRunPage {
     GtkStack *stack;
     GtkWidget *state, *quality_button;
     ChfStopNotice *stop_notice;
+    ChfSeatPane *seat;
     GtkProgressBar *progress;
     GtkWidget *runs, *time_left, *spend, *spend_details, *failures, *failure_details;
     ChfPager *pager;
@@ -139,12 +142,25 @@ static void show_exchange(ChfRunPage *self, const ChfCall *call) {
     }
 }
 
+static void clear_progress(ChfRunPage *self) {
+    show_conditions(self, NULL);
+    chf_stop_notice_hide(self->stop_notice);
+    chf_chart_view_set_plot(self->chart, NULL);
+}
+
 static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
     ChfRunPage *self = CHF_RUN_PAGE(page);
     if (chf_study_is_imported(study)) {
         gtk_stack_set_visible_child_name(self->stack, "imported");
         return;
     }
+    if (study->scene != NULL) {
+        gtk_stack_set_visible_child_name(self->stack, "seat");
+        chf_seat_pane_show(self->seat, study);
+        clear_progress(self);
+        return;
+    }
+    chf_seat_pane_hide(self->seat);
     gboolean started = study->experiment != NULL || (study->pause != NULL && !study->piloting) ||
                        study->stop.cause != NULL;
     gtk_stack_set_visible_child_name(self->stack, started ? "progress" : "empty");
@@ -153,7 +169,10 @@ static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) 
     if (changes & CHF_CHANGE_PROGRESSED) {
         show_totals(self, study);
         show_conditions(self, study->experiment);
-        show_exchange(self, study->latest_call);
+        /* It could hold the thoughts of a person's opponent. */
+        gboolean has_person = study->experiment != NULL &&
+                              chf_people_count(study->experiment->design->conditions) > 0;
+        show_exchange(self, has_person ? NULL : study->latest_call);
     }
     chf_chart_view_set_plot(
         self->chart,
@@ -163,9 +182,8 @@ static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) 
 
 static void chf_run_page_reset(ChfPage *page) {
     ChfRunPage *self = CHF_RUN_PAGE(page);
-    show_conditions(self, NULL);
-    chf_stop_notice_hide(self->stop_notice);
-    chf_chart_view_set_plot(self->chart, NULL);
+    clear_progress(self);
+    chf_seat_pane_hide(self->seat);
 }
 
 static void chf_run_page_class_init(ChfRunPageClass *klass) {
@@ -174,9 +192,11 @@ static void chf_run_page_class_init(ChfRunPageClass *klass) {
     CHF_PAGE_CLASS(klass)->reset = chf_run_page_reset;
     g_type_ensure(CHF_TYPE_CHART_VIEW);
     g_type_ensure(CHF_TYPE_PAGER);
+    g_type_ensure(CHF_TYPE_SEAT_PANE);
     g_type_ensure(CHF_TYPE_STOP_NOTICE);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-run-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, seat);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, state);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, stop_notice);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, quality_button);
