@@ -29,6 +29,11 @@ static char *list_facts(const ChfTranscript *transcript, const char *viewer) {
 
 ChfDebrief *chf_debrief_load(ChfProject *project, const ChfScene *scene, GError **error) {
     const ChfCondition *condition = scene->game.condition;
+    if (scene->briefing == NULL) {
+        ChfDebrief absent = {chf_bubbles_new(), _("Over"),
+                             g_strdup(_("You were not asked to move in this game."))};
+        return g_memdup2(&absent, sizeof absent);
+    }
     const char *viewer = condition->person->name;
     g_autoptr(ChfTranscript) transcript = chf_transcript_load(
         project, scene->experiment, condition, scene->game.replications.first, NULL, error);

@@ -126,11 +126,11 @@ gboolean chf_seat_answer(ChfSeat *self, const ChfScene *scene, ChfEntry *entry, 
 
 void chf_seat_end(ChfSeat *self, gboolean has_next) {
     g_mutex_lock(&self->lock);
-    /* A person who was asked nothing has no outcome to see. */
+    /* A person who was asked nothing need not wait to see the outcome. */
     gboolean took_part = self->last != NULL;
     gboolean holds = took_part && has_next && !self->closed;
     self->holds_next = holds;
-    if (took_part) {
+    if (took_part || !has_next) {
         show(self, CHF_SCENE_OVER, has_next);
     }
     g_mutex_unlock(&self->lock);

@@ -30,19 +30,6 @@ void chf_experiment_unref(ChfExperiment *self) {
     g_atomic_rc_box_release_full(self, clear_experiment);
 }
 
-/* The identity's keys are sorted; a label has them as in the design. */
-static void order_as_in_design(JsonObject *varied, JsonObject *design) {
-    JsonObject *vary = chf_json_as_object(chf_json_at(design, "vary"));
-    g_autoptr(GList) factors = vary != NULL ? json_object_get_members(vary) : NULL;
-    for (GList *factor = factors; factor != NULL; factor = factor->next) {
-        JsonNode *level = json_object_dup_member(varied, factor->data);
-        if (level != NULL) {
-            json_object_remove_member(varied, factor->data);
-            json_object_set_member(varied, factor->data, level);
-        }
-    }
-}
-
 static ChfDesign *restore_design(ChfProject *project, const ChfExperiment *self, JsonObject *json,
                                  GError **error) {
     g_autoptr(GPtrArray) conditions =
@@ -57,7 +44,7 @@ static ChfDesign *restore_design(ChfProject *project, const ChfExperiment *self,
         if (settings == NULL) {
             return NULL;
         }
-        order_as_in_design(varied, json);
+        chf_design_order_levels(json, varied);
         ChfCondition *condition = chf_condition_new(varied, settings, error);
         if (condition == NULL) {
             return NULL;

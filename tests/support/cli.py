@@ -49,12 +49,12 @@ class Cli:
         self.environment = environment()
         self._processes = []
 
-    def start(self, *arguments):
+    def start(self, *arguments, stdin=subprocess.DEVNULL):
         process = subprocess.Popen(
             [self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
         )
@@ -64,13 +64,13 @@ class Cli:
     def __call__(self, *arguments, status=FINISHED):
         return finish(self.start(*arguments), status)
 
-    def start_run(self, design, *options):
+    def start_run(self, design, *options, stdin=subprocess.DEVNULL):
         """`design` is a dict, or the bytes of a file."""
         if isinstance(design, dict):
             self.experiment = design.get("name", design.get("game"))
             design = json.dumps(design, ensure_ascii=False).encode()
         self.design_file.write_bytes(design)
-        return self.start("run", self.project, self.design_file, *options)
+        return self.start("run", self.project, self.design_file, *options, stdin=stdin)
 
     def run(self, design, *options, status=FINISHED):
         return finish(self.start_run(design, *options), status)

@@ -174,9 +174,8 @@ static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) 
                               chf_people_count(study->experiment->design->conditions) > 0;
         show_exchange(self, has_person ? NULL : study->latest_call);
     }
-    chf_chart_view_set_plot(
-        self->chart,
-        study->report != NULL ? study->report->plots->pdata[study->report->main_chart] : NULL);
+    chf_chart_view_set_plot(self->chart,
+                            study->report != NULL ? chf_report_main_plot(study->report) : NULL);
     chf_study_request_report(study);
 }
 
