@@ -18,8 +18,8 @@
     <file>presets/conventions-bias.json</file>
     <file>presets/conventions-minority.json</file>
     <file>presets/conventions.json</file>
-    <file>presets/lemons-inspection.json</file>
     <file>presets/lemons-human.json</file>
+    <file>presets/lemons-inspection.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>

@@ -10,7 +10,7 @@ from support.model_server import completion
 from support.programs import PATIENCE_SECONDS, ROOT
 
 BAD_INPUT, PAUSED = 2, 3
-FIXED = {"true_value": 100, "seller_reserve": 83.25, "buyer_reserve": 120}
+FIXED = {"true_value": 100, "seller_reserve": 83.25, "buyer_reserve": 120, "tell_prior": False}
 
 
 def design(seller=None, buyer=None, **more):

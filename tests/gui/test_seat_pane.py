@@ -7,7 +7,7 @@ from support.desktop import BUTTON, LABEL, TAB, wait_for, xdotool
 from support.model_server import completion
 
 PAUSED = 3
-FIXED = {"true_value": 101.75, "seller_reserve": 83.25, "buyer_reserve": 120}
+FIXED = {"true_value": 101.75, "seller_reserve": 83.25, "buyer_reserve": 120, "tell_prior": False}
 
 
 def design(seller, **more):
