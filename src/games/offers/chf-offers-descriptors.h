@@ -86,8 +86,9 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     OFFER_HISTORY_PARAMS(heading)
 
 #define OFFER_TOOL_PARAMS(key, tool, price_label, help, noise_label) \
-    {#key "_price", (price_label), (help), CHF_PARAM_NUMBER, CHF_PARAM_OPTIONAL, "null", 0, \
-     OFFER_MAX_MONEY, 1, .offset = offsetof(OfferRules, tool_price[tool]), \
+    {#key "_price", (price_label), (help), CHF_PARAM_NUMBER, \
+     CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 0, OFFER_MAX_MONEY, 1, \
+     .offset = offsetof(OfferRules, tool_price[tool]), \
      .why_idle = chf_offers_idle_##key##_price, .section = N_("Tools")}, \
     {#key "_noise", (noise_label), N_("At 0.1, two readings in three are within about 10%"), \
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.1", 0, 2, 0.05, \
@@ -199,9 +200,11 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
 
 #define OFFER_TOOL_CHARTS \
     OFFER_SIDE_TOOL_CHARTS(seller, N_("How often sellers buy a tool"), N_("Share of sellers"), \
-                           N_("What tools bring the seller"), N_("Seller’s mean payoff")), \
+                           N_("Seller’s payoff, by the tools on offer"), \
+                           N_("Seller’s mean payoff")), \
     OFFER_SIDE_TOOL_CHARTS(buyer, N_("How often buyers buy a tool"), N_("Share of buyers"), \
-                           N_("What tools bring the buyer"), N_("Buyer’s mean payoff"))
+                           N_("Buyer’s payoff, by the tools on offer"), \
+                           N_("Buyer’s mean payoff"))
 
 /* What chf_offers_ask() puts in every view. */
 #define OFFER_PLACEHOLDERS \

@@ -68,6 +68,7 @@ static const ChfTemplate templates[] = {
     {"tools.noisy", N_("Tools: a reading with noise"), noise},
     {"tools.report-read", N_("Tools: the report that it bought"), reading},
     {"tools.inspection-read", N_("Tools: the inspection that it bought"), reading},
+    CHF_TEMPLATE_PER_FORMAT("tools.reply", N_("Tools: that a reply may buy one")),
     CHF_TEMPLATE_PER_FORMAT("tools.buy-report", N_("Tools: how to buy the report")),
     CHF_TEMPLATE_PER_FORMAT("tools.buy-inspection", N_("Tools: how to buy the inspection")),
     {"situation", N_("Situation"), situation},

@@ -77,4 +77,7 @@ void chf_tools_show(ChfQuestion *question, ChfPhrase *situation, const Position 
             g_strv_builder_add(options, chf_offers_tools[tool].key);
         }
     }
+    if (can_buy(position, TOOL_REPORT) || can_buy(position, TOOL_INSPECTION)) {
+        chf_phrase_add(question->view, "rules", "tools.reply");
+    }
 }
