@@ -37,6 +37,7 @@ typedef struct {
     int payoff[2];      /* each role's run column */
     int stake;          /* the column of what there was to gain between them */
     const char *opener; /* the rule that names the role which moves first, or NULL */
+    gboolean all_play;  /* every agent plays in every run, however many there are */
 } ChfContest;
 
 /* A design in data/presets/ to start from. */
@@ -143,6 +144,11 @@ extern const ChfGame *const chf_games[];
 
 const ChfGame *chf_game_find(const char *key);
 const ChfAgentKind *chf_game_find_kind(const ChfGame *game, const char *key);
+
+/* Whether each run draws one agent of each role, and the rest sit out. */
+static inline gboolean chf_game_draws_players(const ChfGame *game) {
+    return game->contest != NULL && !game->contest->all_play;
+}
 
 /* `role` is NULL in a game without roles. */
 gboolean chf_agent_kind_fits(const ChfAgentKind *kind, const char *role);
