@@ -249,6 +249,14 @@ gboolean chf_param_check_table(const ChfParam *param, JsonNode *value, const cha
     return TRUE;
 }
 
+JsonNode *chf_table_default_row(const ChfParam *table) {
+    JsonObject *row = json_object_new();
+    for (const ChfParam *column = table->columns; column->key != NULL; column++) {
+        json_object_set_member(row, column->key, chf_json_literal(column->fallback));
+    }
+    return chf_json_take_object(row);
+}
+
 void chf_glossary_complete(const ChfParam *param, JsonObject *glossary) {
     g_autoptr(JsonNode) fallback = chf_json_literal(param->fallback);
     CHF_JSON_FOREACH(json_node_get_object(fallback), name, text) {

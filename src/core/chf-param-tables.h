@@ -9,6 +9,9 @@
 gboolean chf_param_check_table(const ChfParam *param, JsonNode *value, const char *path,
                                GError **error);
 
+/* A table whose `base` names some lists has a row for each of them. This is a new one's. */
+JsonNode *chf_table_default_row(const ChfParam *table);
+
 /* Adds the default's entries that `glossary` lacks. */
 void chf_glossary_complete(const ChfParam *param, JsonObject *glossary);
 

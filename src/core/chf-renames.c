@@ -99,14 +99,6 @@ static JsonNode *rescale(const Change *change, Place place, JsonObject *left) {
     return chf_json_take_object(chf_shares_write(&shares, (const char *const *)names));
 }
 
-static JsonNode *default_row(const ChfParam *table) {
-    JsonObject *row = json_object_new();
-    for (const ChfParam *column = table->columns; column->key != NULL; column++) {
-        json_object_set_member(row, column->key, chf_json_literal(column->fallback));
-    }
-    return chf_json_take_object(row);
-}
-
 static JsonNode *follow_names(const Change *change, Place place, JsonNode *node) {
     if (*place.keys == KEYS_ITEMS && JSON_NODE_HOLDS_ARRAY(node)) {
         return follow_items(change, place, node);
@@ -131,8 +123,9 @@ static JsonNode *follow_names(const Change *change, Place place, JsonNode *node)
         if ((place.param == change->table || place.param->type == CHF_PARAM_TABLE) &&
             is_added(change->renames->names, name) && chf_names_look_up(result, name) == NULL) {
             json_object_set_member(result, name,
-                                   place.param == change->table ? chf_json_copy(row)
-                                                                : default_row(place.param));
+                                   place.param == change->table
+                                       ? chf_json_copy(row)
+                                       : chf_table_default_row(place.param));
         }
     }
     return chf_json_take_object(result);
@@ -277,34 +270,46 @@ void chf_renames_apply(const ChfRenames *self, JsonObject *design, const ChfPara
     json_node_unref(value);
 }
 
-static void collect_names(const ChfParam *param, JsonNode *value, JsonObject *found) {
-    if (param == NULL || (param->type != CHF_PARAM_TABLE && param->type != CHF_PARAM_LISTS) ||
+/* With `only` set, the names of that rule alone, and not their items. */
+static void collect_names(const ChfParam *param, JsonNode *value, const char *only,
+                          JsonObject *found) {
+    if (param == NULL || (only != NULL && !g_str_equal(param->key, only)) ||
+        (param->type != CHF_PARAM_TABLE && param->type != CHF_PARAM_LISTS) ||
         chf_json_as_object(value) == NULL) {
         return;
     }
     CHF_JSON_FOREACH(json_node_get_object(value), name, member) {
         json_object_set_null_member(found, name);
-        g_auto(GStrv) items = chf_names_of(JSON_NODE_HOLDS_ARRAY(member) ? member : NULL);
+        g_auto(GStrv) items =
+            chf_names_of(only == NULL && JSON_NODE_HOLDS_ARRAY(member) ? member : NULL);
         for (char **item = items; *item != NULL; item++) {
             json_object_set_null_member(found, *item);
         }
     }
 }
 
-GStrv chf_names_in_use(JsonObject *design) {
+static GStrv find_names(JsonObject *design, const char *only) {
     JsonObject *found = json_object_new();
     g_autoptr(JsonNode) holder = chf_json_take_object(found);
     JsonObject *rules = json_object_get_object_member(design, "rules");
     for (const ChfParam *param = chf_settings_game(design)->rules; param->key != NULL; param++) {
-        collect_names(param, json_object_get_member(rules, param->key), found);
+        collect_names(param, json_object_get_member(rules, param->key), only, found);
     }
     CHF_JSON_FOREACH(json_object_get_object_member(design, "vary"), name, given) {
         g_autoptr(ChfFactor) factor = chf_factor_new(name, given, NULL);
         for (guint i = 0; factor != NULL && i < factor->levels->len; i++) {
             CHF_JSON_FOREACH(g_array_index(factor->levels, ChfLevel, i).changes, path, value) {
-                collect_names(chf_settings_find_exact_param(design, path), value, found);
+                collect_names(chf_settings_find_exact_param(design, path), value, only, found);
             }
         }
     }
     return chf_names_of(holder);
+}
+
+GStrv chf_names_in_use(JsonObject *design) {
+    return find_names(design, NULL);
+}
+
+GStrv chf_names_in_rule(JsonObject *design, const char *key) {
+    return find_names(design, key);
 }

@@ -16,3 +16,6 @@ void chf_renames_apply(const ChfRenames *self, JsonObject *design, const ChfPara
 
 /* Each name and item of the design's tables and lists, in its rules or its factors, once. */
 GStrv chf_names_in_use(JsonObject *design);
+
+/* Likewise, the names of one rule's rows or lists. */
+GStrv chf_names_in_rule(JsonObject *design, const char *key);

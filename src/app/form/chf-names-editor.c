@@ -1,5 +1,6 @@
 /* A table's rows or some lists, to be renamed, added to and removed. It notes what became of each
- * name, so that the rest of the design can follow. */
+ * name, so that the rest of the design can follow. A table with a `base` takes its names from that.
+ */
 #include "app/form/chf-editor.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-param-tables.h"
@@ -268,7 +269,36 @@ static void add_headings(Editor *self, GtkWidget *box) {
         gtk_size_group_add_widget(
             self->cell_widths, chf_ui_add(bar, chf_ui_line(_(column->label), "caption-heading")));
     }
-    chf_ui_styled(bar, "table-headings");
+    if (self->param->base == NULL) {
+        chf_ui_styled(bar, "table-headings");
+    }
+}
+
+/* A factor's level may have names that the rules lack, and they need rows too. */
+static void follow_base(Editor *self, JsonObject *design) {
+    g_auto(GStrv) names = chf_names_in_rule(design, self->param->base);
+    g_autoptr(JsonNode) usual = chf_table_default_row(self->param);
+    gboolean grew = FALSE;
+    for (char **name = names; *name != NULL; name++) {
+        if (chf_names_look_up(self->before, *name) == NULL) {
+            add_row(self, *name, json_node_get_object(usual), TRUE);
+            grew = TRUE;
+        }
+    }
+    g_autoptr(GPtrArray) lines = lines_in(self->lines);
+    for (guint i = 0; i < lines->len; i++) {
+        const Line *line = lines->pdata[i];
+        g_autofree char *name = name_of(line);
+        GtkWidget *label = chf_ui_line(name, NULL);
+        gtk_widget_set_hexpand(label, TRUE);
+        gtk_box_prepend(GTK_BOX(line->box), label);
+        gtk_widget_set_visible(line->entry, FALSE);
+        gtk_widget_set_visible(line->remove, FALSE);
+    }
+    gtk_widget_set_visible(self->add, FALSE);
+    if (grew) {
+        report(self);
+    }
 }
 
 GtkWidget *chf_names_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
@@ -297,6 +327,9 @@ GtkWidget *chf_names_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     gtk_widget_set_halign(self->add, GTK_ALIGN_START);
     chf_ui_on_click(self->add, on_add, self, NULL);
     json_node_unref(read_value(self));
+    if (spec->param->base != NULL) {
+        follow_base(self, spec->context->design);
+    }
     gtk_widget_set_sensitive(box, !spec->frozen);
     return box;
 }

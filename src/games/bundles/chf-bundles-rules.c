@@ -8,7 +8,6 @@
 #define MAX_WEIGHT_ROWS 100
 #define MAX_GLOSSES 2500
 
-#define GOODS N_("Attributes")
 #define PROTOCOL N_("Protocol")
 #define TOLD N_("What Models Are Told")
 
@@ -66,18 +65,18 @@ const ChfParam chf_bundles_rules[] = {
     {"attributes", N_("Attributes"),
      N_("The options of each, from the seller’s cheapest to the buyer’s best"), CHF_PARAM_LISTS,
      CHF_PARAM_ABRIDGED, default_attributes, 1, MAX_ATTRIBUTES,
-     .offset = offsetof(Rules, attributes), .section = GOODS},
+     .offset = offsetof(Rules, attributes)},
     {"weights", N_("Mean weights"),
      N_("What each attribute’s last option adds to its first, for either side"), CHF_PARAM_TABLE,
      CHF_PARAM_ABRIDGED, default_weights, 1, MAX_WEIGHT_ROWS, .base = "attributes",
-     .offset = offsetof(Rules, weights), .columns = chf_bundles_weight_columns, .section = GOODS},
+     .offset = offsetof(Rules, weights), .columns = chf_bundles_weight_columns},
     {"weight_spread", N_("Spread of weights"),
      N_("Each run draws each weight within this share of its mean"), CHF_PARAM_NUMBER, 0, "0.5", 0,
-     1, 0.1, .offset = offsetof(Rules, weight_spread), .section = GOODS},
+     1, 0.1, .offset = offsetof(Rules, weight_spread)},
     {"curvature", N_("Curvature"),
      N_("Above 0, each further step costs the seller more and gives the buyer less"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.5", 0, 1, 0.1, .offset = offsetof(Rules, curvature),
-     .why_idle = idle_curvature, .section = GOODS},
+     .why_idle = idle_curvature},
     {"seller_base", N_("Seller’s base cost"), N_("Of the bundle of first options"),
      CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [70, 90]}", .offset = offsetof(Rules, base[SELLER])},
     {"buyer_base", N_("Buyer’s base value"), N_("Of the bundle of first options"),
