@@ -1,7 +1,7 @@
 #include "store/chf-batch.h"
 
 ChfBatch *chf_batch_new(const ChfCondition *condition, guint expected_runs) {
-    ChfBatch *self = g_new(ChfBatch, 1);
+    ChfBatch *self = g_new0(ChfBatch, 1);
     self->condition = condition;
     self->n_columns = chf_columns_count(condition->game->columns);
     self->rows = g_array_sized_new(FALSE, FALSE, sizeof(ChfBatchRow), expected_runs);
@@ -33,11 +33,12 @@ void chf_batch_add(ChfBatch *self, const ChfOutcome *outcome) {
     }
     guint first = self->values->len;
     g_array_append_vals(self->values, outcome->values, self->n_columns);
-    for (guint i = first; i < self->values->len; i++) {
-        ChfValue *value = &g_array_index(self->values, ChfValue, i);
-        if (value->text != NULL) {
-            value->text = g_string_chunk_insert(self->texts, value->text);
+    ChfValue *values = &g_array_index(self->values, ChfValue, first);
+    for (guint i = 0; i < self->n_columns; i++) {
+        if (values[i].text != NULL) {
+            values[i].text = g_string_chunk_insert(self->texts, values[i].text);
         }
+        self->filled[i] |= values[i].text != NULL || !isnan(values[i].number);
     }
 }
 

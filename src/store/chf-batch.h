@@ -12,8 +12,9 @@ typedef struct {
 typedef struct {
     const ChfCondition *condition;
     guint n_columns;
-    GArray *rows;   /* ChfBatchRow */
-    GArray *values; /* ChfValue, `n_columns` for each row */
+    GArray *rows;                   /* ChfBatchRow */
+    GArray *values;                 /* ChfValue, `n_columns` for each row */
+    guint8 filled[CHF_MAX_COLUMNS]; /* whether any row has a value in the column */
     GByteArray *blobs;
     GStringChunk *texts;
     gint64 last_step; /* of its only run, if that looked ahead; else G_MAXINT64 */

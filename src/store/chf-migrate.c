@@ -1,6 +1,6 @@
 /* data/migrations/N.sql makes format N of the one before. Then the tables of runs gain the columns
- * that they lack, and the stored JSON the settings and templates, whose defaults mean what their
- * absence did. */
+ * that they lack, filled in where the game can, and the stored JSON the settings and templates,
+ * whose defaults mean what their absence did. */
 #include "store/chf-migrate.h"
 
 #include "core/chf-data.h"

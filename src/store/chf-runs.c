@@ -36,27 +36,6 @@ gboolean chf_runs_create_table(ChfProject *project, const ChfGame *game, gboolea
     return chf_sql_run(project, error, g_string_append(sql, ", moves BLOB, series BLOB)")->str, "");
 }
 
-static gboolean complete_table(ChfProject *project, const char *table, const ChfColumn *columns,
-                               GError **error) {
-    gboolean going = TRUE;
-    for (const ChfColumn *column = columns; going && column->key != NULL; column++) {
-        gint64 lacks = FALSE;
-        g_autofree char *add =
-            g_strdup_printf("ALTER TABLE %s ADD %s %s", table, column->key, types[column->type]);
-        going =
-            chf_sql_integer(project, &lacks, error,
-                            "SELECT count(*) > 0 AND total(name = ?) = 0 FROM pragma_table_info(?)",
-                            "tt", column->key, table) &&
-            (!lacks || chf_sql_run(project, error, add, ""));
-    }
-    return going;
-}
-
-gboolean chf_runs_complete_tables(ChfProject *project, const ChfGame *game, GError **error) {
-    return complete_table(project, chf_runs_table(game, FALSE), game->columns, error) &&
-           complete_table(project, chf_runs_table(game, TRUE), game->columns, error);
-}
-
 gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error) {
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, error,
@@ -79,7 +58,8 @@ gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error)
     return chf_sql_done(project, row, error);
 }
 
-void chf_runs_append_columns(GString *sql, const ChfGame *game, guint64 parts) {
+/* Appends "id, end" and the names of the columns and blobs among `parts`, in that order. */
+static void append_columns(GString *sql, const ChfGame *game, guint64 parts) {
     g_string_append(sql, "id, \"end\"");
     for (guint i = 0; game->columns[i].key != NULL; i++) {
         if (parts & CHF_READ_COLUMN(i)) {
@@ -118,7 +98,7 @@ static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 par
 static sqlite3_stmt *take_query(ChfProject *project, const ChfCondition *condition, guint64 parts,
                                 GError **error) {
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    chf_runs_append_columns(sql, condition->game, parts);
+    append_columns(sql, condition->game, parts);
     g_string_append_printf(sql, " FROM %s WHERE id BETWEEN ? AND ? ORDER BY id",
                            table_of(condition));
     return project->last_runs_query != NULL &&
@@ -154,6 +134,109 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
     sqlite3_finalize(project->last_runs_query);
     project->last_runs_query = g_steal_pointer(&row);
     return done;
+}
+
+/* Appends to `added` the place of each column that it adds. */
+static gboolean add_columns(ChfProject *project, const char *table, const ChfColumn *columns,
+                            GArray *added, GError **error) {
+    gboolean going = TRUE;
+    for (guint i = 0; going && columns[i].key != NULL; i++) {
+        gint64 lacks = FALSE;
+        g_autofree char *add = g_strdup_printf("ALTER TABLE %s ADD %s %s", table, columns[i].key,
+                                               types[columns[i].type]);
+        going =
+            chf_sql_integer(project, &lacks, error,
+                            "SELECT count(*) > 0 AND total(name = ?) = 0 FROM pragma_table_info(?)",
+                            "tt", columns[i].key, table) &&
+            (!lacks || chf_sql_run(project, error, add, ""));
+        g_array_append_vals(added, &i, lacks ? 1 : 0);
+    }
+    return going;
+}
+
+/* A damaged run is left for whoever reads it to report. */
+static gboolean remeasure_runs(ChfProject *project, const ChfCondition *condition,
+                               const GArray *added, sqlite3_stmt *update, GError **error) {
+    const ChfGame *game = condition->game;
+    g_autoptr(sqlite3_stmt) row = take_query(project, condition, CHF_READ_ALL, error);
+    if (row == NULL) {
+        return FALSE;
+    }
+    sqlite3_bind_int64(row, 1, chf_run_id(condition->id, 0));
+    sqlite3_bind_int64(row, 2, chf_run_id(condition->id, G_MAXUINT32));
+    guint n_columns = chf_columns_count(game->columns);
+    while (chf_sql_next(row)) {
+        ChfValue values[CHF_MAX_COLUMNS];
+        for (guint i = 0; i < n_columns; i++) {
+            values[i] = CHF_MISSING;
+        }
+        ChfOutcome outcome = {.values = values};
+        if (!read_outcome(row, game, CHF_READ_ALL, values, &outcome) ||
+            !game->remeasure(condition, &outcome, values)) {
+            continue;
+        }
+        for (guint i = 0; i < added->len; i++) {
+            guint column = g_array_index(added, guint, i);
+            chf_runs_bind(update, (int)i + 2, game->columns[column].type, values[column]);
+        }
+        sqlite3_bind_int64(update, 1, chf_run_id(condition->id, outcome.replication));
+        chf_sql_next(update);
+        if (!chf_sql_done(project, update, error)) {
+            return FALSE;
+        }
+    }
+    return chf_sql_done(project, row, error);
+}
+
+static sqlite3_stmt *prepare_update(ChfProject *project, const char *table,
+                                    const ChfColumn *columns, const GArray *added, GError **error) {
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "UPDATE %s SET ", table);
+    for (guint i = 0; i < added->len; i++) {
+        g_string_append_printf(sql, "%s%s = ?%u", i > 0 ? ", " : "",
+                               columns[g_array_index(added, guint, i)].key, i + 2);
+    }
+    return chf_sql_prepare(project, error, g_string_append(sql, " WHERE id = ?1")->str, "");
+}
+
+static gboolean complete_table(ChfProject *project, const ChfGame *game, gboolean of_pilots,
+                               GError **error) {
+    const char *table = chf_runs_table(game, of_pilots);
+    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (!add_columns(project, table, game->columns, added, error)) {
+        return FALSE;
+    }
+    if (added->len == 0 || game->remeasure == NULL) {
+        return TRUE;
+    }
+    g_autoptr(sqlite3_stmt) update = prepare_update(project, table, game->columns, added, error);
+    g_autoptr(sqlite3_stmt) row =
+        update != NULL
+            ? chf_sql_prepare(project, error,
+                              "SELECT c.id, c.identity, c.settings FROM conditions c JOIN "
+                              "experiments e ON e.id = c.experiment WHERE e.game = ? AND "
+                              "e.rules_version = ? AND (e.pilot_of NOTNULL) = ? AND c.finished > 0",
+                              "tii", game->key, (gint64)game->rules_version, (gint64)of_pilots)
+            : NULL;
+    while (chf_sql_next(row)) {
+        g_autoptr(JsonObject) varied = chf_sql_json(project, row, 1, NULL);
+        g_autoptr(JsonObject) settings = chf_sql_json(project, row, 2, NULL);
+        g_autoptr(ChfCondition) condition =
+            varied != NULL && settings != NULL ? chf_condition_new(varied, settings, NULL) : NULL;
+        if (condition != NULL && condition->game == game) {
+            condition->id = sqlite3_column_int64(row, 0);
+            condition->of_pilot = of_pilots;
+            if (!remeasure_runs(project, condition, added, update, error)) {
+                return FALSE;
+            }
+        }
+    }
+    return chf_sql_done(project, row, error);
+}
+
+gboolean chf_runs_complete_tables(ChfProject *project, const ChfGame *game, GError **error) {
+    return complete_table(project, game, FALSE, error) &&
+           complete_table(project, game, TRUE, error);
 }
 
 typedef struct {

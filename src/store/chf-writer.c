@@ -5,6 +5,7 @@
 
 #define MAX_QUEUED_BYTES (16 << 20)
 #define ROWS_PER_INSERT 32
+#define MAX_KEPT_INSERTS 64
 
 typedef struct {
     ChfBatch *batch;
@@ -20,7 +21,8 @@ struct ChfWriter {
     ChfProject *project;
     gint64 experiment;
     gboolean has_reserved;
-    sqlite3_stmt *insert_call, *insert_run, *insert_runs, *count_runs;
+    sqlite3_stmt *insert_call, *count_runs;
+    GHashTable *inserts; /* of runs, by their number of rows and their columns */
     GError *failure;
 
     GMutex lock;
@@ -30,19 +32,50 @@ struct ChfWriter {
     gboolean closing;
 };
 
-static sqlite3_stmt *prepare_insert(ChfProject *project, const ChfCondition *any, guint n_rows,
-                                    GError **error) {
-    const ChfGame *game = any->game;
+/* The columns in which a batch has anything: each one that is named takes time in every row. */
+typedef struct {
+    guint count;
+    guint8 places[CHF_MAX_COLUMNS];
+} Columns;
+
+static Columns filled_columns(const ChfBatch *batch) {
+    Columns columns = {0};
+    for (guint i = 0; i < batch->n_columns; i++) {
+        if (batch->filled[i]) {
+            columns.places[columns.count++] = (guint8)i;
+        }
+    }
+    return columns;
+}
+
+/* It lasts until the next call. With OR FAIL, SQLite keeps no copy of the pages to undo one
+ * statement by; a failure undoes the whole transaction anyway. */
+static sqlite3_stmt *find_insert(ChfWriter *self, const ChfCondition *condition,
+                                 const Columns *columns, guint n_rows, GError **error) {
     g_autoptr(GString) sql = g_string_new(NULL);
-    g_string_printf(sql, "INSERT INTO %s (", chf_runs_table(game, any->of_pilot));
-    chf_runs_append_columns(sql, game, CHF_READ_ALL);
+    g_string_printf(sql, "INSERT OR FAIL INTO %s (id, \"end\", moves, series",
+                    chf_runs_table(condition->game, condition->of_pilot));
+    for (guint i = 0; i < columns->count; i++) {
+        g_string_append(g_string_append(sql, ", "),
+                        condition->game->columns[columns->places[i]].key);
+    }
+    g_autofree char *key = g_strdup_printf("%u %s", n_rows, sql->str);
+    sqlite3_stmt *insert = g_hash_table_lookup(self->inserts, key);
+    if (insert != NULL) {
+        return insert;
+    }
     for (guint row = 0; row < n_rows; row++) {
         g_string_append(sql, row == 0 ? ") VALUES (?, ?, ?, ?" : "), (?, ?, ?, ?");
-        for (guint column = 0; column < chf_columns_count(game->columns); column++) {
+        for (guint i = 0; i < columns->count; i++) {
             g_string_append(sql, ", ?");
         }
     }
-    return chf_sql_prepare(project, error, g_string_append_c(sql, ')')->str, "");
+    if (g_hash_table_size(self->inserts) == MAX_KEPT_INSERTS) {
+        g_hash_table_remove_all(self->inserts);
+    }
+    insert = chf_sql_prepare(self->project, error, g_string_append_c(sql, ')')->str, "");
+    g_hash_table_insert(self->inserts, g_steal_pointer(&key), insert);
+    return insert;
 }
 
 static int bind_blob(sqlite3_stmt *insert, int place, const guint8 **next, guint length) {
@@ -51,43 +84,55 @@ static int bind_blob(sqlite3_stmt *insert, int place, const guint8 **next, guint
     return place + 1;
 }
 
-static int bind_row(sqlite3_stmt *insert, int place, const ChfBatch *batch, guint index,
-                    const guint8 **next_blob) {
+static int bind_row(sqlite3_stmt *insert, int place, const ChfBatch *batch, const Columns *columns,
+                    guint index, const guint8 **next_blob) {
     const ChfGame *game = batch->condition->game;
     const ChfBatchRow *row = &g_array_index(batch->rows, ChfBatchRow, index);
     const ChfValue *values = &g_array_index(batch->values, ChfValue, index * batch->n_columns);
     sqlite3_bind_int64(insert, place++, chf_run_id(batch->condition->id, row->replication));
     sqlite3_bind_text(insert, place++, game->ends[row->end].key, -1, SQLITE_STATIC);
-    for (guint i = 0; i < batch->n_columns; i++, place++) {
-        if (game->columns[i].type == CHF_COLUMN_TEXT) {
-            sqlite3_bind_text(insert, place, values[i].text, -1, SQLITE_STATIC);
-        } else if (isnan(values[i].number)) {
-            sqlite3_bind_null(insert, place);
-        } else if (game->columns[i].type == CHF_COLUMN_INTEGER) {
-            sqlite3_bind_int64(insert, place, (gint64)values[i].number);
-        } else {
-            sqlite3_bind_double(insert, place, values[i].number);
+    place = bind_blob(insert, place, next_blob, row->moves_length);
+    place = bind_blob(insert, place, next_blob, row->series_length);
+    for (guint i = 0; i < columns->count; i++) {
+        guint column = columns->places[i];
+        chf_runs_bind(insert, place++, game->columns[column].type, values[column]);
+    }
+    return place;
+}
+
+static gboolean insert_rows(ChfWriter *self, const ChfBatch *batch, GError **error) {
+    static const guint sizes[] = {ROWS_PER_INSERT, 1};
+    Columns columns = filled_columns(batch);
+    const guint8 *next_blob = batch->blobs->data;
+    guint index = 0;
+    for (const guint *size = sizes; index < batch->rows->len; size++) {
+        sqlite3_stmt *insert = NULL;
+        while (batch->rows->len - index >= *size) {
+            insert = insert != NULL ? insert
+                                    : find_insert(self, batch->condition, &columns, *size, error);
+            if (insert == NULL) {
+                return FALSE;
+            }
+            int place = 1;
+            for (guint end = index + *size; index < end; index++) {
+                place = bind_row(insert, place, batch, &columns, index, &next_blob);
+            }
+            chf_sql_next(insert);
+            if (!chf_sql_done(self->project, insert, error)) {
+                return FALSE;
+            }
         }
     }
-    place = bind_blob(insert, place, next_blob, row->moves_length);
-    return bind_blob(insert, place, next_blob, row->series_length);
+    return TRUE;
 }
 
 static gboolean write_batch(ChfWriter *self, const ChfBatch *batch, GError **error) {
-    const guint8 *next_blob = batch->blobs->data;
+    if (!insert_rows(self, batch, error)) {
+        return FALSE;
+    }
     gint64 invalid = 0;
-    for (guint index = 0; index < batch->rows->len;) {
-        gboolean many = batch->rows->len - index >= ROWS_PER_INSERT;
-        sqlite3_stmt *insert = many ? self->insert_runs : self->insert_run;
-        int place = 1;
-        for (guint end = index + (many ? ROWS_PER_INSERT : 1); index < end; index++) {
-            place = bind_row(insert, place, batch, index, &next_blob);
-            invalid += g_array_index(batch->rows, ChfBatchRow, index).end == CHF_END_INVALID;
-        }
-        chf_sql_next(insert);
-        if (!chf_sql_done(self->project, insert, error)) {
-            return FALSE;
-        }
+    for (guint i = 0; i < batch->rows->len; i++) {
+        invalid += g_array_index(batch->rows, ChfBatchRow, i).end == CHF_END_INVALID;
     }
     if (batch->last_step != G_MAXINT64 &&
         !chf_journal_mark_past_end(self->project, batch->condition,
@@ -162,15 +207,15 @@ static gboolean choose_durability(ChfProject *project, const ChfDesign *design, 
         models->len > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", "");
 }
 
-static gboolean prepare(ChfWriter *self, const ChfDesign *design, GError **error) {
+static void finalize_statement(gpointer statement) {
+    sqlite3_finalize(statement);
+}
+
+static gboolean prepare(ChfWriter *self, GError **error) {
     ChfProject *project = self->project;
+    self->inserts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
     self->insert_call = chf_journal_prepare_insert(project, error);
-    self->insert_run =
-        self->insert_call ? prepare_insert(project, design->conditions->pdata[0], 1, error) : NULL;
-    self->insert_runs = self->insert_run ? prepare_insert(project, design->conditions->pdata[0],
-                                                          ROWS_PER_INSERT, error)
-                                         : NULL;
-    self->count_runs = self->insert_runs
+    self->count_runs = self->insert_call
                            ? chf_sql_prepare(project, error,
                                              "UPDATE conditions SET finished = finished + ?, "
                                              "invalid = invalid + ? WHERE id = ?",
@@ -181,15 +226,14 @@ static gboolean prepare(ChfWriter *self, const ChfDesign *design, GError **error
 
 static void finalize_statements(ChfWriter *self) {
     sqlite3_finalize(self->insert_call);
-    sqlite3_finalize(self->insert_run);
-    sqlite3_finalize(self->insert_runs);
+    g_clear_pointer(&self->inserts, g_hash_table_unref);
     sqlite3_finalize(self->count_runs);
 }
 
 gboolean chf_writer_write_now(ChfProject *project, const ChfDesign *design, GPtrArray *batches,
                               GError **error) {
     ChfWriter self = {.project = project};
-    gboolean written = prepare(&self, design, error);
+    gboolean written = prepare(&self, error);
     for (guint i = 0; written && i < batches->len; i++) {
         written = write_batch(&self, batches->pdata[i], error);
     }
@@ -209,8 +253,7 @@ ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GEr
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
     self->thread = g_thread_new("chf-writer", serve, self);
-    if (!choose_durability(project, experiment->design, error) ||
-        !prepare(self, experiment->design, error)) {
+    if (!choose_durability(project, experiment->design, error) || !prepare(self, error)) {
         g_clear_pointer(&self, chf_writer_free);
     }
     return self;
