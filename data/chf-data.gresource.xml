@@ -12,8 +12,13 @@
     <file>presets/bundles-models.json</file>
     <file>presets/bundles.json</file>
     <file>presets/cattle-human.json</file>
+    <file>presets/cattle-bluffing.json</file>
+    <file>presets/cattle-classic.json</file>
     <file>presets/cattle-independent.json</file>
+    <file>presets/cattle-information.json</file>
     <file>presets/cattle-models.json</file>
+    <file>presets/cattle-sealed.json</file>
+    <file>presets/cattle-stahl.json</file>
     <file>presets/cattle.json</file>
     <file>presets/conventions-bias.json</file>
     <file>presets/conventions-minority.json</file>

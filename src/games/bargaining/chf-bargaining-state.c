@@ -1,5 +1,5 @@
 /* A game over a cow. */
-#include "games/bargaining/chf-bargaining-private.h"
+#include "games/bargaining/chf-bargaining-measures.h"
 #include "games/offers/chf-offers-haggle.h"
 
 /* Places in the scenario's stream. */
@@ -8,16 +8,18 @@ G_STATIC_ASSERT(DRAW_RESERVE + N_SIDES <= DRAW_AGENT);
 
 typedef struct {
     Haggle haggle;
-    const Rules *rules;
-    Scenario scenario;
+    const Setup *setup;
+    Record record; /* its turns are the haggle's */
     GByteArray *blob;
-    ChfValue values[N_OFFER_COLUMNS];
+    ChfValue values[N_COLUMNS];
 } State;
 
 gpointer chf_bargaining_state_new(const ChfCondition *condition) {
     State *state = g_new0(State, 1);
     chf_haggle_init(&state->haggle, condition);
-    state->rules = condition->rules;
+    state->setup = condition->prepared;
+    state->record.turns = state->haggle.turns;
+    state->record.notes = state->setup->has_notes ? g_new(Notes, state->haggle.max_turns) : NULL;
     state->blob = g_byte_array_new();
     return state;
 }
@@ -25,16 +27,17 @@ gpointer chf_bargaining_state_new(const ChfCondition *condition) {
 void chf_bargaining_state_free(gpointer data) {
     State *state = data;
     chf_haggle_clear(&state->haggle);
+    g_free(state->record.notes);
     g_byte_array_unref(state->blob);
     g_free(state);
 }
 
 void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
     State *state = data;
-    const Rules *rules = state->rules;
+    const Rules *rules = state->setup->rules;
     chf_haggle_start(&state->haggle, replication);
     ChfStream stream = state->haggle.streams.scenario;
-    Scenario *scenario = &state->scenario;
+    Scenario *scenario = &state->record.scenario;
     scenario->true_value = chf_distribution_quantile(
         &rules->true_value, chf_random_unit(chf_random_at(stream, DRAW_TRUE_VALUE)), 1);
     for (Side side = 0; side < N_SIDES; side++) {
@@ -45,34 +48,53 @@ void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *
     chf_haggle_stake(&state->haggle, scenario->reserve, scenario->true_value);
 }
 
+static Turn decide(State *state, const ChfGroup *group, const Position *position) {
+    const ScriptedKind *kind = (const ScriptedKind *)group->kind;
+    Occasion occasion = {state->setup, &state->record.scenario, position,
+                         state->haggle.streams.agents};
+    if (state->record.notes != NULL) {
+        occasion.notes = &state->record.notes[position->message - 1];
+        *occasion.notes = NO_NOTES;
+    }
+    return kind->tactic != NULL ? kind->tactic(group->params, position, occasion.stream)
+                                : kind->decide(group->params, &occasion);
+}
+
 ChfProgress chf_bargaining_advance(gpointer data, GPtrArray *questions) {
     State *state = data;
     Haggle *haggle = &state->haggle;
     for (const Party *party = NULL; (party = chf_haggle_next(haggle)) != NULL;) {
-        Position position = chf_haggle_position(haggle, state->scenario.reserve[haggle->mover]);
+        Position position = chf_haggle_position(haggle, haggle->reserve[haggle->mover]);
         if (party->group->model != NULL) {
-            g_ptr_array_add(questions, chf_bargaining_ask(state->rules, &state->scenario,
-                                                          party->agent, &position, haggle->turns));
+            g_ptr_array_add(questions, chf_bargaining_ask(state->setup, &state->record,
+                                                          party->group, party->agent, &position));
             chf_haggle_await(haggle);
         } else {
-            const ScriptedKind *kind = (const ScriptedKind *)party->group->kind;
-            chf_haggle_play(haggle,
-                            kind->decide(party->group->params, &position, haggle->streams.agents));
+            chf_haggle_play(haggle, decide(state, party->group, &position));
         }
     }
     return chf_haggle_progress(haggle);
 }
 
+/* After a purchase the step is asked again, and that reply's notes replace these. */
 void chf_bargaining_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply) {
-    chf_haggle_answer(&((State *)data)->haggle, question, reply);
+    State *state = data;
+    if (state->record.notes != NULL) {
+        state->record.notes[question->step - 1] =
+            reply != NULL ? chf_bargaining_read_notes(question->fields, reply) : NO_NOTES;
+    }
+    chf_haggle_answer(&state->haggle, question, reply);
 }
 
 void chf_bargaining_finish(gpointer data, ChfOutcome *outcome) {
     State *state = data;
-    chf_haggle_finish(&state->haggle, state->values, N_OFFER_COLUMNS);
-    state->values[COLUMN_TRUE_VALUE].number = state->scenario.true_value;
-    chf_offers_append_moves(g_byte_array_set_size(state->blob, 0), state->haggle.turns,
-                            state->haggle.n_turns);
+    chf_haggle_finish(&state->haggle, state->values, N_COLUMNS);
+    state->values[COLUMN_TRUE_VALUE].number = state->record.scenario.true_value;
+    state->record.n_turns = state->haggle.n_turns;
+    if (state->haggle.end != CHF_END_INVALID) {
+        chf_bargaining_measure(state->setup, &state->record, state->values);
+    }
+    chf_bargaining_write_record(&state->record, state->blob);
     outcome->end = state->haggle.end;
     outcome->values = state->values;
     outcome->moves = (ChfBlob){state->blob->data, state->blob->len};

@@ -9,6 +9,10 @@
     {"own_reserve", N_("This side’s reserve")}, \
     {"knowledge", N_("What it is told of the other side"), TRUE}, \
     OFFER_PLACEHOLDERS
+#define REPORT_TEMPLATES(key, title, placeholders, role) \
+    {key, title, placeholders, role, "json"}, \
+    {key ".fields", title, placeholders, role, "fields"}, \
+    {key ".line", title, placeholders, role, "line"}
 /* clang-format on */
 
 static const ChfPlaceholder seller[] = {
@@ -23,12 +27,33 @@ static const ChfPlaceholder priors[] = {
     {NULL},
 };
 
+static const ChfPlaceholder reports[] = {
+    {"claims", N_("How to give claims, if they are asked for"), TRUE},
+    {"estimates", N_("How to give estimates, if they are asked for"), TRUE},
+    {NULL},
+};
+static const ChfPlaceholder styles[] = {{"styles", N_("The styles to choose from"), TRUE}, {NULL}};
+static const ChfPlaceholder claims[] = {
+    {"claimed_value", N_("What the cow was claimed to be worth")},
+    {"claimed_limit", N_("The limit that was claimed")},
+    {NULL},
+};
+
 const ChfTemplate chf_bargaining_templates[] = {
     {"seller.system", N_("Seller’s system message"), seller, "seller"},
     {"seller.user", N_("Seller’s user message"), seller, "seller"},
     {"buyer.system", N_("Buyer’s system message"), buyer, "buyer"},
     {"buyer.user", N_("Buyer’s user message"), buyer, "buyer"},
     CHF_TEMPLATE_PER_FORMAT("rules.reply", N_("How to reply")),
+    REPORT_TEMPLATES("rules.reply-reports", N_("How to reply, with claims or estimates"), reports,
+                     NULL),
+    REPORT_TEMPLATES("reply.seller-claims", N_("How to reply: a seller’s claims"), NULL, "seller"),
+    REPORT_TEMPLATES("reply.buyer-claims", N_("How to reply: a buyer’s claims"), NULL, "buyer"),
+    REPORT_TEMPLATES("reply.estimates", N_("How to reply: estimates"), styles, NULL),
+    REPORT_TEMPLATES("reply.style", N_("How to reply: a guess of the style alone"), styles, NULL),
+    {"reply.styles", N_("How to reply: the styles")},
+    {"history.own-claims", N_("History: its own claims"), claims},
+    {"history.other-claims", N_("History: the other side’s claims"), claims},
     {"knowledge.aware", N_("Knowledge: told the other’s reserve"), aware},
     {"knowledge.unaware", N_("Knowledge: not told the other’s reserve")},
     {"knowledge.exposed", N_("Knowledge: its reserve is known")},

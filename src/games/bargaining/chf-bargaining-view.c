@@ -1,6 +1,6 @@
 /* What each side is shown. */
 #include "core/chf-number.h"
-#include "games/bargaining/chf-bargaining-private.h"
+#include "games/bargaining/chf-bargaining-measures.h"
 #include "games/priors/chf-priors.h"
 
 /* Rounded towards safety, so that a deal at the reserve that was shown never makes a loss. */
@@ -34,20 +34,61 @@ static void show_knowledge(ChfPhrase *view, const Rules *rules, const Scenario *
     }
 }
 
-ChfQuestion *chf_bargaining_ask(const Rules *rules, const Scenario *scenario, guint agent,
-                                const Position *position, const Turn *history) {
-    ChfQuestion *question =
-        chf_offers_ask(&rules->offers, agent, position, &(History){history}, chf_offers_fields);
-    show_knowledge(question->view, rules, scenario, position->side);
-    chf_phrase_add(question->view, "rules", "rules.reply");
+static void show_claims(ChfPhrase *so_far, guint turn, Side viewer, gconstpointer data) {
+    static const char *const names[] = {
+        [CLAIMED_VALUE] = "claimed_value", [CLAIMED_LIMIT] = "claimed_limit"};
+    const Record *record = data;
+    ChfPhrase *line = NULL;
+    for (Amount amount = CLAIMED_VALUE; amount <= CLAIMED_LIMIT; amount++) {
+        double claim = record->notes[turn].amounts[amount];
+        if (!isnan(claim)) {
+            const char *key =
+                record->turns[turn].side == viewer ? "history.own-claims" : "history.other-claims";
+            line = line != NULL ? line : chf_phrase_add(so_far, "moves", key);
+            chf_phrase_set_number(line, names[amount], claim);
+        }
+    }
+}
+
+static void show_how_to_report(ChfPhrase *view, const Rules *rules, Side side) {
+    ChfPhrase *reply = chf_phrase_add(view, "rules", "rules.reply-reports");
+    if (rules->ask_claims) {
+        chf_phrase_add(reply, "claims",
+                       side == SELLER ? "reply.seller-claims" : "reply.buyer-claims");
+    }
+    if (rules->ask_estimates) {
+        const char *key = knows_other_reserve(rules, side) ? "reply.style" : "reply.estimates";
+        chf_phrase_add(chf_phrase_add(reply, "estimates", key), "styles", "reply.styles");
+    }
+}
+
+ChfQuestion *chf_bargaining_ask(const Setup *setup, const Record *record, const ChfGroup *group,
+                                guint agent, const Position *position) {
+    const Rules *rules = setup->rules;
+    Side side = position->side;
+    gboolean reports = (rules->ask_claims || rules->ask_estimates) && chf_group_calls_model(group);
+    History history = {record->turns, record->notes != NULL ? show_claims : NULL, record};
+    ChfQuestion *question = chf_offers_ask(&rules->offers, agent, position, &history,
+                                           reports ? setup->fields[side] : chf_offers_fields);
+    show_knowledge(question->view, rules, &record->scenario, side);
+    if (reports) {
+        show_how_to_report(question->view, rules, side);
+    } else {
+        chf_phrase_add(question->view, "rules", "rules.reply");
+    }
     return question;
 }
 
+/* A style tells whether claims were true, and the other's payoff what it spent on tools. */
 gboolean chf_bargaining_knows(const ChfCondition *condition, const ChfOutcome *outcome,
                               const char *agent, int column) {
     Side side = g_strcmp0(agent, outcome->values[COLUMN_SELLER_AGENT].text) == 0 ? SELLER : BUYER;
     if (column == COLUMN_TRUE_VALUE) {
         return side == SELLER;
+    }
+    if (column >= N_OFFER_COLUMNS ||
+        (column == COLUMN_SELLER_PAYOFF + (int)other_side(side) && has_tools(condition->rules))) {
+        return FALSE;
     }
     return column == COLUMN_MESSAGES || column == COLUMN_PRICE ||
            column == COLUMN_SELLER_RESERVE + (int)side ||

@@ -1,110 +1,42 @@
 #include "games/bargaining/chf-bargaining.h"
 
-#include "core/chf-llm-agent.h"
-#include "games/bargaining/chf-bargaining-private.h"
-#include "games/offers/chf-offers-descriptors.h"
+#include "games/bargaining/chf-bargaining-measures.h"
+#include "games/bargaining/chf-bargaining-theory.h"
 #include "games/priors/chf-priors.h"
 
 #include <glib/gi18n.h>
 
-static const ChfChoice regimes[] = {
-    [BOTH_UNAWARE] = {"both-unaware", N_("Neither side")},
-    [FULL_INFORMATION] = {"full", N_("Both sides")},
-    [BUYER_UNAWARE] = {"buyer-unaware", N_("Only the seller")},
-    [SELLER_UNAWARE] = {"seller-unaware", N_("Only the buyer")},
-    {NULL},
-};
-
-static const char *idle_true_value(const ChfCondition *condition, const ChfGroup *owner) {
-    const Rules *rules = condition->rules;
-    gboolean used =
-        condition->has_models || rules->reserve[SELLER].relative || rules->reserve[BUYER].relative;
-    return used ? NULL : N_("neither reserve depends on it, and scripted agents do not use it");
-}
-
-static const char *idle_crossing_price(const ChfCondition *condition, const ChfGroup *owner) {
-    for (guint i = 0; i < condition->n_groups; i++) {
-        const ChfGroup *group = &condition->groups[i];
-        if (group->count > 0 && group->kind != &chf_time_dependent_kind.kind) {
-            return NULL;
-        }
+static gpointer prepare(const ChfCondition *condition, GError **error) {
+    Setup *setup = g_new0(Setup, 1);
+    const Rules *rules = setup->rules = condition->rules;
+    chf_theory_find(setup);
+    setup->has_notes = rules->ask_claims || rules->ask_estimates ||
+                       chf_bargaining_count_kind(condition, &chf_bluffer_kind, N_SIDES) > 0;
+    for (Side side = 0; side < N_SIDES; side++) {
+        setup->all_equilibrium[side] =
+            chf_bargaining_count_kind(condition, &chf_equilibrium_kind, side) ==
+            chf_condition_role_size(condition, side);
+        chf_bargaining_lay_out_fields(rules, side, setup->fields[side]);
     }
-    return N_("time-dependent agents accept an offer rather than cross it");
+    return setup;
 }
 
-static const char *idle_tell_prior(const ChfCondition *condition, const ChfGroup *owner) {
-    for (guint i = 0; i < condition->n_groups; i++) {
-        const ChfGroup *group = &condition->groups[i];
-        if (group->count > 0 && group->model != NULL &&
-            !knows_other_reserve(condition->rules, group->role)) {
-            return NULL;
-        }
+static gboolean check(const ChfCondition *condition, GError **error) {
+    return chf_offers_check(condition, error) && chf_bargaining_check_agents(condition, error);
+}
+
+static const char *const *categories(const ChfCondition *condition, int column) {
+    return chf_bargaining_styles;
+}
+
+static gboolean remeasure(const ChfCondition *condition, const ChfOutcome *outcome,
+                          ChfValue *values) {
+    g_auto(Record) record = {0};
+    gboolean whole = chf_bargaining_read_record(condition, outcome, &record);
+    if (whole && outcome->end != CHF_END_INVALID) {
+        chf_bargaining_measure(condition->prepared, &record, values);
     }
-    return N_("no language model plays a side that is unaware of the other’s reserve");
-}
-
-static const ChfParam rules[] = {
-    {"true_value", N_("True value"), N_("What the cow is worth. Only the seller knows it"),
-     CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [50, 150]}", .offset = offsetof(Rules, true_value),
-     .why_idle = idle_true_value},
-    {"seller_reserve", N_("Seller’s reserve"), N_("The least it can take without a loss"),
-     CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [0.8, 0.95], \"times\": \"true_value\"}",
-     .base = "true_value", .offset = offsetof(Rules, reserve[SELLER])},
-    {"buyer_reserve", N_("Buyer’s reserve"), N_("The most it can pay without a loss"),
-     CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [1.05, 1.25], \"times\": \"true_value\"}",
-     .base = "true_value", .offset = offsetof(Rules, reserve[BUYER])},
-    OFFER_TURN_PARAMS(NULL, idle_crossing_price),
-    {"information", N_("Who knows the other’s reserve"), N_("Each side always knows its own"),
-     CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"both-unaware\"", .choices = regimes,
-     .offset = offsetof(Rules, information), .why_idle = chf_idle_without_models},
-    {"tell_prior", N_("Tell the priors"), N_("An unaware side is told how the values are drawn"),
-     CHF_PARAM_BOOLEAN, CHF_PARAM_FOLDED, "true", .offset = offsetof(Rules, tell_prior),
-     .why_idle = idle_tell_prior},
-    OFFER_DEADLINE_PARAM(NULL),
-    {NULL},
-};
-
-static const ChfAgentKind *const kinds[] = {
-    &chf_time_dependent_kind.kind,
-    &chf_zero_intelligence_kind.kind,
-    &chf_llm_kind,
-    &chf_human_kind,
-    NULL,
-};
-
-static const ChfColumn columns[] = {
-    [COLUMN_TRUE_VALUE] = {"true_value", N_("True value"), CHF_COLUMN_NUMBER},
-    OFFER_COLUMNS(N_("Seller’s share")),
-    {NULL},
-};
-
-static const ChfColumn move_columns[] = {{"price", NULL, CHF_COLUMN_NUMBER}, {NULL}};
-
-static const ChfMetric metrics[] = {
-    OFFER_DEAL_METRICS(NULL),
-    {"seller_share", N_("Seller’s share"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_SHARE},
-    OFFER_PAYOFF_METRICS(NULL),
-    {NULL},
-};
-
-static const ChfChartRecipe charts[] = {
-    {"surplus", N_("How the surplus is split"), CHF_CHART_HISTOGRAM, .x = COLUMN_SELLER_SHARE,
-     .x_label = N_("Seller’s share of the surplus"), .y_label = N_("Share of deals"), .share = TRUE,
-     .guide = N_("Even split"), .guide_at = 0.5, .note = N_("Deals with a surplus to split.")},
-    {"price-vs-value", N_("Deal price against true value"), CHF_CHART_SCATTER, COLUMN_TRUE_VALUE,
-     COLUMN_PRICE, .x_label = N_("True value"), .y_label = N_("Deal price"),
-     .guide = N_("Price = value"), .note = N_("One point per deal.")},
-    {NULL},
-};
-
-static gboolean read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
-                           const ChfMoveSink *sink) {
-    return chf_offers_read_moves(outcome, outcome->moves, sink);
-}
-
-static char *narrate(const ChfMove *move) {
-    return chf_offers_narrate(move->action, move->values[MOVE_PRICE].number,
-                              move->values[MOVE_DEAL_PRICE].number);
+    return whole;
 }
 
 static const ChfPreset presets[] = {
@@ -113,6 +45,16 @@ static const ChfPreset presets[] = {
      N_("The two reserves are unrelated, so there may be no deal to make")},
     {"cattle-models.json", N_("Cattle Trade with Models"),
      N_("Two language models haggle over a cow")},
+    {"cattle-classic.json", N_("Cattle Trade, Rancher and Dealer"),
+     N_("A shrewd rancher meets a cautious beef dealer, with and without a hint to bluff")},
+    {"cattle-information.json", N_("Cattle Trade, Who Knows What"),
+     N_("Language models bid in six rounds, under four information regimes")},
+    {"cattle-bluffing.json", N_("Cattle Trade, Bluffing"),
+     N_("A scripted seller bluffs more and more, and backs down or does not")},
+    {"cattle-stahl.json", N_("Cattle Trade, Ståhl’s Equilibrium"),
+     N_("With full information, the deadline and impatience decide the split")},
+    {"cattle-sealed.json", N_("Cattle Trade, One Sealed Round"),
+     N_("Chatterjee and Samuelson’s equilibrium, beside traders who bid their reserves")},
     {NULL},
 };
 
@@ -120,9 +62,9 @@ const ChfGame chf_bargaining_game = {
     .key = "bargaining",
     .label = N_("Bargaining"),
     .rules_version = 1,
-    .rules = rules,
+    .rules = chf_bargaining_rules,
     .rules_size = sizeof(Rules),
-    .kinds = kinds,
+    .kinds = chf_bargaining_kinds,
     .roles = chf_offers_roles,
     .default_agents = "{\"seller\": {}, \"buyer\": {}}",
     .presets = presets,
@@ -130,12 +72,16 @@ const ChfGame chf_bargaining_game = {
     .families = {&chf_offers_prompts, &chf_priors_prompts},
     .contest = &chf_offers_contest,
     .ends = chf_offers_ends,
-    .columns = columns,
-    .move_columns = move_columns,
-    .metrics = metrics,
-    .charts = charts,
-    .check = chf_tactics_check,
+    .columns = chf_bargaining_columns,
+    .move_columns = chf_bargaining_move_columns,
+    .metrics = chf_bargaining_metrics,
+    .charts = chf_bargaining_charts,
+    .run_charts = chf_bargaining_run_charts,
+    .prepare = prepare,
+    .release = g_free,
+    .check = check,
     .expected_questions = chf_offers_expected_questions,
+    .categories = categories,
     .state_new = chf_bargaining_state_new,
     .state_free = chf_bargaining_state_free,
     .start = chf_bargaining_start,
@@ -143,7 +89,8 @@ const ChfGame chf_bargaining_game = {
     .judge = chf_offers_judge,
     .answer = chf_bargaining_answer,
     .finish = chf_bargaining_finish,
-    .read_moves = read_moves,
-    .narrate = narrate,
+    .read_moves = chf_bargaining_read_moves,
+    .remeasure = remeasure,
+    .narrate = chf_bargaining_narrate,
     .knows = chf_bargaining_knows,
 };
