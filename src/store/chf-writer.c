@@ -1,5 +1,6 @@
 #include "store/chf-writer.h"
 
+#include "core/chf-person.h"
 #include "store/chf-journal-private.h"
 #include "store/chf-runs-private.h"
 
@@ -200,11 +201,11 @@ static gpointer serve(gpointer data) {
 }
 
 static gboolean choose_durability(ChfProject *project, const ChfDesign *design, GError **error) {
-    /* A call was paid for and must survive a power cut. A scripted run is simply played again. */
+    /* A model's or a person's move must survive a power cut. A scripted run is played again. */
     g_autoptr(GPtrArray) models = chf_design_models(design);
     return chf_sql_run(
         project, error,
-        models->len > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", "");
+        models->len + chf_people_count(design->conditions) > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", "");
 }
 
 static void finalize_statement(gpointer statement) {

@@ -6,7 +6,7 @@
 
 /* The first byte has a bit for each amount below these; the second has the line below these. */
 enum { WAS_ASKED = 1 << N_AMOUNTS, STYLE_SHIFT = N_AMOUNTS + 1, LANGUAGE_SHIFT = 4 };
-enum { COUNT_BYTES = 2, FLAG_BYTES = 2 };
+enum { COUNT_BYTES = 2, FLAG_BYTES = 2, MOST_NOTE_BYTES = FLAG_BYTES + N_AMOUNTS * sizeof(double) };
 
 enum {
     MOVE_AMOUNTS = MOVE_DEAL_PRICE,
@@ -41,8 +41,7 @@ static guint8 *write_notes(guint8 *out, const Notes *notes) {
 void chf_bargaining_write_record(const Record *record, GByteArray *blob) {
     guint length = 0;
     if (record->notes != NULL) {
-        g_byte_array_set_size(blob, COUNT_BYTES + record->n_turns *
-                                                      (FLAG_BYTES + N_AMOUNTS * sizeof(double)));
+        g_byte_array_set_size(blob, COUNT_BYTES + record->n_turns * MOST_NOTE_BYTES);
         guint8 *out = blob->data;
         *out++ = (guint8)record->n_turns;
         *out++ = (guint8)(record->n_turns >> 8);
