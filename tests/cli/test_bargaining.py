@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 from support.designs import bargaining, sample
-from support.referees import OTHER, check_bargain, opener_of
+from support.referees import OTHER, check_bargain, check_measures, opener_of
 from support.tables import by_run, cells, column, grouped, numbers
 
 OVERLAPPING = {"seller_reserve": {"uniform": [50, 150]}, "buyer_reserve": {"uniform": [50, 150]}}
@@ -48,6 +48,7 @@ def test_time_dependent_agents_follow_their_formula(cli):
         played = [(move["action"], float(move["price"])) for move in moves]
         assert played == time_dependent_moves(run, strategies, *rules)
         check_bargain(run, moves, *rules)
+        check_measures(run, moves)
         assert (run["end"] == "deal") == (float(run["possible_surplus"]) > 0)
     assert len(runs) == 45 * 20
 

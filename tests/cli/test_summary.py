@@ -9,6 +9,22 @@ from support.tables import cells, grouped, numbers
 INDEPENDENT = {"seller_reserve": {"uniform": [50, 150]}, "buyer_reserve": {"uniform": [70, 170]}}
 
 
+def conduct_estimates(runs, side):
+    demand, conceded, time = (
+        f"{side}_{key}" for key in ("opening_demand", "conceded", "concession_time")
+    )
+    movers = [run for run in runs if run[conceded]]
+    styles = [run[f"{side}_style"] for run in runs if run[f"{side}_style"]]
+    return {
+        demand: student(numbers(runs, demand)),
+        time: student(numbers(runs, time)) if numbers(runs, time)[1:] else None,
+        f"{side}_concession": ratio_of_sums(numbers(movers, conceded), numbers(movers, demand)),
+    } | {
+        f"{side}_style.{style}": wilson(styles.count(style), len(styles))
+        for style in ("honest", "tough", "compromising", "deceptive")
+    }
+
+
 def check_bargaining_summary(summary, condition, runs):
     valid = [run for run in runs if run["end"] != "invalid"]
     deals = grouped(valid, "end")["deal"]
@@ -22,10 +38,12 @@ def check_bargaining_summary(summary, condition, runs):
         "messages_to_deal": student(numbers(deals, "messages")),
         "loss_making_rate": wilson(int(sum(numbers(deals, "loss_making"))), len(deals)),
     }
+    expected |= {"nash_distance": student(numbers(deals, "nash_distance"))}
+    expected |= conduct_estimates(valid, "seller") | conduct_estimates(valid, "buyer")
     assert {metric for label, metric in summary if label == condition} == set(expected)
     for metric, estimate in expected.items():
         row = summary[condition, metric]
-        assert estimate_of(row) == approx(estimate), metric
+        assert estimate is None or estimate_of(row) == approx(estimate), metric
         assert int(row["invalid"]) == len(runs) - len(valid)
 
 

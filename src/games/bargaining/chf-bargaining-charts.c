@@ -1,7 +1,6 @@
 #include "games/bargaining/chf-bargaining-measures.h"
 #include "games/bargaining/chf-bargaining-theory.h"
-
-#include <glib/gi18n.h>
+#include "games/offers/chf-offers-descriptors.h"
 
 /* Offers scaled by a narrower gap than this share of the buyer's reserve would swamp a mean. */
 #define LEAST_SCALED_GAP 0.05
@@ -160,11 +159,7 @@ const ChfChartRecipe chf_bargaining_charts[] = {
      .y_label = N_("First bid"), .guide = N_("Bid = reserve"), .note = N_("All games."),
      .section = SECTION_DEALS, .why_not = why_no_bids, .theories = linear_offers,
      .trace = trace_bids, .tracks = side_points},
-    {"ends", N_("How games ended"), CHF_CHART_ENDS, .y_label = N_("Share of games"), .share = TRUE,
-     .note = N_("All games."), .section = SECTION_DEALS},
-    {"messages", N_("Messages to a deal"), CHF_CHART_HISTOGRAM, .x = COLUMN_MESSAGES,
-     .x_label = N_("Messages"), .y_label = N_("Share of deals"), .note = N_("Deals only."),
-     .section = SECTION_DEALS, .why_not = why_no_course, .whole = TRUE, .end = END_DEAL},
+    OFFER_END_CHARTS(SECTION_DEALS),
     {"share-vs-deadline", N_("Share against the deadline"), CHF_CHART_TREND,
      .x_label = N_("Most messages"), .y_label = SHARE_LABEL, .share = TRUE,
      .note = N_("Deals with a surplus to split."), .metric = "seller_share",
@@ -197,6 +192,8 @@ const ChfChartRecipe chf_bargaining_charts[] = {
      .note = N_("Sides that gave an estimate."), .section = SECTION_ESTIMATES,
      .why_not = chf_bargaining_why_no_reserve_estimates, .trace = trace_estimates,
      .tracks = side_points},
+
+    OFFER_TOOL_CHARTS,
     {NULL},
 };
 

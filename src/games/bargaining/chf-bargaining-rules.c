@@ -12,7 +12,7 @@ static const ChfChoice regimes[] = {
 static const char *idle_true_value(const ChfCondition *condition, const ChfGroup *owner) {
     const Rules *rules = condition->rules;
     gboolean inspected = !isnan(rules->offers.tool_price[TOOL_INSPECTION]) &&
-                         chf_tactics_want(condition, TOOL_INSPECTION);
+                         (chf_tactics_want(condition, SELLER, TOOL_INSPECTION) || chf_tactics_want(condition, BUYER, TOOL_INSPECTION));
     gboolean used = condition->has_models || rules->reserve[SELLER].relative ||
                     rules->reserve[BUYER].relative || inspected ||
                     chf_bargaining_count_kind(condition, &chf_bluffer_kind, SELLER) > 0;

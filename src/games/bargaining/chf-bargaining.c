@@ -55,6 +55,14 @@ static const ChfPreset presets[] = {
      N_("With full information, the deadline and impatience decide the split")},
     {"cattle-sealed.json", N_("Cattle Trade, One Sealed Round"),
      N_("Chatterjee and Samuelson’s equilibrium, beside traders who bid their reserves")},
+    {"tools.json", N_("Cattle Trade with Tools"),
+     N_("A scripted seller buys a market report, from exact to useless")},
+    {"tools-models.json", N_("Cattle Trade with Tools and Models"),
+     N_("Language models may buy an inspection, and a report that is cheap, dear or not for sale")},
+    {"tournament.json", N_("Tournament"),
+     N_("Scripted traders all meet one another, and are ranked")},
+    {"tournament-models.json", N_("Tournament with Models"),
+     N_("A language model at two temperatures against two scripts")},
     {NULL},
 };
 
