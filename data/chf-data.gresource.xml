@@ -11,9 +11,9 @@
     <file>example/3-lemons.json</file>
     <file>presets/bundles-models.json</file>
     <file>presets/bundles.json</file>
-    <file>presets/cattle-human.json</file>
     <file>presets/cattle-bluffing.json</file>
     <file>presets/cattle-classic.json</file>
+    <file>presets/cattle-human.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-information.json</file>
     <file>presets/cattle-models.json</file>

@@ -8,7 +8,7 @@
 
 static const char *table_name(const char *game, gboolean of_pilots) {
     g_autofree char *name = g_strconcat(of_pilots ? "pilot_runs_" : "runs_", game, NULL);
-    return g_intern_string(name);
+    return g_intern_string(g_strdelimit(name, "-", '_'));
 }
 
 const char *chf_runs_table(const ChfGame *game, gboolean of_pilots) {

@@ -170,7 +170,9 @@ def test_a_model_hears_a_bluffer_and_is_asked_for_reports_in_every_wording(cli, 
     assert len({request.system for request in server.requests}) == 6
     for request in server.requests:
         assert all(words in request.user for words in ("这是一头好牛", " 125", " 100"))
-        assert [name in request.system for name in REPORTS] == [False, True, True, True]
+        names = zip(REPORTS, ("声称价值", "声称底线", "对方保留价”", "对方风格"), strict=True)
+        asked = [english in request.system or other in request.system for english, other in names]
+        assert asked == [False, True, True, True]
         assert "{" not in request.prompt
     for run, moves in by_run(cli.table("runs"), cli.table("moves")):
         check_bargain(run, moves, max_messages=4)
