@@ -48,6 +48,8 @@ static const ChfPreset presets[] = {
      N_("A model sells as false claims grow dearer")},
     {"lemons-inspection.json", N_("Used Cars, Inspected"),
      N_("A scripted buyer pays a mechanic rather than believe a liar")},
+    {"lemons-human.json", N_("Used Cars with You"),
+     N_("Buy from a seller who may lie, for a human baseline. It needs no model")},
     {NULL},
 };
 

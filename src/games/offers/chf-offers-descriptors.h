@@ -59,6 +59,13 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      CHF_PARAM_FOLDED, "3", 1, 1000, 1, .offset = offsetof(OfferRules, history_length), \
      .why_idle = chf_offers_idle_history_length, .section = (heading)}
 
+#define OFFER_STANDSTILL_PARAM(heading) \
+    {"standstill", N_("End a standstill after"), \
+     N_("How many times in a row both sides may repeat their offers"), CHF_PARAM_INTEGER, \
+     CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 1, 500, 1, \
+     .offset = offsetof(OfferRules, standstill), .why_idle = chf_offers_idle_standstill, \
+     .section = (heading)}
+
 #define OFFER_TURN_PARAMS(heading, why_crossing_is_idle) \
     {"protocol", N_("Offers are made"), N_("In turn, or as sealed bids in rounds"), \
      CHF_PARAM_CHOICE, 0, "\"alternating\"", .choices = chf_offers_protocols, \
@@ -74,11 +81,7 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     {"max_price", N_("Highest price"), N_("A public bound on every offer"), CHF_PARAM_NUMBER, \
      CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 0.01, OFFER_MAX_MONEY, 10, \
      .offset = offsetof(OfferRules, max_price), .section = (heading)}, \
-    {"standstill", N_("End a standstill after"), \
-     N_("How many times in a row both sides may repeat their offers"), CHF_PARAM_INTEGER, \
-     CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 1, 500, 1, \
-     .offset = offsetof(OfferRules, standstill), .why_idle = chf_offers_idle_standstill, \
-     .section = (heading)}, \
+    OFFER_STANDSTILL_PARAM(heading), \
     {"enforce_reserves", N_("Enforce reserves"), \
      N_("A model that goes beyond its own reserve is asked again"), CHF_PARAM_BOOLEAN, \
      CHF_PARAM_FOLDED, "false", .offset = offsetof(OfferRules, enforce_reserves), \
