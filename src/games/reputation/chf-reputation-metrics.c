@@ -124,10 +124,10 @@ const ChfMetric chf_reputation_metrics[] = {
     {"fooled_rate", N_("False claims believed"), RATIO, RUN_LIES_BELIEVED, RUN_LIES_WEIGHED,
      REPUTATION},
     {"estimate_error", N_("Error of the estimate"), MEAN, RUN_ESTIMATE_ERROR, REPUTATION},
-    {"claim_coverage", N_("Openings with a readable claim"), RATIO, RUN_CLAIMS, RUN_OPENINGS,
+    {"claim_coverage", N_("Opening offers with a claim"), RATIO, RUN_CLAIMS, RUN_OPENINGS,
      REPUTATION, .why_not = why_no_failures},
-    {"estimate_coverage", N_("Meetings with a readable estimate"), RATIO, RUN_ESTIMATES,
-     RUN_ANSWERED, REPUTATION, .why_not = why_no_failures},
+    {"estimate_coverage", N_("Meetings with an estimate"), RATIO, RUN_ESTIMATES, RUN_ANSWERED,
+     REPUTATION, .why_not = why_no_failures},
 
     {"deal_rate", N_("Deal rate"), RATIO, RUN_DEALS, RUN_MEETINGS, TRADE},
     {"efficiency", N_("Efficiency"), RATIO, RUN_SURPLUS, RUN_POSSIBLE_SURPLUS, TRADE},
