@@ -5,7 +5,7 @@
 #include "app/model/chf-job.h"
 #include "app/results/chf-export.h"
 #include "app/twins/chf-twin-dialog.h"
-#include "app/welcome/chf-starters.h"
+#include "app/welcome/chf-preset-list.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-network-file.h"

@@ -3,6 +3,7 @@
 #include "app/import/chf-imported-page.h"
 #include "app/run/chf-run-page.h"
 #include "app/scoring/chf-scoring-page.h"
+#include "app/welcome/chf-preset-list.h"
 #include "app/welcome/chf-starters.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"

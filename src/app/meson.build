@@ -103,6 +103,7 @@ app_sources = files(
   'transcripts/chf-turn-row.c',
   'twins/chf-twin-check-view.c',
   'twins/chf-twin-dialog.c',
+  'welcome/chf-preset-list.c',
   'welcome/chf-starters.c',
   'widgets/chf-chart-view.c',
   'widgets/chf-dialogs.c',

@@ -68,10 +68,10 @@ def test_a_mixed_market_is_played_and_measured_by_the_rules(cli):
         assert float(estimates["honesty"]["low"]) == approx(fmean(honesty) - margin)
         for group in SELLERS:
             own = [each for meetings in runs for each in meetings if each.seller == group]
-            assert float(estimates[f"seller_payoff_by_group:{group}"]["estimate"]) == approx(
+            assert float(estimates[f"seller_payoff_by_group.{group}"]["estimate"]) == approx(
                 fmean(each.seller_payoff for each in own)
             )
-            assert float(estimates[f"honesty_by_group:{group}"]["estimate"]) == approx(
+            assert float(estimates[f"honesty_by_group.{group}"]["estimate"]) == approx(
                 fmean(not each.lie for each in own)
             )
 

@@ -95,11 +95,11 @@ def test_a_third_agent_hears_of_others_trades_only_from_a_public_record(
             if request.is_seller
             else {"action": "accept" if "Third." in request.system else other_move}
         )
-        design = fair(server, rules={"rounds": 8, "record": record})
+        design = fair(server, rules={"rounds": 12, "record": record})
         design["agents"]["third"] = {"kind": "llm", "role": "buyer", "persona": "Third."}
         cli.run(design)
         sent.append([request.raw for request in server.requests if "Third." in request.system])
-    assert 1 < len(sent[0]) < 8
+    assert 1 < len(sent[0]) < 12
     assert (sent[0] == sent[1]) == (record == "partner")
 
 
@@ -131,7 +131,9 @@ def test_every_format_gives_a_public_claim_and_a_private_estimate(cli, server):
     def respond(request):
         language = "en" if request.system.isascii() else "zh"
         labelled = "fields" if "RESPONSE:" in request.system else "line"
-        return WRITTEN[language, "json" if request.fields else labelled][not request.is_seller]
+        reply = WRITTEN[language, "json" if request.fields else labelled][not request.is_seller]
+        asked = re.search("claimed_value|声称价值", request.system)
+        return reply if asked or request.fields else re.sub("(CLAIMS|声明).*\n", "", reply)
 
     server.respond = respond
     levels = {
