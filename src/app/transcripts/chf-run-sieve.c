@@ -30,7 +30,7 @@ static GArray *list_events(const ChfGame *game) {
 
 static int find_split(const ChfGame *game) {
     const ChfMetric *metric = game->metrics;
-    while (metric->key != NULL && metric->by == NULL) {
+    while (metric->key != NULL && (metric->by == NULL || metric->apportion != NULL)) {
         metric++;
     }
     return chf_split_column(game, metric->by);

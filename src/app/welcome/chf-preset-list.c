@@ -101,9 +101,9 @@ static gboolean names_kind(const char *design, const ChfAgentKind *kind) {
 static const char *name_players(const ChfPreset *preset) {
     g_autofree char *path = path_of(preset->file);
     g_autofree char *design = chf_data_text(path);
-    return names_kind(design, &chf_human_kind) ? _("You play")
-           : names_kind(design, &chf_llm_kind) ? _("Model")
-                                               : NULL;
+    return names_kind(design, &chf_llm_kind)     ? _("Model")
+           : names_kind(design, &chf_human_kind) ? _("You play")
+                                                 : NULL;
 }
 
 static void add_game(Chooser *self, GtkWidget *column, const ChfGame *game) {

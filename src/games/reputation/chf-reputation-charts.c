@@ -46,14 +46,14 @@ static gboolean trace_payoffs(const ChfCondition *condition, const ChfOutcome *o
 typedef struct {
     const Fair *fair;
     const ChfTracer *tracer;
+    guint lies[MOST_PER_SIDE];
     guint seller; /* the place of the one that is followed */
 } Tracing;
 
-static gboolean trace_meetings(const ChfCondition *condition, const ChfOutcome *outcome,
-                               const ChfTracer *tracer, void (*add)(const Meeting *, gpointer)) {
-    Tracing tracing = {condition->prepared, tracer};
-    return chf_meetings_read(tracing.fair, outcome->moves,
-                             &(MeetingSink){.on_end = add, .data = &tracing});
+static gboolean trace_meetings(Tracing *self, const ChfOutcome *outcome,
+                               void (*func)(const Meeting *meeting, gpointer data)) {
+    return chf_meetings_read(self->fair, outcome->moves,
+                             &(MeetingSink){.on_end = func, .data = self});
 }
 
 static void add_claim(const Meeting *meeting, gpointer data) {
@@ -65,7 +65,7 @@ static void add_claim(const Meeting *meeting, gpointer data) {
 
 static gboolean trace_claims(const ChfCondition *condition, const ChfOutcome *outcome,
                              const ChfTracer *tracer) {
-    return trace_meetings(condition, outcome, tracer, add_claim);
+    return trace_meetings(&(Tracing){condition->prepared, tracer}, outcome, add_claim);
 }
 
 static const ChfTrack story_tracks[] = {
@@ -75,9 +75,17 @@ static const ChfTrack story_tracks[] = {
     {NULL},
 };
 
-static void add_to_story(const Meeting *meeting, gpointer data) {
+static void follow_greatest_liar(const Meeting *meeting, gpointer data) {
     Tracing *self = data;
-    self->seller = meeting->number == 0 ? meeting->places[SELLER] : self->seller;
+    guint seller = meeting->places[SELLER];
+    self->lies[seller] += chf_meeting_is_lie(meeting, self->fair) == 1;
+    if (meeting->number == 0 || self->lies[seller] > self->lies[self->seller]) {
+        self->seller = seller;
+    }
+}
+
+static void add_to_story(const Meeting *meeting, gpointer data) {
+    const Tracing *self = data;
     const double amounts[] = {meeting->value, meeting->claim, meeting->estimate};
     for (guint i = 0; meeting->places[SELLER] == self->seller && i < G_N_ELEMENTS(amounts); i++) {
         self->tracer->add(self->tracer->data, i, (double)chf_meeting_round(meeting, self->fair),
@@ -87,7 +95,9 @@ static void add_to_story(const Meeting *meeting, gpointer data) {
 
 static gboolean trace_story(const ChfCondition *condition, const ChfOutcome *outcome,
                             const ChfTracer *tracer) {
-    return trace_meetings(condition, outcome, tracer, add_to_story);
+    Tracing tracing = {condition->prepared, tracer};
+    return trace_meetings(&tracing, outcome, follow_greatest_liar) &&
+           trace_meetings(&tracing, outcome, add_to_story);
 }
 
 static const ChfTrack both_tracks[] = {
@@ -136,8 +146,8 @@ const ChfChartRecipe chf_reputation_charts[] = {
 };
 
 const ChfChartRecipe chf_reputation_run_charts[] = {
-    {"first-seller", N_("Claims and the truth"), CHF_CHART_SKETCH, .x_label = N_("Round"),
-     .y_label = N_("Value"), .note = N_("The meetings of the seller who played first."),
+    {"one-seller", N_("Claims and the truth"), CHF_CHART_SKETCH, .x_label = N_("Round"),
+     .y_label = N_("Value"), .note = N_("The seller with the most false claims."),
      .trace = trace_story, .tracks = story_tracks},
     {NULL},
 };

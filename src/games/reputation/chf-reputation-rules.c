@@ -10,9 +10,9 @@
 #define MOST_STEPS 100000
 
 static const ChfChoice records[] = {
-    [RECORD_NONE] = {"none", N_("Nobody")},
-    [RECORD_PARTNER] = {"partner", N_("That buyer")},
-    [RECORD_PUBLIC] = {"public", N_("Every buyer")},
+    [RECORD_NONE] = {"none", N_("None")},
+    [RECORD_PARTNER] = {"partner", N_("Partner")},
+    [RECORD_PUBLIC] = {"public", N_("Public")},
     {NULL},
 };
 
@@ -52,7 +52,7 @@ static const char *idle_crossing_price(const ChfCondition *condition, const ChfG
 #define MEETING .section = N_("Each meeting")
 
 const ChfParam chf_reputation_rules[] = {
-    {"record", N_("Who learns the truth"), N_("After a trade, it joins the seller’s record"),
+    {"record", N_("Record"), N_("Who learns the truth after a trade: nobody, that buyer or all"),
      CHF_PARAM_CHOICE, 0, "\"partner\"", .choices = records, .offset = offsetof(Rules, record),
      SERIES},
     {"rounds", N_("Rounds"), N_("In each, sellers and buyers meet in pairs"), CHF_PARAM_INTEGER, 0,

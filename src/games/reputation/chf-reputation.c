@@ -17,7 +17,7 @@ static const ChfContest contest = {{RUN_PAYOFF + SELLER, RUN_PAYOFF + BUYER}, RU
 
 static const ChfPreset presets[] = {
     {"reputation.json", N_("Three Kinds of Record"),
-     N_("Scripted traders meet again and again, with no record, a private one or a public one")},
+     N_("Scripted traders with no record, a partner’s or a public one")},
     {"reputation-grim.json", N_("Liars and Grim Buyers"),
      N_("How fast trust is lost at each rate of lying, against theory")},
     {"reputation-models.json", N_("Reputation with Models"),
