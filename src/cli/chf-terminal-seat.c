@@ -137,7 +137,7 @@ static void catch_up(ChfTerminalSeat *self) {
     fflush(stdout);
 }
 
-/* Takes a line such as "claims.type=good". */
+/* Takes a line such as "claims.type=peach". */
 static gboolean take_setting(ChfTerminalSeat *self, const char *line) {
     const GArray *controls = self->scene->controls;
     for (guint i = 0; i < controls->len; i++) {

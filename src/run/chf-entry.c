@@ -207,6 +207,28 @@ static char *describe_range(const ChfQuestion *question) {
                         : g_strdup_printf(_("The price must be at least %s."), least);
 }
 
+/* Blames the term that an illegal move most likely fails by, and gives a plainer reason than the
+ * game's if there is one. */
+static char *find_slip(const Form *form, const ChfValue *values) {
+    const ChfQuestion *question = form->question;
+    form->entry->blamed = -1;
+    for (int i = 0; i < form->n_controls; i++) {
+        const ChfControl *control = &form->controls[i];
+        double price = values[i].number;
+        if (is_term(form, i) && control->type == CHF_FIELD_CHOICE && values[i].text == NULL) {
+            form->entry->blamed = i;
+            return g_strdup_printf(_("Choose an option for “%s”."), control->label);
+        }
+        if (is_term(form, i) && control->type == CHF_FIELD_PRICE) {
+            form->entry->blamed = i;
+            if ((price < question->least && question->least > 0) || price > question->most) {
+                return describe_range(question);
+            }
+        }
+    }
+    return NULL;
+}
+
 static char *put_in_words(const Form *form, const ChfValue *values) {
     GString *words = g_string_new(NULL);
     g_autoptr(GString) more = g_string_new(NULL);
@@ -246,12 +268,8 @@ gboolean chf_entry_read(ChfEntry *entry, const ChfCondition *condition, JsonObje
     }
     ChfVerdict verdict = condition->game->judge(question, reply.values);
     if (verdict.status != CHF_STATUS_OK) {
-        entry->blamed = chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE);
-        double price = entry->blamed >= 0 ? reply.values[entry->blamed].number : NAN;
-        g_autofree char *why =
-            (price < question->least && question->least > 0) || price > question->most
-                ? describe_range(question)
-                : chf_prompts_explain(condition, prompts, question, verdict.reason);
+        g_autofree char *why = find_slip(&form, reply.values);
+        why = why != NULL ? why : chf_prompts_explain(condition, prompts, question, verdict.reason);
         return chf_refuse(error, "%s", why);
     }
     g_autoptr(JsonObject) reading = chf_fields_to_json(question->fields, reply.values);

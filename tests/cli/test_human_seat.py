@@ -140,17 +140,17 @@ def test_people_can_be_paired_on_the_usual_scenarios(cli):
 def test_claims_and_beliefs_are_played_as_entered(new_cli):
     cli = new_cli()
     buying = design({"kind": "lying"}, {"language": "zh"}, game="lemons")
-    shown = play(cli, buying, "beliefs.lemon=30%", "walk", "beliefs.good=70%", "walk")
+    shown = play(cli, buying, "beliefs.lemon=30%", "walk", "beliefs.peach=70%", "walk")
     assert "二手车" in shown
     assert "must add up" in shown
     beliefs = json.loads(cli.table("calls")[0]["reply"])["beliefs"]
-    assert {key: share for key, share in beliefs.items() if share} == {"lemon": 0.3, "good": 0.7}
+    assert {key: share for key, share in beliefs.items() if share} == {"lemon": 0.3, "peach": 0.7}
 
     cli = new_cli()
     selling = design({"kind": "human"}, {"kind": "bayesian"}, game="lemons")
-    shown = play(cli, selling, "claims.type=gold", "90000", "claims.type=good", "90000", "walk")
+    shown = play(cli, selling, "claims.type=gold", "90000", "claims.type=peach", "90000", "walk")
     assert "not one of the choices" in shown
-    assert "You claimed: type: good" in shown
+    assert "You claimed: type: peach" in shown
     cli.verify()
 
 

@@ -111,10 +111,10 @@ def test_a_sellers_claims_are_folded_and_played(launch, cli):
     window = launch(cli.project, leaks=True)
     window.click(BUTTON, "Take the Seat")
     window.click(BUTTON, "~Optional")
-    window.choose("Claims: type", "good")
+    window.choose("Claims: type", "peach")
     window.fill("Price", "90,000")
     window.press("Return")
-    window.find(LABEL, "You offered 90000.\nYou claimed: type: good")
+    window.find(LABEL, "You offered 90000.\nYou claimed: type: peach")
     window.quit()
     [call] = cli.table("calls")
-    assert json.loads(call["reply"])["claims"] == {"type": "good"}
+    assert json.loads(call["reply"])["claims"] == {"type": "peach"}

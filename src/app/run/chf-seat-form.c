@@ -159,7 +159,7 @@ static GtkWidget *new_input(ChfSeatForm *self, const ChfControl *control) {
 
 static GtkWidget *with_caption(const char *caption, GtkWidget *input) {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    chf_ui_add(box, chf_ui_line(caption, "caption dim-label"));
+    gtk_widget_set_margin_end(chf_ui_add(box, chf_ui_line(caption, "caption dim-label")), 6);
     chf_ui_add(box, input);
     return box;
 }
@@ -289,8 +289,11 @@ static void chf_seat_form_init(ChfSeatForm *self) {
     GtkWidget *scroller = chf_ui_scroller(self->extras);
     g_object_set(scroller, "propagate-natural-height", TRUE, "max-content-height",
                  MOST_FOLDED_HEIGHT, NULL);
-    self->expander = chf_ui_add(self, g_object_new(GTK_TYPE_EXPANDER, "child", scroller,
-                                                   "label-widget", chf_ui_line(NULL, NULL), NULL));
+    /* An expander is a button to a screen reader, which would not look inside it. */
+    self->expander = chf_ui_add(
+        self, g_object_new(GTK_TYPE_EXPANDER, "label-widget", chf_ui_line(NULL, NULL), NULL));
+    g_object_bind_property(self->expander, "expanded", chf_ui_add(self, scroller), "visible",
+                           G_BINDING_SYNC_CREATE);
     self->terms = chf_ui_add(self, gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     self->words = chf_ui_add(self, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
     self->complaint = chf_ui_add(self, chf_ui_label(NULL, "error"));

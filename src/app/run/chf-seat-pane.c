@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-#define BRIEFING_WIDTH 270
+#define BRIEFING_WIDTH 290
 #define WIDEST_PANE 1100
 #define BUBBLE_CHARACTERS 48
 #define LONGEST_BUBBLE_BYTES 20000
@@ -18,12 +18,13 @@
 struct _ChfSeatPane {
     GtkBox parent_instance;
     GtkWidget *title, *spend, *briefing, *bubbles;
-    GtkWidget *situation, *form, *waiting, *spinner, *paused, *resume_button;
+    GtkWidget *situation, *form, *waiting, *spinner, *paused;
     GtkWidget *outcome, *end, *facts, *next_button;
     ChfStopNotice *stop_notice;
 
     ChfStudy *study;
     ChfScene *shown;
+    char *briefed; /* the same briefing is left where it was scrolled to */
     GCancellable *debriefing;
     guint rest_source;
 };
@@ -127,14 +128,28 @@ static void forget_scene(ChfSeatPane *self) {
     g_clear_pointer(&self->shown, chf_scene_unref);
 }
 
+/* A paragraph for each line, with any list that follows it. */
+static void show_briefing(ChfSeatPane *self, const char *text) {
+    if (g_strcmp0(text, self->briefed) == 0) {
+        return;
+    }
+    g_free(self->briefed);
+    self->briefed = g_strdup(text);
+    chf_ui_empty(self->briefing);
+    g_auto(GStrv) paragraphs =
+        g_regex_split_simple("\\n+(?![- \\n])", text != NULL ? text : "", 0, 0);
+    for (char **each = paragraphs; *each != NULL; each++) {
+        chf_ui_add(self->briefing, chf_ui_label(*each, NULL));
+    }
+}
+
 static void show_scene(ChfSeatPane *self, ChfScene *scene) {
     forget_scene(self);
     self->shown = chf_scene_ref(scene);
     g_autofree char *title = chf_scene_title(scene);
     chf_ui_set_text(self->title, title);
-    chf_ui_set_text(self->briefing, scene->briefing != NULL
-                                        ? scene->briefing
-                                        : _("Your briefing comes with your first turn."));
+    show_briefing(self, scene->briefing != NULL ? scene->briefing
+                                                : _("Your briefing comes with your first turn."));
     chf_ui_empty(self->bubbles);
     add_bubbles(self, scene->bubbles);
     if (scene->sent != NULL) {
@@ -186,7 +201,7 @@ void chf_seat_pane_hide(ChfSeatPane *self) {
     forget_scene(self);
     self->study = NULL;
     chf_ui_empty(self->bubbles);
-    chf_ui_set_text(self->briefing, NULL);
+    show_briefing(self, NULL);
     gtk_widget_set_visible(self->form, FALSE);
     gtk_spinner_stop(GTK_SPINNER(self->spinner));
     chf_stop_notice_hide(self->stop_notice);
@@ -207,6 +222,7 @@ static void on_next(gpointer data) {
 
 static void chf_seat_pane_dispose(GObject *object) {
     forget_scene(CHF_SEAT_PANE(object));
+    g_clear_pointer(&CHF_SEAT_PANE(object)->briefed, g_free);
     G_OBJECT_CLASS(chf_seat_pane_parent_class)->dispose(object);
 }
 
@@ -232,17 +248,19 @@ static GtkWidget *add_card(GtkWidget *box, GtkWidget *content, const char *name)
 static void add_briefing(ChfSeatPane *self, GtkWidget *row) {
     GtkWidget *sheet = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), "seat-sheet");
     chf_ui_add(sheet, chf_ui_label(_("Your briefing"), "heading"));
-    self->briefing = chf_ui_add(sheet, chf_ui_label(NULL, NULL));
+    self->briefing = chf_ui_add(sheet, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
     g_object_set(add_card(row, sheet, _("Briefing")), "width-request", BRIEFING_WIDTH, NULL);
 }
 
 static void add_conversation(ChfSeatPane *self, GtkWidget *column) {
-    self->bubbles = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), "seat-sheet");
-    gtk_widget_set_valign(self->bubbles, GTK_ALIGN_END);
-    GtkWidget *card = add_card(column, self->bubbles, _("Conversation"));
+    GtkWidget *sheet = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 10), "seat-sheet");
+    gtk_widget_set_valign(sheet, GTK_ALIGN_END);
+    self->bubbles = add_column(sheet, 6);
+    self->situation = chf_ui_add(sheet, chf_ui_label(NULL, "situation"));
+    GtkWidget *card = add_card(column, sheet, _("Conversation"));
     g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(card)),
                             "changed", G_CALLBACK(on_conversation_resized),
-                            gtk_widget_get_parent(self->bubbles), 0);
+                            gtk_widget_get_parent(sheet), 0);
 }
 
 static GtkWidget *add_main_button(GtkWidget *row, const char *label) {
@@ -252,7 +270,6 @@ static GtkWidget *add_main_button(GtkWidget *row, const char *label) {
 }
 
 static void add_states(ChfSeatPane *self, GtkWidget *column) {
-    self->situation = chf_ui_add(column, chf_ui_label(NULL, NULL));
     self->waiting = add_row(column);
     self->spinner = chf_ui_add(self->waiting, chf_ui_named(gtk_spinner_new(), _("Waiting")));
     chf_ui_add(self->waiting, chf_ui_label(_("Waiting for the other side…"), "dim-label"));
@@ -262,8 +279,8 @@ static void add_states(ChfSeatPane *self, GtkWidget *column) {
     self->paused = add_row(column);
     chf_ui_add(add_column(self->paused, 0),
                chf_ui_heading(_("Paused"), _("Every move is saved. The game goes on from here.")));
-    self->resume_button = add_main_button(self->paused, _("Take the Seat"));
-    gtk_actionable_set_action_name(GTK_ACTIONABLE(self->resume_button), "win.run");
+    gtk_actionable_set_action_name(
+        GTK_ACTIONABLE(add_main_button(self->paused, _("Take the Seat"))), "win.run");
 
     self->outcome = add_row(column);
     GtkWidget *words = add_column(self->outcome, 2);
