@@ -305,7 +305,7 @@ const char *chf_idle_without_models(const ChfCondition *self, const ChfGroup *gr
 
 const char *chf_idle_when_alone_in_role(const ChfCondition *self, const ChfGroup *group) {
     gboolean alone =
-        self->game->roles != NULL && chf_condition_role_size(self, group->role) == group->count;
+        self->game->contest != NULL && chf_condition_role_size(self, group->role) == group->count;
     return alone ? N_("each run draws one agent per role, and no other group has this role") : NULL;
 }
 
