@@ -4,11 +4,26 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_BUBBLES 200
+
 static void add_turn(GArray *bubbles, const ChfTurn *turn, const char *viewer) {
     g_autofree char *message = chf_turn_message(turn, viewer);
     GString *text = g_string_new(chf_turn_sentence(turn, viewer));
     if (message != NULL) {
         g_string_append_printf(g_string_append_c(text, '\n'), _("“%s”"), message);
+    }
+    g_autoptr(GArray) remarks = chf_turn_remarks(turn, viewer);
+    gboolean has_claims = FALSE;
+    for (guint i = 0; i < remarks->len; i++) {
+        const ChfSeenRemark *remark = &g_array_index(remarks, ChfSeenRemark, i);
+        if (remark->kind == CHF_REMARK_CLAIM) {
+            g_string_append(text, has_claims ? "; " : "\n");
+            g_string_append_printf(text, has_claims ? _("%s: %s") : _("Claims %s: %s"),
+                                   remark->subject, remark->text);
+            has_claims = TRUE;
+        } else if (remark->kind == CHF_REMARK_QUESTIONS) {
+            g_string_append_printf(g_string_append_c(text, '\n'), _("Asks: %s"), remark->text);
+        }
     }
     ChfBubble bubble = {g_str_equal(turn->agent, viewer) ? CHF_VOICE_OWN : CHF_VOICE_OTHER,
                         g_string_free(text, FALSE)};
@@ -44,10 +59,12 @@ ChfDebrief *chf_debrief_load(ChfProject *project, const ChfScene *scene, GError 
                        list_facts(transcript, viewer)};
     for (guint i = 0; i < transcript->turns->len; i++) {
         const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, i);
-        if (turn->step >= scene->step && turn->sentence != NULL &&
-            chf_turn_is_seen_by(turn, viewer)) {
+        if (turn->sentence != NULL && chf_turn_is_seen_by(turn, viewer)) {
             add_turn(self.bubbles, turn, viewer);
         }
+    }
+    if (self.bubbles->len > MOST_BUBBLES) {
+        g_array_remove_range(self.bubbles, 0, self.bubbles->len - MOST_BUBBLES);
     }
     return g_memdup2(&self, sizeof self);
 }

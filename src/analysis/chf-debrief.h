@@ -4,7 +4,7 @@
 #include "run/chf-scene.h"
 
 typedef struct {
-    GArray *bubbles; /* ChfBubble: the moves from the scene's question on */
+    GArray *bubbles; /* ChfBubble: the moves that it saw, or the last of very many */
     const char *end; /* translated */
     char *facts;
 } ChfDebrief;

@@ -14,15 +14,13 @@ struct ChfTerminalSeat {
     ChfProject *project;
     ChfSeat *seat;
     ChfScene *scene;           /* the last that was printed */
-    GHashTable *said;          /* the briefings and bubbles of its game that were */
+    ChfScene *asked;           /* the last question of its game, or NULL */
     char *set[CHF_MAX_FIELDS]; /* for the coming move */
     GString *line;
 };
 
 ChfTerminalSeat *chf_terminal_seat_new(ChfProject *project, ChfSeat *seat) {
-    ChfTerminalSeat self = {project, seat,
-                            .said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            .line = g_string_new(NULL)};
+    ChfTerminalSeat self = {project, seat, .line = g_string_new(NULL)};
     return g_memdup2(&self, sizeof self);
 }
 
@@ -35,7 +33,7 @@ static void forget_settings(ChfTerminalSeat *self) {
 void chf_terminal_seat_free(ChfTerminalSeat *self) {
     forget_settings(self);
     g_clear_pointer(&self->scene, chf_scene_unref);
-    g_hash_table_unref(self->said);
+    g_clear_pointer(&self->asked, chf_scene_unref);
     g_string_free(self->line, TRUE);
     g_free(self);
 }
@@ -85,20 +83,32 @@ static void print_controls(const GArray *controls) {
     printf(message >= 0 ? _("Type %s, and then any message.\n") : _("Type %s.\n"), moves->str);
 }
 
-static void print_question(ChfTerminalSeat *self, const ChfScene *scene) {
-    if (g_hash_table_size(self->said) == 0) {
+/* How many of the scene's bubbles need no printing, as it goes on from the question before. */
+static guint count_printed(const ChfScene *before, const ChfScene *scene) {
+    guint count = before != NULL ? before->bubbles->len : 0;
+    for (guint i = 0; i < count; i++) {
+        if (i == scene->bubbles->len ||
+            !g_str_equal(g_array_index(before->bubbles, ChfBubble, i).text,
+                         g_array_index(scene->bubbles, ChfBubble, i).text)) {
+            return 0;
+        }
+    }
+    return count;
+}
+
+static void print_question(ChfTerminalSeat *self, ChfScene *scene) {
+    g_autoptr(ChfScene) before = self->asked;
+    self->asked = chf_scene_ref(scene);
+    if (before == NULL) {
         g_autofree char *title = chf_scene_title(scene);
         printf("\n==== %s ====\n", title);
     }
-    if (g_hash_table_add(self->said, g_strdup(scene->briefing))) {
+    if (before == NULL || !g_str_equal(before->briefing, scene->briefing)) {
         print_text("", scene->briefing);
     }
     puts("");
-    for (guint i = 0; i < scene->bubbles->len; i++) {
-        const ChfBubble *bubble = &g_array_index(scene->bubbles, ChfBubble, i);
-        if (g_hash_table_add(self->said, g_strdup_printf("%u %s", i, bubble->text))) {
-            print_bubble(bubble);
-        }
+    for (guint i = count_printed(before, scene); i < scene->bubbles->len; i++) {
+        print_bubble(&g_array_index(scene->bubbles, ChfBubble, i));
     }
     print_text("", scene->situation);
     print_controls(scene->controls);
@@ -111,7 +121,7 @@ static void print_outcome(const ChfTerminalSeat *self, const ChfScene *scene) {
         fprintf(stderr, "%s\n", error->message);
         return;
     }
-    puts("");
+    printf("\n%s\n", _("The game as you saw it:"));
     for (guint i = 0; i < debrief->bubbles->len; i++) {
         print_bubble(&g_array_index(debrief->bubbles, ChfBubble, i));
     }
@@ -131,7 +141,7 @@ static void catch_up(ChfTerminalSeat *self) {
         print_question(self, scene);
     } else if (scene->state == CHF_SCENE_OVER) {
         print_outcome(self, scene);
-        g_hash_table_remove_all(self->said);
+        g_clear_pointer(&self->asked, chf_scene_unref);
         chf_seat_go_on(self->seat, scene);
     }
     fflush(stdout);

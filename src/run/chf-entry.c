@@ -211,7 +211,13 @@ static char *describe_range(const ChfQuestion *question) {
  * game's if there is one. */
 static char *find_slip(const Form *form, const ChfValue *values) {
     const ChfQuestion *question = form->question;
+    const char *action = form->action >= 0 ? values[form->action].text : NULL;
     form->entry->blamed = -1;
+    if (form->action >= 0 &&
+        (action == NULL ||
+         !g_strv_contains((const char *const *)form->controls[form->action].options, action))) {
+        return g_strdup(_("That move is not open to you now."));
+    }
     for (int i = 0; i < form->n_controls; i++) {
         const ChfControl *control = &form->controls[i];
         double price = values[i].number;

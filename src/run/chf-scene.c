@@ -50,7 +50,6 @@ ChfScene *chf_scene_new(ChfSceneState state, ChfExperiment *experiment, const Ch
         g_autofree char *place = chf_call_place(call);
         self->identity = g_strdup_printf("%" G_GINT64_FORMAT "/%s",
                                          chf_run_id(call->condition, call->replication), place);
-        self->step = call->step;
         self->sent = g_strdup(call->response);
         read_request(self, call->request);
     }

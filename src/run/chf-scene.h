@@ -29,7 +29,6 @@ typedef struct {
     gboolean has_next; /* once it is over: whether a person has another game to play */
 
     /* Of the last question. Before the first, the texts are NULL and the lists are empty. */
-    gint64 step;
     char *identity; /* tells it from every other of the experiment */
     char *briefing, *situation;
     GArray *bubbles;

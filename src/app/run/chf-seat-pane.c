@@ -94,7 +94,6 @@ static void debrief_done(gpointer owner, gpointer job, const GError *error) {
     const ChfDebrief *debrief = ((Debriefing *)job)->debrief;
     if (debrief != NULL) {
         chf_ui_empty(self->bubbles);
-        add_bubbles(self, self->shown->bubbles);
         add_bubbles(self, debrief->bubbles);
     }
     chf_ui_set_text(self->end, debrief != NULL ? debrief->end : NULL);
