@@ -1,0 +1,108 @@
+/* Which answers are moves. */
+#include "games/markets/chf-markets.h"
+#include "games/offers/chf-offers.h"
+
+enum { REPLY_THOUGHT, REPLY_ACTION, REPLY_PRICE, N_REPLY_FIELDS };
+enum { MOST_KEYWORDS = 3 };
+
+typedef struct {
+    ChfKeyword keywords[MOST_KEYWORDS + 1];
+    ChfField fields[N_REPLY_FIELDS + 1];
+} Form;
+
+static const ChfKeyword pass = {"pass", "i? pass|wait|abstain,no bid|ask|offer,"
+                                        "我? 弃权|棄權|放弃|放棄|跳过|跳過|等待,"
+                                        "我? 不 出价|出價|报价|報價"};
+static const ChfKeyword stay = {"stay", "i? stay|remain in?,staying in?,我? 留下|继续|繼續"};
+static const ChfKeyword drop = {"drop", "i? drop|exit|leave|quit|pass out? at?,我? 退出|弃权|棄權",
+                                .takes_price = TRUE};
+
+/* Bargaining's words for a thought, a price, offering and accepting serve here too. */
+static void fill_form(Form *form, MarketAction priced) {
+    const ChfKeyword *haggling = chf_offers_fields[FIELD_ACTION].keywords;
+    form->keywords[0] = priced == MARKET_DROP ? drop : haggling[ACTION_OFFER];
+    form->keywords[0].key = chf_market_actions[priced].key;
+    form->keywords[1] = priced == MARKET_DROP ? stay : pass;
+    if (priced != MARKET_DROP) {
+        form->keywords[2] = haggling[ACTION_ACCEPT];
+    }
+    form->fields[REPLY_THOUGHT] = chf_offers_fields[FIELD_THOUGHT];
+    form->fields[REPLY_ACTION] = chf_offers_fields[FIELD_ACTION];
+    form->fields[REPLY_ACTION].keywords = form->keywords;
+    form->fields[REPLY_PRICE] = chf_offers_fields[FIELD_PRICE];
+}
+
+static const ChfField *fields_for(MarketAction priced) {
+    static Form forms[MARKET_DROP + 1];
+    static gsize filled;
+    if (g_once_init_enter(&filled)) {
+        fill_form(&forms[MARKET_BID], MARKET_BID);
+        fill_form(&forms[MARKET_ASK], MARKET_ASK);
+        fill_form(&forms[MARKET_DROP], MARKET_DROP);
+        g_once_init_leave(&filled, 1);
+    }
+    return forms[priced].fields;
+}
+
+ChfQuestion *chf_market_ask(gint64 step, guint agent, const char *view_key, MarketAction priced,
+                            guint others) {
+    ChfQuestion *question = chf_question_new(step, agent, "move", view_key, fields_for(priced));
+    g_autoptr(GStrvBuilder) actions = g_strv_builder_new();
+    g_strv_builder_add(actions, chf_market_actions[priced].key);
+    for (guint action = 0; chf_market_actions[action].key != NULL; action++) {
+        if (others >> action & 1) {
+            g_strv_builder_add(actions, chf_market_actions[action].key);
+        }
+    }
+    question->options = g_strv_builder_end(actions);
+    return question;
+}
+
+/* -1 for one that is not open. */
+static int action_of(const ChfQuestion *question, const ChfValue *reply) {
+    const char *key = reply[REPLY_ACTION].text;
+    key = key != NULL ? key : question->options[0];
+    return g_strv_contains((const char *const *)question->options, key)
+               ? chf_choices_find(chf_market_actions, key)
+               : -1;
+}
+
+static ChfVerdict illegal_if(gboolean is_illegal, const char *reason) {
+    return is_illegal ? (ChfVerdict){CHF_STATUS_ILLEGAL, reason} : (ChfVerdict){CHF_STATUS_OK};
+}
+
+ChfVerdict chf_market_judge(const ChfQuestion *question, const ChfValue *reply) {
+    double price = reply[REPLY_PRICE].number;
+    /* A 0 only fills the field. */
+    gboolean has_price = !isnan(price) && price != 0;
+    int action = action_of(question, reply);
+    switch (action) {
+    case MARKET_BID:
+    case MARKET_ASK:
+    case MARKET_DROP:
+        if (!has_price && action == MARKET_DROP && reply[REPLY_ACTION].text != NULL) {
+            return (ChfVerdict){CHF_STATUS_OK};
+        }
+        return price > 0 ? illegal_if(price < question->least || price > question->most,
+                                      "price-not-allowed")
+                         : (ChfVerdict){CHF_STATUS_UNREADABLE, "no-price"};
+    case MARKET_ACCEPT:
+        return illegal_if(has_price && price != question->standing, "two-moves");
+    case MARKET_STAY:
+        return illegal_if(price > question->least && price < question->most, "two-moves");
+    case MARKET_PASS:
+        return (ChfVerdict){CHF_STATUS_OK};
+    default:
+        return (ChfVerdict){CHF_STATUS_UNREADABLE, "no-action"};
+    }
+}
+
+MarketMove chf_market_read_move(const ChfQuestion *question, const ChfValue *reply) {
+    MarketAction action = action_of(question, reply);
+    double price = reply[REPLY_PRICE].number;
+    gboolean names_price = action == MARKET_BID || action == MARKET_ASK || action == MARKET_DROP;
+    MarketMove move =
+        chf_market_move(action, question->agent, names_price && price > 0 ? price : NAN);
+    move.thought = reply[REPLY_THOUGHT].text;
+    return move;
+}
