@@ -14,6 +14,9 @@
     <file>presets/cattle-bluffing.json</file>
     <file>presets/cattle-classic.json</file>
     <file>presets/cattle-human.json</file>
+    <file>presets/auction-bidders.json</file>
+    <file>presets/auction-models.json</file>
+    <file>presets/auction.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-information.json</file>
     <file>presets/cattle-models.json</file>
@@ -25,6 +28,9 @@
     <file>presets/conventions.json</file>
     <file>presets/lemons-human.json</file>
     <file>presets/lemons-inspection.json</file>
+    <file>presets/double-auction-adaptive.json</file>
+    <file>presets/double-auction-models.json</file>
+    <file>presets/double-auction.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>
@@ -44,21 +50,27 @@
     <file>presets/tools.json</file>
     <file>presets/tournament-models.json</file>
     <file>presets/tournament.json</file>
+    <file>prompts/en/auction.json</file>
     <file>prompts/en/bargaining.json</file>
     <file>prompts/en/bundles.json</file>
     <file>prompts/en/common.json</file>
     <file>prompts/en/conventions.json</file>
+    <file>prompts/en/double-auction.json</file>
     <file>prompts/en/lemons.json</file>
+    <file>prompts/en/markets.json</file>
     <file>prompts/en/naming.json</file>
     <file>prompts/en/offers.json</file>
     <file>prompts/en/priors.json</file>
     <file>prompts/en/reputation.json</file>
     <file>prompts/en/scoring.json</file>
+    <file>prompts/zh/auction.json</file>
     <file>prompts/zh/bargaining.json</file>
     <file>prompts/zh/bundles.json</file>
     <file>prompts/zh/common.json</file>
     <file>prompts/zh/conventions.json</file>
+    <file>prompts/zh/double-auction.json</file>
     <file>prompts/zh/lemons.json</file>
+    <file>prompts/zh/markets.json</file>
     <file>prompts/zh/naming.json</file>
     <file>prompts/zh/offers.json</file>
     <file>prompts/zh/priors.json</file>

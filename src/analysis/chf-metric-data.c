@@ -17,11 +17,13 @@ typedef struct {
 
 struct ChfMetricData {
     const ChfMetric *metric;
+    const ChfCondition *condition;
     const ChfSampling *sample;
     ChfSplit by, values;
     Category *categories;
     ChfMoments *moments; /* for each slot */
     Count *counts;       /* of shares: for each slot, each value's */
+    double *parts;       /* room for a run's `column`, and then its `denominator`, apportioned */
 };
 
 ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *condition,
@@ -29,6 +31,7 @@ ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *
     gboolean of_shares = metric->estimator == CHF_ESTIMATOR_SHARES;
     ChfMetricData *self = g_new0(ChfMetricData, 1);
     self->metric = metric;
+    self->condition = condition;
     self->sample = sample;
     self->by = chf_split_make(condition, sample, chf_split_column(condition->game, metric->by));
     self->values = chf_split_make(condition, sample, of_shares ? metric->column : -1);
@@ -36,6 +39,8 @@ ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *
     self->categories = g_new0(Category, self->by.n_categories);
     self->moments = g_new0(ChfMoments, n_slots);
     self->counts = of_shares ? g_new0(Count, n_slots * self->values.n_categories) : NULL;
+    self->parts =
+        metric->apportion != NULL ? g_new(double, 2 * (gsize)self->by.n_categories) : NULL;
     for (guint i = 0; metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME && i < self->by.n_categories;
          i++) {
         self->categories[i].durations = g_array_new(FALSE, FALSE, sizeof(ChfDuration));
@@ -51,10 +56,14 @@ void chf_metric_data_free(ChfMetricData *self) {
     g_free(self->categories);
     g_free(self->moments);
     g_free(self->counts);
+    g_free(self->parts);
     g_free(self);
 }
 
 guint64 chf_metric_parts(const ChfGame *game, const ChfMetric *metric) {
+    if (metric->apportion != NULL) {
+        return CHF_READ_COLUMNS | CHF_READ_MOVES;
+    }
     guint64 by = metric->by != NULL ? CHF_READ_COLUMN(chf_split_column(game, metric->by)) : 0;
     return by | CHF_READ_COLUMN(metric->column) | CHF_READ_COLUMN(metric->denominator);
 }
@@ -68,26 +77,17 @@ static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stra
     }
 }
 
-void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
+static gboolean has_other_end(const ChfMetric *metric, const ChfOutcome *outcome) {
+    return metric->end != CHF_END_INVALID && outcome->end != metric->end;
+}
+
+static void add_value(ChfMetricData *self, const ChfOutcome *outcome, guint place, guint stratum,
+                      double value, double denominator) {
     const ChfMetric *metric = self->metric;
-    int place = chf_split_category_of(&self->by, outcome, stratum);
-    if (place < 0) {
-        return;
-    }
     guint slot = chf_split_slot(&self->by, place, stratum);
-    gboolean has_end = metric->end != CHF_END_INVALID;
-    gboolean other_end = has_end && outcome->end != metric->end;
-    if (metric->estimator == CHF_ESTIMATOR_SHARES) {
-        self->categories[place].censored += other_end;
-        add_share(self, outcome, stratum, slot);
-        return;
-    }
+    gboolean other_end = has_other_end(metric, outcome);
     gboolean of_proportion = metric->estimator == CHF_ESTIMATOR_PROPORTION;
     gboolean of_ratio = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS;
-    double value = of_proportion && has_end ? !other_end : outcome->values[metric->column].number;
-    double denominator = of_ratio || metric->estimator == CHF_ESTIMATOR_SLOPE
-                             ? outcome->values[metric->denominator].number
-                             : 0;
     if (isnan(value + denominator) || (metric->estimator == CHF_ESTIMATOR_MEAN && other_end) ||
         (of_ratio && !metric->net && value == 0 && denominator == 0)) {
         return;
@@ -109,6 +109,47 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
         ChfDuration duration = {value, other_end, (guint32)outcome->replication};
         g_array_append_val(category->durations, duration);
     }
+}
+
+static gboolean has_denominator(const ChfMetric *metric) {
+    return metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS ||
+           metric->estimator == CHF_ESTIMATOR_SLOPE;
+}
+
+static void add_parts(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
+    const ChfMetric *metric = self->metric;
+    guint n = self->by.n_categories;
+    memset(self->parts, 0, 2 * sizeof(double) * n);
+    metric->apportion(self->condition, outcome, metric->column, self->parts);
+    if (has_denominator(metric)) {
+        metric->apportion(self->condition, outcome, metric->denominator, self->parts + n);
+    }
+    for (guint place = 0; place < n; place++) {
+        add_value(self, outcome, place, stratum, self->parts[place], self->parts[n + place]);
+    }
+}
+
+void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
+    const ChfMetric *metric = self->metric;
+    if (metric->apportion != NULL) {
+        add_parts(self, outcome, stratum);
+        return;
+    }
+    int place = chf_split_category_of(&self->by, outcome, stratum);
+    if (place < 0) {
+        return;
+    }
+    gboolean other_end = has_other_end(metric, outcome);
+    if (metric->estimator == CHF_ESTIMATOR_SHARES) {
+        self->categories[place].censored += other_end;
+        add_share(self, outcome, stratum, chf_split_slot(&self->by, place, stratum));
+        return;
+    }
+    gboolean of_end =
+        metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end != CHF_END_INVALID;
+    add_value(self, outcome, place, stratum,
+              of_end ? !other_end : outcome->values[metric->column].number,
+              has_denominator(metric) ? outcome->values[metric->denominator].number : 0);
 }
 
 GArray *chf_metric_data_durations(const ChfMetricData *self) {
@@ -136,7 +177,8 @@ static ChfEstimate estimate_ratio(const ChfMetric *metric, const ChfSampling *sa
         return chf_estimate_rate(moments);
     }
     return chf_estimate_within(chf_sampling_ratio(sample, moments),
-                               metric->net || category->any_negative ? -INFINITY : 0, 1);
+                               metric->net || category->any_negative ? -INFINITY : 0,
+                               metric->unbounded ? INFINITY : 1);
 }
 
 static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,

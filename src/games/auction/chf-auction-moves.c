@@ -1,4 +1,5 @@
 /* A stored auction as a table's rows and a transcript's sentences. */
+#include "core/chf-audience.h"
 #include "games/auction/chf-auction-private.h"
 
 #include <glib/gi18n.h>
@@ -40,9 +41,9 @@ gboolean chf_auction_read_moves(const ChfCondition *condition, const ChfOutcome 
             .action = chf_market_actions[move.action].key,
             .thought = move.thought,
             .values = values,
-            .is_public = auction->rules->format == ENGLISH,
             .heard_values = heard,
         };
+        played.audience = auction->rules->format == ENGLISH ? CHF_EVERYONE : played.agent;
         sink->func(&played, sink->data);
     }
     return !log.damaged;
