@@ -17,6 +17,8 @@
     <file>presets/auction-bidders.json</file>
     <file>presets/auction-models.json</file>
     <file>presets/auction.json</file>
+    <file>presets/bundles-models.json</file>
+    <file>presets/bundles.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-information.json</file>
     <file>presets/cattle-models.json</file>

@@ -45,7 +45,7 @@ const ChfParam chf_bad_reply_params[] = {
 };
 
 JsonNode *chf_settings_default(const ChfGame *game, const ChfParam *param) {
-    return param->choices == failure_policies && game->roles == NULL
+    return param->choices == failure_policies && game->has_census
                ? chf_json_new_string(failure_policies[CHF_ON_FAILURE_SKIP].key)
                : chf_json_literal(param->fallback);
 }
@@ -111,9 +111,10 @@ static const GroupDescriptors *group_descriptors(const ChfGame *game) {
                                             CHF_PARAM_FOLDED | CHF_PARAM_FIXED,
                                             "\"" CHF_ANY_ROLE "\"",
                                             .choices = made->entrant_roles};
-            made->role = (ChfParam){
-                "role",           N_("Role"),       N_("Each run draws one agent per role"),
-                CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, .choices = (*each)->roles};
+            const char *help = (*each)->contest != NULL ? N_("Each run draws one agent per role")
+                                                        : N_("The side that its agents are on");
+            made->role = (ChfParam){"role",           N_("Role"),       help,
+                                    CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, .choices = (*each)->roles};
             g_hash_table_insert(table, (gpointer)*each, made);
         }
         g_once_init_leave(&by_game, table);

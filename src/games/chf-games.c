@@ -21,4 +21,6 @@ const ChfGame *const chf_games[] = {
     &chf_naming_game,
     &chf_conventions_game,
     NULL,
+    &chf_bargaining_game,     &chf_lemons_game, &chf_bundles_game,     &chf_auction_game,
+    &chf_double_auction_game, &chf_naming_game, &chf_conventions_game, NULL,
 };

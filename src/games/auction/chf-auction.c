@@ -19,8 +19,9 @@ static const ChfChoice formats[] = {
 static const char *idle_clock(const ChfCondition *condition, const ChfGroup *owner) {
     const AuctionRules *rules = condition->rules;
     return rules->format != ENGLISH ? N_("sealed bids have no clock")
-           : condition->has_models  ? NULL
-                                    : N_("scripts drop out at the same price, however it is reached");
+           : condition->has_models
+               ? NULL
+               : N_("scripts drop out at the same price, however it is reached");
 }
 
 static const ChfParam rules[] = {
@@ -111,7 +112,6 @@ const ChfGame chf_auction_game = {
     .rules = rules,
     .rules_size = sizeof(AuctionRules),
     .kinds = kinds,
-    .is_market = TRUE,
     .default_agents = "{\"bidders\": {\"count\": 4}}",
     .presets = presets,
     .templates = chf_auction_templates,

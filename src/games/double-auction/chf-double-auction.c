@@ -122,7 +122,6 @@ const ChfGame chf_double_auction_game = {
     .rules_size = sizeof(PitRules),
     .kinds = kinds,
     .roles = chf_offers_roles,
-    .is_market = TRUE,
     .default_agents = "{\"seller\": {\"count\": 6}, \"buyer\": {\"count\": 6}}",
     .presets = presets,
     .templates = chf_pit_templates,
