@@ -9,16 +9,14 @@
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
     <file>example/3-lemons.json</file>
-    <file>presets/bundles-models.json</file>
-    <file>presets/bundles.json</file>
-    <file>presets/cattle-bluffing.json</file>
-    <file>presets/cattle-classic.json</file>
-    <file>presets/cattle-human.json</file>
     <file>presets/auction-bidders.json</file>
     <file>presets/auction-models.json</file>
     <file>presets/auction.json</file>
     <file>presets/bundles-models.json</file>
     <file>presets/bundles.json</file>
+    <file>presets/cattle-bluffing.json</file>
+    <file>presets/cattle-classic.json</file>
+    <file>presets/cattle-human.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-information.json</file>
     <file>presets/cattle-models.json</file>
@@ -28,11 +26,11 @@
     <file>presets/conventions-bias.json</file>
     <file>presets/conventions-minority.json</file>
     <file>presets/conventions.json</file>
-    <file>presets/lemons-human.json</file>
-    <file>presets/lemons-inspection.json</file>
     <file>presets/double-auction-adaptive.json</file>
     <file>presets/double-auction-models.json</file>
     <file>presets/double-auction.json</file>
+    <file>presets/lemons-human.json</file>
+    <file>presets/lemons-inspection.json</file>
     <file>presets/lemons-instructions.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>

@@ -8,19 +8,7 @@
 #include "games/reputation/chf-reputation.h"
 
 const ChfGame *const chf_games[] = {
-    &chf_bargaining_game,
-    &chf_lemons_game,
-    &chf_bundles_game,
-    &chf_reputation_game,
     &chf_bargaining_game, &chf_lemons_game,      &chf_bundles_game,
+    &chf_reputation_game, &chf_auction_game,     &chf_double_auction_game,
     &chf_naming_game,     &chf_conventions_game, NULL,
-    &chf_bargaining_game,
-    &chf_lemons_game,
-    &chf_auction_game,
-    &chf_double_auction_game,
-    &chf_naming_game,
-    &chf_conventions_game,
-    NULL,
-    &chf_bargaining_game,     &chf_lemons_game, &chf_bundles_game,     &chf_auction_game,
-    &chf_double_auction_game, &chf_naming_game, &chf_conventions_game, NULL,
 };

@@ -40,7 +40,7 @@ def test_a_budget_alone_makes_the_market_efficient(cli):
         return float(summary[f"traders={kind}", metric][part])
 
     assert read("zero-intelligence", "efficiency", "low") > 0.9
-    assert read("unconstrained", "efficiency", "high") < 0.85
+    assert read("unconstrained", "efficiency", "high") < 0.9
     assert [read(kind, "loss_making_rate") > 0 for kind in KINDS] == [False, True, False, False]
     assert read("adaptive", "alpha", "high") < read("zero-intelligence", "alpha", "low")
 

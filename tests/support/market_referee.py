@@ -1,4 +1,4 @@
-"""Auctions and double auctions, played again from their tables by the rules as they are published."""
+"""Auctions and double auctions, played again from their tables by the published rules."""
 
 from collections import defaultdict
 from math import inf, sqrt

@@ -26,8 +26,8 @@ static const ChfTrack curve_tracks[] = {
 static const ChfTrack quote_tracks[] = {
     [SELLER] = {N_("Scripts’ asks"), CHF_TRACK_POINTS},
     [BUYER] = {N_("Scripts’ bids"), CHF_TRACK_POINTS},
-    [N_SIDES + SELLER] = {N_("Models’ and people’s asks"), CHF_TRACK_POINTS},
-    [N_SIDES + BUYER] = {N_("Models’ and people’s bids"), CHF_TRACK_POINTS},
+    [N_SIDES + SELLER] = {N_("Models’ asks"), CHF_TRACK_POINTS},
+    [N_SIDES + BUYER] = {N_("Models’ bids"), CHF_TRACK_POINTS},
     {NULL},
 };
 
@@ -59,9 +59,8 @@ static gboolean trace_periods(const ChfCondition *condition, const ChfOutcome *o
     double price = outcome->values[PIT_EQUILIBRIUM_PRICE].number;
     MarketLog log = chf_market_log_open(condition, outcome->moves);
     for (Period period = {0}; next_period(&log, price, &period);) {
-        if (period.trades > 0 && !isnan(price)) {
-            tracer->add(tracer->data, TRACK_PRICES, period.number, period.sum / period.trades);
-            tracer->add(tracer->data, TRACK_EQUILIBRIUM, period.number, price);
+        if (period.trades > 0) {
+            tracer->add(tracer->data, 0, period.number, period.sum / period.trades - price);
         }
     }
     return !log.damaged;
@@ -152,7 +151,8 @@ const ChfChartRecipe chf_pit_charts[] = {
      .y_label = N_("Share of the possible surplus"), .section = PIT_SECTION_GAINS},
     {CHART_CURVES, .section = PIT_SECTION_GAINS},
     {"prices", N_("Prices by period"), CHF_CHART_COURSE, .x_label = N_("Period"),
-     .y_label = N_("Mean price"), .trace = trace_periods, .tracks = price_tracks,
+     .y_label = N_("Mean price above equilibrium"), .trace = trace_periods,
+     .tracks = distance_tracks, .guide = N_("Equilibrium price"),
      .note = N_("Periods with a trade, in runs with an equilibrium price."),
      .section = PIT_SECTION_PRICES},
     {"convergence", N_("Distance from the equilibrium price"), CHF_CHART_COURSE,
