@@ -65,7 +65,7 @@ static void write_edge(const ChfLeague *league, guint one, guint other, ChfRows 
     chf_csv_text(row, league->entrants[other].name);
     add_estimate(row, edge);
     chf_csv_number(row, chf_difference_is_clear(&edge));
-    end_row(rows, &edge, chf_rivals_count(league, one, other),
+    end_row(rows, &edge, chf_league_count_meetings(league, one, other),
             chf_condition_played_by(cell_of(league, one, other))->key);
 }
 

@@ -127,19 +127,21 @@ ChfLeagueGame chf_league_game(const ChfLeague *self, const ChfOutcome *outcome) 
 /* Means over some games of one replication. */
 typedef struct {
     double payoff;
-    double valid; /* the share of them that are */
+    double stake;       /* an invalid game's is taken to be the replication's */
+    double valid_stake; /* and here, to be 0 */
 } Mean;
 
 static void add_part(Mean *mean, Mean part, double of) {
     mean->payoff += part.payoff / of;
-    mean->valid += part.valid / of;
+    mean->stake += part.stake / of;
+    mean->valid_stake += part.valid_stake / of;
 }
 
 typedef struct {
     ChfLeague *league;
     const ChfLeagueGame *games;
     int stratum;
-    double stake;
+    double stake; /* the same in all its games but a person's, so their mean */
 } Round;
 
 static Mean gain_in(const Round *round, guint first, guint second, int role) {
@@ -147,7 +149,8 @@ static Mean gain_in(const Round *round, guint first, guint second, int role) {
     const ChfLeagueGame *games = round->games + (pairing->first_cell - round->league->first_cell);
     Mean mean = {0};
     for (guint i = 0; i < pairing->n_cells; i++) {
-        add_part(&mean, (Mean){games[i].payoff[role], games[i].stratum >= 0}, pairing->n_cells);
+        double stake = games[i].stratum >= 0 ? games[i].stake : round->stake;
+        add_part(&mean, (Mean){games[i].payoff[role], stake, games[i].stake}, pairing->n_cells);
     }
     return mean;
 }
@@ -163,12 +166,13 @@ static Mean score_in(const Round *round, guint entrant, int role) {
             opponents++;
         }
     }
-    return (Mean){sum.payoff / MAX(opponents, 1), sum.valid / MAX(opponents, 1)};
+    Mean mean = {0};
+    add_part(&mean, sum, MAX(opponents, 1));
+    return mean;
 }
 
-static void note(const Round *round, int sum, guint one, guint other, double payoff) {
-    chf_moments_add(&moments_of(round->league, sum, one, other)[round->stratum], payoff,
-                    round->stake);
+static void note(const Round *round, int sum, guint one, guint other, double payoff, double stake) {
+    chf_moments_add(&moments_of(round->league, sum, one, other)[round->stratum], payoff, stake);
 }
 
 /* The same payoffs added in another order must not differ, however steadily. */
@@ -183,29 +187,31 @@ static void note_pairings(const Round *round) {
             if (chf_league_pairing(league, one, other)->n_cells == 0) {
                 continue;
             }
-            double gains[CHF_SEATS];
+            Mean gains[CHF_SEATS];
             for (int role = 0; role < CHF_SEATS; role++) {
-                gains[role] = gain_in(round, one, other, role).payoff;
-                note(round, SUM_GAIN + role, one, other, gains[role]);
+                gains[role] = gain_in(round, one, other, role);
+                note(round, SUM_GAIN + role, one, other, gains[role].payoff, gains[role].stake);
             }
             if (chf_league_are_rivals(league, one, other)) {
-                double own = gains[0] + gain_in(round, other, one, 1).payoff;
-                double theirs = gains[1] + gain_in(round, other, one, 0).payoff;
-                note(round, SUM_EDGE, one, other, difference(own, theirs) / CHF_SEATS);
+                Mean reversed = gain_in(round, other, one, 1);
+                double theirs = gains[1].payoff + gain_in(round, other, one, 0).payoff;
+                note(round, SUM_EDGE, one, other,
+                     difference(gains[0].payoff + reversed.payoff, theirs),
+                     gains[0].stake + reversed.stake);
             }
         }
     }
 }
 
+/* Scores have one denominator, so that a lead is exactly their difference. */
 static void note_board(const Round *round, int board, const Mean *scores) {
     const ChfLeague *league = round->league;
     for (guint one = 0; one < league->n_entrants; one++) {
-        note(round, SUM_LEAD + board, one, one, scores[one].payoff);
-        chf_moments_add(&moments_of(league, SUM_VALID + board, one, one)[round->stratum],
-                        scores[one].payoff, scores[one].valid * round->stake);
+        note(round, SUM_LEAD + board, one, one, scores[one].payoff, round->stake);
+        note(round, SUM_VALID + board, one, one, scores[one].payoff, scores[one].valid_stake);
         for (guint other = 0; other < one; other++) {
             note(round, SUM_LEAD + board, one, other,
-                 difference(scores[one].payoff, scores[other].payoff));
+                 difference(scores[one].payoff, scores[other].payoff), round->stake);
         }
     }
 }
@@ -291,8 +297,41 @@ static ChfEstimate estimate(const ChfLeague *self, int sum, guint one, guint oth
     return chf_sampling_ratio(&self->sampling, moments_of(self, sum, one, other));
 }
 
+/* What was never played to an end has no value, not one of 0. */
+static ChfEstimate if_played(ChfEstimate value, ChfGameCount count) {
+    return count.games > 0 && count.invalid == count.games
+               ? chf_estimate_missing(0, N_("no valid games"))
+               : value;
+}
+
+static void add_count(ChfGameCount *sum, const ChfLeague *self, guint first, guint second) {
+    sum->games += chf_league_pairing(self, first, second)->count.games;
+    sum->invalid += chf_league_pairing(self, first, second)->count.invalid;
+}
+
+ChfGameCount chf_league_count_meetings(const ChfLeague *self, guint one, guint other) {
+    ChfGameCount count = {0};
+    add_count(&count, self, one, other);
+    add_count(&count, self, other, one);
+    return count;
+}
+
+ChfGameCount chf_league_count_games(const ChfLeague *self, int board, guint entrant) {
+    ChfGameCount count = {0};
+    for (guint other = 0; other < self->n_entrants; other++) {
+        if (board != 1) {
+            add_count(&count, self, entrant, other);
+        }
+        if (board == 1 || (board == CHF_BOTH_ROLES && other != entrant)) {
+            add_count(&count, self, other, entrant);
+        }
+    }
+    return count;
+}
+
 ChfEstimate chf_league_score(const ChfLeague *self, int board, guint entrant) {
-    return estimate(self, SUM_LEAD + board, entrant, entrant);
+    return if_played(estimate(self, SUM_LEAD + board, entrant, entrant),
+                     chf_league_count_games(self, board, entrant));
 }
 
 ChfEstimate chf_league_valid_score(const ChfLeague *self, int board, guint entrant) {
@@ -306,7 +345,8 @@ ChfEstimate chf_league_lead(const ChfLeague *self, int board, guint one, guint o
 }
 
 ChfEstimate chf_league_gain(const ChfLeague *self, guint first, guint second, int role) {
-    return estimate(self, SUM_GAIN + role, first, second);
+    return if_played(estimate(self, SUM_GAIN + role, first, second),
+                     chf_league_pairing(self, first, second)->count);
 }
 
 gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other) {
@@ -315,7 +355,8 @@ gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other) {
 }
 
 ChfEstimate chf_league_edge(const ChfLeague *self, guint one, guint other) {
-    return estimate(self, SUM_EDGE, one, other);
+    return if_played(estimate(self, SUM_EDGE, one, other),
+                     chf_league_count_meetings(self, one, other));
 }
 
 const ChfChoice *chf_league_played_by(const ChfLeague *self) {

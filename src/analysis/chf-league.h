@@ -49,7 +49,7 @@ static inline ChfPairing *chf_league_pairing(const ChfLeague *self, guint first,
 /* What it keeps of a run. */
 typedef struct {
     double payoff[CHF_SEATS], stake;
-    int stratum; /* -1 if the run is invalid */
+    int stratum; /* -1 if the run is invalid, and then the rest is 0 */
 } ChfLeagueGame;
 
 ChfLeagueGame chf_league_game(const ChfLeague *self, const ChfOutcome *outcome);
@@ -59,6 +59,10 @@ void chf_league_add(ChfLeague *self, const ChfLeagueGame *games);
 
 /* Adds the stored replications that are not in yet. */
 gboolean chf_league_update(ChfLeague *self, ChfProject *project, GError **error);
+
+/* An entrant's games that count for a board, and two entrants' with each other. */
+ChfGameCount chf_league_count_games(const ChfLeague *self, int board, guint entrant);
+ChfGameCount chf_league_count_meetings(const ChfLeague *self, guint one, guint other);
 
 /* An invalid game pays neither side, so that failing cannot pass for skill. */
 ChfEstimate chf_league_score(const ChfLeague *self, int board, guint entrant);

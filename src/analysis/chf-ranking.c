@@ -15,31 +15,6 @@ double chf_difference_is_clear(const ChfEstimate *difference) {
                                      : (double)(difference->low > 0);
 }
 
-static void add_count(ChfGameCount *sum, const ChfLeague *league, guint first, guint second) {
-    sum->games += chf_league_pairing(league, first, second)->count.games;
-    sum->invalid += chf_league_pairing(league, first, second)->count.invalid;
-}
-
-ChfGameCount chf_rivals_count(const ChfLeague *league, guint one, guint other) {
-    ChfGameCount count = {0};
-    add_count(&count, league, one, other);
-    add_count(&count, league, other, one);
-    return count;
-}
-
-static ChfGameCount count_games(const ChfLeague *league, int board, guint entrant) {
-    ChfGameCount count = {0};
-    for (guint other = 0; other < league->n_entrants; other++) {
-        if (board != 1) {
-            add_count(&count, league, entrant, other);
-        }
-        if (board == 1 || (board == CHF_BOTH_ROLES && other != entrant)) {
-            add_count(&count, league, other, entrant);
-        }
-    }
-    return count;
-}
-
 static gboolean is_above(double one, double other) {
     return one - other > CHF_NEGLIGIBLE * fmax(fabs(one), fabs(other));
 }
@@ -47,6 +22,9 @@ static gboolean is_above(double one, double other) {
 static int compare_scores(gconstpointer a, gconstpointer b) {
     double a_score = ((const ChfStanding *)a)->score.estimate;
     double b_score = ((const ChfStanding *)b)->score.estimate;
+    if (isnan(a_score) || isnan(b_score)) {
+        return !isnan(b_score) - !isnan(a_score);
+    }
     return is_above(b_score, a_score) - is_above(a_score, b_score);
 }
 
@@ -59,16 +37,19 @@ static void add_board(GArray *ranking, const ChfLeague *league, int board) {
                                     league->entrants[i].name,
                                     .score = chf_league_score(league, board, i),
                                     .valid_score = chf_league_valid_score(league, board, i),
-                                    .count = count_games(league, board, i),
+                                    .count = chf_league_count_games(league, board, i),
                                     .lead = chf_estimate_missing(0, NULL)};
             g_array_append_val(standings, standing);
         }
     }
     g_array_sort(standings, compare_scores);
     ChfStanding *all = (gpointer)standings->data;
+    if (standings->len > 0) {
+        all->is_first = TRUE;
+    }
     for (guint i = 0; i < standings->len && !isnan(all[i].score.estimate); i++) {
         all[i].rank = i > 0 && compare_scores(&all[i - 1], &all[i]) == 0 ? all[i - 1].rank : i + 1;
-        if (i + 1 < standings->len) {
+        if (i + 1 < standings->len && !isnan(all[i + 1].score.estimate)) {
             all[i].next = all[i + 1].name;
             all[i].lead = chf_league_lead(league, board, all[i].entrant, all[i + 1].entrant);
         }
@@ -101,7 +82,8 @@ static gboolean rests_on_invalid_games(const ChfLeague *league) {
 static void say_invalid(GString *note, const ChfLeague *league) {
     ChfGameCount all = {0};
     for (guint pair = 0; pair < league->n_entrants * league->n_entrants; pair++) {
-        add_count(&all, league, pair / league->n_entrants, pair % league->n_entrants);
+        all.games += league->pairings[pair].count.games;
+        all.invalid += league->pairings[pair].count.invalid;
     }
     if (all.invalid > 0) {
         chf_prose_say(note,
@@ -141,7 +123,7 @@ char *chf_ranking_note(const ChfLeague *league) {
             note, _("An entrant that does not meet itself has other opponents than its rivals."));
     }
     if (any_person) {
-        chf_prose_say(note, _("A person meets each scenario several times, and may remember it."));
+        chf_prose_say(note, _("A person plays scenarios of its own, drawn in the same way."));
     }
     return g_string_free(note, FALSE);
 }

@@ -7,7 +7,8 @@ typedef struct {
     int board;
     guint entrant;
     const char *name;
-    guint rank; /* from 1, and shared in a tie; 0 while there is no score */
+    guint rank;        /* from 1, and shared in a tie; 0 while there is no score */
+    gboolean is_first; /* of its board */
     ChfEstimate score, valid_score;
     ChfGameCount count;
     const char *next; /* the entrant below it on the board, or NULL */
@@ -24,9 +25,6 @@ double chf_difference_is_clear(const ChfEstimate *difference);
 
 /* How the scores were made, and what a reader must beware of. */
 char *chf_ranking_note(const ChfLeague *league);
-
-/* The games of two entrants with each other. */
-ChfGameCount chf_rivals_count(const ChfLeague *league, guint one, guint other);
 
 /* The key for tables, and a label for people. */
 const ChfChoice *chf_board_name(const ChfGame *game, int board);

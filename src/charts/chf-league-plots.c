@@ -23,9 +23,13 @@ char *chf_league_chart_key(const ChfGame *game, ChfLeagueChart chart) {
 static ChfPlot *new_plot(const ChfLeague *league, const char *title, const char *reading) {
     g_autofree char *levels = chf_league_describe(league);
     g_autofree char *method = chf_ranking_note(league);
-    gint64 n = chf_league_score(league, 0, 0).n;
+    gint64 n = 0;
+    for (guint stratum = 0; stratum < league->sampling.n_strata; stratum++) {
+        n += league->sampling.runs[stratum];
+    }
     GString *note = g_string_new(NULL);
-    chf_prose_say(note, ngettext("%s; n = %ld scenario.", "%s; n = %ld scenarios.", (gulong)n),
+    chf_prose_say(note,
+                  ngettext("%s; n = %ld replication.", "%s; n = %ld replications.", (gulong)n),
                   _(chf_league_played_by(league)->label), (long)n);
     chf_prose_say(note, "%s %s", reading, method);
     ChfPlot *plot = chf_plot_new();
@@ -42,6 +46,12 @@ static ChfAxis new_axis(const char *label, GStrvBuilder *names) {
                      .categories = categories};
 }
 
+static gboolean is_level_with_above(const ChfStanding *standing) {
+    return standing->rank > 0 && !standing->is_first &&
+           chf_difference_is_clear(&standing[-1].lead) == 0;
+}
+
+/* `standing` lies in its ranking. */
 static char *name_row(const ChfStanding *standing) {
     g_autofree char *share =
         standing->count.invalid > 0
@@ -50,9 +60,11 @@ static char *name_row(const ChfStanding *standing) {
     g_autofree char *name = share != NULL
                                 ? g_strdup_printf(_("%s (%s invalid)"), standing->name, share)
                                 : g_strdup(standing->name);
-    /* Translators: a rank and a name. */
-    return standing->rank > 0 ? g_strdup_printf(_("%u. %s"), standing->rank, name)
-                              : g_steal_pointer(&name);
+    /* Translators: “≈ ” or nothing, a rank, and a name. */
+    return standing->rank > 0
+               ? g_strdup_printf(_("%s%u. %s"), is_level_with_above(standing) ? "≈ " : "",
+                                 standing->rank, name)
+               : g_steal_pointer(&name);
 }
 
 /* A gap follows each mark, or a line would join them. */
@@ -94,15 +106,15 @@ static gboolean all_play_both(const ChfLeague *league, const GArray *ranking) {
 static ChfPlot *plot_ranking(const ChfLeague *league, const GArray *ranking) {
     const ChfStanding *all = (gpointer)ranking->data;
     gboolean together = all_play_both(league, ranking);
-    ChfPlot *plot =
-        new_plot(league, _("Ranking"),
-                 _("Whiskers are 95% t intervals; the table tells which neighbours differ."));
+    ChfPlot *plot = new_plot(league, _("Ranking"),
+                             _("Whiskers are 95% t intervals. ≈ marks one that is not clearly "
+                               "behind the one above, by their paired interval."));
     plot->x = (ChfAxis){g_strdup(_("Payoff, as a share of the stake")), 0, 0.5, .percent = TRUE};
     GStrvBuilder *names = g_strv_builder_new();
     ChfSeries *series = NULL;
     for (guint i = 0; i < ranking->len; i++) {
         int board = all[i].board;
-        if (i == 0 || board != all[i - 1].board) {
+        if (all[i].is_first) {
             series = add_board_series(plot, league->design->game, board, ranking->len);
         }
         if (!together || board == CHF_BOTH_ROLES) {

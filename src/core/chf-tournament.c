@@ -2,7 +2,7 @@
 
 #include "core/chf-error.h"
 #include "core/chf-factor.h"
-#include "core/chf-llm-agent.h"
+#include "core/chf-person.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
 
@@ -120,9 +120,29 @@ static void seat(Draw *self, int role, const char *name, JsonNode *entrant) {
     json_object_set_string_member(self->varied, key, name);
 }
 
+static gboolean check_person(const ChfCondition *condition, GError **error) {
+    const ChfGroup *group = condition->person;
+    if (group == NULL) {
+        return TRUE;
+    }
+    g_autofree char *root = chf_path_join("agents", group->name);
+    if (!((const ChfPerson *)group->params)->own_scenarios) {
+        g_autofree char *path = chf_path_join(root, "own_scenarios");
+        return chf_refuse_key(
+            error, path,
+            _("a person would meet each scenario against every opponent, and know its secrets"));
+    }
+    g_autofree char *path = chf_path_join(root, "kind");
+    return condition->game->strata == NULL || condition->game->strata(condition) == NULL ||
+           chf_refuse_key(error, path,
+                          _("a person has scenarios of its own, so its games cannot be stratified "
+                            "with the others"));
+}
+
 static ChfCondition *new_condition(const Draw *self, GError **error) {
     g_autoptr(ChfCondition) condition = chf_condition_new(self->varied, self->settings, error);
-    if (condition == NULL || !chf_prompt_sets_check_use(condition, error)) {
+    if (condition == NULL || !chf_prompt_sets_check_use(condition, error) ||
+        !check_person(condition, error)) {
         chf_tournament_blame(self->game, self->varied, error);
         return NULL;
     }

@@ -7,6 +7,7 @@
 #include "core/chf-level-text.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-prompt-sets.h"
+#include "core/chf-tournament.h"
 #include "llm/chf-preview.h"
 
 #include <glib/gi18n.h>
@@ -180,18 +181,28 @@ static gboolean can_be_given(const ChfPromptsDialog *self, const char *group) {
     return settable;
 }
 
+/* What the design calls the group on show. */
+static const char *name_in_design(const Preview *job) {
+    return chf_is_tournament(job->design->json)
+               ? chf_tournament_entrant(job->design->conditions->pdata[job->condition],
+                                        job->group->role)
+               : job->group->name;
+}
+
 static void show_notice(ChfPromptsDialog *self, const Preview *job) {
     const ChfPreviewPane *pane = &self->preview;
     gboolean differs = job->group != NULL && !uses_wording(job, job->group);
     gtk_widget_set_visible(pane->notice, differs);
     if (differs) {
         const ChfLlmAgent *agent = job->group->params;
-        g_autofree char *text = g_strdup_printf(
-            job->try_it ? _("Only a trial: “%s” is really sent “%s” in %s.")
-                        : _("Here “%s” is sent “%s” in %s."),
-            job->group->name, agent->prompt, _(chf_languages[agent->language].label));
+        const char *name = name_in_design(job);
+        g_autofree char *text =
+            g_strdup_printf(job->try_it ? _("Only a trial: “%s” is really sent “%s” in %s.")
+                                        : _("Here “%s” is sent “%s” in %s."),
+                            name, agent->prompt, _(chf_languages[agent->language].label));
         chf_ui_set_text(pane->notice_text, text);
-        gtk_widget_set_visible(pane->use_it, can_be_given(self, job->group->name));
+        gtk_widget_set_visible(pane->use_it, can_be_given(self, name));
+        g_object_set_data_full(G_OBJECT(pane->use_it), "chf-group", g_strdup(name), g_free);
     }
 }
 
@@ -309,7 +320,8 @@ static void on_place_chosen(ChfPromptsDialog *self) {
 
 static void on_use(gpointer data) {
     ChfPromptsDialog *self = data;
-    give_wording(chf_prompts_dialog_begin_edit(self), self->preview.group, self->set,
+    give_wording(chf_prompts_dialog_begin_edit(self),
+                 g_object_get_data(G_OBJECT(self->preview.use_it), "chf-group"), self->set,
                  self->language);
     chf_study_end_edit(self->study);
 }
