@@ -68,6 +68,7 @@ app_sources = files(
   'results/chf-chart-card.c',
   'results/chf-export.c',
   'results/chf-league-panel.c',
+  'results/chf-pairing-filter.c',
   'results/chf-quality-panel.c',
   'results/chf-ranking-grid.c',
   'results/chf-results-page.c',

@@ -10,6 +10,54 @@ static void release_plot(gpointer plot) {
     }
 }
 
+static GPtrArray *plot_charts(const ChfResults *results) {
+    GPtrArray *plots = g_ptr_array_new_with_free_func(release_plot);
+    for (guint chart = 0; chart < results->n_charts; chart++) {
+        gboolean applies =
+            chf_chart_why_not(&results->design->game->charts[chart], results->design) == NULL;
+        g_ptr_array_add(plots, applies ? chf_recipe_plot(results, chart) : NULL);
+    }
+    return plots;
+}
+
+static void renumber(guint *condition, const GArray *cells) {
+    *condition = g_array_index(cells, guint, MIN(*condition, cells->len - 1));
+}
+
+/* Has the marks lead to the runs by their conditions' places in the whole design. */
+static void renumber_plots(const GPtrArray *plots, const GArray *cells) {
+    for (guint i = 0; plots != NULL && i < plots->len; i++) {
+        const ChfPlot *plot = plots->pdata[i];
+        for (guint j = 0; plot != NULL && j < plot->series->len; j++) {
+            ChfSeries *series = plot->series->pdata[j];
+            renumber(&series->condition, cells);
+            for (gsize mark = 0; series->conditions != NULL && mark < series->n; mark++) {
+                renumber(&series->conditions[mark], cells);
+            }
+        }
+        renumber_plots(plot != NULL ? plot->panels : NULL, cells);
+    }
+}
+
+GPtrArray *chf_report_plot_some(ChfProject *project, const ChfDesign *design, const GArray *cells,
+                                GError **error) {
+    g_autoptr(ChfDesign) part = chf_design_new_empty(design->game, json_object_ref(design->json));
+    part->replications = design->replications;
+    g_ptr_array_extend(part->factors, design->factors, NULL, NULL);
+    g_ptr_array_set_free_func(part->conditions, NULL);
+    for (guint i = 0; i < cells->len; i++) {
+        g_ptr_array_add(part->conditions,
+                        design->conditions->pdata[g_array_index(cells, guint, i)]);
+    }
+    g_autoptr(ChfResults) results = chf_results_new(part, CHF_WANT_ALL & ~CHF_WANT_SUMMARY);
+    if (!chf_project_hold_still(project, error) || !chf_results_update(results, project, error)) {
+        return NULL;
+    }
+    GPtrArray *plots = plot_charts(results);
+    renumber_plots(plots, cells);
+    return plots;
+}
+
 ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *audit,
                           GError **error) {
     GArray *qualities =
@@ -21,8 +69,9 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     }
     GPtrArray *leagues = NULL;
     if (chf_is_tournament(results->design->json)) {
-        g_autoptr(GPtrArray) kept = chf_leagues_new(results->design);
-        leagues = chf_league_reports_new(kept, project, error);
+        results->leagues =
+            results->leagues != NULL ? results->leagues : chf_leagues_new(results->design);
+        leagues = chf_league_reports_new(results->leagues, project, error);
         if (leagues == NULL) {
             g_array_unref(qualities);
             return NULL;
@@ -52,12 +101,10 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
             self->has_runs[measure->metric] |= estimate.n > 0;
         }
     }
-    self->plots = g_ptr_array_new_with_free_func(release_plot);
+    self->plots = plot_charts(results);
     for (guint chart = 0; chart < results->n_charts; chart++) {
-        const ChfChartRecipe *recipe = &self->design->game->charts[chart];
-        gboolean applies = chf_chart_why_not(recipe, self->design) == NULL;
-        g_ptr_array_add(self->plots, applies ? chf_recipe_plot(results, chart) : NULL);
-        self->has_scaling |= applies && recipe->kind == CHF_CHART_SCALING;
+        self->has_scaling |= self->plots->pdata[chart] != NULL &&
+                             self->design->game->charts[chart].kind == CHF_CHART_SCALING;
     }
     self->twins_note = chf_twins_note(results);
     self->main_chart = chf_chart_main(self->design);

@@ -28,6 +28,10 @@ ChfReport *chf_report_ref(ChfReport *self);
 void chf_report_unref(ChfReport *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfReport, chf_report_unref)
 
+/* As `plots`, of only the conditions whose places are the guints of `cells`. */
+GPtrArray *chf_report_plot_some(ChfProject *project, const ChfDesign *design, const GArray *cells,
+                                GError **error);
+
 /* The chart to watch while it runs. */
 ChfPlot *chf_report_main_plot(const ChfReport *self);
 

@@ -208,8 +208,3 @@ void chf_export_plot(GtkWidget *parent, const char *project, const char *name, C
     check_figure(self);
     gtk_window_present(self->window);
 }
-
-void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart) {
-    g_autofree char *name = g_strjoin("-", study->name, study->game->charts[chart].key, NULL);
-    chf_export_plot(parent, study->path, name, study->report->plots->pdata[chart]);
-}

@@ -8,7 +8,6 @@
 #include <gtk/gtk.h>
 
 void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table);
-void chf_export_figure(GtkWidget *parent, ChfStudy *study, guint chart);
 /* `project` is its path, and `name` the file's without its suffix. */
 void chf_export_plot(GtkWidget *parent, const char *project, const char *name, ChfPlot *plot);
 void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass, ChfTable table);

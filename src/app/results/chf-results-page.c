@@ -5,6 +5,7 @@
 #include "app/results/chf-chart-card.h"
 #include "app/results/chf-export.h"
 #include "app/results/chf-league-panel.h"
+#include "app/results/chf-pairing-filter.h"
 #include "app/results/chf-quality-panel.h"
 #include "app/results/chf-summary.h"
 #include "app/transcripts/chf-run-charts.h"
@@ -23,6 +24,7 @@ struct _ChfResultsPage {
     GtkToggleButton *quality_button;
     ChfQualityPanel *quality;
     ChfLeaguePanel *league;
+    ChfPairingFilter *filter;
     GtkWidget *notice, *twins_notice, *twin_button;
     GtkFlowBox *gallery;
     GtkWidget *table_buttons, *run_links;
@@ -49,7 +51,8 @@ static void chf_results_page_reset(ChfPage *page) {
     chf_ui_empty(self->table_buttons);
     chf_quality_panel_show(self->quality, NULL);
     chf_league_panel_show(self->league, NULL);
-    chf_summary_show(self->summary, NULL, NULL);
+    chf_summary_show(self->summary, NULL, NULL, NULL);
+    chf_pairing_filter_follow(self->filter, NULL, NULL);
     for (GtkWidget *button = NULL;
          (button = gtk_widget_get_prev_sibling(GTK_WIDGET(self->quality_button))) != NULL;) {
         gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(button), NULL);
@@ -74,20 +77,21 @@ static void show_view(ChfResultsPage *self) {
     if (of_quality || of_league || self->shown == NULL) {
         return;
     }
+    const GPtrArray *plots = chf_pairing_filter_plots(self->filter);
     guint n_wanted = 0;
     for (guint i = 0; i < self->charts->len; i++) {
         gboolean wanted =
-            self->shown->plots->pdata[i] != NULL &&
+            plots->pdata[i] != NULL &&
             g_strcmp0(self->shown->design->game->charts[i].section, self->section) == 0;
         gtk_widget_set_visible(GTK_WIDGET(gtk_flow_box_get_child_at_index(self->gallery, (int)i)),
                                wanted);
-        chf_chart_view_set_plot(self->charts->pdata[i],
-                                wanted ? self->shown->plots->pdata[i] : NULL);
+        chf_chart_view_set_plot(self->charts->pdata[i], wanted ? plots->pdata[i] : NULL);
         n_wanted += wanted;
     }
     gtk_widget_set_visible(GTK_WIDGET(self->gallery), n_wanted > 0);
     gtk_flow_box_set_max_children_per_line(self->gallery, CLAMP(n_wanted, 1, 2));
-    chf_summary_show(self->summary, self->shown, self->section);
+    chf_summary_show(self->summary, self->shown, self->section,
+                     chf_pairing_filter_cells(self->filter));
 }
 
 static void on_view_toggled(GtkToggleButton *button, ChfResultsPage *self) {
@@ -223,6 +227,7 @@ static void show_report(ChfResultsPage *self, ChfReport *report) {
     }
     g_clear_pointer(&self->shown, chf_report_unref);
     self->shown = chf_report_ref(report);
+    chf_pairing_filter_follow(self->filter, chf_page_get_study(self)->path, report);
     show_verdict(self, chf_report_total_quality(report));
     show_view(self);
     gint64 planned = chf_design_count_runs(report->design);
@@ -247,7 +252,11 @@ static void chf_results_page_refresh(ChfPage *page, ChfStudy *study, guint chang
 }
 
 static void export_figure(GtkWidget *widget, const char *action, GVariant *chart) {
-    chf_export_figure(widget, chf_page_get_study(widget), g_variant_get_uint32(chart));
+    const ChfStudy *study = chf_page_get_study(widget);
+    guint place = g_variant_get_uint32(chart);
+    g_autofree char *name = g_strjoin("-", study->name, study->game->charts[place].key, NULL);
+    chf_export_plot(widget, study->path, name,
+                    chf_pairing_filter_plots(CHF_RESULTS_PAGE(widget)->filter)->pdata[place]);
 }
 
 static void export_table(GtkWidget *widget, const char *action, GVariant *table) {
@@ -294,4 +303,8 @@ static void chf_results_page_init(ChfResultsPage *self) {
     self->charts = g_ptr_array_new();
     self->run_links = chf_run_charts_links_new();
     gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->gallery))), self->run_links);
+    self->filter = g_object_new(CHF_TYPE_PAIRING_FILTER, NULL);
+    gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->gallery))),
+                    GTK_WIDGET(self->filter));
+    g_signal_connect_swapped(self->filter, "changed", G_CALLBACK(show_view), self);
 }

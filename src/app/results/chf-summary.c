@@ -135,9 +135,12 @@ static GArray *choose_measures(ChfSummary *self, const ChfReport *report, const 
 }
 
 /* With no measures, the table still counts every condition's runs. */
-static GArray *choose_conditions(const ChfReport *report, const GArray *measures) {
+static GArray *choose_conditions(const ChfReport *report, const GArray *measures,
+                                 const GArray *cells) {
     GArray *conditions = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint cell = 0; cell < report->design->conditions->len; cell++) {
+    for (guint place = 0; place < (cells != NULL ? cells->len : report->design->conditions->len);
+         place++) {
+        guint cell = cells != NULL ? g_array_index(cells, guint, place) : place;
         gboolean wanted = measures->len == 0;
         for (guint i = 0; i < measures->len && !wanted; i++) {
             wanted = report->applies[(gsize)cell * report->measures->len +
@@ -155,7 +158,8 @@ static gboolean are_equal(const GArray *a, const GArray *b) {
            (a->len == 0 || memcmp(a->data, b->data, a->len * sizeof(guint)) == 0);
 }
 
-void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section) {
+void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section,
+                      const GArray *cells) {
     g_autoptr(ChfReport) before = g_steal_pointer(&self->report);
     if (report == NULL) {
         clear_table(self);
@@ -166,11 +170,12 @@ void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section) 
     self->measures = choose_measures(self, report, section);
     gboolean same_design = before != NULL && before->design == report->design;
     g_autoptr(GArray) conditions_before = self->conditions;
-    self->conditions = choose_conditions(report, self->measures);
-    if (!same_design || !are_equal(conditions_before, self->conditions)) {
+    self->conditions = choose_conditions(report, self->measures, cells);
+    gboolean same_rows = same_design && are_equal(conditions_before, self->conditions);
+    if (!same_rows) {
         chf_pager_set_total(self->pager, self->conditions->len);
     }
-    if (!same_design || !are_equal(measures_before, self->measures)) {
+    if (!same_rows || !are_equal(measures_before, self->measures)) {
         cut_blocks(self);
         show_table(self);
     } else if (before != report && has_measures_down(self)) {

@@ -10,4 +10,5 @@
 G_DECLARE_FINAL_TYPE(ChfSummary, chf_summary, CHF, SUMMARY, GtkBox)
 
 /* `section` is the metrics' own, and may be NULL. A NULL report empties it. */
-void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section);
+void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section,
+                      const GArray *cells);
