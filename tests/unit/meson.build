@@ -8,6 +8,7 @@ unit_tests = [
   'json',
   'kappa',
   'keys',
+  'league',
   'level-text',
   'locks',
   'name',

@@ -137,19 +137,31 @@ static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *
 }
 
 static void add_population(ChfDesignForm *self) {
-    GtkWidget *section = chf_is_tournament(self->study->draft)
-                             ? add_section(self, _("Entrants"), _("Add Entrant"), on_add_group)
-                             : add_section(self, _("Population"),
-                                           self->frozen ? NULL : _("Add Group"), on_add_group);
+    gboolean is_tournament = chf_is_tournament(self->study->draft);
+    GtkWidget *section =
+        add_section(self, is_tournament ? _("Entrants") : _("Population"),
+                    is_tournament || self->frozen ? NULL : _("Add Group"), on_add_group);
     chf_form_add_tournament(self, section);
     self->population_bar = chf_ui_add(section, chf_share_bar_new());
     CHF_JSON_FOREACH(chf_draft_section(self->study->draft, "agents"), name, group) {
         add_group_card(self, section, name, json_node_get_object(group));
     }
+    /* Entrants are many, so the button is where the new one will appear. */
+    if (is_tournament) {
+        GtkWidget *button = chf_ui_add(section, gtk_button_new_with_label(_("Add Entrant")));
+        gtk_widget_set_halign(button, GTK_ALIGN_END);
+        chf_ui_on_click(button, on_add_group, self, NULL);
+    }
 }
 
-/* A table goes with the shares that are of its names. */
-static gboolean is_prior(const ChfParam *param) {
+/* A table goes with the shares that are of its names, and lists with the table that is of theirs.
+ */
+static gboolean is_prior(const ChfGame *game, const ChfParam *param) {
+    for (const ChfParam *table = game->rules; table->key != NULL; table++) {
+        if (table->type == CHF_PARAM_TABLE && g_strcmp0(table->base, param->key) == 0) {
+            return TRUE;
+        }
+    }
     return param->type == CHF_PARAM_DISTRIBUTION || param->type == CHF_PARAM_WEIGHTS ||
            param->type == CHF_PARAM_SHARES || param->type == CHF_PARAM_TABLE;
 }
@@ -173,7 +185,7 @@ static void add_network(ChfDesignForm *self) {
 static void add_priors(ChfDesignForm *self) {
     const ChfGame *game = self->study->game;
     const ChfParam *first = game->rules;
-    while (first->key != NULL && !is_prior(first)) {
+    while (first->key != NULL && !is_prior(self->study->game, first)) {
         first++;
     }
     if (first->key == NULL) {
@@ -191,7 +203,7 @@ static void add_priors(ChfDesignForm *self) {
     }
     ChfCard card = chf_card_new(self, section, "rules");
     for (const ChfParam *param = game->rules; param->key != NULL; param++) {
-        if (is_prior(param)) {
+        if (is_prior(self->study->game, param)) {
             chf_card_add(&card, param, FALSE);
         }
     }
@@ -202,7 +214,7 @@ static void add_rules(ChfDesignForm *self) {
     for (const ChfParam *param = self->study->game->rules; param->key != NULL; param++) {
         gboolean is_opener = chf_is_tournament(self->study->draft) &&
                              g_strcmp0(param->key, self->study->game->contest->opener) == 0;
-        if (!is_prior(param) && param->type != CHF_PARAM_NETWORK && !is_opener) {
+        if (!is_prior(self->study->game, param) && param->type != CHF_PARAM_NETWORK && !is_opener) {
             chf_card_add(&card, param, (param->flags & CHF_PARAM_FOLDED) != 0);
         }
     }

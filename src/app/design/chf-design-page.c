@@ -224,7 +224,10 @@ static void rebuild_form(ChfDesignPage *self, ChfStudy *study) {
         self->notice_text,
         study->piloting ? _("A pilot is running.")
         : running       ? _("The experiment is running.")
-                  : _("This experiment has results, so it can only gain replications and levels."));
+        : chf_is_tournament(study->draft)
+            ? _("This tournament has results, so it can only gain entrants, replications and "
+                "levels.")
+            : _("This experiment has results, so it can only gain replications and levels."));
 }
 
 static void chf_design_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {

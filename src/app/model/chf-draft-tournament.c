@@ -1,7 +1,6 @@
 #include "app/model/chf-draft-tournament.h"
 
 #include "app/model/chf-draft.h"
-#include "core/chf-llm-agent.h"
 #include "core/chf-settings.h"
 #include "core/chf-tournament.h"
 
@@ -22,9 +21,7 @@ static void enter_group(JsonObject *draft, const char *name) {
     reset(draft, count);
     reset(draft, role);
     if (chf_choices_find(chf_settings_game(draft)->roles, name) >= 0) {
-        const char *kind = json_object_get_string_member(chf_draft_section(agents, name), "kind");
-        g_autofree char *new_name =
-            chf_draft_unused_name(agents, g_str_equal(kind, chf_llm_kind.key) ? _("model") : kind);
+        g_autofree char *new_name = chf_draft_unused_name(agents, _("entrant"));
         chf_draft_rename_group(draft, name, new_name);
     }
 }

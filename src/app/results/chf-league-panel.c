@@ -79,6 +79,9 @@ static void show_league(ChfLeaguePanel *self) {
         g_object_set(self->charts[chart], "height-request",
                      MAX(LEAST_CHART_HEIGHT, HEIGHT_AROUND_ROWS + n_rows * ROW_HEIGHT), NULL);
         chf_chart_view_set_plot(self->charts[chart], league->plots[chart]);
+        if (league->plots[chart] != NULL) {
+            chf_chart_card_set_title(self->charts[chart], league->plots[chart]->title);
+        }
     }
     gtk_flow_box_set_max_children_per_line(self->gallery, n_rows > MOST_ROWS_SIDE_BY_SIDE ? 1 : 2);
     offer_boards(self, league->ranking);
@@ -150,8 +153,6 @@ static void add_ranking(ChfLeaguePanel *self, GtkWidget *box) {
 }
 
 static void chf_league_panel_init(ChfLeaguePanel *self) {
-    static const char *const titles[CHF_N_LEAGUE_CHARTS] = {
-        N_("Ranking"), N_("Who exploits whom"), N_("First heat map"), N_("Second heat map")};
     GtkWidget *box = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12), "padded");
     adw_bin_set_child(ADW_BIN(self), chf_ui_scroller(box));
     self->chooser =
@@ -162,8 +163,8 @@ static void chf_league_panel_init(ChfLeaguePanel *self) {
                      "column-spacing", 12, "row-spacing", 12, NULL);
     chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->gallery), "gallery"));
     for (guint chart = 0; chart < CHF_N_LEAGUE_CHARTS; chart++) {
-        self->charts[chart] = chf_chart_card_add(self->gallery, _(titles[chart]),
-                                                 LEAST_CHART_HEIGHT, "league.export-figure", chart);
+        self->charts[chart] =
+            chf_chart_card_add(self->gallery, LEAST_CHART_HEIGHT, "league.export-figure", chart);
     }
     add_ranking(self, box);
     g_signal_connect_swapped(self->chooser, "notify::selected", G_CALLBACK(show_league), self);

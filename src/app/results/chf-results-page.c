@@ -194,10 +194,11 @@ static void build(ChfResultsPage *self, ChfReport *report) {
     for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
         gboolean is_tall = report->design->conditions->len > MOST_IN_SHORT_LEGEND ||
                            recipe->kind == CHF_CHART_PLANE;
-        g_ptr_array_add(self->charts,
-                        chf_chart_card_add(self->gallery, _(recipe->title),
-                                           is_tall ? TALL_CHART_HEIGHT : CHART_HEIGHT,
-                                           "results.export-figure", self->charts->len));
+        ChfChartView *chart =
+            chf_chart_card_add(self->gallery, is_tall ? TALL_CHART_HEIGHT : CHART_HEIGHT,
+                               "results.export-figure", self->charts->len);
+        chf_chart_card_set_title(chart, _(recipe->title));
+        g_ptr_array_add(self->charts, chart);
     }
     g_autoptr(GPtrArray) models = chf_design_models(report->design);
     for (guint table = 0; chf_tables[table].key != NULL; table++) {

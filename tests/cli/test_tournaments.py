@@ -1,0 +1,210 @@
+"""Tournaments: who meets whom, and the ranking against an independent referee."""
+
+import itertools
+
+import numpy as np
+import pytest
+from support.cli import BAD_INPUT
+from support.designs import bargaining, lemons
+from support.model_server import completion
+from support.tables import cells, grouped, number
+from support.tournament_referee import ROLES, League
+
+FIELD = {
+    "soft": {"exponent": 3, "temperature": 0.5},
+    "stubborn": {"exponent": 0.2},
+    '=<b>赌徒</b>, "x"': {"kind": "zero-intelligence", "opening_margin": 1.5},
+}
+GAMBLER = list(FIELD)[2]
+
+
+def tournament(agents=FIELD, **keys):
+    return bargaining(tournament={}, agents=agents) | keys
+
+
+def numbers(row, *keys):
+    return pytest.approx(tuple(number(row[key]) for key in keys), abs=1e-9)
+
+
+def board(ranking, role):
+    return [row for row in ranking if row["role"] == role]
+
+
+def check_ranking(league, ranking):
+    for role, rows in grouped(ranking, "role").items():
+        scores = [league.score(role, row["entrant"]) for row in rows]
+        for row, score in zip(rows, scores, strict=True):
+            assert league.share(score) == numbers(row, "score", "low", "high")
+        for place, (row, below) in enumerate(itertools.pairwise(rows)):
+            lead = league.share(scores[place] - scores[place + 1])
+            assert lead == numbers(row, "lead", "lead_low", "lead_high")
+            assert lead[0] > -1e-9 and row["next"] == below["entrant"]
+            assert lead[1] is None or row["leads"] == str(int(lead[1] > 0))
+
+
+def check_pairings(league, pairings):
+    for row in pairings:
+        gain = league.gain(row["role"], row["seller"], row["buyer"])
+        assert league.share(gain) == numbers(row, "score", "low", "high")
+
+
+def test_each_combination_of_levels_has_a_tournament_that_matches_the_referee(cli):
+    cli.run(tournament(replications=40, vary={"rules.max_messages": [6, 10]}))
+    tables = [cli.table(name) for name in ("runs", "ranking", "pairings", "exploits")]
+    for level in ("6", "10"):
+        runs, ranking, pairings, exploits = (
+            [row for row in table if row["rules.max_messages"] == level] for table in tables
+        )
+        assert len(set(cells(runs, "seller", "buyer", "rules.opener"))) == 3 * 3 * 2
+        assert len(set(cells(runs, "replication", "seller_reserve", "buyer_reserve"))) == 40
+        assert (len(ranking), len(pairings), len(exploits)) == (9, 18, 6)
+        assert set(cells(board(ranking, "both"), "condition", "n", "games")) == {
+            (f"max_messages={level}", "40", "400")
+        }
+        league = League(runs)
+        check_ranking(league, ranking)
+        check_pairings(league, pairings)
+        for row in exploits:
+            edge = league.share(league.edge(row["entrant"], row["opponent"]))
+            assert edge == numbers(row, "edge", "low", "high")
+            assert row["exploits"] == str(int(edge[1] > 0))
+    assert (
+        runs[-1]["condition"] == "max_messages=10, seller=stubborn, buyer=stubborn, opener=seller"
+    )
+
+    # The gambler's few deals are good ones, so an average over deals would put it ahead.
+    gambler = f"'{GAMBLER}"  # as a spreadsheet must see it
+    over_deals = {
+        name: np.mean([float(r["seller_share"]) for r in rows if r["end"] == "deal"])
+        for name, rows in grouped(runs, "seller").items()
+    }
+    order = [row["entrant"] for row in board(ranking, "seller")]
+    assert over_deals[gambler] > over_deals["soft"] and order.index("soft") < order.index(gambler)
+
+    for chart in ("ranking", "heat-map-buyer"):
+        cli("figure", cli.project, "cattle", chart, "-o", "f.svg", "--condition", "max_messages=10")
+    refusal = cli(
+        "figure",
+        cli.project,
+        "cattle",
+        "exploits",
+        "-o",
+        "f.svg",
+        "--condition",
+        "x",
+        status=BAD_INPUT,
+    )
+    assert "max_messages=6\n  max_messages=10" in refusal.errors
+
+
+def test_a_case_worked_by_hand_and_a_tie_of_equals(cli):
+    """The manual's example; then its copy joins, and all meet themselves."""
+    agents = {"firm": {"opening_margin": 0.25}, "meek": {"opening_margin": 0}}
+    rules = {"seller_reserve": 80, "buyer_reserve": 120}
+    cli.run(tournament(agents, rules=rules, tournament={"self_play": False}))
+    assert cells(board(cli.table("ranking"), "both"), "entrant", "score", "lead") == [
+        ("firm", "0.8125", "0.625"),
+        ("meek", "0.1875", ""),
+    ]
+    assert cells(cli.table("exploits"), "edge") == [("0.625",), ("-0.625",)]
+
+    cli.run(tournament(agents | {"copy": agents["firm"]}, name="equals"))
+    first, second, _ = board(cli.table("ranking"), "both")
+    assert cells([first], "rank", "lead", "leads") == [(second["rank"], "0", "0")]
+
+
+def test_scripts_of_one_role_are_ranked_in_it_and_strata_are_reweighted(cli):
+    kinds = "honest", "lying", "credulous", "sceptical"
+    agents = {kind: {"kind": kind, "temperature": 1} for kind in kinds}
+    cli.run(lemons(rules={"sampling": "stratified"}, tournament={}) | {"agents": agents})
+    league = League(cli.table("runs"), {"peach": 0.2, "medium": 0.5, "lemon": 0.3})
+    ranking = cli.table("ranking")
+    assert sorted(cells(ranking, "entrant", "role")) == sorted(
+        zip(kinds, ("seller", "seller", "buyer", "buyer"), strict=True)
+    )
+    check_ranking(league, ranking)
+    check_pairings(league, cli.table("pairings"))
+    refusal = cli("figure", cli.project, "cars", "exploits", "-o", "f.svg", status=BAD_INPUT)
+    assert "no two entrants meet in both roles" in refusal.errors
+
+
+def test_failing_gains_nothing_and_an_entrant_joins_without_buying_again(cli, server):
+    """Both models walk away from a cheap cow; but the sly one fails there instead."""
+
+    def respond(request):
+        reserve = float(request.system.partition("Reserve ")[2].split()[0])
+        if reserve > 100:
+            return completion(
+                {"action": "offer", "price": reserve + (5 if request.is_seller else -5)}
+            )
+        return completion("…" if request.temperature == 1 else {"action": "walk"})
+
+    server.respond = respond
+    system = {
+        "seller.system": "You are the seller. Reserve {own_reserve} it is.",
+        "buyer.system": "You are the buyer. Reserve {own_reserve} it is.",
+    }
+    frank = {"kind": "llm", "temperature": 0, "prompt": "short"}
+    design = tournament(
+        {"frank": frank, "script": {}},
+        rules={"max_messages": 4},
+        models={"m": server.model()},
+        prompts={"short": {"en": system}},
+        on_bad_reply={"reasks": 0},
+    )
+    cli.run(design)
+    bought = cli.sql("SELECT * FROM calls")
+    design["agents"]["sly"] = frank | {"temperature": 1}
+    cli.run(design)
+    calls = cli.sql("SELECT * FROM calls")
+    assert len(calls) == len(server.requests) and set(bought) < set(calls)
+
+    ranking = cli.table("ranking")
+    check_ranking(League(cli.table("runs")), ranking)
+    rows = {row["entrant"]: row for row in board(ranking, "both")}
+    assert rows["sly"]["rank"] == rows["frank"]["rank"]
+    assert int(rows["sly"]["invalid"]) > int(rows["frank"]["invalid"])
+    assert float(rows["sly"]["valid_score"]) > float(rows["frank"]["valid_score"])
+
+    design["agents"]["script"] = {"exponent": 2}
+    assert "buyer=script" in cli.run(design, status=BAD_INPUT).errors
+
+
+def test_an_unfinished_tournament_rests_on_the_replications_that_all_have_played(cli):
+    cli.run(tournament(replications=6, name="short"))
+    cli.run(tournament(replications=12))
+    cli.sql("DELETE FROM runs_bargaining WHERE id = (SELECT max(id) - 5 FROM runs_bargaining)")
+    assert cli.export("ranking") == cli.export("ranking", "short")
+
+
+def test_an_idle_opener_is_not_varied(cli):
+    cli.run(tournament(replications=1, vary={"rules.protocol": ["alternating", "simultaneous"]}))
+    assert set(cells(cli.table("runs"), "rules.protocol", "rules.opener")) == {
+        *(("alternating", role) for role in ROLES),
+        ("simultaneous", "none"),
+    }
+
+
+CROWD = {f"entrant {i}": {} for i in range(32)}
+REFUSALS = [
+    ({"game": "naming"}, "tournament: “naming” is not a game between two rivals"),
+    ({"agents": {"alone": {}}}, "agents: a tournament needs at least two entrants"),
+    ({"agents": CROWD}, "tournament: there can be at most 2,000 conditions"),
+    ({"agents": {"a": {"count": 2}, "b": {}}}, "agents.a.count: an entrant is one agent"),
+    ({"agents": {"a": {"role": "buyer"}, "buyer": {}}}, "agents.a.role: no other entrant"),
+    ({"agents": {"a": {}, "b": {"kind": "llm"}}}, "agents.b.model: choose a model"),
+    (
+        {"agents": {"a": {}, "me": {"kind": "human", "own_scenarios": False}}},
+        "agents.me.own_scenarios: a person would meet each scenario",
+    ),
+    ({"rules": {"opener": "buyer"}}, "rules.opener: a tournament plays both openers"),
+    ({"vary": {"rules.opener": ["buyer"]}}, "vary.rules.opener: the tournament sets it"),
+    ({"vary": {"seller": {"levels": {"a": {}}}}}, "vary.seller: a factor needs a name"),
+    ({"tournament": {"rounds": 2}}, "tournament.rounds"),
+]
+
+
+def test_a_bad_tournament_is_refused_with_the_cause(cli):
+    for changes, cause in REFUSALS:
+        assert cause in cli.run(tournament() | changes, status=BAD_INPUT).errors
+    assert not cli.files()
