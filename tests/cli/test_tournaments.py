@@ -1,51 +1,22 @@
 """Tournaments: who meets whom, and the ranking against an independent referee."""
 
-import itertools
-
 import numpy as np
-import pytest
 from support.cli import BAD_INPUT
 from support.designs import bargaining, lemons
 from support.model_server import completion
-from support.tables import cells, grouped, number
-from support.tournament_referee import ROLES, League
+from support.tables import cells, grouped
+from support.tournament_referee import ROLES, League, board, check_pairings, check_ranking, close_to
 
 FIELD = {
     "soft": {"exponent": 3, "temperature": 0.5},
     "stubborn": {"exponent": 0.2},
-    '=<b>赌徒</b>, "x"': {"kind": "zero-intelligence", "opening_margin": 1.5},
+    '=<b>赌徒</b>, "x"': {"kind": "zero-intelligence", "opening_margin": 1},
 }
 GAMBLER = list(FIELD)[2]
 
 
 def tournament(agents=FIELD, **keys):
     return bargaining(tournament={}, agents=agents) | keys
-
-
-def numbers(row, *keys):
-    return pytest.approx(tuple(number(row[key]) for key in keys), abs=1e-9)
-
-
-def board(ranking, role):
-    return [row for row in ranking if row["role"] == role]
-
-
-def check_ranking(league, ranking):
-    for role, rows in grouped(ranking, "role").items():
-        scores = [league.score(role, row["entrant"]) for row in rows]
-        for row, score in zip(rows, scores, strict=True):
-            assert league.share(score) == numbers(row, "score", "low", "high")
-        for place, (row, below) in enumerate(itertools.pairwise(rows)):
-            lead = league.share(scores[place] - scores[place + 1])
-            assert lead == numbers(row, "lead", "lead_low", "lead_high")
-            assert lead[0] > -1e-9 and row["next"] == below["entrant"]
-            assert lead[1] is None or row["leads"] == str(int(lead[1] > 0))
-
-
-def check_pairings(league, pairings):
-    for row in pairings:
-        gain = league.gain(row["role"], row["seller"], row["buyer"])
-        assert league.share(gain) == numbers(row, "score", "low", "high")
 
 
 def test_each_combination_of_levels_has_a_tournament_that_matches_the_referee(cli):
@@ -66,7 +37,7 @@ def test_each_combination_of_levels_has_a_tournament_that_matches_the_referee(cl
         check_pairings(league, pairings)
         for row in exploits:
             edge = league.share(league.edge(row["entrant"], row["opponent"]))
-            assert edge == numbers(row, "edge", "low", "high")
+            assert edge == close_to(row, "edge", "low", "high")
             assert row["exploits"] == str(int(edge[1] > 0))
     assert (
         runs[-1]["condition"] == "max_messages=10, seller=stubborn, buyer=stubborn, opener=seller"

@@ -1,9 +1,13 @@
 """A tournament's estimates, worked out anew from its table of runs."""
 
+import itertools
 from collections import defaultdict
 
 import numpy as np
+import pytest
 from scipy import stats
+
+from support.tables import grouped, number
 
 ROLES = "seller", "buyer"
 
@@ -57,3 +61,29 @@ class League:
         counts = np.array([inside.sum() for _, inside in parts])
         freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
         return ratio, *stats.t.interval(0.95, freedom, ratio, np.sqrt(variances.sum()))
+
+
+def close_to(row, *keys):
+    return pytest.approx(tuple(number(row[key]) for key in keys), abs=1e-9)
+
+
+def board(ranking, role):
+    return [row for row in ranking if row["role"] == role]
+
+
+def check_ranking(league, ranking):
+    for role, rows in grouped(ranking, "role").items():
+        scores = [league.score(role, row["entrant"]) for row in rows]
+        for row, score in zip(rows, scores, strict=True):
+            assert league.share(score) == close_to(row, "score", "low", "high")
+        for place, (row, below) in enumerate(itertools.pairwise(rows)):
+            lead = league.share(scores[place] - scores[place + 1])
+            assert lead == close_to(row, "lead", "lead_low", "lead_high")
+            assert lead[0] > -1e-9 and row["next"] == below["entrant"]
+            assert lead[1] is None or row["leads"] == str(int(lead[1] > 0))
+
+
+def check_pairings(league, pairings):
+    for row in pairings:
+        gain = league.gain(row["role"], row["seller"], row["buyer"])
+        assert league.share(gain) == close_to(row, "score", "low", "high")
