@@ -202,7 +202,9 @@ static ChfPlot *plot_heat_map(const ChfLeague *league, const GArray *ranking,
     g_autofree char *measure =
         g_strdup_printf(_("%s’s payoff"), _(roles[chart - CHF_LEAGUE_HEAT_MAP].label));
     g_autofree char *title = g_strdup_printf(_("%s in each pairing"), measure);
-    ChfPlot *plot = new_plot(league, title, _("Entrants are in the order of their scores."));
+    ChfPlot *plot = new_plot(
+        league, title,
+        _("Entrants are in the order of their scores. Darker is larger, and orange is a loss."));
     g_autoptr(GArray) rows = list_side(league, ranking, 0, _(roles[0].label), &plot->y);
     g_autoptr(GArray) columns = list_side(league, ranking, 1, _(roles[1].label), &plot->x);
     fill_cells(plot, league, chart, rows, columns, measure);

@@ -209,8 +209,12 @@ static const char *role_of(const char *name, JsonObject *group) {
     return role != NULL ? role : name;
 }
 
+/* An entrant with no one role gets the first role's, as the first kind to fit all may be a model.
+ */
 static const ChfAgentKind *default_kind(const ChfGame *game, const char *name, JsonObject *group) {
-    return chf_game_default_kind(game, role_of(name, group));
+    const char *role = role_of(name, group);
+    gboolean roams = game->roles != NULL && chf_choices_find(game->roles, role) < 0;
+    return chf_game_default_kind(game, roams ? game->roles[0].key : role);
 }
 
 static gboolean resolve_group(const ChfGame *game, const ChfParam *role, const char *name,

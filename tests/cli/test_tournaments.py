@@ -4,7 +4,7 @@ import numpy as np
 from support.cli import BAD_INPUT
 from support.designs import bargaining, lemons
 from support.model_server import completion
-from support.tables import cells, grouped
+from support.tables import cells, grouped, numbers
 from support.tournament_referee import ROLES, League, board, check_pairings, check_ranking, close_to
 
 FIELD = {
@@ -12,7 +12,6 @@ FIELD = {
     "stubborn": {"exponent": 0.2},
     '=<b>赌徒</b>, "x"': {"kind": "zero-intelligence", "opening_margin": 1},
 }
-GAMBLER = list(FIELD)[2]
 
 
 def tournament(agents=FIELD, **keys):
@@ -29,6 +28,7 @@ def test_each_combination_of_levels_has_a_tournament_that_matches_the_referee(cl
         assert len(set(cells(runs, "seller", "buyer", "rules.opener"))) == 3 * 3 * 2
         assert len(set(cells(runs, "replication", "seller_reserve", "buyer_reserve"))) == 40
         assert (len(ranking), len(pairings), len(exploits)) == (9, 18, 6)
+        assert f"'{list(FIELD)[2]}" in {row["entrant"] for row in ranking}  # no formula
         assert set(cells(board(ranking, "both"), "condition", "n", "games")) == {
             (f"max_messages={level}", "40", "400")
         }
@@ -42,15 +42,6 @@ def test_each_combination_of_levels_has_a_tournament_that_matches_the_referee(cl
     assert (
         runs[-1]["condition"] == "max_messages=10, seller=stubborn, buyer=stubborn, opener=seller"
     )
-
-    # The gambler's few deals are good ones, so an average over deals would put it ahead.
-    gambler = f"'{GAMBLER}"  # as a spreadsheet must see it
-    over_deals = {
-        name: np.mean([float(r["seller_share"]) for r in rows if r["end"] == "deal"])
-        for name, rows in grouped(runs, "seller").items()
-    }
-    order = [row["entrant"] for row in board(ranking, "seller")]
-    assert over_deals[gambler] > over_deals["soft"] and order.index("soft") < order.index(gambler)
 
     for chart in ("ranking", "heat-map-buyer"):
         cli("figure", cli.project, "cattle", chart, "-o", "f.svg", "--condition", "max_messages=10")
@@ -66,6 +57,24 @@ def test_each_combination_of_levels_has_a_tournament_that_matches_the_referee(cl
         status=BAD_INPUT,
     )
     assert "max_messages=6\n  max_messages=10" in refusal.errors
+
+
+def test_an_average_over_deals_would_reverse_the_ranking(cli):
+    agents = {
+        "greedy": {"role": "seller", "kind": "zero-intelligence", "opening_margin": 2},
+        "modest": {"role": "seller", "exponent": 4},
+        "buyer": {"exponent": 2},
+    }
+    cli.run(tournament(agents, replications=100))
+    deals = grouped((run for run in cli.table("runs") if run["end"] == "deal"), "seller")
+    greedy, modest = (
+        np.mean(numbers(deals[name], "seller_share")) for name in ("greedy", "modest")
+    )
+    assert greedy > modest
+    assert cells(board(cli.table("ranking"), "seller"), "entrant", "leads") == [
+        ("modest", "1"),
+        ("greedy", ""),
+    ]
 
 
 def test_a_case_worked_by_hand_and_a_tie_of_equals(cli):

@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("support.cli", "support.referees")
+pytest.register_assert_rewrite("support.cli", "support.referees", "support.tournament_referee")
