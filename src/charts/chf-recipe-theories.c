@@ -201,11 +201,9 @@ void chf_draft_theories(ChfDraft *self) {
         series->pattern = series->mark == CHF_MARK_POINTS ? series->pattern : 0;
     }
     if (names->len > 0) {
-        chf_draft_say(
-            self,
-            telling.differ
-                ? _("Thin broken lines are theory, in the colours of their conditions: %s.")
-                : _("Thin broken lines are theory: %s."),
-            names->str);
+        chf_draft_say(self,
+                      telling.differ ? _("Thin broken lines are theory, coloured by condition: %s.")
+                                     : _("Thin broken lines are theory: %s."),
+                      names->str);
     }
 }

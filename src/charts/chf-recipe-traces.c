@@ -220,7 +220,6 @@ void chf_draft_course(ChfDraft *self) {
         level->name = g_strdup(level->heading);
         level->is_quiet = TRUE;
     }
-    chf_draft_say(self, _("Means over runs, with 95%% t bands."));
     gint64 fewest = G_MAXINT64;
     ChfBounds bands = CHF_NO_BOUNDS;
     gboolean dwindles = FALSE;
@@ -237,9 +236,11 @@ void chf_draft_course(ChfDraft *self) {
     }
     if (dwindles) {
         chf_draft_say(self,
-                      _("Each mean is only of the runs that lasted and have a value there (as "
-                        "few as %ld)."),
+                      _("Means with 95%% t bands, of the runs that lasted and have a value there "
+                        "(as few as %ld)."),
                       (long)fewest);
+    } else {
+        chf_draft_say(self, _("Means with 95%% t bands."));
     }
     chf_draft_theories(self);
     ChfBounds span = chf_plot_bounds_y(plot);
