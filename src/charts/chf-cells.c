@@ -63,11 +63,11 @@ typedef struct {
 static Shading survey_cells(const ChfSeries *series) {
     double largest = 0;
     double lowest = 0;
-    for (gsize i = 0; i < series->n; i++) {
+    for (gsize i = 0; series->is_signed && i < series->n; i++) {
         largest = fmax(largest, fabs(series->shares[i]));
         lowest = fmin(lowest, series->shares[i]);
     }
-    return (Shading){series->is_signed && largest > 0 ? fmin(largest, 1) : 1,
+    return (Shading){largest > 0 ? fmin(largest, 1) : 1,
                      3.1 + DIGIT_WIDTH * ((lowest < -0.995) + (largest > LARGEST_SHOWN))};
 }
 
