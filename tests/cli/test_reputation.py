@@ -108,6 +108,16 @@ def test_partners_stay_or_change_evenly(cli):
 
 
 @pytest.mark.slow
+def test_a_tournament_ranks_sellers_by_payoff_per_meeting(cli):
+    """A credulous buyer pays the claim, of which 0.8 of the value is cost, and 0.4 is at stake."""
+    agents = {"honest": {"kind": "honest"}, "liar": {"kind": "lying", "lie_rate": 1}}
+    cli.run(reputation(tournament={}, agents=agents | {"dupe": {"kind": "credulous"}}))
+    sellers = grouped(cli.table("ranking"), "role")["seller"]
+    assert column(sellers, "entrant") == ["liar", "honest"]
+    assert numbers(sellers, "score") == approx([0.7 / 0.4, 0.2 / 0.4], abs=1e-3)
+
+
+@pytest.mark.slow
 def test_a_claim_at_the_tolerance_is_true(cli):
     rules = {"true_value": 70, "rounds": 1, "tolerance": 0.1}
     vary = {"agents.seller.exaggeration": [0.1, 0.1002]}

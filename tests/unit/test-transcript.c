@@ -84,6 +84,30 @@ static void test_only_those_who_met_see_a_step(Played *self, gconstpointer text)
     }
 }
 
+static guint count_revelations(const ChfTranscript *transcript, const char *viewer) {
+    guint count = 0;
+    for (guint i = 0; i < transcript->turns->len; i++) {
+        const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, i);
+        gboolean tells_value = strstr(turn->sentence, "777") != NULL && chf_is_referee(turn->agent);
+        count += tells_value && chf_turn_is_seen_by(turn, viewer);
+    }
+    return count;
+}
+
+#define FAIR(record)                                                                               \
+    "{'game': 'reputation', 'replications': 1, 'rules': {'true_value': 777, 'rounds': 1, "         \
+    "'record': '" record "'}, 'agents': {'seller': {'kind': 'honest', 'count': 2}, "               \
+    "'buyer': {'count': 2}}}"
+
+/* Both pairs trade. A seller is also told its own cow's value beforehand. */
+static void test_the_truth_comes_out_to_those_who_may_see_it(Played *self, gconstpointer text) {
+    guint revealed = strstr(text, "public") != NULL ? 2 : strstr(text, "partner") != NULL;
+    g_assert_cmpuint(self->first->agents->len, ==, 4);
+    g_assert_cmpuint(count_revelations(self->first, "buyer#1"), ==, revealed);
+    g_assert_cmpuint(count_revelations(self->first, "seller#2"), ==, revealed + 1);
+    g_assert_cmpuint(count_revelations(self->first, NULL), ==, revealed > 0 ? 4 : 2);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add("/transcript/turns", Played, cattle, play, test_turns, clean_up);
@@ -93,5 +117,11 @@ int main(int argc, char **argv) {
     g_test_add("/transcript/witnesses", Played,
                "{'game': 'naming', 'agents': {'crowd': {'count': 12}}}", play,
                test_only_those_who_met_see_a_step, clean_up);
+    g_test_add("/transcript/record/none", Played, FAIR("none"), play,
+               test_the_truth_comes_out_to_those_who_may_see_it, clean_up);
+    g_test_add("/transcript/record/partner", Played, FAIR("partner"), play,
+               test_the_truth_comes_out_to_those_who_may_see_it, clean_up);
+    g_test_add("/transcript/record/public", Played, FAIR("public"), play,
+               test_the_truth_comes_out_to_those_who_may_see_it, clean_up);
     return g_test_run();
 }

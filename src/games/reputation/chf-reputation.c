@@ -41,6 +41,20 @@ static const char *const *categories(const ChfCondition *condition, int column) 
     return fair->group_names[column - RUN_GROUP];
 }
 
+/* The columns are about all meetings, and only an agent who is alone on its side was at all. */
+static gboolean knows(const ChfCondition *condition, const ChfOutcome *outcome, const char *agent,
+                      int column) {
+    const Fair *fair = condition->prepared;
+    Side side = g_str_equal(agent, fair->group_names[SELLER][0]) ? SELLER : BUYER;
+    if (fair->size[side] > 1 || !g_str_equal(agent, fair->group_names[side][0])) {
+        return FALSE;
+    }
+    gboolean saw_truth = side == SELLER || fair->rules->record != RECORD_NONE;
+    return column == RUN_MEETINGS || column == RUN_DEALS ||
+           (saw_truth && (column == RUN_PAYOFF + (int)side || column == RUN_LIES_EXPOSED)) ||
+           (side == SELLER && column == RUN_LIES);
+}
+
 const ChfGame chf_reputation_game = {
     .key = "reputation",
     .label = N_("Reputation"),
@@ -75,4 +89,5 @@ const ChfGame chf_reputation_game = {
     .finish = chf_reputation_finish,
     .read_moves = chf_reputation_read_moves,
     .narrate = chf_reputation_narrate,
+    .knows = knows,
 };
