@@ -108,7 +108,8 @@ static const ChfTrack deal_track[] = {{N_("Deals"), CHF_TRACK_LINE}, {NULL}};
 static const ChfTrack claim_track[] = {{N_("Claims"), CHF_TRACK_POINTS}, {NULL}};
 static const ChfTrack payoff_tracks[] = {
     [SELLER] = {N_("Sellers"), CHF_TRACK_LINE}, [BUYER] = {N_("Buyers"), CHF_TRACK_LINE}, {NULL}};
-static const ChfTheory trust_theories[] = {{N_("If all trade"), chf_scripts_predict_trust}, {NULL}};
+static const ChfTheory trust_theories[] = {{N_("Theory, if all trade"), chf_scripts_predict_trust},
+                                           {NULL}};
 
 #define ALONG CHF_CHART_COURSE, .x_label = N_("Round")
 #define TRUST_NOTE N_("Trust is how far an estimate moves from the prior’s mean to the claim.")

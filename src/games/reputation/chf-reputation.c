@@ -13,7 +13,8 @@ static const ChfChoice ends[] = {
     {NULL},
 };
 
-static const ChfContest contest = {{RUN_PAYOFF + SELLER, RUN_PAYOFF + BUYER}, RUN_POSSIBLE_SURPLUS};
+static const ChfContest contest = {
+    {RUN_PAYOFF + SELLER, RUN_PAYOFF + BUYER}, RUN_POSSIBLE_SURPLUS, .all_play = TRUE};
 
 static const ChfPreset presets[] = {
     {"reputation.json", N_("Three Kinds of Record"),
