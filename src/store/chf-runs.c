@@ -1,5 +1,6 @@
 /* A game's runs are the rows of runs_<game>, keyed so that a condition's lie together, in order.
- * Pilots' are in pilot_runs_<game>, where no query of the results meets them. */
+ * Pilots' are in pilot_runs_<game>, where no query of the results meets them. A derived column is
+ * in neither, and is worked out as a run is read. */
 #include "store/chf-runs-private.h"
 
 #include "store/chf-sql.h"
@@ -31,7 +32,9 @@ gboolean chf_runs_create_table(ChfProject *project, const ChfGame *game, gboolea
                     "\"end\" TEXT NOT NULL",
                     chf_runs_table(game, of_pilots));
     for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
-        g_string_append_printf(sql, ", %s %s", column->key, types[column->type]);
+        if (!column->is_derived) {
+            g_string_append_printf(sql, ", %s %s", column->key, types[column->type]);
+        }
     }
     return chf_sql_run(project, error, g_string_append(sql, ", moves BLOB, series BLOB)")->str, "");
 }
@@ -58,11 +61,36 @@ gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error)
     return chf_sql_done(project, row, error);
 }
 
+static gboolean is_fetched(const ChfGame *game, guint64 parts, guint column) {
+    return (parts & CHF_READ_COLUMN(column)) && !game->columns[column].is_derived;
+}
+
+static gboolean wants_derived(const ChfGame *game, guint64 parts) {
+    gboolean wants = FALSE;
+    for (guint i = 0; game->columns[i].key != NULL; i++) {
+        wants |= (parts & CHF_READ_COLUMN(i)) && game->columns[i].is_derived;
+    }
+    return wants;
+}
+
+/* On a copy, so that what is stored stays as it is. */
+static gboolean derive(const ChfCondition *condition, ChfOutcome outcome, ChfValue *values,
+                       guint n_columns) {
+    const ChfGame *game = condition->game;
+    ChfValue measured[CHF_MAX_COLUMNS];
+    outcome.values = memcpy(measured, values, n_columns * sizeof *values);
+    gboolean sound = game->remeasure(condition, &outcome, measured);
+    for (guint i = 0; i < n_columns; i++) {
+        values[i] = game->columns[i].is_derived ? measured[i] : values[i];
+    }
+    return sound;
+}
+
 /* Appends "id, end" and the names of the columns and blobs among `parts`, in that order. */
 static void append_columns(GString *sql, const ChfGame *game, guint64 parts) {
     g_string_append(sql, "id, \"end\"");
     for (guint i = 0; game->columns[i].key != NULL; i++) {
-        if (parts & CHF_READ_COLUMN(i)) {
+        if (is_fetched(game, parts, i)) {
             g_string_append(g_string_append(sql, ", "), game->columns[i].key);
         }
     }
@@ -82,10 +110,10 @@ static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 par
     gboolean sound = outcome->end >= 0;
     int place = 2;
     for (guint i = 0; game->columns[i].key != NULL; i++) {
-        if ((parts & CHF_READ_COLUMN(i)) && game->columns[i].type == CHF_COLUMN_TEXT) {
+        if (is_fetched(game, parts, i) && game->columns[i].type == CHF_COLUMN_TEXT) {
             values[i].text = (const char *)sqlite3_column_text(row, place++);
             sound &= values[i].text == NULL || g_utf8_validate(values[i].text, -1, NULL);
-        } else if (parts & CHF_READ_COLUMN(i)) {
+        } else if (is_fetched(game, parts, i)) {
             values[i].number = chf_sql_number(row, place++);
         }
     }
@@ -110,6 +138,11 @@ static sqlite3_stmt *take_query(ChfProject *project, const ChfCondition *conditi
 gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRange replications,
                        guint64 parts, ChfOutcomeFunc func, gpointer data, GError **error) {
     const ChfGame *game = condition->game;
+    gboolean derives = wants_derived(game, parts);
+    guint n_columns = chf_columns_count(game->columns);
+    /* Whoever asks for the moves can say more of their damage. */
+    gboolean takes_moves = (parts & CHF_READ_MOVES) != 0;
+    parts |= derives ? CHF_READ_ALL : 0;
     g_autoptr(sqlite3_stmt) row = take_query(project, condition, parts, error);
     if (row == NULL) {
         return FALSE;
@@ -123,7 +156,8 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
     }
     ChfOutcome outcome = {.values = values};
     while (chf_sql_next(row)) {
-        if (!read_outcome(row, game, parts, values, &outcome)) {
+        if (!read_outcome(row, game, parts, values, &outcome) ||
+            (derives && !derive(condition, outcome, values, n_columns) && !takes_moves)) {
             return chf_sql_damaged(project, _("a run cannot be read"), error);
         }
         if (!func(&outcome, data, error)) {
@@ -141,6 +175,9 @@ static gboolean add_columns(ChfProject *project, const char *table, const ChfCol
                             GArray *added, GError **error) {
     gboolean going = TRUE;
     for (guint i = 0; going && columns[i].key != NULL; i++) {
+        if (columns[i].is_derived) {
+            continue;
+        }
         gint64 lacks = FALSE;
         g_autofree char *add = g_strdup_printf("ALTER TABLE %s ADD %s %s", table, columns[i].key,
                                                types[columns[i].type]);
@@ -300,7 +337,7 @@ gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, con
                     "OR CAST(id - ?1 AS TEXT) = ?3 OR instr(\"end\", replace(lower(?3), ' ', '-'))",
                     table_of(condition));
     for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
-        if (column->type == CHF_COLUMN_TEXT && column->label != NULL) {
+        if (column->type == CHF_COLUMN_TEXT && column->label != NULL && !column->is_derived) {
             g_string_append_printf(sql, " OR instr(lower(%s), lower(?3))", column->key);
         }
     }

@@ -42,7 +42,7 @@ typedef struct {
 static Columns filled_columns(const ChfBatch *batch) {
     Columns columns = {0};
     for (guint i = 0; i < batch->n_columns; i++) {
-        if (batch->filled[i]) {
+        if (batch->filled[i] && !batch->condition->game->columns[i].is_derived) {
             columns.places[columns.count++] = (guint8)i;
         }
     }
@@ -203,9 +203,11 @@ static gpointer serve(gpointer data) {
 static gboolean choose_durability(ChfProject *project, const ChfDesign *design, GError **error) {
     /* A model's or a person's move must survive a power cut. A scripted run is played again. */
     g_autoptr(GPtrArray) models = chf_design_models(design);
-    return chf_sql_run(
-        project, error,
-        models->len + chf_people_count(design->conditions) > 0 ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", "");
+    return chf_sql_run(project, error,
+                       models->len + chf_people_count(design->conditions) > 0
+                           ? "PRAGMA synchronous = FULL"
+                           : "PRAGMA synchronous = NORMAL",
+                       "");
 }
 
 static void finalize_statement(gpointer statement) {

@@ -3,10 +3,13 @@
 
 #define NUMBER CHF_COLUMN_NUMBER
 #define INTEGER CHF_COLUMN_INTEGER
+/* For what nearly every run has: to store it would slow scripted play by a third. */
+#define DERIVED .is_derived = TRUE
 
 /* clang-format off */
-#define SIDE_COLUMNS(place, key, type) \
-    [(place) + SELLER] = {"seller_" key, NULL, type}, [(place) + BUYER] = {"buyer_" key, NULL, type}
+#define SIDE_COLUMNS(place, key, ...) \
+    [(place) + SELLER] = {"seller_" key, NULL, __VA_ARGS__}, \
+    [(place) + BUYER] = {"buyer_" key, NULL, __VA_ARGS__}
 /* clang-format on */
 
 const ChfColumn chf_bargaining_columns[] = {
@@ -18,11 +21,11 @@ const ChfColumn chf_bargaining_columns[] = {
     [COLUMN_EQUILIBRIUM_GAP] = {"equilibrium_gap", NULL, NUMBER},
     [COLUMN_EQUILIBRIUM_DISTANCE] = {"equilibrium_distance", NULL, NUMBER},
     SIDE_COLUMNS(COLUMN_OFFER_GAP, "offer_gap", NUMBER),
-    SIDE_COLUMNS(COLUMN_OPENING_DEMAND, "opening_demand", NUMBER),
-    SIDE_COLUMNS(COLUMN_CONCEDED, "conceded", NUMBER),
-    SIDE_COLUMNS(COLUMN_CONCESSION_TIME, "concession_time", NUMBER),
-    [COLUMN_STYLE + SELLER] = {"seller_style", N_("Seller’s style"), CHF_COLUMN_TEXT},
-    [COLUMN_STYLE + BUYER] = {"buyer_style", N_("Buyer’s style"), CHF_COLUMN_TEXT},
+    SIDE_COLUMNS(COLUMN_OPENING_DEMAND, "opening_demand", NUMBER, DERIVED),
+    SIDE_COLUMNS(COLUMN_CONCEDED, "conceded", NUMBER, DERIVED),
+    SIDE_COLUMNS(COLUMN_CONCESSION_TIME, "concession_time", NUMBER, DERIVED),
+    [COLUMN_STYLE + SELLER] = {"seller_style", N_("Seller’s style"), CHF_COLUMN_TEXT, DERIVED},
+    [COLUMN_STYLE + BUYER] = {"buyer_style", N_("Buyer’s style"), CHF_COLUMN_TEXT, DERIVED},
     SIDE_COLUMNS(COLUMN_LIMIT_GAP, "limit_gap", NUMBER),
     [COLUMN_VALUE_GAP] = {"value_gap", NULL, NUMBER},
     SIDE_COLUMNS(COLUMN_BLUFFED, "bluffed", INTEGER),

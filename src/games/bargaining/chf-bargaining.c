@@ -31,6 +31,9 @@ static const char *const *categories(const ChfCondition *condition, int column) 
 
 static gboolean remeasure(const ChfCondition *condition, const ChfOutcome *outcome,
                           ChfValue *values) {
+    for (int column = N_OFFER_COLUMNS; column < N_COLUMNS; column++) {
+        values[column] = CHF_MISSING;
+    }
     g_auto(Record) record = {0};
     gboolean whole = chf_bargaining_read_record(condition, outcome, &record);
     if (whole && outcome->end != CHF_END_INVALID) {
