@@ -61,20 +61,18 @@ static const ChfTheory linear_offers[] = {
     {NULL},
 };
 
-static double seller_end(const ChfCondition *condition, double x) {
-    return 0;
-}
-
-static double buyer_end(const ChfCondition *condition, double x) {
-    return 1;
-}
-
-static const ChfTheory reserves[] = {
-    {N_("Seller’s reserve"), seller_end}, {N_("Buyer’s reserve"), buyer_end}, {NULL}};
-
 static const ChfTrack side_points[] = {{N_("Seller")}, {N_("Buyer")}, {NULL}};
-static const ChfTrack side_paths[] = {
-    {N_("Seller"), CHF_TRACK_PATH}, {N_("Buyer"), CHF_TRACK_PATH}, {NULL}};
+
+enum { TRACK_RESERVE = N_SIDES, TRACK_DEAL = TRACK_RESERVE + N_SIDES };
+
+static const ChfTrack offer_tracks[] = {
+    [SELLER] = {N_("Seller"), CHF_TRACK_PATH},
+    [BUYER] = {N_("Buyer"), CHF_TRACK_PATH},
+    [TRACK_RESERVE + SELLER] = {N_("Seller’s reserve"), CHF_TRACK_REFERENCE},
+    [TRACK_RESERVE + BUYER] = {N_("Buyer’s reserve"), CHF_TRACK_REFERENCE},
+    [TRACK_DEAL] = {N_("Deal"), CHF_TRACK_REFERENCE},
+    {NULL},
+};
 
 static gboolean trace_scaled_offers(const ChfCondition *condition, const ChfOutcome *outcome,
                                     const ChfTracer *tracer) {
@@ -84,9 +82,13 @@ static gboolean trace_scaled_offers(const ChfCondition *condition, const ChfOutc
     }
     const double *reserve = record.scenario.reserve;
     double gap = reserve[BUYER] - reserve[SELLER];
+    if (gap <= 0 || gap < LEAST_SCALED_GAP * reserve[BUYER]) {
+        return TRUE;
+    }
+    tracer->add(tracer->data, TRACK_RESERVE + SELLER, 1, 0);
+    tracer->add(tracer->data, TRACK_RESERVE + BUYER, 1, 1);
     guint turns[N_SIDES] = {0};
-    for (guint i = 0; gap > 0 && gap >= LEAST_SCALED_GAP * reserve[BUYER] && i < record.n_turns;
-         i++) {
+    for (guint i = 0; i < record.n_turns; i++) {
         const Turn *turn = &record.turns[i];
         turns[turn->side]++;
         if (turn->action == ACTION_OFFER) {
@@ -173,9 +175,8 @@ const ChfChartRecipe chf_bargaining_charts[] = {
 
     {"offers", N_("Offers between the two reserves"), CHF_CHART_COURSE,
      .x_label = N_("The side’s turn"), .y_label = N_("Mean offer, scaled to the reserves"),
-     .note = N_("Games still going, with reserves 5% or more apart."), .section = SECTION_CONDUCT,
-     .why_not = why_no_course, .theories = reserves, .trace = trace_scaled_offers,
-     .tracks = side_paths},
+     .note = N_("Games with reserves 5% or more apart."), .section = SECTION_CONDUCT,
+     .why_not = why_no_course, .trace = trace_scaled_offers, .tracks = offer_tracks},
     {"seller-style", N_("Sellers’ styles"), CHF_CHART_BARS, .x_label = N_("Style"),
      .y_label = N_("Share of sellers"), .share = TRUE, .note = N_("Games that show a style."),
      .metric = "seller_style", .section = SECTION_CONDUCT},
@@ -194,17 +195,6 @@ const ChfChartRecipe chf_bargaining_charts[] = {
      .tracks = side_points},
 
     OFFER_TOOL_CHARTS,
-    {NULL},
-};
-
-enum { TRACK_RESERVE = N_SIDES, TRACK_DEAL = TRACK_RESERVE + N_SIDES };
-
-static const ChfTrack run_tracks[] = {
-    [SELLER] = {N_("Seller"), CHF_TRACK_PATH},
-    [BUYER] = {N_("Buyer"), CHF_TRACK_PATH},
-    [TRACK_RESERVE + SELLER] = {N_("Seller’s reserve"), CHF_TRACK_REFERENCE},
-    [TRACK_RESERVE + BUYER] = {N_("Buyer’s reserve"), CHF_TRACK_REFERENCE},
-    [TRACK_DEAL] = {N_("Deal"), CHF_TRACK_REFERENCE},
     {NULL},
 };
 
@@ -230,7 +220,7 @@ static gboolean trace_run(const ChfCondition *condition, const ChfOutcome *outco
 }
 
 const ChfChartRecipe chf_bargaining_run_charts[] = {
-    {"offers", N_("Offers"), CHF_CHART_SKETCH, .x_label = N_("Turn"), .y_label = N_("Price"),
-     .trace = trace_run, .tracks = run_tracks},
+    {"offers", N_("Offers"), CHF_CHART_SKETCH, .x_label = N_("Message, or round"),
+     .y_label = N_("Price"), .trace = trace_run, .tracks = offer_tracks},
     {NULL},
 };

@@ -30,7 +30,7 @@ static guint8 *write_notes(guint8 *out, const Notes *notes) {
     *out++ = (guint8)(notes->line | notes->language << LANGUAGE_SHIFT);
     for (Amount amount = 0; amount < N_AMOUNTS; amount++) {
         if (!isnan(notes->amounts[amount])) {
-            *flags |= 1 << amount;
+            *flags |= (guint8)(1 << amount);
             chf_blob_store_double(out, notes->amounts[amount]);
             out += sizeof(double);
         }

@@ -58,6 +58,8 @@ static const ChfPreset presets[] = {
      N_("With full information, the deadline and impatience decide the split")},
     {"cattle-sealed.json", N_("Cattle Trade, One Sealed Round"),
      N_("Chatterjee and Samuelson’s equilibrium, beside traders who bid their reserves")},
+    {"cattle-human.json", N_("Cattle Trade with You"),
+     N_("Take the buyer’s seat yourself, for a human baseline. It needs no model")},
     {"tools.json", N_("Cattle Trade with Tools"),
      N_("A scripted seller buys a market report, from exact to useless")},
     {"tools-models.json", N_("Cattle Trade with Tools and Models"),
