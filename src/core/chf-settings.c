@@ -111,8 +111,9 @@ static const GroupDescriptors *group_descriptors(const ChfGame *game) {
                                             CHF_PARAM_FOLDED | CHF_PARAM_FIXED,
                                             "\"" CHF_ANY_ROLE "\"",
                                             .choices = made->entrant_roles};
-            const char *help = (*each)->contest != NULL ? N_("Each run draws one agent per role")
-                                                        : N_("The side that its agents are on");
+            const char *help = chf_game_draws_players(*each)
+                                   ? N_("Each run draws one agent per role")
+                                   : N_("The side that its agents are on");
             made->role = (ChfParam){"role",           N_("Role"),       help,
                                     CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, .choices = (*each)->roles};
             g_hash_table_insert(table, (gpointer)*each, made);

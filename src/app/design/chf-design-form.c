@@ -118,7 +118,7 @@ static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *
 
     /* With one group to a role, and named for it, neither its role nor its count needs attention.
      */
-    gboolean plain = game->contest != NULL && n_groups == count_roles(game) &&
+    gboolean plain = chf_game_draws_players(game) && n_groups == count_roles(game) &&
                      chf_choices_find(game->roles, name) >= 0;
     chf_card_add(&card,
                  chf_settings_kind_param(game, chf_json_as_string(chf_json_at(group, "role"))),
