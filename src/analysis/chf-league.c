@@ -127,14 +127,14 @@ ChfLeagueGame chf_league_game(const ChfLeague *self, const ChfOutcome *outcome) 
 /* Means over some games of one replication. */
 typedef struct {
     double payoff;
-    double stake;       /* an invalid game's is taken to be the replication's */
-    double valid_stake; /* and here, to be 0 */
+    double stake; /* an invalid game's is taken to be the replication's */
+    double valid; /* the share of them that are valid */
 } Mean;
 
 static void add_part(Mean *mean, Mean part, double of) {
     mean->payoff += part.payoff / of;
     mean->stake += part.stake / of;
-    mean->valid_stake += part.valid_stake / of;
+    mean->valid += part.valid / of;
 }
 
 typedef struct {
@@ -150,7 +150,8 @@ static Mean gain_in(const Round *round, guint first, guint second, int role) {
     Mean mean = {0};
     for (guint i = 0; i < pairing->n_cells; i++) {
         double stake = games[i].stratum >= 0 ? games[i].stake : round->stake;
-        add_part(&mean, (Mean){games[i].payoff[role], stake, games[i].stake}, pairing->n_cells);
+        add_part(&mean, (Mean){games[i].payoff[role], stake, games[i].stratum >= 0},
+                 pairing->n_cells);
     }
     return mean;
 }
@@ -208,7 +209,8 @@ static void note_board(const Round *round, int board, const Mean *scores) {
     const ChfLeague *league = round->league;
     for (guint one = 0; one < league->n_entrants; one++) {
         note(round, SUM_LEAD + board, one, one, scores[one].payoff, round->stake);
-        note(round, SUM_VALID + board, one, one, scores[one].payoff, scores[one].valid_stake);
+        note(round, SUM_VALID + board, one, one, scores[one].payoff,
+             scores[one].valid * round->stake);
         for (guint other = 0; other < one; other++) {
             note(round, SUM_LEAD + board, one, other,
                  difference(scores[one].payoff, scores[other].payoff), round->stake);
