@@ -23,8 +23,9 @@ gboolean chf_bars_include(const ChfFrame *frame, const ChfSeries *series) {
 }
 
 ChfBox chf_bars_box(const ChfFrame *frame, guint index, gsize i) {
-    double width = frame->plot->spread * frame->x.slope / frame->plot->series->len;
-    double half = fmin(width, frame->plot->series->len > 1 ? width : WIDEST_BAR * frame->em) / 2;
+    guint abreast = frame->plot->unshifted ? 1 : frame->plot->series->len;
+    double width = frame->plot->spread * frame->x.slope / abreast;
+    double half = fmin(width, abreast > 1 ? width : WIDEST_BAR * frame->em) / 2;
     ChfPlace end = chf_frame_locate(frame, index, i);
     double base = CLAMP(chf_scale_map_near(&frame->y, 0), frame->area.top, frame->area.bottom);
     end.y = CLAMP(end.y, frame->area.top, frame->area.bottom);

@@ -124,7 +124,9 @@ void chf_frame_place(ChfFrame *frame, ChfBox area) {
 }
 
 ChfPlace chf_frame_map(const ChfFrame *frame, guint index, double x, double y) {
-    double shift = frame->plot->spread * ((index + 0.5) / frame->plot->series->len - 0.5);
+    double shift = frame->plot->unshifted
+                       ? 0
+                       : frame->plot->spread * ((index + 0.5) / frame->plot->series->len - 0.5);
     return (ChfPlace){chf_scale_map_near(&frame->x, x + shift), chf_scale_map_near(&frame->y, y)};
 }
 

@@ -126,10 +126,11 @@ typedef struct {
     char *note;         /* small print under the chart, wrapped; may be NULL */
     char *legend_title; /* may be NULL */
     ChfAxis x, y;
-    double spread;     /* the series' bars stand side by side within this width of x */
-    gboolean paired;   /* every second series has hollow bars, in the colour of the one before */
-    GPtrArray *series; /* ChfSeries */
-    GArray *guides;    /* ChfGuide */
+    double spread;      /* the series' bars stand side by side within this width of x */
+    gboolean unshifted; /* each has a category to itself, and all that width */
+    gboolean paired;    /* every second series has hollow bars, in the colour of the one before */
+    GPtrArray *series;  /* ChfSeries */
+    GArray *guides;     /* ChfGuide */
     GPtrArray *references;      /* ChfReference */
     gboolean counts_references; /* they are worth drawing even without data */
     GArray *keys;               /* ChfKey */

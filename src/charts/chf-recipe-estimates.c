@@ -5,6 +5,7 @@
 
 #define LEVEL_WITHIN 0.02 /* of the height that the curves reach */
 #define LEAD_IN 3         /* the axis begins at least this many times earlier than they move */
+#define MOST_NAMED_BARS 12
 #define LEAST_STEPS_SKIPPED 1000
 
 static GStrv copy_names(const GPtrArray *categories) {
@@ -42,6 +43,29 @@ void chf_draft_say_score_intervals(ChfDraft *self) {
                                    : _("Whiskers are 95%% Wilson intervals."));
 }
 
+/* With one bar for each condition, its name goes under it and there is no legend. */
+static void name_bars(ChfDraft *self) {
+    ChfPlot *plot = self->plot;
+    g_strfreev(plot->x.categories);
+    plot->x.categories = g_new0(char *, self->n_shown + 1);
+    for (guint place = 0; place < self->n_shown; place++) {
+        ChfSeries *series = plot->series->pdata[place];
+        plot->x.categories[place] = g_steal_pointer(&series->label);
+        series->x[0] = place;
+    }
+    g_free(plot->x.label);
+    plot->x.label = chf_draft_legend_title(self);
+    plot->unshifted = TRUE;
+}
+
+/* A net share may lie outside them, and its bar must not be cut short. */
+static void span_bars_of_shares(ChfPlot *plot) {
+    ChfBounds bounds = chf_plot_bounds_y(plot);
+    chf_axis_span_shares(&plot->y, 0);
+    plot->y.low = bounds.low < -CHF_NEGLIGIBLE ? NAN : 0;
+    plot->y.high = bounds.high > 1 + CHF_NEGLIGIBLE ? NAN : 1;
+}
+
 void chf_draft_bars(ChfDraft *self) {
     const ChfGame *game = self->results->design->game;
     ChfMeasure measure = {chf_metric_find(game, self->recipe->metric)};
@@ -64,8 +88,12 @@ void chf_draft_bars(ChfDraft *self) {
         }
     }
     self->unit = _("per bar");
+    if (metric->by == NULL && !of_shares && self->factors->len > 0 &&
+        self->n_shown <= MOST_NAMED_BARS) {
+        name_bars(self);
+    }
     if (self->recipe->share) {
-        chf_axis_span_shares(&self->plot->y, 0);
+        span_bars_of_shares(self->plot);
     }
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION || of_shares) {
         chf_draft_say_score_intervals(self);

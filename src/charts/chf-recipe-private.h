@@ -76,6 +76,9 @@ void chf_draft_share_reference(ChfDraft *self, guint first, guint place);
 /* Once all conditions have had their turn. Returns how many have a reference. */
 guint chf_draft_settle_references(ChfDraft *self, guint first);
 
+/* A grey line right across a course, with its name beside it. */
+void chf_draft_add_named_level(ChfDraft *self, const char *name, double level);
+
 /* Adds the recipe's theories, across the marks that are there. */
 void chf_draft_theories(ChfDraft *self);
 

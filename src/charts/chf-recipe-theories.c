@@ -5,6 +5,7 @@
 
 #define CURVE_POINTS 129
 #define MOST_NAMED_PLACES 4
+#define LEAST_GAP 0.2 /* of the axis */
 #define MOST_CONDITIONS_NAMED 3
 
 static gboolean is_close(double a, double b) {
@@ -110,32 +111,46 @@ static void add_prediction(ChfDraft *self, const ChfTheory *theory, guint place,
 
 /* A level that not all conditions share lies across their own bars only, and needs no colour. */
 static void cut_to_bars(const ChfDraft *self, ChfReference *reference) {
-    guint n_groups = g_strv_length(self->plot->x.categories);
-    double width = self->plot->spread / self->n_shown;
+    const ChfPlot *plot = self->plot;
+    guint n_groups = plot->unshifted ? 1 : g_strv_length(plot->x.categories);
+    double width = plot->unshifted ? 1 : plot->spread / self->n_shown;
+    double start = plot->unshifted ? -0.5 : -plot->spread / 2;
     double level = reference->y[0];
     reference->n = (gsize)3 * n_groups * reference->colours->len;
     reference->x = g_renew(double, reference->x, reference->n);
     reference->y = g_renew(double, reference->y, reference->n);
     for (gsize i = 0; i < reference->n; i++) {
         guint place = g_array_index(reference->colours, guint, i / 3 / n_groups);
-        reference->x[i] =
-            (double)(i / 3 % n_groups) - self->plot->spread / 2 + width * (double)(place + i % 3);
+        reference->x[i] = (double)(i / 3 % n_groups) + start + width * (double)(place + i % 3);
         reference->y[i] = i % 3 < 2 ? level : NAN;
     }
     g_array_set_size(reference->colours, 0);
 }
 
-/* Lines at one place share a label. */
-static void label_above(ChfPlot *plot, double at, const char *label) {
+/* Lines at one place share a label. FALSE where it could be taken for a nearby line's. */
+static gboolean label_above(ChfPlot *plot, double at, const char *label) {
+    gboolean crowded = plot->guides->len >= MOST_NAMED_PLACES;
     for (guint i = 0; i < plot->guides->len; i++) {
         ChfGuide *guide = &g_array_index(plot->guides, ChfGuide, i);
         if (is_close(guide->at, at)) {
             g_autofree char *earlier = guide->label;
             guide->label = g_strdup_printf(_("%s; %s"), earlier, label);
-            return;
+            return TRUE;
         }
+        crowded |= fabs(guide->at - at) < LEAST_GAP * (plot->x.high - plot->x.low);
     }
-    chf_plot_add_guide(plot, CHF_GUIDE_VERTICAL, at, label)->is_bare = TRUE;
+    if (!crowded) {
+        chf_plot_add_guide(plot, CHF_GUIDE_VERTICAL, at, label)->is_bare = TRUE;
+    }
+    return !crowded;
+}
+
+static gboolean is_level(const ChfReference *reference) {
+    gboolean level = TRUE;
+    for (gsize i = 1; i < reference->n; i++) {
+        level &= reference->y[i] == reference->y[0];
+    }
+    return level;
 }
 
 typedef struct {
@@ -154,6 +169,15 @@ static void add_theory(ChfDraft *self, const ChfTheory *theory, ChfBounds span, 
     if (covered == 0) {
         return;
     }
+    const ChfReference *only = plot->references->pdata[first];
+    gboolean is_alone = plot->references->len == first + 1;
+    if (self->recipe->kind == CHF_CHART_COURSE && is_alone && covered == self->n_shown &&
+        is_level(only)) {
+        double level = only->y[0];
+        g_ptr_array_set_size(plot->references, (int)first);
+        chf_draft_add_named_level(self, _(theory->label), level);
+        return;
+    }
     guint pattern = chf_draft_next_pattern(self);
     for (guint i = first; i < plot->references->len; i++) {
         ChfReference *reference = plot->references->pdata[i];
@@ -163,11 +187,7 @@ static void add_theory(ChfDraft *self, const ChfTheory *theory, ChfBounds span, 
         }
         telling->differ |= reference->colours->len > 0;
     }
-    const ChfReference *only = plot->references->pdata[first];
-    if (only->is_upright && plot->references->len == first + 1 &&
-        plot->guides->len < MOST_NAMED_PLACES) {
-        label_above(plot, only->x[0], _(theory->label));
-    } else {
+    if (!only->is_upright || !is_alone || !label_above(plot, only->x[0], _(theory->label))) {
         chf_plot_add_key(plot, _(theory->label), CHF_TRACK_REFERENCE, pattern);
     }
     g_string_append(g_string_append(telling->names, telling->names->len > 0 ? "; " : ""),
@@ -188,6 +208,8 @@ void chf_draft_theories(ChfDraft *self) {
     if (self->recipe->x_share && span.low <= span.high) {
         chf_bounds_join(&span, (ChfBounds){0, 1});
     }
+    /* The first dashes are too like a guide's. */
+    self->patterns_taken = MAX(self->patterns_taken, self->plot->guides->len > 0);
     g_autoptr(GString) names = g_string_new(NULL);
     Telling telling = {names};
     for (const ChfTheory *theory = self->recipe->theories;

@@ -113,12 +113,19 @@ static void add_tracks(ChfDraft *self) {
     self->patterns_taken = self->recipe->kind == CHF_CHART_COURSE ? MAX(tracks->len, 1) - 1 : 0;
 }
 
-static void add_level(ChfDraft *self, const char *label, double level) {
+static ChfReference *add_level(ChfDraft *self, const char *label, double level) {
     ChfBounds span = chf_plot_bounds_x(self->plot);
     ChfReference *reference = chf_plot_add_reference(self->plot, label, 2);
     reference->x[0] = span.low - 0.3;
     reference->x[1] = span.high + 0.3;
     reference->y[0] = reference->y[1] = level;
+    return reference;
+}
+
+void chf_draft_add_named_level(ChfDraft *self, const char *name, double level) {
+    ChfReference *reference = add_level(self, name, level);
+    reference->name = g_strdup(name);
+    reference->is_quiet = TRUE;
 }
 
 /* A level runs right across, so that conditions whose runs differ in length still share it. */
@@ -211,14 +218,26 @@ void chf_draft_cloud(ChfDraft *self) {
     chf_draft_fit_shares(self);
 }
 
+/* Conditions share their scenarios, so scripts that a factor does not touch play just alike. */
+static gboolean hides_a_line(const ChfDraft *self) {
+    const GPtrArray *all = self->plot->series;
+    gboolean hides = FALSE;
+    for (guint i = 0; i < all->len && !hides; i++) {
+        const ChfSeries *one = all->pdata[i];
+        for (guint j = i + 1; j % self->n_shown != 0 && one->n > 1; j++) {
+            const ChfSeries *other = all->pdata[j];
+            hides |= other->n > 1 && one->x[0] == other->x[0] && one->y[0] == other->y[0] &&
+                     one->y[1] == other->y[1];
+        }
+    }
+    return hides;
+}
+
 void chf_draft_course(ChfDraft *self) {
     ChfPlot *plot = self->plot;
     add_all(self);
     if (self->recipe->guide != NULL) {
-        add_level(self, _(self->recipe->guide), self->recipe->guide_at);
-        ChfReference *level = plot->references->pdata[plot->references->len - 1];
-        level->name = g_strdup(level->heading);
-        level->is_quiet = TRUE;
+        chf_draft_add_named_level(self, _(self->recipe->guide), self->recipe->guide_at);
     }
     gint64 fewest = G_MAXINT64;
     ChfBounds bands = CHF_NO_BOUNDS;
@@ -241,6 +260,9 @@ void chf_draft_course(ChfDraft *self) {
                       (long)fewest);
     } else {
         chf_draft_say(self, _("Means with 95%% t bands."));
+    }
+    if (hides_a_line(self)) {
+        chf_draft_say(self, _("Some lines coincide."));
     }
     chf_draft_theories(self);
     ChfBounds span = chf_plot_bounds_y(plot);

@@ -1,6 +1,7 @@
 #include "charts/chf-recipe-private.h"
 
 #include "analysis/chf-twin-note.h"
+#include "charts/chf-palette.h"
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
@@ -267,6 +268,27 @@ ChfPlot *chf_recipe_new_plot(const ChfChartRecipe *recipe) {
     return plot;
 }
 
+/* Where some conditions are left out, the rest look as they do in the charts that have all. */
+static void keep_colours(const ChfDraft *self) {
+    ChfChartKind kind = self->recipe->kind;
+    gboolean by_condition = kind == CHF_CHART_HISTOGRAM || kind == CHF_CHART_SCATTER ||
+                            kind == CHF_CHART_BARS || kind == CHF_CHART_CLOUD ||
+                            kind == CHF_CHART_COURSE;
+    if (!by_condition || self->n_shown == self->n_cells || chf_palette_is_ramp(self->n_cells)) {
+        return;
+    }
+    for (guint i = 0; i < self->plot->series->len; i++) {
+        ChfSeries *series = self->plot->series->pdata[i];
+        series->colour = series->condition;
+    }
+    for (guint i = 0; i < self->plot->references->len; i++) {
+        GArray *colours = ((ChfReference *)self->plot->references->pdata[i])->colours;
+        for (guint j = 0; j < colours->len; j++) {
+            g_array_index(colours, guint, j) = self->shown[g_array_index(colours, guint, j)];
+        }
+    }
+}
+
 ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
     static void (*const drafters[])(ChfDraft *) = {
         [CHF_CHART_HISTOGRAM] = chf_draft_histogram,
@@ -307,6 +329,7 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
         draft.n_shown += chf_draft_shows(&draft, cell);
     }
     drafters[recipe->kind](&draft);
+    keep_colours(&draft);
     if (plot->legend_title == NULL) {
         plot->legend_title = list_factors(design, factors);
     }

@@ -249,6 +249,14 @@ static void paint_reference(const ChfFrame *frame, guint index, cairo_t *cr) {
             cairo_line_to(cr, place.x, place.y);
         }
     }
+    /* Among points of its own colour, only pale gaps let the dashes show. */
+    if (frame->points > FEW_POINTS && reference->pattern > 0 && places->len > 1) {
+        cairo_save(cr);
+        cairo_set_dash(cr, NULL, 0, 0);
+        chf_palette_use_ink(cr, CHF_INK_GROUND, frame->dark);
+        cairo_stroke_preserve(cr);
+        cairo_restore(cr);
+    }
     guint count = reference->colours->len <= MOST_COLOURS ? reference->colours->len : 0;
     for (guint turn = 0; turn < count; turn++) {
         use_shade(frame, g_array_index(reference->colours, guint, turn), cr);

@@ -45,6 +45,10 @@ static double nowhere(const ChfCondition *condition, double x) {
     return NAN;
 }
 
+static const char *unless_seven(const ChfCondition *condition) {
+    return limit_of(condition) == 7 ? "there are seven" : NULL;
+}
+
 static const ChfTrack tracks[] = {{"Asks", CHF_TRACK_PATH},
                                   {"Bids", CHF_TRACK_PATH},
                                   {"Floor", CHF_TRACK_REFERENCE},
@@ -62,8 +66,8 @@ static ChfChartRecipe charts[] = {
                 .theories = values},
     [CLOUD] = {"cloud", "Cloud", CHF_CHART_CLOUD, .x_label = "Value", .y_label = "Bid",
                .theories = curves, .trace = trace, .tracks = tracks},
-    [COURSE] = {"course", "Course", CHF_CHART_COURSE, .share = TRUE, .x_label = "Step",
-                .y_label = "Offer", .trace = trace, .tracks = tracks},
+    [COURSE] = {"course", "Course", CHF_CHART_COURSE, .why_not = unless_seven, .share = TRUE,
+                .x_label = "Step", .y_label = "Offer", .trace = trace, .tracks = tracks},
     [SKETCH] = {"sketch", "Sketch", CHF_CHART_SKETCH, .x_label = "Step", .y_label = "Offer",
                 .trace = trace, .tracks = tracks},
     {NULL},
@@ -253,6 +257,17 @@ static void test_course_is_reweighted(void) {
     assert_notes(cloud, "not in the true mix");
 }
 
+static void test_a_condition_keeps_its_colour_where_another_is_left_out(void) {
+    g_autoptr(ChfResults) results = empty_results(LIMITS("[6, 7, 8]"));
+    for (guint cell = 0; cell < 3; cell++) {
+        add(results, (Run){cell, DEAL, .moves = MOVES({ASKS, 1, 1}, {ASKS, 2, 0})});
+    }
+    g_autoptr(ChfPlot) plot = chf_recipe_plot(results, COURSE);
+    g_assert_cmpuint(plot->series->len, ==, 2);
+    g_assert_cmpuint(series_at(plot, 1)->colour, ==, 2);
+    assert_notes(plot, "Some lines coincide. Not shown where there are seven.");
+}
+
 static void test_cloud_is_of_the_first_runs(void) {
     g_autoptr(ChfResults) results = empty_results(LIMITS("[2, 4]"));
     for (guint run = 0; run < 3000; run++) {
@@ -306,6 +321,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/traced/theory", test_theory_is_one_line_where_conditions_agree);
     g_test_add_func("/traced/course", test_course_counts_each_run_once);
     g_test_add_func("/traced/course-strata", test_course_is_reweighted);
+    g_test_add_func("/traced/colours", test_a_condition_keeps_its_colour_where_another_is_left_out);
     g_test_add_func("/traced/cloud", test_cloud_is_of_the_first_runs);
     g_test_add_func("/traced/sketch", test_sketch_has_a_panel_for_each_first_valid_run);
     g_test_add_func("/traced/empty", test_charts_without_runs_are_empty);
