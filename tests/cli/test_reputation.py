@@ -91,6 +91,7 @@ def test_trust_follows_theory(cli):
             assert fmean(numbers(of_round, "honesty")) == approx(0.75, abs=0.045)
 
 
+@pytest.mark.slow
 def test_partners_stay_or_change_evenly(cli):
     agents = {"seller": {"kind": "opportunist", "count": 3}, "buyer": {"count": 3}}
     rules = {"rounds": 60, "max_messages": 2, "tell_rounds": False}

@@ -65,6 +65,7 @@ def test_models_see_the_record_and_no_secret(cli, server):
     cli.verify()
 
 
+@pytest.mark.slow
 def test_a_buyer_learns_nothing_of_cows_that_it_does_not_buy(new_cli, new_server):
     sent = []
     for low in 50, 500:

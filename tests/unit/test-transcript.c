@@ -88,7 +88,7 @@ static guint count_revelations(const ChfTranscript *transcript, const char *view
     guint count = 0;
     for (guint i = 0; i < transcript->turns->len; i++) {
         const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, i);
-        gboolean tells_value = strstr(turn->sentence, "777") != NULL && chf_is_referee(turn->agent);
+        gboolean tells_value = strstr(turn->sentence, ": 777") != NULL;
         count += tells_value && chf_turn_is_seen_by(turn, viewer);
     }
     return count;
