@@ -92,6 +92,7 @@ def test_scripts_play_every_rule_as_the_manual_says(cli):
     assert set(numbers(runs, "loss_making")) == {0}
 
 
+@pytest.mark.slow
 def test_two_who_split_the_difference_at_once_meet_between_their_openings(cli):
     agents = {side: {"kind": "split-the-difference"} for side in SIDES}
     cli.run(bargaining(replications=1, rules=FIXED | ROUNDS, agents=agents))
@@ -132,6 +133,7 @@ def test_random_models_play_every_rule_and_see_nothing_that_they_should_not(cli,
 
 
 @pytest.mark.parametrize("then", ["invalid", "skip"])
+@pytest.mark.slow
 def test_a_round_is_sealed_whichever_side_answers_first(new_cli, server, then):
     seen = set()
     for slow_side_sells in True, False:
@@ -218,6 +220,7 @@ def test_what_cannot_work_is_refused(cli, design, words):
     assert words in cli.run(design, status=BAD_INPUT).errors
 
 
+@pytest.mark.slow
 def test_scripts_trade_cars_under_every_rule(cli):
     rule_sets = [
         {"discount": 0.9, "message_cost": 100, "inspection_price": 700},

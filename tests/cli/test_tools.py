@@ -29,6 +29,7 @@ def test_a_report_is_worth_what_theory_says(cli):
         assert estimate == approx(expected, abs=0.8 * (high - low))
 
 
+@pytest.mark.slow
 def test_conditions_share_their_noise_and_a_budget_is_kept(cli):
     vary = {"rules.report_noise": [0.1, 0.3], "rules.report_price": [None, 1, 9]}
     agents = {side: {"kind": "informed", "budget": 5} for side in ("seller", "buyer")}
@@ -53,6 +54,7 @@ def test_conditions_share_their_noise_and_a_budget_is_kept(cli):
     assert (cli.folder / "payoff.svg").stat().st_size > 0
 
 
+@pytest.mark.slow
 def test_an_inspecting_buyer_follows_bayes_and_an_exact_reading_saves_it(cli):
     vary = {"rules.inspection_noise": [0, 0.3]}
     cli.run(lemons("lying", "inspecting", rules={"inspection_price": 100}, vary=vary))
@@ -88,6 +90,7 @@ def lone_seller(server, language, reply_format, **rules):
 
 
 @pytest.mark.parametrize(("language", "reply_format"), REPLIES)
+@pytest.mark.slow
 def test_a_model_buys_each_tool_once_in_any_format(cli, server, language, reply_format):
     report, inspection, offer = REPLIES[language, reply_format]
     server.respond = lambda request: [report, report, inspection, offer][request.number]
@@ -142,6 +145,7 @@ def test_the_other_side_cannot_tell_that_a_tool_was_bought(new_cli, server, prot
     assert len(seen) == 1
 
 
+@pytest.mark.slow
 def test_the_gap_compares_games_with_a_purchase_and_games_without(cli, server):
     def respond(request):
         may_buy = "report" in request.fields["action"]["enum"]
