@@ -37,15 +37,15 @@ void chf_tools_charge(const OfferRules *rules, const Kit *kit, Side side, ChfVal
     values[COLUMN_SELLER_PAYOFF + side].number -= spent;
 }
 
+G_STATIC_ASSERT(N_TOOLS == 2);
+
 /* They sort in the order in which they are asked. */
 const char *chf_tools_purpose(const Position *position) {
-    static const char *const purposes[N_TOOLS + 1] = {"move", "move-after-tool",
-                                                      "move-after-tools"};
     guint n_now = 0;
     for (guint i = 0; i < position->kit->n_purchases; i++) {
         n_now += position->kit->purchases[i].step == position->message;
     }
-    return purposes[n_now];
+    return n_now == 0 ? "move" : n_now == 1 ? "move-after-tool" : "move-after-tools";
 }
 
 static void show_terms(ChfPhrase *view, const OfferRules *rules, Tool tool) {
