@@ -1,4 +1,5 @@
 unit_tests = [
+  'bundles-sketch',
   'charts',
   'chronicle',
   'delimited',
