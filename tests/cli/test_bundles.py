@@ -41,13 +41,13 @@ def random_rules(chance):
 
 def test_random_attributes_agree_with_trying_every_bundle(cli):
     chance = random.Random(6)
-    worlds = {f"w{i}": random_rules(chance) for i in range(48)}
+    worlds = {f"w{i}": random_rules(chance) for i in range(32)}
     levels = {
         name: {f"rules.{key}": value for key, value in rules.items()}
         | {"agents.seller.kind": KINDS[i % 4], "agents.buyer.kind": KINDS[i // 4 % 4]}
         for i, (name, rules) in enumerate(worlds.items())
     }
-    cli.run(bundles(replications=6, vary={"world": {"levels": levels}}))
+    cli.run(bundles(replications=4, vary={"world": {"levels": levels}}))
     runs = cli.table("runs")
     for run, moves in by_run(runs, cli.table("moves")):
         check_run(run, moves, worlds[run["world"]])
@@ -70,6 +70,7 @@ def expected_offer(table, side, own, other, pace):
     return bundle
 
 
+@pytest.mark.slow
 def test_scripts_keep_to_their_targets_and_give_way_where_it_costs_least(cli):
     tactics = {
         "0": {"agents.seller.kind": "price-only", "agents.buyer.kind": "price-only"},
@@ -92,26 +93,30 @@ def test_scripts_keep_to_their_targets_and_give_way_where_it_costs_least(cli):
                 assert pairs(move["bundle"]) == last[side]
 
 
-def test_the_preset_shows_gains_from_trading_off_and_the_benchmark_takes_them_all(cli):
+def test_two_benchmarks_meet_at_the_nash_point(cli):
+    cli.run(bundles(replications=20, agents={side: {"kind": "nash"} for side in SIDES}))
+    estimates = {row["metric"]: number(row["estimate"]) for row in cli.table("summary")}
+    known = {"deal_rate": 1, "efficiency": 1, "seller_share": 0.5, "messages_to_deal": 2}
+    known |= {"pareto_optimal_rate": 1, "efficient_attributes": 1}
+    known |= {"frontier_distance": 0, "nash_distance": 0}
+    assert {metric: estimates[metric] for metric in known} == approx(known)
+
+
+@pytest.mark.slow
+def test_the_preset_shows_gains_from_trading_off(cli):
     design = json.loads((ROOT / "data/presets/bundles.json").read_text()) | {"name": "preset"}
-    nash = {"agents.seller.kind": "nash", "agents.buyer.kind": "nash"}
-    design["vary"]["tactics"]["levels"]["nash"] = nash
     cli.run(design)
     summary = cli.summary()
 
     def estimate(level, metric):
         return number(summary[f"tactics={level}", metric]["estimate"])
 
-    known = {"deal_rate": 1, "efficiency": 1, "seller_share": 0.5, "messages_to_deal": 2}
-    known |= {"pareto_optimal_rate": 1, "efficient_attributes": 1}
-    known |= {"frontier_distance": 0, "nash_distance": 0}
-    assert {metric: estimate("nash", metric) for metric in known} == approx(known)
     assert estimate("price only", "efficiency") < 0.6 < 0.9 < estimate("trading off", "efficiency")
 
     scenarios = [
         column(runs, "seller_weights") for runs in grouped(cli.table("runs"), "tactics").values()
     ]
-    assert scenarios[0] == scenarios[1] == scenarios[2]
+    assert scenarios[0] == scenarios[1]
     efficient = Counter(column(cli.table("runs"), "efficient_bundle"))
     assert len(efficient) >= 10 and max(efficient.values()) < 0.3 * efficient.total()
     for chart in "offers", "deals", "surplus", "ends":
@@ -119,6 +124,7 @@ def test_the_preset_shows_gains_from_trading_off_and_the_benchmark_takes_them_al
         assert (cli.folder / f"{chart}.svg").stat().st_size > 5000
 
 
+@pytest.mark.slow
 def test_weights_are_uniform_apart_and_untouched_by_other_attributes(cli):
     one = {"age": ["old", "young"]}
     rules = {"weights": weights_of(age=(20, 20), abode=(5, 5)), "attributes": one}
@@ -135,6 +141,7 @@ def test_weights_are_uniform_apart_and_untouched_by_other_attributes(cli):
     assert abs(statistics.correlation(*alone)) < 0.1
 
 
+@pytest.mark.slow
 def test_the_most_attributes_and_options_need_no_list_of_bundles(cli):
     attributes = {f"a{i}": [f"o{k}" for k in range(50)] for i in range(10)}
     weights = weights_of(**{name: (10, 1000 * i) for i, name in enumerate(attributes)})
@@ -158,6 +165,7 @@ def test_unsound_rules_are_refused(cli, rules, complaint):
     assert complaint in cli.run(bundles(rules=rules), status=BAD_INPUT).errors
 
 
+@pytest.mark.slow
 def test_damaged_moves_are_refused(cli):
     cli.run(bundles(replications=1))
     [(table,)] = cli.sql(

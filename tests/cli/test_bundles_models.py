@@ -52,6 +52,7 @@ def standing_bundle(request):
     return text and dict(pair.split("=") for pair in text.split("; "))
 
 
+@pytest.mark.slow
 def test_random_games_in_every_format_and_language_are_measured_as_their_moves_say(cli, server):
     def haggle(request):
         chance, standing = random.Random(request.seed), standing_bundle(request)
@@ -208,6 +209,7 @@ def test_the_buyers_requests_do_not_depend_on_the_sellers_amounts_or_thoughts(ne
     assert not seller & seller_again
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("information", ["both-unaware", "full"])
 def test_each_side_is_told_the_amounts_that_it_is_paid_by(cli, server, information):
     server.respond = lambda request: in_format_asked(
@@ -233,6 +235,7 @@ def test_each_side_is_told_the_amounts_that_it_is_paid_by(cli, server, informati
     assert server.requests[0].fields["bundle"]["properties"]["breed"]["enum"] == ATTRIBUTES["breed"]
 
 
+@pytest.mark.slow
 def test_a_bundle_is_read_back_just_as_it_was_shown(cli, server):
     def echo(request):
         shown = re.search("(?:standing offer is for: |对方当前报价的组合：)(.*)", request.user)[1]
@@ -258,6 +261,7 @@ def test_a_bundle_is_read_back_just_as_it_was_shown(cli, server):
         assert (answer["bundle"], answer["price"]) == (offer["bundle"], "1")
 
 
+@pytest.mark.slow
 def test_a_turn_that_is_given_up_repeats_the_whole_offer(cli, server):
     server.respond = lambda request: (
         "Hm." if "You offered" in request.user else keyed(FINE, price=999)
@@ -265,3 +269,14 @@ def test_a_turn_that_is_given_up_repeats_the_whole_offer(cli, server):
     on_bad_reply = {"reasks": 0, "then": "repeat"}
     cli.run(design(server, buyer="price-only", replications=1, on_bad_reply=on_bad_reply))
     assert column(grouped(cli.table("moves"), "agent")["seller"], "bundle") == [PAIRS] * 5
+
+
+@pytest.mark.slow
+def test_another_bundle_at_the_same_price_is_no_standstill(cli, server):
+    def respond(request):
+        changes = request.is_seller and request.user.count("You offered") == 1
+        return keyed(PLAIN if changes else FINE, price=999 if request.is_seller else 1)
+
+    server.respond = respond
+    cli.run(design(server, replications=1, rules={"standstill": 1}))
+    assert cells(cli.table("runs"), "end", "messages") == [("standstill", "7")]

@@ -133,7 +133,7 @@ static const char *read_label(const ChfQuestion *question, const ChfSections *se
 static const char *read_opening(const ChfQuestion *question, const ChfSections *sections,
                                 ChfSpan text, ChfValue *values) {
     const ChfReplyLabel *label = sections->labels;
-    while (!chf_reply_label_gives_move(label)) {
+    while (!chf_reply_label_gives_move(question->fields, label)) {
         label++;
     }
     const ChfField *message = question->fields;

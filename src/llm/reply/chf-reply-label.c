@@ -173,6 +173,16 @@ gboolean chf_reply_label_read(const ChfField *fields, const char *p, gboolean st
     return end != NULL && read_ending(end, marks, bracketed, FALSE, label);
 }
 
+gboolean chf_reply_label_gives_move(const ChfField *fields, const ChfReplyLabel *label) {
+    if (label->field == NULL || label->field->role != CHF_FIELD_MOVE) {
+        return FALSE;
+    }
+    while (fields->key != NULL && (fields->role != CHF_FIELD_MOVE || fields->section != NULL)) {
+        fields++;
+    }
+    return label->field->section == NULL || fields->key == NULL;
+}
+
 /* As in the heading "Thought for 5 seconds". */
 static gboolean is_duration(const char *p) {
     p = chf_scan_match(chf_scan_spaces(p), "for|了");

@@ -38,9 +38,8 @@ static inline gboolean chf_reply_label_is_extra(const ChfReplyLabel *label) {
            chf_reply_label_has_role(label, CHF_FIELD_QUESTIONS);
 }
 
-static inline gboolean chf_reply_label_gives_move(const ChfReplyLabel *label) {
-    return chf_reply_label_has_role(label, CHF_FIELD_MOVE);
-}
+/* A section's does only where the move has no field outside it. */
+gboolean chf_reply_label_gives_move(const ChfField *fields, const ChfReplyLabel *label);
 
 /* Whether a label begins at `p`. It takes bounded time, unless `p` starts a line. */
 gboolean chf_reply_label_read(const ChfField *fields, const char *p, gboolean starts_line,

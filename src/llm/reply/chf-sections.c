@@ -140,12 +140,13 @@ static gboolean try_label(ChfSections *sections, const ChfField *fields, const c
     return chf_reply_label_read(fields, p, starts_line, label);
 }
 
-static gboolean add(ChfSections *sections, const char *text, const ChfReplyLabel *label) {
+static gboolean add(ChfSections *sections, const ChfField *fields, const char *text,
+                    const ChfReplyLabel *label) {
     if (is_reported(text, label->start) && !chf_reply_label_has_role(label, CHF_FIELD_THOUGHT) &&
         !chf_reply_label_is_extra(label)) {
         return FALSE;
     }
-    sections->has_move |= chf_reply_label_gives_move(label);
+    sections->has_move |= chf_reply_label_gives_move(fields, label);
     sections->is_too_long |= sections->count == CHF_MAX_SECTIONS;
     if (!sections->is_too_long) {
         const ChfReplyLabel *current = last_of(sections);
@@ -178,7 +179,7 @@ static const char *find_within_line(ChfSections *sections, const ChfField *field
             (chf_reply_label_is_extra(&label) ||
              (starts_clause && (!only_extras || ends_extra(&label, last_of(sections))))) &&
             counts_within_line(&label, last_of(sections), is_last_line, reach) &&
-            add(sections, text, &label)) {
+            add(sections, fields, text, &label)) {
             p = label.body;
             starts_clause = FALSE;
             continue;
@@ -204,7 +205,8 @@ static void find(ChfSections *sections, const ChfField *fields, const char *text
          p = chf_scan_blank(p)) {
         ChfReplyLabel label;
         if (try_label(sections, fields, p, TRUE, &label) &&
-            counts_at_line_start(&label, last_of(sections), reach) && add(sections, text, &label)) {
+            counts_at_line_start(&label, last_of(sections), reach) &&
+            add(sections, fields, text, &label)) {
             p = label.body;
         }
         /* After the move, a bid anywhere is a second one. Markdown quotes with ">". */
