@@ -14,6 +14,7 @@ from support.scoring import judged, pass_table, score
 from support.tables import by_run, cells, column, grouped, number, numbers
 
 FORMATS = ["first-price", "second-price", "english"]
+FINE_CLOCK = {"format": "english", "reserve_price": 50, "increment": 0.001}
 PLAUSIBLE = 0.001
 
 
@@ -186,6 +187,7 @@ def test_a_failure_is_never_a_bid(cli, server):
     [
         ({"agents": {"crowd": {"count": 1001}}}, "between 2 and 1,000"),
         ({"on_bad_reply": {"then": "repeat"}}, "on_bad_reply.then"),
+        ({"rules": FINE_CLOCK, "agents": {"me": {"kind": "human"}, "rival": {}}}, "finer than"),
         ({"vary": {"rules.increment": [1, 2]}}, "no clock"),
     ],
 )

@@ -12,6 +12,7 @@ unit_tests = [
   'league',
   'level-text',
   'locks',
+  'markets',
   'name',
   'network',
   'network-file',

@@ -1,5 +1,6 @@
 #include "games/auction/chf-auction.h"
 
+#include "core/chf-error.h"
 #include "core/chf-llm-agent.h"
 #include "games/auction/chf-auction-private.h"
 #include "games/priors/chf-priors.h"
@@ -91,6 +92,18 @@ static void release(gpointer auction) {
     g_free(auction);
 }
 
+static gboolean check(const ChfCondition *condition, GError **error) {
+    const Auction *auction = condition->prepared;
+    gboolean shows_clock = idle_clock(condition, NULL) == NULL;
+    for (gint64 round = 1; shows_clock && round < auction->rules->max_rounds; round++) {
+        if (chf_auction_clock(auction, round) <= chf_auction_clock(auction, round - 1)) {
+            return chf_refuse_key(error, "rules.increment",
+                                  _("it is finer than the digits to which prices are shown"));
+        }
+    }
+    return chf_market_check(condition, error);
+}
+
 /* A bidder on the clock stays about as far as the median value. */
 static double expected_questions(const ChfCondition *condition, const ChfGroup *group) {
     const Auction *auction = condition->prepared;
@@ -123,7 +136,7 @@ const ChfGame chf_auction_game = {
     .charts = chf_auction_charts,
     .prepare = prepare,
     .release = release,
-    .check = chf_market_check,
+    .check = check,
     .expected_questions = expected_questions,
     .categories = categories,
     .state_new = chf_auction_state_new,

@@ -48,9 +48,8 @@ ChfQuestion *chf_market_ask(gint64 step, guint agent, const char *view_key, Mark
                             guint others) {
     ChfQuestion *question = chf_question_new(step, agent, "move", view_key, fields_for(priced));
     g_autoptr(GStrvBuilder) actions = g_strv_builder_new();
-    g_strv_builder_add(actions, chf_market_actions[priced].key);
     for (guint action = 0; chf_market_actions[action].key != NULL; action++) {
-        if (others >> action & 1) {
+        if (action == priced || (others >> action & 1)) {
             g_strv_builder_add(actions, chf_market_actions[action].key);
         }
     }
@@ -61,7 +60,7 @@ ChfQuestion *chf_market_ask(gint64 step, guint agent, const char *view_key, Mark
 /* -1 for one that is not open. */
 static int action_of(const ChfQuestion *question, const ChfValue *reply) {
     const char *key = reply[REPLY_ACTION].text;
-    key = key != NULL ? key : question->options[0];
+    key = key != NULL ? key : question->fields[REPLY_ACTION].keywords[0].key;
     return g_strv_contains((const char *const *)question->options, key)
                ? chf_choices_find(chf_market_actions, key)
                : -1;
