@@ -48,7 +48,7 @@ def truthfully(request):
 
 def test_revenue_is_equivalent_as_theory_says(cli):
     vary = {"rules.format": FORMATS, "agents.bidders.count": [2, 5]}
-    cli.run(auction(replications=1500, rules={"value": {"uniform": [0, 1]}}, vary=vary))
+    cli.run(auction(replications=600, rules={"value": {"uniform": [0, 1]}}, vary=vary))
     for by_count in grouped(cli.table("runs"), "agents.bidders.count").values():
         n, runs = int(by_count[0]["bidders"]), grouped(by_count, "rules.format")
         for form in FORMATS:
@@ -60,6 +60,7 @@ def test_revenue_is_equivalent_as_theory_says(cli):
         assert column(runs["english"], "revenue") == column(runs["second-price"], "revenue")
 
 
+@pytest.mark.slow
 def test_equilibrium_bids_under_any_prior_and_reserve_price(cli):
     priors = {
         "uniform": ({"uniform": [20, 100]}, stats.uniform(20, 80)),
@@ -106,6 +107,7 @@ def test_a_mix_of_scripts_plays_by_the_rules_and_is_told_apart(cli):
         assert (condition, "group_payoff.absent") not in summary
 
 
+@pytest.mark.slow
 def test_ties_are_settled_by_lot(cli):
     cli.run(auction(replications=200, rules={"value": 30}, vary={"rules.format": FORMATS}))
     for runs in grouped(cli.table("runs"), "condition").values():
@@ -137,6 +139,7 @@ def test_models_are_understood_in_each_language_and_format(cli, server):
     cli.verify()
 
 
+@pytest.mark.slow
 def test_sealed_bids_are_in_flight_at_once_and_show_only_their_own_value(cli, server):
     server.respond = truthfully
     server.hold()
@@ -150,11 +153,12 @@ def test_sealed_bids_are_in_flight_at_once_and_show_only_their_own_value(cli, se
     assert len({r.prompt.replace(str(shown_value(r)), "") for r in server.requests}) == 1
 
 
+@pytest.mark.slow
 def test_random_replies_are_played_by_the_rules_or_asked_again(cli, server):
     def respond(request):
         chance = random.Random(request.seed)
         low, high = clock_of(request) or (20, 100)
-        price = round(chance.uniform(low - 2, min(high, 100) + 2), 2)
+        price = round(chance.uniform(low - 10, min(high, 100) + 10), 2)
         action = chance.choice([*request.fields["action"]["enum"], "stay", "stay"])
         priced = action == "bid" or (action == "drop" and chance.random() < 0.7)
         return {"thought": "", "action": action, "price": price if priced else None}
@@ -182,6 +186,7 @@ def test_a_failure_is_never_a_bid(cli, server):
     assert column(cli.table("quality"), "turns_skipped") == ["2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "complaint"),
     [

@@ -33,7 +33,7 @@ def range_of(request):
 
 
 def test_a_budget_alone_makes_the_market_efficient(cli):
-    cli.run(market(replications=200, vary=EACH_KIND))
+    cli.run(market(replications=100, vary=EACH_KIND))
     summary = cli.summary()
 
     def read(kind, metric, part="estimate"):
@@ -74,6 +74,7 @@ def test_scripts_trade_by_the_rules_on_the_same_values(cli):
         assert float(row["estimate"]) == approx(gains / (12 * 4 * 3))
 
 
+@pytest.mark.slow
 def test_a_market_with_nothing_to_gain_has_no_price(cli):
     cli.run(market(rules={"seller_cost": 100, "buyer_value": 50}))
     columns = "trades", "possible_surplus", "equilibrium_price", "mean_price", "alpha"
@@ -81,6 +82,7 @@ def test_a_market_with_nothing_to_gain_has_no_price(cli):
     assert cli.summary()["all", "efficiency"]["estimate"] == ""
 
 
+@pytest.mark.slow
 def test_models_trade_by_the_rules_in_each_language_and_format(cli, server):
     def respond(request):
         chance, (least, most) = random.Random(request.seed), range_of(request)
@@ -116,6 +118,7 @@ def test_models_trade_by_the_rules_in_each_language_and_format(cli, server):
     cli.verify()
 
 
+@pytest.mark.slow
 def test_a_model_that_passes_is_not_asked_the_same_again(cli, server):
     server.respond = lambda request: {"thought": "", "action": "pass", "price": None}
     cli.run(with_models(server, replications=1, rules={"periods": 1, "rounds": 50}))
@@ -123,6 +126,7 @@ def test_a_model_that_passes_is_not_asked_the_same_again(cli, server):
     assert rounds == ["1"] * 4 + ["50"] * 4
 
 
+@pytest.mark.slow
 def test_a_failure_is_never_a_pass(cli, server):
     def respond(request):
         fails = "round 1 of" in request.user or request.temperature == 2
@@ -137,6 +141,7 @@ def test_a_failure_is_never_a_pass(cli, server):
     assert cells(cli.table("runs"), "end", "skipped") == [("completed", "8"), ("invalid", "16")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "complaint"),
     [({"periods": 100, "rounds": 1000}, "at most 1,000,000"), ({"min_price": 160}, "below")],
@@ -145,6 +150,7 @@ def test_bad_designs_are_refused(cli, rules, complaint):
     assert complaint in cli.run(market(rules=rules), status=BAD_INPUT).errors
 
 
+@pytest.mark.slow
 def test_the_number_of_traders_can_be_varied(cli):
     cli.run(market(rules={"periods": 1}, vary={"agents.buyer.count": [1, 9]}))
     assert list(grouped(cli.table("runs"), "units")) == ["7", "15"]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, TAB, wait_for
 
@@ -17,7 +19,7 @@ def play_preset(launch, cli, preset):
 
 
 def secrets_shown(window):
-    return {name for name in window.names() if "(its " in name}
+    return set(re.findall(r"\((its .+?)\)", " ".join(window.names())))
 
 
 def test_a_bidder_sees_no_rivals_value(launch, cli):
@@ -28,15 +30,15 @@ def test_a_bidder_sees_no_rivals_value(launch, cli):
     window.find(LABEL, "Stays in up to 10 (its value is 33.16)")
     window.choose("Seen by", "bidders#1")
     window.find(LABEL, "Stays in up to 10")
-    assert {secret.split("(")[1] for secret in secrets_shown(window)} == {"its value is 87)"}
+    assert secrets_shown(window) == {"its value is 87"}
 
 
 def test_a_trader_sees_neither_the_curves_nor_a_rivals_cost(launch, cli):
     window = play_preset(launch, cli, "Random Traders")
     window.click(TAB, "Transcripts")
     window.find(IMAGE, "Supply and demand")
-    assert len({secret.split("(")[1] for secret in secrets_shown(window)}) > 1
+    assert len(secrets_shown(window)) > 1
     window.choose("Seen by", "buyer#3")
     window.settle()
-    assert {secret.split("(")[1] for secret in secrets_shown(window)} == {"its value is 138.56)"}
+    assert secrets_shown(window) == {"its value is 138.56"}
     assert not window.find_all(IMAGE, "Supply and demand")

@@ -68,7 +68,7 @@ static void test_damaged_logs(gconstpointer text) {
 
     ChfBlob whole = outcome.moves;
     guint refused = 0;
-    for (gsize length = 1; length <= whole.length; length++) {
+    for (guint length = 1; length <= whole.length; length++) {
         g_autofree guint8 *bytes = g_memdup2(whole.data, length);
         outcome.moves = (ChfBlob){bytes, length};
         refused += !read_in_every_way(condition, &outcome);
