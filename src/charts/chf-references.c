@@ -8,6 +8,7 @@
 #define MARK_RADIUS 0.42
 #define SIDE_BY_SIDE 0.2
 #define OVERSHOOT 0.45
+#define STUB 1.3
 #define NAME_FONT 0.85
 #define NAME_GAP 0.2
 #define NAME_ELBOW_ROOM 0.5
@@ -16,6 +17,7 @@
 /* A condition's colour is mixed with this much ink, to show against its own marks. */
 #define SHADE 0.3
 #define MOST_COLOURS 4
+#define MOST_FULL_UPRIGHTS 12 /* more would hide the data */
 #define MOST_READ 4
 #define MOST_OBSTACLES 2000 /* of one series */
 #define FEW_POINTS 5        /* any of which might seem to have a name */
@@ -55,7 +57,10 @@ static GArray *map_reference(const ChfFrame *frame, guint index) {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
     if (reference->is_upright) {
         double x = find_upright_x(frame, index);
-        ChfPlace ends[] = {{x, frame->area.top - OVERSHOOT * frame->em}, {x, frame->area.bottom}};
+        double bottom = frame->plot->references->len > MOST_FULL_UPRIGHTS
+                            ? frame->area.top + STUB * frame->em
+                            : frame->area.bottom;
+        ChfPlace ends[] = {{x, frame->area.top - OVERSHOOT * frame->em}, {x, bottom}};
         return g_array_append_vals(places, ends, 2);
     }
     for (gsize i = 0; i < reference->n; i++) {
