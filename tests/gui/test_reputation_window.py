@@ -26,3 +26,14 @@ def test_from_a_search_of_the_presets_to_what_a_buyer_saw(launch, cli):
     wait_for(lambda: not window.find_all(LABEL, "~Only the seller learns"), "the buyer's view")
     window.find(LABEL, "~The true value comes out")
     assert not window.find_all(LABEL, "~in truth")
+
+
+def test_groups_are_compared(launch, cli):
+    agents = {kind: {"kind": kind, "role": "seller"} for kind in ("honest", "lying")}
+    cli.run({"name": "fair", "game": "reputation", "agents": agents | {"buyer": {}}})
+    window = launch(cli.project, leaks=True)
+    window.click(TAB, "Results")
+    window.click(BUTTON, "Groups")
+    window.find(IMAGE, "What each group of sellers earns")
+    window.find(LABEL, "~by seller group")
+    assert not window.find_all(IMAGE, "What each group of buyers earns")

@@ -46,8 +46,8 @@ const ChfColumn chf_reputation_columns[] = {
     [RUN_ESTIMATE_ERROR] = {"estimate_error", NULL, NUMBER},
     [RUN_SKIPPED] = {"skipped", NULL, COUNT},
     [RUN_REPEATED] = {"repeated", NULL, COUNT},
-    [RUN_GROUP + SELLER] = {"seller_group", NULL, CHF_COLUMN_TEXT},
-    [RUN_GROUP + BUYER] = {"buyer_group", NULL, CHF_COLUMN_TEXT},
+    [RUN_GROUP + SELLER] = {"seller_group", N_("Seller group"), CHF_COLUMN_TEXT},
+    [RUN_GROUP + BUYER] = {"buyer_group", N_("Buyer group"), CHF_COLUMN_TEXT},
     {NULL},
 };
 
