@@ -83,6 +83,8 @@ def test_the_languages_have_the_same_templates_and_each_survives_an_editor(cli, 
             "ANSWER",
             "ACCEPT",
             "WALK",
+            "REPORT",
+            "INSPECTION",
             "JSON",
             "null",
         }

@@ -11,10 +11,6 @@
     OFFER_PLACEHOLDERS
 #define LINES_PLACEHOLDER {"lines", N_("A line for each"), TRUE}
 #define FACT_PLACEHOLDER {"fact", N_("The fact’s name")}
-#define REPORT_TEMPLATES(key, title, placeholders, role) \
-    {key, title, placeholders, role, "json"}, \
-    {key ".fields", title, placeholders, role, "fields"}, \
-    {key ".line", title, placeholders, role, "line"}
 /* clang-format on */
 
 static const ChfPlaceholder seller[] = {SIDE_PLACEHOLDERS, {NULL}};

@@ -209,6 +209,12 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
                            N_("Buyer’s payoff, by the tools on offer"), \
                            N_("Buyer’s mean payoff"))
 
+/* The lines of a reply form that ask for something besides the move. */
+#define REPORT_TEMPLATES(key, title, placeholders, role) \
+    {key, title, placeholders, role, "json"}, \
+    {key ".fields", title, placeholders, role, "fields"}, \
+    {key ".line", title, placeholders, role, "line"}
+
 /* What chf_offers_ask() puts in every view. */
 #define OFFER_PLACEHOLDERS \
     {"rules", N_("The rules, and how to reply"), TRUE}, \

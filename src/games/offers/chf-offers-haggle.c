@@ -277,6 +277,14 @@ static void score(const Haggle *self, ChfValue *values) {
     values[COLUMN_LOSS_MAKING].number = deal ? (double)(gain[SELLER] < 0 || gain[BUYER] < 0) : NAN;
 }
 
+gboolean chf_haggle_is_void(const Haggle *self) {
+    gboolean is_void = self->end == CHF_END_INVALID;
+    for (Side side = 0; side < N_SIDES; side++) {
+        is_void |= self->parties[side].failed && !self->parties[side].replied;
+    }
+    return is_void;
+}
+
 void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns) {
     const double *reserve = self->reserve;
     for (int column = 0; column < n_columns; column++) {
@@ -288,12 +296,10 @@ void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns) {
     for (Side side = 0; side < N_SIDES; side++) {
         values[COLUMN_SELLER_RESERVE + side].number = reserve[side];
         values[COLUMN_SELLER_AGENT + side].text = self->parties[side].label->str;
-        /* A side that never managed a move did not bargain, so this is no failure to agree. */
-        if (self->parties[side].failed && !self->parties[side].replied) {
-            self->end = CHF_END_INVALID;
-        }
     }
-    if (self->end != CHF_END_INVALID) {
+    if (chf_haggle_is_void(self)) {
+        self->end = CHF_END_INVALID;
+    } else {
         score(self, values);
     }
 }

@@ -164,11 +164,9 @@ static gboolean play_meeting(const State *state, Stall *stall, GPtrArray *questi
 }
 
 static MeetingEnd end_of(const Haggle *haggle) {
-    gboolean is_void = haggle->end == CHF_END_INVALID;
-    for (Side side = 0; side < N_SIDES; side++) {
-        is_void |= haggle->parties[side].failed && !haggle->parties[side].replied;
-    }
-    return is_void ? MEETING_VOID : haggle->end == END_DEAL ? MEETING_DEAL : MEETING_NO_DEAL;
+    return chf_haggle_is_void(haggle) ? MEETING_VOID
+           : haggle->end == END_DEAL  ? MEETING_DEAL
+                                      : MEETING_NO_DEAL;
 }
 
 static void settle_round(State *state) {
