@@ -35,6 +35,9 @@ def test_a_bidder_sees_no_rivals_value(launch, cli):
 
 def test_a_trader_sees_neither_the_curves_nor_a_rivals_cost(launch, cli):
     window = play_preset(launch, cli, "Random Traders")
+    window.click(TAB, "Results")
+    window.click(BUTTON, "Groups")
+    window.find(IMAGE, "Payoff by group")
     window.click(TAB, "Transcripts")
     window.find(IMAGE, "Supply and demand")
     assert len(secrets_shown(window)) > 1

@@ -7,7 +7,7 @@ enum { TRACK_SCRIPTS, TRACK_ASKED, TRACK_CENSORED };
 static const ChfTrack bid_tracks[] = {
     [TRACK_SCRIPTS] = {N_("Scripts"), CHF_TRACK_POINTS},
     [TRACK_ASKED] = {N_("Models or people"), CHF_TRACK_POINTS},
-    [TRACK_CENSORED] = {N_("Still in at the end"), CHF_TRACK_POINTS},
+    [TRACK_CENSORED] = {N_("Still in (at least)"), CHF_TRACK_POINTS},
     {NULL},
 };
 
@@ -50,7 +50,6 @@ static const ChfTheory revenue_theories[] = {{N_("Equilibrium"), predict_revenue
 const ChfChartRecipe chf_auction_charts[] = {
     {"bid-vs-value", N_("Bid against value"), CHF_CHART_CLOUD, .x_label = N_("Value"),
      .y_label = N_("Bid"), .trace = trace_bids, .tracks = bid_tracks, .theories = bid_theories,
-     .note = N_("An English winner who was still in would have bid at least what is shown."),
      .section = SECTION_BIDS},
     {"revenue", N_("Revenue"), CHF_CHART_BARS, .metric = "revenue", .y_label = N_("Mean revenue"),
      .theories = revenue_theories, .note = N_("An unsold item brings 0."), .section = SECTION_SALE},

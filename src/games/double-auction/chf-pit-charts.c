@@ -133,12 +133,6 @@ static gboolean trace_quotes(const ChfCondition *condition, const ChfOutcome *ou
     return !log.damaged;
 }
 
-static double at_value(const ChfCondition *condition, double value) {
-    return value;
-}
-
-static const ChfTheory quote_theories[] = {{N_("Quote = value"), at_value}, {NULL}};
-
 /* clang-format off */
 #define CHART_CURVES \
     "supply-and-demand", N_("Supply and demand"), CHF_CHART_SKETCH, .x_label = N_("Units"), \
@@ -160,10 +154,10 @@ const ChfChartRecipe chf_pit_charts[] = {
      .tracks = distance_tracks, .section = PIT_SECTION_PRICES},
     {"quote-vs-value", N_("Quotes against values"), CHF_CHART_CLOUD,
      .x_label = N_("Seller’s cost or buyer’s value"), .y_label = N_("Ask or bid"),
-     .trace = trace_quotes, .tracks = quote_tracks, .theories = quote_theories,
+     .trace = trace_quotes, .tracks = quote_tracks, .guide = N_("Quote = value"),
      .note = N_("One point per ask, bid or acceptance."), .section = PIT_SECTION_PRICES},
     {"payoff-by-group", N_("Payoff by group"), CHF_CHART_BARS, .metric = "group_efficiency",
-     .x_label = N_("Group"), .y_label = N_("Payoff over the equilibrium’s"),
+     .share = TRUE, .x_label = N_("Group"), .y_label = N_("Payoff over the equilibrium’s"),
      .section = PIT_SECTION_GROUPS},
     {NULL},
 };
