@@ -4,6 +4,7 @@ unit_tests = [
   'chronicle',
   'delimited',
   'distribution',
+  'every-game',
   'headroom',
   'inventories',
   'json',

@@ -7,10 +7,9 @@ import pytest
 from support.programs import BUILD, PATIENCE_SECONDS, ROOT, environment
 
 
-@pytest.mark.parametrize("name", sorted(c.stem for c in Path(__file__).parent.glob("test-*.c")))
-def test_program(name):
+def check(name, *arguments):
     result = subprocess.run(
-        [BUILD / "tests" / "unit" / name],
+        [BUILD / "tests" / "unit" / name, *arguments],
         env=environment(G_TEST_SRCDIR=str(ROOT / "tests")),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -20,3 +19,13 @@ def test_program(name):
     )
     assert result.returncode == 0, result.stdout
     assert "\nok 1 " in result.stdout
+
+
+@pytest.mark.parametrize("name", sorted(c.stem for c in Path(__file__).parent.glob("test-*.c")))
+def test_program(name):
+    check(name)
+
+
+@pytest.mark.slow
+def test_every_game_with_many_more_designs():
+    check("test-every-game", "-m", "thorough")
