@@ -304,8 +304,8 @@ const char *chf_idle_without_models(const ChfCondition *self, const ChfGroup *gr
 }
 
 const char *chf_idle_when_alone_in_role(const ChfCondition *self, const ChfGroup *group) {
-    gboolean alone =
-        self->game->contest != NULL && chf_condition_role_size(self, group->role) == group->count;
+    gboolean alone = chf_game_draws_players(self->game) &&
+                     chf_condition_role_size(self, group->role) == group->count;
     return alone ? N_("each run draws one agent per role, and no other group has this role") : NULL;
 }
 
