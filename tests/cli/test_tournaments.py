@@ -1,6 +1,7 @@
 """Tournaments: who meets whom, and the ranking against an independent referee."""
 
 import numpy as np
+import pytest
 from support.cli import BAD_INPUT
 from support.designs import bargaining, lemons
 from support.model_server import completion
@@ -184,6 +185,7 @@ REFUSALS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_bad_tournament_is_refused_with_the_cause(cli):
     for changes, cause in REFUSALS:
         assert cause in cli.run(tournament() | changes, status=BAD_INPUT).errors

@@ -38,4 +38,13 @@ def test_a_design_becomes_a_tournament_that_is_ranked_and_extended(launch, cli):
     # The middle cell is the runner-up against itself.
     window.click(IMAGE, "Seller’s payoff in each pairing", along=0.6)
     window.find(LABEL, "~seller: entrant, buyer: entrant,")
+
+    window.click(TAB, "Results")
+    window.click(BUTTON, "Deals")
+    window.choose("Seller to show", "entrant 2")
+    window.choose("Buyer to show", "entrant 3")
+    price = cli.summary("Cattle Trade")["seller=entrant 2, buyer=entrant 3, opener=buyer", "price"]
+    window.find(LABEL, f"{float(price['estimate']):.0f}")
+    window.settle()
+    assert not window.find_all(LABEL, "~seller: entrant 3")
     window.quit()

@@ -107,6 +107,8 @@ void chf_league_panel_show(ChfLeaguePanel *self, ChfReport *report) {
     self->report = chf_report_ref(report);
     if (before == NULL || before->design != report->design) {
         offer_leagues(self);
+        GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(self)));
+        gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(scroller), 0);
     }
     if (before != report) {
         show_league(self);
