@@ -108,14 +108,14 @@ static const char *edit_of(const ChfGroup *group, const char *key) {
                                 : NULL;
 }
 
-/* The templates that the group's role and reply format leave. */
-static GPtrArray *templates_of(const ChfGame *game, const ChfGroup *group) {
+/* The templates that the group's reply format leaves, and its role unless it `roams`. */
+static GPtrArray *templates_of(const ChfGame *game, const ChfGroup *group, gboolean roams) {
     const char *role = game->roles != NULL ? game->roles[group->role].key : NULL;
     const char *format = chf_reply_formats[((const ChfLlmAgent *)group->params)->reply_format].key;
     GPtrArray *templates = chf_templates_list(game);
     for (guint i = templates->len; i-- > 0;) {
         const ChfTemplate *template = templates->pdata[i];
-        if ((template->role != NULL && g_strcmp0(template->role, role) != 0) ||
+        if ((!roams && template->role != NULL && g_strcmp0(template->role, role) != 0) ||
             (template->format != NULL && !g_str_equal(template->format, format))) {
             g_ptr_array_remove_index_fast(templates, i);
         }
@@ -137,12 +137,14 @@ static gboolean is_told(GPtrArray *templates, const ChfGroup *group, const char 
     return told && (heading == NULL || chf_template_text_uses(heading, name));
 }
 
-static gboolean check_group(const ChfGame *game, const ChfGroup *group, GError **error) {
+static gboolean check_group(const ChfGame *game, const ChfGroup *group, gboolean roams,
+                            GError **error) {
     const ChfLlmAgent *agent = group->params;
-    g_autoptr(GPtrArray) templates = templates_of(game, group);
+    g_autoptr(GPtrArray) templates = templates_of(game, group, FALSE);
+    g_autoptr(GPtrArray) ever_sent = templates_of(game, group, roams);
     gboolean edited = FALSE;
-    for (guint i = 0; i < templates->len && !edited; i++) {
-        edited = edit_of(group, ((const ChfTemplate *)templates->pdata[i])->key) != NULL;
+    for (guint i = 0; i < ever_sent->len && !edited; i++) {
+        edited = edit_of(group, ((const ChfTemplate *)ever_sent->pdata[i])->key) != NULL;
     }
     if (!edited) {
         g_autofree char *path = g_strjoin(".", "agents", group->name, "prompt", NULL);
@@ -166,12 +168,13 @@ static gboolean check_group(const ChfGame *game, const ChfGroup *group, GError *
     return TRUE;
 }
 
-gboolean chf_prompt_sets_check_use(const ChfCondition *condition, GError **error) {
+gboolean chf_prompt_sets_check_use(const ChfCondition *condition, const gboolean *roams,
+                                   GError **error) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
         if (group->model != NULL && group->count > 0 &&
             !g_str_equal(((const ChfLlmAgent *)group->params)->prompt, CHF_STANDARD_PROMPT) &&
-            !check_group(condition->game, group, error)) {
+            !check_group(condition->game, group, roams != NULL && roams[group->role], error)) {
             return FALSE;
         }
     }

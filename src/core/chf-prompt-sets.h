@@ -17,5 +17,8 @@ GStrv chf_prompt_sets_names(JsonObject *sets);
 /* Checks the templates of resolved sets against the game's. */
 gboolean chf_prompt_sets_check(const ChfGame *game, JsonObject *sets, GError **error);
 
-/* Refuses a group whose set, persona, strategy or examples would silently have no effect. */
-gboolean chf_prompt_sets_check_use(const ChfCondition *condition, GError **error);
+/* Refuses a group whose set, persona, strategy or examples would silently have no effect.
+ * `roams`, if given, tells for each role whether its group plays the others elsewhere, where its
+ * set may have its effect. */
+gboolean chf_prompt_sets_check_use(const ChfCondition *condition, const gboolean *roams,
+                                   GError **error);

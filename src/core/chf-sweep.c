@@ -109,7 +109,7 @@ static gboolean add_conditions(JsonObject *base, JsonObject *sets, GPtrArray *fa
     if (condition != NULL) {
         g_ptr_array_add(conditions, condition);
     }
-    return condition != NULL && chf_prompt_sets_check_use(condition, error);
+    return condition != NULL && chf_prompt_sets_check_use(condition, NULL, error);
 }
 
 gboolean chf_sweep_is_column(const ChfGame *game, const char *name) {

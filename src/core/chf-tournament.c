@@ -89,6 +89,7 @@ typedef struct {
     gboolean self_play;
     JsonObject *varied, *settings; /* of the pairing in hand */
     GPtrArray *conditions;
+    gboolean roams[CHF_SEATS]; /* whether each of its entrants also plays the other role */
 } Draw;
 
 static const ChfAgentKind *kind_of(const Draw *self, JsonNode *entrant) {
@@ -118,6 +119,7 @@ static void seat(Draw *self, int role, const char *name, JsonNode *entrant) {
     json_object_set_object_member(json_object_get_object_member(self->settings, "agents"), key,
                                   group);
     json_object_set_string_member(self->varied, key, name);
+    self->roams[role] = can_play(self, entrant, 1 - role);
 }
 
 static gboolean check_person(const ChfCondition *condition, GError **error) {
@@ -141,7 +143,7 @@ static gboolean check_person(const ChfCondition *condition, GError **error) {
 
 static ChfCondition *new_condition(const Draw *self, GError **error) {
     g_autoptr(ChfCondition) condition = chf_condition_new(self->varied, self->settings, error);
-    if (condition == NULL || !chf_prompt_sets_check_use(condition, error) ||
+    if (condition == NULL || !chf_prompt_sets_check_use(condition, self->roams, error) ||
         !check_person(condition, error)) {
         chf_tournament_blame(self->game, self->varied, error);
         return NULL;

@@ -166,6 +166,22 @@ def test_an_idle_opener_is_not_varied(cli):
     }
 
 
+def test_a_set_for_one_role_suits_an_entrant_that_plays_it_at_all(cli, server):
+    prompts = {"mine": {"en": {"seller.system": "You are the seller. {rules}"}}}
+    agents = {"own": {"kind": "llm", "prompt": "mine"}, "script": {}}
+    design = tournament(agents, replications=1, models={"m": server.model()}, prompts=prompts)
+    cli.run(design)
+    assert {request.system.startswith("You are the seller. ") for request in server.requests} == {
+        True,
+        False,
+    }
+    agents["own"]["role"] = "buyer"
+    assert (
+        "agents.own.prompt: the set “mine” edits nothing"
+        in cli.run(design, status=BAD_INPUT).errors
+    )
+
+
 CROWD = {f"entrant {i}": {} for i in range(32)}
 REFUSALS = [
     ({"game": "naming"}, "tournament: “naming” is not a game between two rivals"),

@@ -72,8 +72,8 @@ char *chf_summary_heading(const ChfReport *report, guint place) {
     if (metric->by == NULL) {
         return measure->value != NULL ? g_strdup(_(metric->label)) : NULL;
     }
-    g_autofree char *by =
-        g_utf8_strdown(_(game->columns[chf_split_column(game, metric->by)].label), -1);
+    const char *label = game->columns[chf_split_column(game, metric->by)].label;
+    g_autofree char *by = g_utf8_strdown(label != NULL ? _(label) : _("Group"), -1);
     if (measure->value != NULL) {
         /* Translators: as in "Claimed type where type is lemon". */
         return g_strdup_printf(_("%s where %s is %s"), _(metric->label), by, measure->category);
