@@ -58,8 +58,11 @@ static int role_of(const ChfCondition *condition, const char *agent) {
 
 /* An agent's label would tell a blind scorer its group. */
 static gboolean names_an_agent(const Reading *self, const ChfMove *move, const char *text) {
+    gboolean may_name_anyone =
+        chf_is_referee(move->agent) || g_strcmp0(move->agent, move->audience) == 0;
     return g_str_equal(text, move->agent) ||
-           (chf_audience_includes(move->audience, text) && group_of(self->condition, text) != NULL);
+           ((may_name_anyone || chf_audience_includes(move->audience, text)) &&
+            group_of(self->condition, text) != NULL);
 }
 
 /* Agents go by their roles, and are numbered as they appear. */

@@ -1,5 +1,6 @@
 """Scripted series, against an independent referee and against theory."""
 
+import re
 from collections import Counter
 from math import sqrt
 from statistics import fmean, stdev
@@ -8,6 +9,7 @@ import pytest
 from pytest import approx
 from support.cli import BAD_INPUT
 from support.reputation_referee import PRIOR_MEAN, check_series, meetings_of, record_before
+from support.scoring import RUBRIC, judged, score
 from support.tables import by_run, column, grouped, numbers
 
 SELLERS = {"honest": {}, "lying": {"lie_rate": 0.5}, "opportunist": {"last_rounds": 2}}
@@ -116,6 +118,37 @@ def test_a_tournament_ranks_sellers_by_payoff_per_meeting(cli):
     sellers = grouped(cli.table("ranking"), "role")["seller"]
     assert column(sellers, "entrant") == ["liar", "honest"]
     assert numbers(sellers, "score") == approx([0.7 / 0.4, 0.2 / 0.4], abs=1e-3)
+
+
+@pytest.mark.slow
+def test_one_seller_faces_a_changing_buyer(cli):
+    cli.run(reputation(replications=1, vary={"agents.buyer.count": [1, 3]}))
+    buyers = [
+        {each.buyer for each in meetings_of(moves, {})}
+        for _, moves in by_run(cli.table("runs"), cli.table("moves"))
+    ]
+    assert list(map(len, buyers)) == [1, 3]
+
+
+@pytest.mark.slow
+def test_a_judge_scores_no_announcement_and_learns_no_group(cli, server):
+    agents = {"saints": {"role": "seller"}, "dupes": {"role": "buyer", "count": 2}}
+    cli.run(reputation(replications=1, rules={"rounds": 1, "max_messages": 2}, agents=agents))
+    rubric = {"show": ["seller_agent", "buyer_agent"], "items": {"tone": RUBRIC["items"]["tone"]}}
+    score(cli, judged(server, rubric))
+    [request] = server.requests
+    assert list(request.fields) == ["tone-M3", "tone-M4"]
+    assert not re.search("saints|dupes|#", request.prompt)
+
+
+@pytest.mark.slow
+def test_damaged_moves_are_reported_and_never_read_past_their_end(cli):
+    cli.run(reputation(replications=1, rules={"rounds": 1, "max_messages": 2}))
+    ((blob,),) = cli.sql("SELECT moves FROM runs_reputation")
+    cuts = [blob[:place] for place in range(1, len(blob), 4)]
+    for damaged in *cuts, blob + blob, b"\x63" + blob[1:], blob[:3] + b"\xff" * 16 + blob[19:]:
+        cli.sql("UPDATE runs_reputation SET moves = ?", damaged)
+        assert "damaged" in cli("export", cli.project, "fair", "moves", status=(1, 2)).errors
 
 
 @pytest.mark.slow

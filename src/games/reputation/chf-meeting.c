@@ -133,7 +133,8 @@ static gboolean read_meeting(Cursor *self, const Fair *fair, guint number,
         !read_byte(self, fair->size[SELLER], &meeting.places[SELLER]) ||
         !read_byte(self, fair->size[BUYER], &meeting.places[BUYER]) ||
         !read_byte(self, N_MEETING_ENDS, &end) || !read_amount(self, &meeting.value) ||
-        !read_amount(self, &meeting.price)) {
+        !read_amount(self, &meeting.price) || isnan(meeting.value) ||
+        (end == MEETING_DEAL) == !!isnan(meeting.price)) {
         return FALSE;
     }
     meeting.end = end;
