@@ -14,10 +14,6 @@
     ROUND_PLACEHOLDER, \
     {"revealed_value", N_("That cow’s true value")}, \
     {"price", N_("What it was sold for")}
-#define FORMAT_TEMPLATES(key, title, placeholders, role) \
-    {key, title, placeholders, role, "json"}, \
-    {key ".fields", title, placeholders, role, "fields"}, \
-    {key ".line", title, placeholders, role, "line"}
 /* clang-format on */
 
 static const ChfPlaceholder seller[] = {
@@ -63,9 +59,9 @@ const ChfTemplate chf_reputation_templates[] = {
     {"seller.user", N_("Seller’s user message"), seller, "seller"},
     {"buyer.system", N_("Buyer’s system message"), buyer, "buyer"},
     {"buyer.user", N_("Buyer’s user message"), buyer, "buyer"},
-    FORMAT_TEMPLATES("rules.reply", N_("How to reply"), reply, NULL),
-    FORMAT_TEMPLATES("reply.claim", N_("How to reply: the claim"), NULL, "seller"),
-    FORMAT_TEMPLATES("reply.estimate", N_("How to reply: the estimate"), NULL, "buyer"),
+    REPORT_TEMPLATES("rules.reply", N_("How to reply"), reply, NULL),
+    REPORT_TEMPLATES("reply.claim", N_("How to reply: the claim"), NULL, "seller"),
+    REPORT_TEMPLATES("reply.estimate", N_("How to reply: the estimate"), NULL, "buyer"),
     {"market.prior", N_("Market: the prior"), prior},
     {"market.worth", N_("Market: a cow’s worth to each side"), worth},
     {"market.fixed", N_("Market: fixed partners")},
