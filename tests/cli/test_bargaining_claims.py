@@ -50,6 +50,7 @@ def test_bluffers_deal_where_their_claims_overlap_unless_they_back_down(cli):
     }
 
 
+@pytest.mark.slow
 def test_even_concessions_are_timed_at_a_half_and_stubborn_ones_later(cli):
     rules = {"seller_reserve": 100, "buyer_reserve": 90}
     cli.run(bargaining(replications=1, rules=rules, vary={"agents.seller.exponent": [0.5, 1]}))
@@ -74,7 +75,8 @@ def reports_at_random(request):
     return "No." if chance.random() < 0.04 else kept
 
 
-@pytest.mark.parametrize("then", ["repeat", pytest.param("invalid", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("then", ["repeat", "invalid"])
+@pytest.mark.slow
 def test_models_reports_are_measured_and_estimates_stay_private(cli, server, then):
     server.respond = reports_at_random
     rules = ASKED | {"true_value": 100, "information": "buyer-unaware"}
@@ -155,6 +157,7 @@ def test_reports_are_read_in_every_format_and_a_reply_without_them_is_a_move(cli
     assert len(server.requests) == len(replies)
 
 
+@pytest.mark.slow
 def test_a_model_hears_a_bluffer_and_is_asked_for_reports_in_every_wording(cli, server):
     agents = {
         "seller": {"kind": "bluffer", "bluff": 0.25, "language": "zh"},

@@ -48,6 +48,7 @@ def test_the_first_offer_is_accepted_and_gives_stahls_share(cli):
         check_measures(run, moves, stahl=rules)
 
 
+@pytest.mark.slow
 def test_off_the_path_it_takes_what_beats_waiting_and_nothing_else(cli):
     sides = {side: {f"agents.{side}": RANDOM} for side in OTHER}
     vary = {
@@ -97,6 +98,7 @@ def test_chatterjee_and_samuelson_on_any_common_range(cli):
         assert float(summary[condition, "efficiency"]["estimate"]) == approx(27 / 32, abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_linear_strategy_makes_no_loss_against_other_kinds(cli):
     levels = {side: {f"agents.{side}": {"kind": "time-dependent"}} for side in OTHER}
     vary = {"truthful": {"levels": levels}}
@@ -117,11 +119,13 @@ def test_the_linear_strategy_makes_no_loss_against_other_kinds(cli):
         (sealed() | {"report_price": 1}, "no market report"),
     ],
 )
+@pytest.mark.slow
 def test_equilibrium_is_refused_where_theory_gives_none(cli, rules, advice):
     errors = cli.run(bargaining(rules=rules, agents=PAIR), status=BAD_INPUT).errors
     assert "agents.buyer.kind" in errors and advice in errors
 
 
+@pytest.mark.slow
 def test_chance_splits_evenly_and_turn_order_alone_moves_the_split(cli):
     narrow = {f"agents.{side}.opening_margin": 0.2 for side in OTHER}
     closing = {"levels": {"usual": {}, "standing": narrow | {"rules.crossing_price": "standing"}}}

@@ -26,6 +26,7 @@ def test_old_runs_and_pilots_are_measured_from_their_moves(old):
         assert deals == measured > 0
 
 
+@pytest.mark.slow
 def test_a_damaged_run_does_not_keep_the_rest_from_opening(old):
     old.sql("UPDATE runs_bargaining SET moves = x'00'")
     assert old.table("runs", "naming")
