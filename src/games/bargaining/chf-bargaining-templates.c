@@ -9,10 +9,6 @@
     {"own_reserve", N_("This side’s reserve")}, \
     {"knowledge", N_("What it is told of the other side"), TRUE}, \
     OFFER_PLACEHOLDERS
-#define REPORT_TEMPLATES(key, title, placeholders, role) \
-    {key, title, placeholders, role, "json"}, \
-    {key ".fields", title, placeholders, role, "fields"}, \
-    {key ".line", title, placeholders, role, "line"}
 /* clang-format on */
 
 static const ChfPlaceholder seller[] = {
