@@ -114,7 +114,7 @@ static ChfPlot *plot_ranking(const ChfLeague *league, const GArray *ranking) {
     ChfSeries *series = NULL;
     for (guint i = 0; i < ranking->len; i++) {
         int board = all[i].board;
-        if (all[i].is_first) {
+        if (series == NULL || all[i].is_first) {
             series = add_board_series(plot, league->design->game, board, ranking->len);
         }
         if (!together || board == CHF_BOTH_ROLES) {

@@ -123,7 +123,7 @@ static void offer_entrants(ChfPairingFilter *self, const ChfDesign *design, int 
 
 void chf_pairing_filter_follow(ChfPairingFilter *self, const char *project, ChfReport *report) {
     g_autoptr(ChfReport) before = g_steal_pointer(&self->report);
-    g_autofree char *old_project = self->project;
+    g_free(self->project);
     self->project = g_strdup(project);
     self->report = report != NULL ? chf_report_ref(report) : NULL;
     gboolean applies = report != NULL && report->leagues != NULL;
