@@ -6,9 +6,14 @@
 
 #define MOST_BUBBLES 200
 
-static void add_turn(GArray *bubbles, const ChfTurn *turn, const char *viewer) {
+static void add_turn(GArray *bubbles, const ChfTurn *turn, const char *viewer,
+                     gboolean among_many) {
     g_autofree char *message = chf_turn_message(turn, viewer);
+    gboolean own = g_str_equal(turn->agent, viewer);
     GString *text = g_string_new(chf_turn_sentence(turn, viewer));
+    if (among_many && !own) {
+        g_string_printf(text, _("%s: %s"), turn->agent, chf_turn_sentence(turn, viewer));
+    }
     if (message != NULL) {
         g_string_append_printf(g_string_append_c(text, '\n'), _("“%s”"), message);
     }
@@ -25,8 +30,7 @@ static void add_turn(GArray *bubbles, const ChfTurn *turn, const char *viewer) {
             g_string_append_printf(g_string_append_c(text, '\n'), _("Asks: %s"), remark->text);
         }
     }
-    ChfBubble bubble = {g_str_equal(turn->agent, viewer) ? CHF_VOICE_OWN : CHF_VOICE_OTHER,
-                        g_string_free(text, FALSE)};
+    ChfBubble bubble = {own ? CHF_VOICE_OWN : CHF_VOICE_OTHER, g_string_free(text, FALSE)};
     g_array_append_val(bubbles, bubble);
 }
 
@@ -60,7 +64,7 @@ ChfDebrief *chf_debrief_load(ChfProject *project, const ChfScene *scene, GError 
     for (guint i = 0; i < transcript->turns->len; i++) {
         const ChfTurn *turn = &g_array_index(transcript->turns, ChfTurn, i);
         if (turn->sentence != NULL && chf_turn_is_seen_by(turn, viewer)) {
-            add_turn(self.bubbles, turn, viewer);
+            add_turn(self.bubbles, turn, viewer, transcript->agents->len > 2);
         }
     }
     if (self.bubbles->len > MOST_BUBBLES) {

@@ -60,15 +60,15 @@ static void print_controls(const GArray *controls) {
     int action = chf_controls_find(controls, CHF_FIELD_KEYWORD, CHF_FIELD_MOVE);
     int price = chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE);
     int message = chf_controls_find(controls, CHF_FIELD_TEXT, CHF_FIELD_MESSAGE);
-    g_autoptr(GString) moves = g_string_new(price >= 0 ? _("PRICE") : NULL);
+    g_autoptr(GString) moves = g_string_new(action < 0 ? _("PRICE") : NULL);
     g_autoptr(GString) others = g_string_new(NULL);
     for (int i = 0; i < (int)controls->len; i++) {
         const ChfControl *control = &g_array_index(controls, ChfControl, i);
         for (int j = 0; i == action && control->options[j] != NULL; j++) {
-            if (j != control->usual || price < 0) {
-                g_string_append_printf(moves, "%s%s", moves->len > 0 ? " | " : "",
-                                       control->options[j]);
-            }
+            g_string_append(moves, j > 0 ? " | " : "");
+            g_string_append_printf(moves,
+                                   j == control->usual && price >= 0 ? _("[%s] PRICE") : "%s",
+                                   control->options[j]);
         }
         if (i != action && i != price && i != message) {
             g_autofree char *options = g_strjoinv("|", control->options);

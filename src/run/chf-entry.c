@@ -6,6 +6,7 @@
 #include "llm/chf-prompts.h"
 #include "llm/reply/chf-field.h"
 #include "llm/reply/chf-reply.h"
+#include "llm/reply/chf-scan.h"
 
 #include <glib/gi18n.h>
 
@@ -235,6 +236,14 @@ static char *find_slip(const Form *form, const ChfValue *values) {
     return NULL;
 }
 
+/* The usual move may be legal without a price, but an empty entry does not ask for it. */
+static gboolean is_stray(const Form *form, int price) {
+    const char *text = price >= 0 ? form->entry->texts[price] : NULL;
+    form->entry->blamed = price;
+    return price >= 0 && form->action >= 0 && form->entry->texts[form->action] == NULL &&
+           (text == NULL || *chf_scan_blank(text) == '\0');
+}
+
 static char *put_in_words(const Form *form, const ChfValue *values) {
     GString *words = g_string_new(NULL);
     g_autoptr(GString) more = g_string_new(NULL);
@@ -277,6 +286,9 @@ gboolean chf_entry_read(ChfEntry *entry, const ChfCondition *condition, JsonObje
         g_autofree char *why = find_slip(&form, reply.values);
         why = why != NULL ? why : chf_prompts_explain(condition, prompts, question, verdict.reason);
         return chf_refuse(error, "%s", why);
+    }
+    if (is_stray(&form, chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE))) {
+        return chf_refuse(error, _("Write a price, or choose a move."));
     }
     g_autoptr(JsonObject) reading = chf_fields_to_json(question->fields, reply.values);
     call->status = CHF_STATUS_OK;

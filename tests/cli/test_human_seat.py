@@ -169,14 +169,17 @@ def test_a_person_can_finish_a_game_of_every_kind_from_what_is_listed(cli, prese
     cli.run(given | {"name": "scripts"})
     agents = json.loads(cli.sql("SELECT design FROM experiments")[0][0])["agents"]
     name = sorted(agents)[0]
-    agents[name] = {"kind": "human", "role": agents[name]["role"]}
+    role = {key: value for key, value in agents[name].items() if key == "role"}
+    agents["person"] = {"kind": "human", **role}
+    if agents[name]["count"] == 1:
+        del agents[name]
     process = cli.start_run(given | {"agents": agents}, "--play", stdin=subprocess.PIPE)
     moves, turn = [], 0
     for line in map(bytes.decode, iter(process.stdout.readline, b"")):
         if choice := re.fullmatch(r"  (\S[^=]*=[^|]+)\|.*\n", line):
             process.stdin.write(f"{choice[1]}\n".encode())
         if listed := re.match("Type ([^,.]*)", line):
-            moves = listed[1].replace("PRICE", "50").split(" | ")
+            moves = re.sub(r"[][]", "", listed[1]).replace("PRICE", "50").split(" | ")
         if listed or line.startswith("Not played"):
             process.stdin.write(f"{moves[turn % len(moves)]}\n".encode())
             process.stdin.flush()

@@ -118,3 +118,21 @@ def test_a_sellers_claims_are_folded_and_played(launch, cli):
     window.quit()
     [call] = cli.table("calls")
     assert json.loads(call["reply"])["claims"] == {"type": "peach"}
+
+
+@pytest.mark.slow
+def test_enter_alone_does_not_drop_out_of_an_auction(launch, cli):
+    agents = {"rivals": {"count": 2}, "person": {"kind": "human"}}
+    given = {"game": "auction", "replications": 1, "rules": {"format": "english"}, "agents": agents}
+    cli.run(given, status=PAUSED)
+    window = launch(cli.project)
+    window.click(BUTTON, "Take the Seat")
+    window.find(BUTTON, "Stay")
+    window.press("Return")
+    window.find(LABEL, "Write a price, or choose a move.")
+    window.click(BUTTON, "Stay")
+    window.find(LABEL, "~The price is 10")
+    window.click(BUTTON, "Drop")
+    window.find(LABEL, "Sold")
+    window.quit()
+    assert [json.loads(call["reply"])["action"] for call in cli.table("calls")] == ["stay", "drop"]

@@ -7,7 +7,7 @@
 
 /* A script answers at once, so the second half of a double press would meet the next question. */
 #define REST_MILLISECONDS 600
-#define MOST_FOLDED_HEIGHT 130
+#define MOST_FOLDED_HEIGHT 185
 
 struct _ChfSeatForm {
     GtkBox parent_instance;
