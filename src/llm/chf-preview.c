@@ -268,6 +268,10 @@ GPtrArray *chf_preview_group(const ChfCondition *condition, JsonObject *prompts,
         }
     }
     condition->game->state_free(search.state);
+    /* A person is never asked again. That sample is the last. */
+    if (group == condition->person && best->len > 0) {
+        g_ptr_array_remove_index(best, best->len - 1);
+    }
     return best;
 }
 

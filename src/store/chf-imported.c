@@ -30,7 +30,7 @@ static gboolean add(ChfProject *project, const ChfDesign *design, GPtrArray *bat
            chf_experiment_start_afresh(project, *id, design->game, FALSE, error) &&
            chf_experiment_store_design(project, *id, design, error) &&
            mark_conditions(project, *id, design, error) &&
-           chf_writer_write_now(project, design, batches, error);
+           chf_writer_write_now(project, batches, error);
 }
 
 ChfExperiment *chf_imported_store(ChfProject *project, const ChfDesign *design, GPtrArray *batches,

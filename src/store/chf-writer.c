@@ -233,8 +233,7 @@ static void finalize_statements(ChfWriter *self) {
     sqlite3_finalize(self->count_runs);
 }
 
-gboolean chf_writer_write_now(ChfProject *project, const ChfDesign *design, GPtrArray *batches,
-                              GError **error) {
+gboolean chf_writer_write_now(ChfProject *project, GPtrArray *batches, GError **error) {
     ChfWriter self = {.project = project};
     gboolean written = prepare(&self, error);
     for (guint i = 0; written && i < batches->len; i++) {

@@ -26,5 +26,4 @@ void chf_writer_put_call(ChfWriter *self, const ChfCall *call, ChfWrittenFunc th
 void chf_writer_put_reserve(ChfWriter *self, double usd, ChfWrittenFunc then, gpointer data);
 
 /* Writes each ChfBatch on this thread, as part of a write that the caller has begun. */
-gboolean chf_writer_write_now(ChfProject *project, const ChfDesign *design, GPtrArray *batches,
-                              GError **error);
+gboolean chf_writer_write_now(ChfProject *project, GPtrArray *batches, GError **error);

@@ -106,6 +106,7 @@ def test_the_cap_pauses_a_game_and_the_preview_shows_none_of_its_values(cli, ser
     preview = cli("preview", cli.design_file).output.decode()
     assert "You are the seller" in preview
     assert reserve not in preview
+    assert preview.count("could not be used") == 1
     assert "stand in" in cli("pilot", cli.project, cli.design_file, status=BAD_INPUT).errors
     cli.verify()
 
