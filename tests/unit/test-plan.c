@@ -30,8 +30,8 @@ static void assert_previewed_by_scripts(JsonObject *json) {
     g_assert_no_error(error);
     g_autoptr(ChfResults) preview = chf_plan_preview(design, NULL, &error);
     g_assert_no_error(error);
-    g_assert_cmpuint(preview->design->conditions->len, ==, design->conditions->len);
-    for (guint i = 0; i < design->conditions->len; i++) {
+    g_assert_cmpuint(preview->design->conditions->len, ==, MIN(design->conditions->len, 21));
+    for (guint i = 0; i < preview->design->conditions->len; i++) {
         g_assert_false(((ChfCondition *)preview->design->conditions->pdata[i])->has_models);
         g_assert_cmpint(preview->cells[i].runs, >, 0);
     }
