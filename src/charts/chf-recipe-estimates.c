@@ -58,9 +58,16 @@ static void name_bars(ChfDraft *self) {
     plot->unshifted = TRUE;
 }
 
-/* A net share may lie outside them, and its bar must not be cut short. */
-static void span_bars_of_shares(ChfPlot *plot) {
+/* Some shares may lie outside 0 to 1, and their bars and whiskers must not be cut short. */
+static void span_bars_of_shares(ChfPlot *plot, const ChfMetric *metric) {
     ChfBounds bounds = chf_plot_bounds_y(plot);
+    for (guint index = 0; (metric->net || metric->unbounded) && index < plot->series->len;
+         index++) {
+        const ChfSeries *series = plot->series->pdata[index];
+        for (gsize i = 0; i < series->n; i++) {
+            chf_bounds_join(&bounds, (ChfBounds){series->low[i], series->high[i]});
+        }
+    }
     chf_axis_span_shares(&plot->y, 0);
     plot->y.low = bounds.low < -CHF_NEGLIGIBLE ? NAN : 0;
     plot->y.high = bounds.high > 1 + CHF_NEGLIGIBLE ? NAN : 1;
@@ -93,7 +100,7 @@ void chf_draft_bars(ChfDraft *self) {
         name_bars(self);
     }
     if (self->recipe->share) {
-        span_bars_of_shares(self->plot);
+        span_bars_of_shares(self->plot, metric);
     }
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION || of_shares) {
         chf_draft_say_score_intervals(self);
