@@ -249,6 +249,9 @@ class Window:
         self.click(CHOICE, name)
         inside = self._walk(self.find(CHOICE, name))
         labels = [node.name for role, node in inside if role == LABEL]
+        # The keys may scroll the list under the pointer, which would then pick the item.
+        self.point_at(20, 20)
+        self.settle(HELD_SECONDS)
         self.press("Home", *["Down"] * labels.index(item), "Return")
         # After a popover GTK misses a click unless the pointer travels first, as a hand's does.
         self.point_at(20, 20)
