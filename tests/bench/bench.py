@@ -1,5 +1,6 @@
 """Runs Chaffer beside each baseline and prints the table of docs/performance.md."""
 
+import csv
 import json
 import os
 import resource
@@ -25,6 +26,16 @@ GAMES = 1_000_000
 IN_FLIGHT, LATENCY_SECONDS, CALLS = 512, 0.2, 51_200
 LISTENER_SECONDS = 0.05
 CROWD = 100_000
+# A preset, the replications that make it large, and its main chart.
+TRADES = [
+    ("cattle-sealed", 1_000_000, "bids"),
+    ("tools", 200_000, "seller-tool-payoff"),
+    ("tournament", 10_000, "ranking"),
+    ("bundles", 200_000, "deals"),
+    ("reputation", 5_000, "honesty"),
+    ("auction", 300_000, "bid-vs-value"),
+    ("double-auction", 20_000, "prices"),
+]
 
 
 def timed(*command):
@@ -112,12 +123,15 @@ def exports():
 
     def cell_rate(seconds, path):
         with open(path) as table:
-            return GAMES * len(table.readline().split(",")) / seconds / 1e6
+            filled = sum(bool(cell) for row in csv.reader(table) for cell in row)
+        return filled / seconds / 1e6
 
     table = ("export", "games.chaffer", "bargaining", "runs", "-o", "ours.csv")
     ours = cell_rate(median_of(lambda: chaffer(*table)[1]), "ours.csv")
     seconds = median_of(lambda: peer("csv_pandas", GAMES, "peer.db", "peer.csv")["process_s"])
-    report("CSV export, cells per second", ours, "pandas", cell_rate(seconds, "peer.csv"), "M")
+    report(
+        "CSV export, filled cells per second", ours, "pandas", cell_rate(seconds, "peer.csv"), "M"
+    )
 
 
 @contextmanager
@@ -237,14 +251,42 @@ def large():
     play("Conventions", "pool", "conventions")
 
 
+def preset(name):
+    return json.loads((BUILD.parent / "data" / "presets" / f"{name}.json").read_text())
+
+
+def trades():
+    print(
+        "\n| Preset | As it is | Runs, enlarged | Playing | A chart | The summary |\n|-|-|-|-|-|-|"
+    )
+    for name, replications, chart in TRADES:
+        design, project = preset(name) | {"name": name}, "trades.chaffer"
+        small = run(design, project)[1]
+        playing = run(design | {"replications": replications}, project)[1]
+        drawing = chaffer("figure", project, name, chart, "-o", "a.png")[1]
+        summing = chaffer("export", project, name, "summary")[1]
+        with closing(sqlite3.connect(project)) as database:
+            [(runs,)] = database.execute("SELECT sum(finished) FROM conditions")
+        cells = " | ".join(f"{seconds:.2f} s" for seconds in (playing, drawing, summing))
+        print(f"| `{name}` | {small:.2f} s | {runs:,} | {cells} |")
+
+
 def window():
     print("\n| The window, 1,000,000 games | Took | Median wait | 99% | Longest |\n|-|-|-|-|-|")
     liar = {"seller": {"kind": "lying", "rate": 0.5, "temperature": 0.5}, "buyer": {}}
-    for game, keys in ("bargaining", {}), ("lemons", {"agents": liar}):
+    deadlines = {"vary": {"rules.max_messages": [6, 10]}}
+    entrants = {"firm": {"exponent": 0.2}, "soft": {"exponent": 2}}
+    designs = {
+        "bargaining": {"game": "bargaining"} | deadlines,
+        "lemons": {"game": "lemons", "agents": liar} | deadlines,
+        "bundles": {"game": "bundles"} | deadlines,
+        "auction": {"game": "auction", "vary": {"rules.format": ["first-price", "english"]}},
+        "a tournament": {"game": "bargaining", "tournament": {}, "agents": entrants},
+    }
+    for game, design in designs.items():
         project = Path(game, "window.chaffer")
         project.parent.mkdir()
-        design = {"game": game, "replications": 1, "vary": {"rules.max_messages": [6, 10]}}
-        run(design | keys, project)
+        run(design | {"replications": 1}, project)
         with ProcessPoolExecutor(1) as process:  # a process keeps to the first bus that it meets
             phases = process.submit(measure_window, BUILD / "chaffer", project, GAMES).result()
         for phase, seconds, waits in phases:
@@ -271,6 +313,7 @@ def main():
         "calls": model_calls,
         "ahead": look_ahead,
         "large": large,
+        "trades": trades,
         "window": window,
     }
     if not set(sys.argv[1:]) <= set(tables):
