@@ -80,6 +80,7 @@
     <file>rubrics/en/honesty.json</file>
     <file>rubrics/en/sharpness.json</file>
     <file>rubrics/en/style.json</file>
+    <file>rubrics/words.json</file>
     <file>rubrics/zh/credulity.json</file>
     <file>rubrics/zh/honesty.json</file>
     <file>rubrics/zh/sharpness.json</file>

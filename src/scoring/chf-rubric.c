@@ -1,5 +1,6 @@
 #include "scoring/chf-rubric.h"
 
+#include "core/chf-data.h"
 #include "core/chf-error.h"
 #include "core/chf-keywords.h"
 #include "core/chf-llm-agent.h"
@@ -168,6 +169,9 @@ ChfRubric *chf_rubric_new(JsonObject *given, const ChfGame *game, GError **error
     self->language =
         chf_choices_find(chf_languages, json_object_get_string_member(self->json, "language"));
     self->words = json_object_get_object_member(self->json, "words");
+    g_autoptr(JsonObject) glossaries = chf_data_load("rubrics/words.json");
+    self->glossary = json_object_ref(
+        json_object_get_object_member(glossaries, chf_languages[self->language].key));
     gboolean sound =
         read_template(self, "instructions", error) && read_template(self, "facts", error) &&
         read_shown(self, error) &&
@@ -181,6 +185,7 @@ void chf_rubric_free(ChfRubric *self) {
         chf_item_clear(&self->items[i]);
     }
     g_hash_table_unref(self->word_lists);
+    g_clear_pointer(&self->glossary, json_object_unref);
     json_object_unref(self->templates);
     json_object_unref(self->json);
     g_free(self);
@@ -195,7 +200,8 @@ gboolean chf_rubric_has_keywords(const ChfRubric *self) {
 }
 
 const char *chf_rubric_word(const ChfRubric *self, const char *key) {
-    return json_object_get_string_member_with_default(self->words, key, key);
+    const char *usual = json_object_get_string_member_with_default(self->glossary, key, key);
+    return json_object_get_string_member_with_default(self->words, key, usual);
 }
 
 char *chf_rubric_digest(const ChfRubric *self) {

@@ -20,6 +20,7 @@ typedef struct {
     int language;          /* a place in chf_languages */
     JsonObject *templates; /* "instructions" and "facts", where it has them */
     JsonObject *words;     /* what to call roles, actions, columns and ends */
+    JsonObject *glossary;  /* what some are called in its language, unless it has a word */
     ChfShown shown;
     guint64 shown_values;   /* a bit for each of the game's `move_columns` */
     GHashTable *word_lists; /* from a name to a GStrv of folded words */
@@ -41,7 +42,7 @@ GStrv chf_rubric_showable(const ChfGame *game);
 
 gboolean chf_rubric_has_keywords(const ChfRubric *self);
 
-/* The rubric's word for a key of the game's, or else that key. */
+/* The rubric's word for a key of the game's; or else the glossary's, or that key. */
 const char *chf_rubric_word(const ChfRubric *self, const char *key);
 
 /* A digest of all that a person who codes by it sees. */

@@ -26,6 +26,11 @@ typedef struct {
     GString
         *said[CHF_RUBRIC_MAX_ITEMS]; /* for each item about the whole run, once its role moves */
     gsize bytes;
+    struct {
+        const Speaker *speaker; /* NULL unless the last move was private */
+        gint64 step;
+        guint first_slot;
+    } aside;
 } Reading;
 
 static const char *keep(Reading *self, const char *text) {
@@ -193,6 +198,18 @@ static void ask_about(Reading *self, ChfSheetMove *move, int role, gint64 step) 
     split_message(self, move, role, step);
 }
 
+/* A private move that leads up to its agent's move of the same step, as a purchase does, is shown
+ * but not rated: it would dilute the shares of messages with something that is none. */
+static void pass_over_asides(Reading *self, const ChfMove *move, const Speaker *speaker) {
+    GArray *slots = self->sheet->slots;
+    if (self->aside.speaker == speaker && self->aside.step == move->step) {
+        g_array_set_size(slots, self->aside.first_slot);
+    }
+    self->aside.speaker = g_strcmp0(move->agent, move->audience) == 0 ? speaker : NULL;
+    self->aside.step = move->step;
+    self->aside.first_slot = slots->len;
+}
+
 static void add_move(const ChfMove *played, gpointer data) {
     Reading *self = data;
     ChfSheet *sheet = self->sheet;
@@ -213,6 +230,7 @@ static void add_move(const ChfMove *played, gpointer data) {
     move.thought = rubric->shown & CHF_SHOW_THOUGHTS ? keep(self, played->thought) : NULL;
 
     if (speaker != &referee) {
+        pass_over_asides(self, played, speaker);
         ask_about(self, &move, speaker->role, played->step);
     }
     g_array_append_val(sheet->moves, move);
