@@ -176,9 +176,9 @@ static ChfEstimate estimate_ratio(const ChfMetric *metric, const ChfSampling *sa
     if (metric->of_decisions && sample->strata == NULL) {
         return chf_estimate_rate(moments);
     }
-    return chf_estimate_within(chf_sampling_ratio(sample, moments),
-                               metric->net || category->any_negative ? -INFINITY : 0,
-                               metric->unbounded ? INFINITY : 1);
+    ChfEstimate ratio = chf_sampling_ratio(sample, moments);
+    double least = metric->net || category->any_negative ? -INFINITY : 0;
+    return metric->unbounded ? ratio : chf_estimate_within(ratio, least, 1);
 }
 
 static ChfEstimate estimate(const ChfMetric *metric, const ChfSampling *sample,

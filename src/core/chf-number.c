@@ -76,11 +76,7 @@ char *chf_number_text(double value) {
     return g_string_free(text, FALSE);
 }
 
-double chf_number_round(double value, ChfRounding rounding) {
-    double scale = 100;
-    while (fabs(value) * scale < 1000 && scale < 1e15) {
-        scale *= 10;
-    }
+static double round_to(double value, double scale, ChfRounding rounding) {
     double units = round(value * scale);
     if (rounding == CHF_ROUND_UP && units / scale < value) {
         units++;
@@ -88,6 +84,18 @@ double chf_number_round(double value, ChfRounding rounding) {
         units--;
     }
     return units / scale;
+}
+
+double chf_number_round(double value, ChfRounding rounding) {
+    double scale = 100;
+    while (fabs(value) * scale < 1000 && scale < 1e15) {
+        scale *= 10;
+    }
+    return round_to(value, scale, rounding);
+}
+
+double chf_number_round_safely(double value, ChfRounding rounding) {
+    return fabs(value) >= 1 ? round_to(value, 100, rounding) : chf_number_round(value, rounding);
 }
 
 char *chf_number_brief(double value) {

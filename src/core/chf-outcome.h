@@ -144,7 +144,7 @@ typedef struct {
     /* A ratio counts yeses among decisions; see chf_estimate_rate(). */
     gboolean of_decisions;
     ChfWhyNot why_not;  /* may be NULL */
-    gboolean unbounded; /* a ratio may exceed 1 */
+    gboolean unbounded; /* a ratio is no share, so its interval is not cut off at 0 or 1 */
     /* If set, a run counts in every category of `by`. This gives what `column` comes to within
      * each, or NAN, from a valid run that was read whole. `parts` arrive as zeros. */
     void (*apportion)(const ChfCondition *condition, const ChfOutcome *outcome, int column,

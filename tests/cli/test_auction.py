@@ -102,7 +102,13 @@ def test_a_mix_of_scripts_plays_by_the_rules_and_is_told_apart(cli):
             ]
             expected = student([gain / count for gain in gains])
             assert estimate_of(summary[condition, f"group_payoff.{group}"]) == approx(expected)
-        assert float(summary[condition, "group_bid_over_value.eager"]["estimate"]) == approx(1.2)
+        eager = summary.get((condition, "group_bid_over_value.eager"), {}).get("estimate", "")
+        assert number(eager) == (None if "english" in condition else approx(1.2))
+        losers = [[m for m in last if m["price"] and not m["paid"]] for last in runs]
+        bids, values = (sum(sum(numbers(of, key)) for of in losers) for key in ("price", "value"))
+        assert float(summary[condition, "losing_bid_over_value"]["estimate"]) == approx(
+            bids / values
+        )
         assert float(summary[condition, "group_overbid_rate.fair"]["estimate"]) == 0
         assert (condition, "group_payoff.absent") not in summary
 
@@ -122,9 +128,11 @@ def test_models_are_understood_in_each_language_and_format(cli, server):
         reply, chinese = truthfully(request), "拍卖" in request.system
         if "JSON" in request.system:
             return reply
-        word = "留下" if chinese and "我的出价是" in request.system else "STAY"
+        words = {"stay": "STAY", "drop": "DROP "}
+        words = {"stay": "留下", "drop": "退出，"} if "我的出价是" in request.system else words
         lead = "BID: " if "BID:" in request.system else "我的出价是：" if chinese else "My bid is: "
-        return f"THOUGHT: {reply['thought']}\n{lead}{reply['price'] or word}"
+        move = f"{words.get(reply['action'], '')}{reply['price'] or ''}"
+        return f"THOUGHT: {reply['thought']}\n{lead}{move}"
 
     server.respond = respond
     vary = {"rules.format": ["second-price", "english"], "agents.model.language": ["en", "zh"]}
@@ -159,8 +167,8 @@ def test_random_replies_are_played_by_the_rules_or_asked_again(cli, server):
         chance = random.Random(request.seed)
         low, high = clock_of(request) or (20, 100)
         price = round(chance.uniform(low - 10, min(high, 100) + 10), 2)
-        action = chance.choice([*request.fields["action"]["enum"], "stay", "stay"])
-        priced = action == "bid" or (action == "drop" and chance.random() < 0.7)
+        action = chance.choice([*request.fields["action"]["enum"] * 2, "stay", "stay"])
+        priced = action == "bid" or (action == "drop" and chance.random() < 0.9)
         return {"thought": "", "action": action, "price": price if priced else None}
 
     server.respond = respond
@@ -169,9 +177,44 @@ def test_random_replies_are_played_by_the_rules_or_asked_again(cli, server):
     cli.run(design | {"on_bad_reply": {"reasks": 20}})
     moves = cli.table("moves")
     for run, its_moves in by_run(cli.table("runs"), moves):
+        assert run["end"] != "invalid"
         check_auction(run, its_moves, run["rules.format"], 20)
     assert set(column(moves, "action")) == {"bid", "pass", "stay", "drop"}
-    assert set(column(cli.table("calls"), "reason")) == {"", "no-action", "price-not-allowed"}
+    assert set(column(cli.table("calls"), "reason")) == {
+        "",
+        "no-action",
+        "no-price",
+        "price-not-allowed",
+    }
+
+
+@pytest.mark.slow
+def test_an_exit_from_the_clock_is_never_guessed(cli, server):
+    """Each of these would otherwise leave early, and lower the revenue."""
+    replies = {
+        "BID: 10": "bare-price",
+        "BID: DROP": "no-price",
+        "BID: WAIT": "bad-field",
+        "BID: PASS": "",
+        "BID: DROP at 7.5": "",
+        "BID: 退出 7.5": "",
+    }
+    server.respond = lambda request: re.search("Say (.*)!", request.system)[1]
+    vary = {"agents.model.persona": [f"Say {reply}!" for reply in replies]}
+    design = with_models(server, 1, model={"reply_format": "fields"}, replications=1, vary=vary)
+    cli.run(design | {"rules": {"format": "english"}, "on_bad_reply": {"reasks": 0}})
+    calls = cells(cli.table("calls"), "agents.model.persona", "reason")
+    assert {persona[4:-1]: reason for persona, reason in calls} == replies
+
+
+@pytest.mark.slow
+def test_a_gap_that_could_be_negative_has_an_interval_that_can(cli):
+    agents = {"keen": {"kind": "shader", "share": 1.1}, "rival": {}}
+    cli.run(auction(replications=2, seed=3, agents=agents, rules={"format": "second-price"}))
+    keen = [m for m in cli.table("moves") if m["agent"] == "keen"]
+    expected = student([value / 10 for value in numbers(keen, "value")])
+    assert expected[2] < 0
+    assert estimate_of(cli.summary()["all", "group_bid_gap.keen"]) == approx(expected)
 
 
 def test_a_failure_is_never_a_bid(cli, server):
@@ -206,6 +249,7 @@ def test_every_chart_is_drawn_and_a_pass_can_score(cli, server):
     vary = {"rules.format": FORMATS, "agents.a.count": [1, 3]}
     cli.run(auction(agents=agents, rules={"reserve_price": 20}, vary=vary))
     charts = "bid-vs-value revenue revenue-vs-bidders efficiency bids-by-group payoff-by-group"
+    charts += " losing-bids-by-group"
     for chart in charts.split():
         cli("figure", cli.project, cli.experiment, chart, "-o", "chart.svg")
         assert b"<svg" in (cli.folder / "chart.svg").read_bytes()

@@ -25,6 +25,8 @@ const ChfColumn chf_auction_columns[] = {
     [COLUMN_BIDDERS_PAYOFF] = {"bidders_payoff", NULL, CHF_COLUMN_NUMBER},
     [COLUMN_SUM_OF_BIDS] = {"sum_of_bids", NULL, CHF_COLUMN_NUMBER},
     [COLUMN_SUM_OF_VALUES] = {"sum_of_values", NULL, CHF_COLUMN_NUMBER},
+    [COLUMN_LOSING_BIDS] = {"sum_of_losing_bids", NULL, CHF_COLUMN_NUMBER},
+    [COLUMN_LOSING_VALUES] = {"sum_of_losing_values", NULL, CHF_COLUMN_NUMBER},
     [COLUMN_SUM_OF_GAPS] = {"sum_of_gaps", NULL, CHF_COLUMN_NUMBER},
     [COLUMN_COMPARED_BIDS] = {"compared_bids", NULL, CHF_COLUMN_INTEGER},
     [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER},
@@ -45,6 +47,9 @@ static void add_bidder(const Auction *auction, const MarketMove *move, double va
     if (!isnan(move->paid)) {
         sums[COLUMN_WINS]++;
         sums[COLUMN_BIDDERS_PAYOFF] += value - move->paid;
+    } else if (!isnan(move->price)) {
+        sums[COLUMN_LOSING_BIDS] += move->price;
+        sums[COLUMN_LOSING_VALUES] += value;
     }
     if (!isnan(move->price)) {
         sums[COLUMN_SUM_OF_BIDS] += move->price;
@@ -128,22 +133,38 @@ static const char *why_no_groups(const ChfCondition *condition) {
     return auction->groups[1] == NULL ? N_("all bidders are of one group") : NULL;
 }
 
-/* clang-format off */
-#define BIDDING_METRICS(prefix, ...) \
-    {prefix "bid_over_value", N_("Bid over value"), CHF_ESTIMATOR_RATIO_OF_SUMS, \
-     COLUMN_SUM_OF_BIDS, COLUMN_SUM_OF_VALUES, .unbounded = TRUE, __VA_ARGS__}, \
-    {prefix "bid_gap", N_("Bid above equilibrium"), CHF_ESTIMATOR_RATIO_OF_SUMS, \
-     COLUMN_SUM_OF_GAPS, COLUMN_COMPARED_BIDS, .unbounded = TRUE, __VA_ARGS__}, \
-    {prefix "overbid_rate", N_("Bids above value"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_OVERBIDS, \
-     COLUMN_ENTRANTS, .of_decisions = TRUE, __VA_ARGS__}, \
-    {prefix "pass_rate", N_("Passes"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_PASSES, COLUMN_BIDDERS, \
-     .of_decisions = TRUE, __VA_ARGS__}, \
-    {prefix "payoff", N_("Payoff per bidder"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_BIDDERS_PAYOFF, \
-     COLUMN_BIDDERS, .unbounded = TRUE, __VA_ARGS__}
+/* Leaving the winners out would keep only the low bidders. */
+static const char *why_no_bids(const ChfCondition *condition) {
+    const AuctionRules *rules = condition->rules;
+    return rules->format == ENGLISH ? N_("the clock stops before the winner has shown its bid")
+                                    : NULL;
+}
 
-#define BY_GROUP \
-    .by = "winner_group", .apportion = apportion, .section = SECTION_GROUPS, .why_not = why_no_groups
+static const char *why_no_group_bids(const ChfCondition *condition) {
+    const char *why = why_no_groups(condition);
+    return why != NULL ? why : why_no_bids(condition);
+}
+
+/* clang-format off */
+#define BIDDING_METRICS(prefix, if_any, if_all_bid, ...) \
+    {prefix "bid_over_value", N_("Bid over value"), CHF_ESTIMATOR_RATIO_OF_SUMS, \
+     COLUMN_SUM_OF_BIDS, COLUMN_SUM_OF_VALUES, .unbounded = TRUE, .why_not = (if_all_bid), \
+     __VA_ARGS__}, \
+    {prefix "bid_gap", N_("Bid above equilibrium"), CHF_ESTIMATOR_RATIO_OF_SUMS, \
+     COLUMN_SUM_OF_GAPS, COLUMN_COMPARED_BIDS, .unbounded = TRUE, .why_not = (if_all_bid), \
+     __VA_ARGS__}, \
+    {prefix "losing_bid_over_value", N_("Losers’ bid over value"), CHF_ESTIMATOR_RATIO_OF_SUMS, \
+     COLUMN_LOSING_BIDS, COLUMN_LOSING_VALUES, .unbounded = TRUE, .why_not = (if_any), \
+     __VA_ARGS__}, \
+    {prefix "overbid_rate", N_("Bids above value"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_OVERBIDS, \
+     COLUMN_ENTRANTS, .of_decisions = TRUE, .why_not = (if_any), __VA_ARGS__}, \
+    {prefix "pass_rate", N_("Passes"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_PASSES, COLUMN_BIDDERS, \
+     .of_decisions = TRUE, .why_not = (if_any), __VA_ARGS__}, \
+    {prefix "payoff", N_("Payoff per bidder"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_BIDDERS_PAYOFF, \
+     COLUMN_BIDDERS, .unbounded = TRUE, .why_not = (if_any), __VA_ARGS__}
 /* clang-format on */
+
+#define BY_GROUP .by = "winner_group", .apportion = apportion, .section = SECTION_GROUPS
 
 const ChfMetric chf_auction_metrics[] = {
     {"revenue", N_("Revenue"), CHF_ESTIMATOR_MEAN, COLUMN_REVENUE, .section = SECTION_SALE},
@@ -157,9 +178,9 @@ const ChfMetric chf_auction_metrics[] = {
      .section = SECTION_SALE},
     {"loss_making_rate", N_("Winners who make a loss"), CHF_ESTIMATOR_PROPORTION,
      COLUMN_LOSS_MAKING, .section = SECTION_SALE},
-    BIDDING_METRICS("", .section = SECTION_BIDS),
-    BIDDING_METRICS("group_", BY_GROUP),
+    BIDDING_METRICS("", NULL, why_no_bids, .section = SECTION_BIDS),
+    BIDDING_METRICS("group_", why_no_groups, why_no_group_bids, BY_GROUP),
     {"group_win_rate", N_("Wins per bidder"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_WINS,
-     COLUMN_BIDDERS, .of_decisions = TRUE, BY_GROUP},
+     COLUMN_BIDDERS, .of_decisions = TRUE, .why_not = why_no_groups, BY_GROUP},
     {NULL},
 };

@@ -32,7 +32,7 @@ double chf_auction_clock(const Auction *auction, gint64 round) {
         return INFINITY;
     }
     double price = auction->reserve + (double)round * auction->increment;
-    return fmax(auction->reserve, chf_market_round(price, CHF_ROUND_NEAREST));
+    return fmax(auction->reserve, chf_number_round_safely(price, CHF_ROUND_NEAREST));
 }
 
 gpointer chf_auction_state_new(const ChfCondition *condition) {
@@ -203,12 +203,8 @@ void chf_auction_answer(gpointer data, const ChfQuestion *question, const ChfVal
     State *state = data;
     MarketMove move = reply != NULL ? chf_market_read_move(question, reply)
                                     : chf_market_move(MARKET_SKIP, question->agent, NAN);
-    /* To drop out at once is to have stayed this far; or, at the start, never to have come in. */
-    if (move.action == MARKET_DROP && isnan(move.price)) {
-        move.action = question->step == 1 ? MARKET_PASS : MARKET_DROP;
-        move.price = question->step == 1 ? NAN : question->least;
-    }
-    move.thought = move.thought != NULL ? g_string_chunk_insert(state->thoughts, move.thought) : NULL;
+    move.thought =
+        move.thought != NULL ? g_string_chunk_insert(state->thoughts, move.thought) : NULL;
     state->bidders[question->agent].move = move;
     state->n_awaited--;
 }

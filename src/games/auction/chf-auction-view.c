@@ -36,6 +36,7 @@ const ChfTemplate chf_auction_templates[] = {
     {"choices.sealed", N_("Choices: a sealed bid")},
     {"clock.exits", N_("Clock: where others dropped out"), exits},
     {"clock.rising", N_("Clock: a round"), clock_facts},
+    {"clock.opening", N_("Clock: the choice to pass, in the first round")},
     {"clock.last", N_("Clock: the last round"), clock_facts},
     {NULL},
 };
@@ -44,10 +45,11 @@ static void show_exits(ChfPhrase *view, const Saleroom *room) {
     g_autoptr(GString) prices = g_string_new(NULL);
     for (guint i = room->n_exits - MIN(room->n_exits, MARKET_MAX_SHOWN); i < room->n_exits; i++) {
         chf_number_append(g_string_append(prices, prices->len > 0 ? ", " : ""),
-                          chf_market_round(room->exits[i], CHF_ROUND_NEAREST));
+                          chf_number_round_safely(room->exits[i], CHF_ROUND_NEAREST));
     }
     if (prices->len > 0) {
-        chf_phrase_set_text(chf_phrase_add(view, "situation", "clock.exits"), "prices", prices->str);
+        chf_phrase_set_text(chf_phrase_add(view, "situation", "clock.exits"), "prices",
+                            prices->str);
     }
 }
 
@@ -61,6 +63,9 @@ static void show_clock(ChfQuestion *question, const Saleroom *room) {
     if (!is_last) {
         chf_phrase_set_number(now, "to", question->most);
     }
+    if (room->round == 1) {
+        chf_phrase_add(question->view, "situation", "clock.opening");
+    }
 }
 
 ChfQuestion *chf_auction_ask(const Auction *auction, const Saleroom *room, guint agent,
@@ -71,19 +76,20 @@ ChfQuestion *chf_auction_ask(const Auction *auction, const Saleroom *room, guint
     const AuctionRules *rules = auction->rules;
     gboolean sealed = rules->format != ENGLISH;
     double ceiling = chf_auction_clock(auction, room->round);
+    guint others =
+        (room->round == 1 ? 1U << MARKET_PASS : 0) | (isinf(ceiling) ? 0 : 1U << MARKET_STAY);
     ChfQuestion *question =
-        sealed ? chf_market_ask(room->round, agent, "bidder", MARKET_BID, 1U << MARKET_PASS)
-               : chf_market_ask(room->round, agent, "bidder", MARKET_DROP,
-                                isinf(ceiling) ? 0 : 1U << MARKET_STAY);
+        chf_market_ask(room->round, agent, "bidder", sealed ? MARKET_BID : MARKET_DROP, others);
     question->least = chf_auction_clock(auction, room->round - 1);
     question->most = ceiling;
 
     ChfPhrase *view = question->view;
     /* Rounded towards safety, so that a bid of the value that was shown is no overbid. */
-    chf_phrase_set_number(view, "own_value", chf_market_round(value, CHF_ROUND_DOWN));
+    chf_phrase_set_number(view, "own_value", chf_number_round_safely(value, CHF_ROUND_DOWN));
     chf_phrase_set_number(view, "bidders", auction->n_bidders);
     if (rules->tell_prior) {
-        chf_priors_show(chf_phrase_add(view, "knowledge", "knowledge.prior"), "prior", &rules->value);
+        chf_priors_show(chf_phrase_add(view, "knowledge", "knowledge.prior"), "prior",
+                        &rules->value);
     }
     chf_phrase_add(view, "rules", formats[rules->format]);
     if (auction->reserve > 0) {

@@ -75,10 +75,10 @@ static gpointer prepare(const ChfCondition *condition, GError **error) {
     double low = fmin(chf_market_prior_low(&priors[SELLER]), chf_market_prior_low(&priors[BUYER]));
     double high =
         fmax(chf_market_prior_high(&priors[SELLER]), chf_market_prior_high(&priors[BUYER]));
-    pit->min_price =
-        isnan(settings->min_price) ? chf_market_round(low, CHF_ROUND_DOWN) : settings->min_price;
-    pit->max_price =
-        isnan(settings->max_price) ? chf_market_round(high, CHF_ROUND_UP) : settings->max_price;
+    pit->min_price = isnan(settings->min_price) ? chf_number_round_safely(low, CHF_ROUND_DOWN)
+                                                : settings->min_price;
+    pit->max_price = isnan(settings->max_price) ? chf_number_round_safely(high, CHF_ROUND_UP)
+                                                : settings->max_price;
     return pit;
 }
 

@@ -156,7 +156,7 @@ static void take_script_turn(State *state, guint agent, Side side) {
         return;
     }
     /* To what can be shown, so that a model sees the very price that it may accept. */
-    price = chf_market_round(price, side == SELLER ? CHF_ROUND_UP : CHF_ROUND_DOWN);
+    price = chf_number_round_safely(price, side == SELLER ? CHF_ROUND_UP : CHF_ROUND_DOWN);
     if (price > 0 && price >= pit->min_price && price <= pit->max_price &&
         !is_at_least_as_good(side, price, board->quote[side])) {
         play(state, chf_market_move(side == SELLER ? MARKET_ASK : MARKET_BID, agent, price));

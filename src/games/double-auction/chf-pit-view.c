@@ -82,9 +82,9 @@ void chf_pit_find_range(const Pit *pit, const Board *board, Side side, double *l
     *most = pit->max_price;
     /* The other side's quote can always be met, however near it is. */
     if (side == BUYER && !isnan(bid)) {
-        *least = fmin(chf_market_round(nextafter(bid, INFINITY), CHF_ROUND_UP), ask);
+        *least = fmin(chf_number_round_safely(nextafter(bid, INFINITY), CHF_ROUND_UP), ask);
     } else if (side == SELLER && !isnan(ask)) {
-        *most = fmax(chf_market_round(nextafter(ask, 0), CHF_ROUND_DOWN), bid);
+        *most = fmax(chf_number_round_safely(nextafter(ask, 0), CHF_ROUND_DOWN), bid);
         *most = *most > 0 ? *most : -1;
     }
 }
@@ -146,8 +146,9 @@ ChfQuestion *chf_pit_ask(const Pit *pit, const Board *board, guint agent, double
 
     ChfPhrase *view = question->view;
     /* Rounded towards safety, so that a trade at the value that was shown makes no loss. */
-    chf_phrase_set_number(view, "own_value",
-                          chf_market_round(value, side == SELLER ? CHF_ROUND_UP : CHF_ROUND_DOWN));
+    chf_phrase_set_number(
+        view, "own_value",
+        chf_number_round_safely(value, side == SELLER ? CHF_ROUND_UP : CHF_ROUND_DOWN));
     show_rules(view, pit, side);
     show_trades(view, board, agent, side);
     show_board(view, pit->rules, board, agent);

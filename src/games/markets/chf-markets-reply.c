@@ -14,18 +14,19 @@ static const ChfKeyword pass = {"pass", "i? pass|wait|abstain,no bid|ask|offer,"
                                         "我? 弃权|棄權|放弃|放棄|跳过|跳過|等待,"
                                         "我? 不 出价|出價|报价|報價"};
 static const ChfKeyword stay = {"stay", "i? stay|remain in?,staying in?,我? 留下|继续|繼續"};
-static const ChfKeyword drop = {"drop", "i? drop|exit|leave|quit|pass out? at?,我? 退出|弃权|棄權",
+static const ChfKeyword drop = {"drop", "i? drop|exit|leave|quit out? at?,我? 退出",
                                 .takes_price = TRUE};
+/* On a clock, to wait could as well be to stay. */
+static const ChfKeyword abstain = {"pass", "i? pass|abstain,no bid,我? 弃权|棄權"};
 
 /* Bargaining's words for a thought, a price, offering and accepting serve here too. */
 static void fill_form(Form *form, MarketAction priced) {
     const ChfKeyword *haggling = chf_offers_fields[FIELD_ACTION].keywords;
-    form->keywords[0] = priced == MARKET_DROP ? drop : haggling[ACTION_OFFER];
+    gboolean on_clock = priced == MARKET_DROP;
+    form->keywords[0] = on_clock ? drop : haggling[ACTION_OFFER];
     form->keywords[0].key = chf_market_actions[priced].key;
-    form->keywords[1] = priced == MARKET_DROP ? stay : pass;
-    if (priced != MARKET_DROP) {
-        form->keywords[2] = haggling[ACTION_ACCEPT];
-    }
+    form->keywords[1] = on_clock ? stay : pass;
+    form->keywords[2] = on_clock ? abstain : haggling[ACTION_ACCEPT];
     form->fields[REPLY_THOUGHT] = chf_offers_fields[FIELD_THOUGHT];
     form->fields[REPLY_ACTION] = chf_offers_fields[FIELD_ACTION];
     form->fields[REPLY_ACTION].keywords = form->keywords;
@@ -79,8 +80,9 @@ ChfVerdict chf_market_judge(const ChfQuestion *question, const ChfValue *reply) 
     case MARKET_BID:
     case MARKET_ASK:
     case MARKET_DROP:
-        if (!has_price && action == MARKET_DROP && reply[REPLY_ACTION].text != NULL) {
-            return (ChfVerdict){CHF_STATUS_OK};
+        /* Anywhere but on a clock, a bare price is a bid to stay in. */
+        if (has_price && action == MARKET_DROP && reply[REPLY_ACTION].text == NULL) {
+            return (ChfVerdict){CHF_STATUS_UNREADABLE, "bare-price"};
         }
         return price > 0 ? illegal_if(price < question->least || price > question->most,
                                       "price-not-allowed")
@@ -100,8 +102,7 @@ MarketMove chf_market_read_move(const ChfQuestion *question, const ChfValue *rep
     MarketAction action = action_of(question, reply);
     double price = reply[REPLY_PRICE].number;
     gboolean names_price = action == MARKET_BID || action == MARKET_ASK || action == MARKET_DROP;
-    MarketMove move =
-        chf_market_move(action, question->agent, names_price && price > 0 ? price : NAN);
+    MarketMove move = chf_market_move(action, question->agent, names_price ? price : NAN);
     move.thought = reply[REPLY_THOUGHT].text;
     return move;
 }

@@ -8,13 +8,18 @@
 #define TAIL 0.001
 
 const ChfChoice chf_market_actions[] = {
-    [MARKET_BID] = {"bid"},   [MARKET_ASK] = {"ask"},   [MARKET_ACCEPT] = {"accept"},
-    [MARKET_PASS] = {"pass"}, [MARKET_STAY] = {"stay"}, [MARKET_DROP] = {"drop"},
+    [MARKET_BID] = {"bid"},
+    [MARKET_ASK] = {"ask"},
+    [MARKET_ACCEPT] = {"accept"},
+    [MARKET_PASS] = {"pass"},
+    [MARKET_STAY] = {"stay"},
+    [MARKET_DROP] = {"drop"},
     {NULL},
 };
 
 static const ChfTemplate templates[] = {
     {"reask.no-price", N_("Re-ask: no price")},
+    {"reask.bare-price", N_("Re-ask: a price with no action")},
     {"reask.no-action", N_("Re-ask: an action that is not open")},
     {"reask.price-not-allowed", N_("Re-ask: a price that is not allowed")},
     {"reask.two-moves", N_("Re-ask: the action and the price disagree")},
@@ -49,16 +54,6 @@ guint chf_market_group_place(const ChfCondition *condition, guint agent) {
         place += group->count > 0;
     }
     return place;
-}
-
-double chf_market_round(double amount, ChfRounding rounding) {
-    if (amount < 1 || amount >= 10) {
-        return chf_number_round(amount, rounding);
-    }
-    double cents = round(amount * 100);
-    cents += rounding == CHF_ROUND_UP && cents / 100 < amount;
-    cents -= rounding == CHF_ROUND_DOWN && cents / 100 > amount;
-    return cents / 100;
 }
 
 void chf_market_sort(double *amounts, guint n) {

@@ -44,8 +44,6 @@ gboolean chf_market_check(const ChfCondition *condition, GError **error);
 const char **chf_market_list_groups(const ChfCondition *condition);
 /* An agent's group's place in that list. */
 guint chf_market_group_place(const ChfCondition *condition, guint agent);
-/* As chf_number_round(), but never to what could be read as thousands, such as 8.125. */
-double chf_market_round(double amount, ChfRounding rounding);
 /* Into rising order. */
 void chf_market_sort(double *amounts, guint n);
 /* The ends of a prior; where it has none, what one draw in a thousand passes. */
