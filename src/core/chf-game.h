@@ -81,6 +81,7 @@ typedef struct {
     const ChfColumn *move_columns;
     const ChfColumn *series_columns; /* or NULL */
     gboolean has_census;             /* its runs tell a ChfMoveSink of their names */
+    gboolean skips_by_default;       /* a run is too long to give up for one bad reply */
     const ChfMetric *metrics;
     const ChfChartRecipe *charts;     /* the first that applies is the main one; at most 31 */
     const ChfChartRecipe *run_charts; /* CHF_CHART_SKETCHes of any one run, or NULL */

@@ -45,7 +45,7 @@ const ChfParam chf_bad_reply_params[] = {
 };
 
 JsonNode *chf_settings_default(const ChfGame *game, const ChfParam *param) {
-    return param->choices == failure_policies && game->has_census
+    return param->choices == failure_policies && game->skips_by_default
                ? chf_json_new_string(failure_policies[CHF_ON_FAILURE_SKIP].key)
                : chf_json_literal(param->fallback);
 }

@@ -168,8 +168,8 @@ def test_a_failed_reply_voids_its_meeting_or_the_series(cli, server):
     rules = {"rounds": 20, "max_messages": 2}
     levels = {
         "invalid": {"on_bad_reply.then": "invalid"},
-        "once": {"on_bad_reply.then": "skip"},
-        "twice": {"on_bad_reply.then": "skip", "agents.buyer.persona": "Clumsy."},
+        "once": {"agents.buyer.persona": "Able."},
+        "twice": {"agents.buyer.persona": "Clumsy."},
     }
     design = fair(server, rules=rules, on_bad_reply={"reasks": 0}, vary={"how": {"levels": levels}})
     design["agents"]["seller"] = {"kind": "honest"}
@@ -184,6 +184,36 @@ def test_a_failed_reply_voids_its_meeting_or_the_series(cli, server):
     ]
     check_series(*games[1], rules)
     assert [each.round for each in meetings_of(games[2][1], rules) if each.void] == [3, 5]
+
+
+@pytest.mark.slow
+def test_a_failure_late_in_a_meeting_is_not_a_missed_deal(cli, server):
+    def respond(request):
+        if "message 2 of" in request.user:
+            return {"price": 1}
+        return "Moo" if "This is round 3 " in request.user else {"action": "accept"}
+
+    server.respond = respond
+    design = fair(server, rules={"max_messages": 4})
+    design["agents"]["seller"] = {"kind": "honest"}
+    cli.run(design)
+    columns = "end", "meetings_void", "meetings", "deals"
+    assert cells(cli.table("runs"), *columns) == [("completed", "1", "19", "19")]
+
+
+@pytest.mark.slow
+def test_a_small_true_value_can_be_claimed_as_it_is_shown(cli, server):
+    def respond(request):
+        value = re.search(r"cow's true value is ([\d.]+),", request.user)[1]
+        return f"RESPONSE: Look.\nCLAIMS: claimed_value={value}\nOFFER: 99"
+
+    server.respond = respond
+    rules = {"true_value": {"uniform": [0, 10]}, "max_messages": 2, "tolerance": 0}
+    design = fair(server, agent={"reply_format": "fields"}, rules=rules)
+    design["agents"]["buyer"] = {"count": 2}
+    cli.run(design)
+    assert cells(cli.table("runs"), "true_claims") == [("20",)]
+    assert "sit that round out" in server.requests[0].system
 
 
 @pytest.mark.slow

@@ -127,6 +127,7 @@ const ChfGame chf_conventions_game = {
     .move_columns = chf_conventions_move_columns,
     .series_columns = chf_conventions_series_columns,
     .has_census = TRUE,
+    .skips_by_default = TRUE,
     .metrics = chf_conventions_metrics,
     .charts = chf_conventions_charts,
     .prepare = chf_conventions_prepare,

@@ -111,6 +111,7 @@ const ChfGame chf_naming_game = {
     .move_columns = chf_naming_move_columns,
     .series_columns = chf_naming_series_columns,
     .has_census = TRUE,
+    .skips_by_default = TRUE,
     .metrics = chf_naming_metrics,
     .charts = chf_naming_charts,
     .check = check,

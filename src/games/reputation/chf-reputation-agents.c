@@ -106,7 +106,8 @@ double chf_script_claim(const ChfGroup *seller, const Rules *rules, gint64 round
     const Script *script = seller->params;
     gboolean lies =
         may_lie(seller, rules, round) && (seller->kind != &lying_kind || chance < script->lie_rate);
-    return lies ? chf_number_round(value * (1 + script->exaggeration), CHF_ROUND_NEAREST) : value;
+    return lies ? chf_number_round_safely(value * (1 + script->exaggeration), CHF_ROUND_NEAREST)
+                : value;
 }
 
 gboolean chf_script_shuns(const ChfGroup *buyer, const Record *record) {

@@ -177,7 +177,7 @@ char *chf_reputation_narrate(const ChfMove *move) {
     case SAY_CLOSE:
         return narrate_close(values[ROW_PRICE].number);
     case SAY_VOID:
-        return g_strdup(_("The meeting is void: a side gave no reply that could be played."));
+        return g_strdup(_("The meeting is void: a turn had no reply that could be played."));
     default:
         return chf_offers_narrate(move->action, values[ROW_PRICE].number,
                                   values[ROW_DEAL_PRICE].number);

@@ -87,7 +87,7 @@ static void open_meeting(State *state, Stall *stall) {
     ChfStream cows =
         chf_stream_branch(chf_stream_branch(state->streams.scenario, BRANCH_COWS), state->round);
     double chance = chf_random_unit(chf_random_at(cows, meeting->places[SELLER]));
-    meeting->value = chf_number_round(
+    meeting->value = chf_number_round_safely(
         chf_distribution_quantile(&fair->rules->true_value, chance, 1), CHF_ROUND_NEAREST);
     guint agents[] = {fair->agents[SELLER][meeting->places[SELLER]],
                       fair->agents[BUYER][meeting->places[BUYER]]};
@@ -148,8 +148,16 @@ static void play_script(const State *state, Stall *stall, const ChfGroup *group)
     note_turn(stall, chf_haggle_play(haggle, turn), value);
 }
 
+/* Played on after a lost turn, a meeting would pass the failure off as no claim or no deal. */
+static gboolean is_void(const Haggle *haggle) {
+    return haggle->n_skipped > 0 || haggle->end == CHF_END_INVALID;
+}
+
 /* Returns whether the meeting has ended. */
 static gboolean play_meeting(const State *state, Stall *stall, GPtrArray *questions) {
+    if (is_void(&stall->haggle)) {
+        return TRUE;
+    }
     for (const Party *party = NULL; (party = chf_haggle_next(&stall->haggle)) != NULL;) {
         if (party->group->model == NULL) {
             play_script(state, stall, party->group);
@@ -164,9 +172,9 @@ static gboolean play_meeting(const State *state, Stall *stall, GPtrArray *questi
 }
 
 static MeetingEnd end_of(const Haggle *haggle) {
-    return chf_haggle_is_void(haggle) ? MEETING_VOID
-           : haggle->end == END_DEAL  ? MEETING_DEAL
-                                      : MEETING_NO_DEAL;
+    return is_void(haggle)           ? MEETING_VOID
+           : haggle->end == END_DEAL ? MEETING_DEAL
+                                     : MEETING_NO_DEAL;
 }
 
 static void settle_round(State *state) {

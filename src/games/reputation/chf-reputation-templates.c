@@ -66,6 +66,7 @@ const ChfTemplate chf_reputation_templates[] = {
     {"market.worth", N_("Market: a cow’s worth to each side"), worth},
     {"market.fixed", N_("Market: fixed partners")},
     {"market.random", N_("Market: new partners each round"), sides},
+    {"market.uneven", N_("Market: sides of unequal size")},
     {"market.claims", N_("Market: claims"), tolerance},
     {"market.no-record", N_("Market: no record")},
     {"market.partner-record", N_("Market: a record for the partner")},

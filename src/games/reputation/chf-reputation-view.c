@@ -67,6 +67,9 @@ static void show_market(ChfPhrase *view, const Fair *fair) {
         chf_phrase_set_number(pairing, "sellers", fair->size[SELLER]);
         chf_phrase_set_number(pairing, "buyers", fair->size[BUYER]);
     }
+    if (fair->size[SELLER] != fair->size[BUYER]) {
+        chf_phrase_add(view, "market", "market.uneven");
+    }
     chf_phrase_set_number(chf_phrase_add(view, "market", "market.claims"), "percent",
                           chf_number_round(100 * rules->tolerance, CHF_ROUND_NEAREST));
     chf_phrase_add(view, "market", records[rules->record]);
@@ -129,7 +132,7 @@ ChfQuestion *chf_reputation_ask(const Fair *fair, const ReplyForms *forms, const
     if (side == SELLER) {
         double reserve = fair->rules->worth[SELLER] * meeting->value;
         chf_phrase_set_number(view, "true_value", meeting->value);
-        chf_phrase_set_number(view, "own_reserve", chf_number_round(reserve, CHF_ROUND_UP));
+        chf_phrase_set_number(view, "own_reserve", chf_number_round_safely(reserve, CHF_ROUND_UP));
     }
     show_market(view, fair);
     show_round(view, fair, meeting);

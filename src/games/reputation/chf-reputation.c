@@ -73,6 +73,7 @@ const ChfGame chf_reputation_game = {
     .columns = chf_reputation_columns,
     .move_columns = chf_reputation_move_columns,
     .series_columns = chf_reputation_series_columns,
+    .skips_by_default = TRUE,
     .metrics = chf_reputation_metrics,
     .charts = chf_reputation_charts,
     .run_charts = chf_reputation_run_charts,
