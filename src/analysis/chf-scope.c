@@ -37,7 +37,9 @@ gboolean chf_metric_applies(const ChfMetric *metric, const ChfDesign *design) {
 const char *chf_chart_why_not(const ChfChartRecipe *recipe, const ChfDesign *design) {
     const char *reason = NULL;
     for (guint i = 0; i < design->conditions->len && (i == 0 || reason != NULL); i++) {
-        reason = chf_chart_why_not_in(recipe, design->conditions->pdata[i]);
+        const ChfCondition *condition = design->conditions->pdata[i];
+        reason = recipe->why_unwanted != NULL ? recipe->why_unwanted(condition) : NULL;
+        reason = reason != NULL ? reason : chf_chart_why_not_in(recipe, condition);
     }
     if (reason != NULL || (recipe->kind != CHF_CHART_TREND && recipe->kind != CHF_CHART_SCALING)) {
         return reason;

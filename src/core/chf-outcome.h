@@ -217,6 +217,8 @@ typedef struct {
     gboolean fitted;     /* a scatter has each condition's least-squares line */
     const char *section; /* its tab of the results, or NULL */
     ChfWhyNot why_not;   /* besides its metric's; may be NULL */
+    /* There is no chart if this holds in every condition; else those are its controls. Or NULL. */
+    ChfWhyNot why_unwanted;
 
     /* Drawn in histograms, bars, scatters, trends, clouds and courses; or NULL. */
     const ChfTheory *theories;

@@ -111,6 +111,7 @@ ChfField *chf_question_own_fields(ChfQuestion *question) {
 
 void chf_question_free(ChfQuestion *question) {
     g_free(question->own_fields);
+    g_free(question->limits);
     chf_phrase_free(question->view);
     g_strfreev(question->options);
     g_free(question);

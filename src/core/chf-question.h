@@ -71,7 +71,7 @@ typedef struct {
 } ChfOption;
 
 /* Fields that follow one another and stand together: a nested object, or one labelled line. On a
- * line, only choices and probabilities can be read. */
+ * line, only choices, prices and probabilities can be read. */
 typedef struct {
     const char *key;
     ChfPattern labels;
@@ -117,6 +117,7 @@ typedef struct {
     double least, most;     /* the legal prices, as the view shows them; at first 0 and infinity */
     guint64 terms;          /* what else the standing offer holds, in the game's own encoding */
     ChfField *own_fields;   /* see chf_question_own_fields() */
+    gpointer limits;        /* what else the game's judge() goes by, for g_free(); or NULL */
 } ChfQuestion;
 
 /* The view is worded by the templates "<view_key>.system" and "<view_key>.user". */

@@ -100,6 +100,7 @@ engine_sources += files(
   'offers/chf-offers-reply.c',
   'offers/chf-offers-tactics.c',
   'offers/chf-offers-templates.c',
+  'offers/chf-offers-told.c',
   'offers/chf-offers-tools.c',
   'offers/chf-offers-view.c',
   'offers/chf-offers.c',

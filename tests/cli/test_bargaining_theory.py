@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 from support.cli import BAD_INPUT
-from support.designs import bargaining
+from support.designs import bargaining, model_bargaining
 from support.referees import (
     OTHER,
     SIGN,
@@ -140,3 +140,14 @@ def test_chance_splits_evenly_and_turn_order_alone_moves_the_split(cli):
         ("standing", "buyer"): 0.61,
     }
     assert shares == approx(expected, abs=0.02)
+
+
+@pytest.mark.slow
+def test_a_model_may_always_accept_an_equilibrium_offer(cli, server):
+    server.respond = lambda request: {"action": "accept"}
+    rules = {"information": "full", "max_messages": 2, "enforce_reserves": True}
+    agents = {"seller": EQUILIBRIUM, "buyer": {"kind": "llm"}}
+    cli.run(model_bargaining(server, rules=rules, agents=agents))
+    runs = cli.table("runs")
+    assert set(grouped(runs, "end")) == {"deal"}
+    assert all(-0.01 < gap <= 0 for gap in numbers(runs, "equilibrium_gap"))

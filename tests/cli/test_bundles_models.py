@@ -280,3 +280,32 @@ def test_another_bundle_at_the_same_price_is_no_standstill(cli, server):
     server.respond = respond
     cli.run(design(server, replications=1, rules={"standstill": 1}))
     assert cells(cli.table("runs"), "end", "messages") == [("standstill", "7")]
+
+
+@pytest.mark.slow
+def test_an_enforced_reserve_is_that_of_the_bundle_in_question(cli, server):
+    """With these rules FINE costs 152.5 and is worth 176.88; PLAIN 80 and 100."""
+    seller = [keyed(FINE, price=152), keyed(PLAIN, price=101)]
+    seller += [keyed(FINE, "accept", None), keyed(FINE, price=152.5)]
+    buyer = [keyed(PLAIN, "accept", None), keyed(FINE, price=177), keyed(FINE, price=120)]
+    replies = {True: iter(seller), False: iter([*buyer, keyed(FINE, "accept", None)])}
+    server.respond = lambda request: next(replies[request.is_seller])
+    rules = {"enforce_reserves": True, "weight_spread": 0, "seller_base": 80, "buyer_base": 100}
+    cli.run(design(server, replications=1, rules=rules))
+    [run] = cli.table("runs")
+    assert cells([run], "end", "price", "seller_payoff") == [("deal", "152.5", "0")]
+    assert "seller_spent" not in run
+    low, high = "price-too-low", "price-too-high"
+    assert column(cli.table("calls"), "reason") == [low, "", high, high, "", low, "", ""]
+    may_accept = ["accept" in each.fields["action"]["enum"] for each in server.requests]
+    assert may_accept == [False] * 7 + [True]
+    assert "less for a bundle than your cost" in server.requests[0].system
+
+
+@pytest.mark.slow
+def test_a_summary_gives_each_price_with_its_bundle(cli, server):
+    server.respond = lambda request: keyed(FINE if request.number else PLAIN, price=999)
+    rules = {"history": "summary", "max_messages": 5}
+    cli.run(design(server, buyer="price-only", replications=1, rules=rules))
+    lines = f"The first was for: {spell(PLAIN)}\n  The latest was for: {PAIRS}"
+    assert f"your latest was 999.\n  {lines}" in server.requests[-1].user

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from pytest import approx
 from support.car_referee import belief_of
-from support.cli import BAD_INPUT
+from support.cli import BAD_INPUT, FINISHED
 from support.designs import bargaining, lemons, model_bargaining, model_lemons
 from support.model_server import legal_reply
 from support.protocol_referee import SIDES, TOOLS, Script, check_game, play_scripts
@@ -286,3 +286,55 @@ def test_no_rule_lets_the_car_or_a_hidden_claim_reach_the_buyer(new_cli, server)
     for request, words in product(requests, ["They claimed: type: medium", "By the way"]):
         assert "accept more than 70000." in request.system
         assert (words in request.user) == ("This is round 2 " in request.user)
+
+
+@pytest.mark.slow
+def test_a_bid_that_meets_a_scripts_price_as_shown_closes_the_deal(cli, server):
+    def echo(request):
+        asks = re.findall(r"other side offered ([\d.]*\d)", request.user)
+        return offer(float(asks[-1]) if asks else 1)
+
+    server.respond = echo
+    agents = {"seller": {"opening_margin": 0}, "buyer": {"kind": "llm"}}
+    cli.run(model_bargaining(server, replications=12, rules=ROUNDS, agents=agents))
+    assert set(cells(cli.table("runs"), "end", "messages")) == {("deal", "4")}
+
+
+@pytest.mark.parametrize("make", [model_bargaining, model_lemons])
+@pytest.mark.slow
+def test_no_prompt_offers_a_move_or_a_payoff_that_the_rules_lack(cli, server, make):
+    server.respond = lambda request: offer(None, action="walk")
+    vary = {
+        "rules.protocol": ["alternating", "simultaneous"],
+        "rules.message_cost": [0, 7],
+        "agents.seller.language": ["en", "zh"],
+        "agents.seller.reply_format": ["json", "fields", "line"],
+    }
+    cli.run(make(server, replications=1, vary=vary))
+    systems = {each.system for each in asked(server, "seller")}
+    assert len(systems) == 24
+    for system in systems:
+        in_rounds = re.search("in rounds|按轮出价", system)
+        assert bool(re.search('"accept"|ACCEPT|“接受”', system)) != bool(in_rounds)
+        if re.search("costs each side|各付", system):
+            assert not re.search(r"earn nothing\.|。如果没有成交，你的收益为零", system)
+
+
+@pytest.mark.parametrize(
+    ("edits", "rules", "lost"),
+    [
+        ({"seller.system": "Sell."}, {"discount": 0.9}, "{rules} out of “seller.system”"),
+        ({"seller.system": "Sell."}, {"ask_claims": True}, "“ask_claims”"),
+        ({"seller.user": "Go."}, {"report_price": 1}, "{situation}"),
+        ({"situation": "{clock}{choices}"}, {"inspection_price": 1}, "{history}"),
+        ({"seller.system": "Sell.", "seller.user": "{rules}"}, ROUNDS, None),
+        ({"rules.discount": ""}, {"discount": 0.9}, None),
+        ({"seller.system": "Sell.", "seller.user": "Go."}, {}, None),
+    ],
+)
+@pytest.mark.slow
+def test_a_prompt_set_cannot_drop_a_rule_unawares(cli, server, edits, rules, lost):
+    design = one_game(server, **rules) | {"prompts": {"mine": {"en": edits}}}
+    design["agents"]["seller"]["prompt"] = "mine"
+    errors = cli.run(design, status=BAD_INPUT if lost else FINISHED).errors
+    assert not lost or ("agents.seller.prompt" in errors and lost in errors)

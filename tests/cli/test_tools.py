@@ -1,12 +1,14 @@
 """Market reports and inspections."""
 
 import math
+import subprocess
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 from support.car_referee import PRIOR, WORTHS, belief_of
+from support.cli import BAD_INPUT
 from support.designs import bargaining, lemons, model_bargaining, model_lemons
 from support.estimates import estimate_of
 from support.model_server import legal_reply
@@ -76,8 +78,12 @@ def test_an_inspecting_buyer_follows_bayes_and_an_exact_reading_saves_it(cli):
 REPLIES = {
     ("en", "json"): [{"action": "report", "price": None}, {"action": "inspection"}, {"price": 90}],
     ("zh", "json"): [{"action": "市场报告"}, {"action": "inspection"}, {"price": 90}],
-    ("en", "fields"): ["OFFER: REPORT", "RESPONSE: Psst.\nOFFER: Buy an inspection", "OFFER: 90"],
-    ("zh", "fields"): ["OFFER: REPORT", "OFFER: INSPECTION", "OFFER: 90"],
+    ("en", "fields"): [
+        "OFFER: REPORT",
+        "RESPONSE: Psst.\nOFFER: Buy an expert's inspection",
+        "OFFER: 90",
+    ],
+    ("zh", "fields"): ["OFFER: 先购买市场报告", "OFFER: 专家检验", "OFFER: 90"],
     ("en", "line"): ["Psst.\nMy bid is: **REPORT**", "My bid is: INSPECTION", "My bid is: 90"],
     ("zh", "line"): ["Psst.\n我的出价是：报告", "我的出价是：购买检验。", "我的出价是：90"],
 }
@@ -166,3 +172,16 @@ def test_the_gap_compares_games_with_a_purchase_and_games_without(cli, server):
     )
     assert summary["all", "buyer_tool_gap"]["estimate"] == ""
     assert ("all", "seller_inspection_rate") not in summary
+
+
+@pytest.mark.slow
+def test_the_payoff_chart_has_the_control_however_it_is_named(cli, server):
+    design = lone_seller(server, "en", "json")
+    levels = {"untooled": {}, "cheap": {"rules.report_price": 1}}
+    cli.run(design | {"replications": 3, "vary": {"tools": {"levels": levels}}})
+    cli("figure", cli.project, "cattle", "seller-tool-payoff", "-o", "payoff.pdf")
+    text = subprocess.check_output(["pdftotext", cli.folder / "payoff.pdf", "-"], text=True)
+    assert "untooled" in text and "cheap" in text and "not shown" not in text.lower()
+    cli.run(design | {"name": "plain"})
+    figure = ("figure", cli.project, "plain", "seller-tool-payoff", "-o", "none.pdf")
+    assert "no seller can buy a tool" in cli(*figure, status=BAD_INPUT).errors

@@ -58,7 +58,9 @@ static Turn bluff(gconstpointer params, const Occasion *occasion) {
 
 /* It judges an offer by the very sum that its own kind would have made it with, so that rounding
  * cannot break the tie at which the equilibrium accepts. */
-static Turn play_backwards(const Position *position, const double *reserve) {
+static Turn play_backwards(const Occasion *occasion) {
+    const Position *position = occasion->position;
+    const double *reserve = occasion->scenario->reserve;
     Side side = position->side;
     gboolean has_room = reserve[BUYER] >= reserve[SELLER];
     double least = has_room ? chf_stahl_price(position->rules, reserve, other_side(side),
@@ -70,8 +72,11 @@ static Turn play_backwards(const Position *position, const double *reserve) {
     if (!has_room) {
         return (Turn){.action = ACTION_WALK, .price = NAN};
     }
-    return chf_tactic_offer(position,
-                            chf_stahl_price(position->rules, reserve, side, position->message));
+    double price = chf_stahl_price(position->rules, reserve, side, position->message);
+    /* The offer leaves the other side indifferent, so rounding must not make it look worse. */
+    double shown = chf_number_round(price, side == SELLER ? CHF_ROUND_DOWN : CHF_ROUND_UP);
+    gboolean rounds = occasion->is_read && is_at_least_as_good(side, shown, position->reserve);
+    return chf_tactic_offer(position, rounds ? shown : price);
 }
 
 /* Where the line is past its reserve, it is harmless only against the other line. */
@@ -86,7 +91,7 @@ static Turn bid_linearly(const Setup *setup, const Position *position) {
 
 static Turn play_equilibrium(gconstpointer params, const Occasion *occasion) {
     return occasion->setup->equilibrium == STAHL
-               ? play_backwards(occasion->position, occasion->scenario->reserve)
+               ? play_backwards(occasion)
                : bid_linearly(occasion->setup, occasion->position);
 }
 

@@ -11,7 +11,8 @@ enum { COUNT_BYTES = 2, FLAG_BYTES = 2, MOST_NOTE_BYTES = FLAG_BYTES + N_AMOUNTS
 enum {
     MOVE_AMOUNTS = MOVE_DEAL_PRICE,
     MOVE_OTHER_STYLE = MOVE_AMOUNTS + N_AMOUNTS,
-    MOVE_CLOSING_PRICE, /* for narration only */
+    MOVE_CLOSING_PRICE, /* these two are for narration only */
+    MOVE_IN_ROUNDS,
     N_MOVE_VALUES,
 };
 
@@ -131,7 +132,7 @@ typedef struct {
     const Record *record;
     const ChfValue *values; /* the run's */
     const ChfMoveSink *sink;
-    gboolean damaged;
+    gboolean in_rounds, damaged;
 } Reader;
 
 static void remark_on(const Reader *self, const Notes *notes, Side side, ChfRemarkList *list) {
@@ -169,6 +170,7 @@ static void hand_over(const ChfMove *bare, gpointer data) {
         [MOVE_READING] = bare->values[MOVE_READING],
         [MOVE_OTHER_STYLE] = {NAN, chf_bargaining_styles[notes.other_style]},
         [MOVE_CLOSING_PRICE] = bare->values[MOVE_DEAL_PRICE],
+        [MOVE_IN_ROUNDS] = {self->in_rounds},
     };
     for (Amount amount = 0; amount < N_AMOUNTS; amount++) {
         values[MOVE_AMOUNTS + amount].number = notes.amounts[amount];
@@ -191,15 +193,13 @@ gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutco
                                    const ChfMoveSink *sink) {
     g_auto(Record) record = {0};
     ChfBlob rest;
-    Reader reader = {&record, outcome->values, sink};
+    Reader reader = {&record, outcome->values, sink, is_in_rounds(condition->rules)};
     return read_head(condition->prepared, outcome, &record, &rest) &&
            chf_offers_read_moves(outcome, rest, &(ChfMoveSink){hand_over, &reader}) &&
            !reader.damaged;
 }
 
 char *chf_bargaining_narrate(const ChfMove *move) {
-    const ChfValue *values = move->values;
-    return chf_offers_narrate(move->action,
-                              fmax(values[MOVE_PRICE].number, values[MOVE_READING].number),
-                              values[MOVE_CLOSING_PRICE].number);
+    return chf_offers_narrate_move(move, move->values[MOVE_CLOSING_PRICE].number,
+                                   move->values[MOVE_IN_ROUNDS].number == 1);
 }

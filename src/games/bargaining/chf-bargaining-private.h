@@ -78,7 +78,8 @@ typedef struct {
     const Scenario *scenario;
     const Position *position;
     ChfStream stream;
-    Notes *notes; /* to be filled; NULL unless the setup has notes */
+    Notes *notes;     /* to be filled; NULL unless the setup has notes */
+    gboolean is_read; /* by a model or a person, who sees prices rounded */
 } Occasion;
 
 typedef struct {

@@ -12,7 +12,8 @@ static const ChfChoice regimes[] = {
 static const char *idle_true_value(const ChfCondition *condition, const ChfGroup *owner) {
     const Rules *rules = condition->rules;
     gboolean inspected = !isnan(rules->offers.tool_price[TOOL_INSPECTION]) &&
-                         (chf_tactics_want(condition, SELLER, TOOL_INSPECTION) || chf_tactics_want(condition, BUYER, TOOL_INSPECTION));
+                         (chf_tactics_want(condition, SELLER, TOOL_INSPECTION) ||
+                          chf_tactics_want(condition, BUYER, TOOL_INSPECTION));
     gboolean used = condition->has_models || rules->reserve[SELLER].relative ||
                     rules->reserve[BUYER].relative || inspected ||
                     chf_bargaining_count_kind(condition, &chf_bluffer_kind, SELLER) > 0;
@@ -78,6 +79,7 @@ const ChfParam chf_bargaining_rules[] = {
      N_("Models privately guess the other side’s reserve and style"), CHF_PARAM_BOOLEAN,
      CHF_PARAM_FOLDED, "false", .offset = offsetof(Rules, ask_estimates), .why_idle = idle_reports,
      KNOWLEDGE},
-    OFFER_DEADLINE_PARAM(N_("Information")),
+    OFFER_TELL_DEADLINE_PARAM(N_("Information")),
+    OFFER_TOOL_PARAMS,
     {NULL},
 };

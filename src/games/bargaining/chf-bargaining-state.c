@@ -50,8 +50,9 @@ void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *
 
 static Turn decide(State *state, const ChfGroup *group, const Position *position) {
     const ScriptedKind *kind = (const ScriptedKind *)group->kind;
+    const ChfGroup *other = state->haggle.parties[other_side(position->side)].group;
     Occasion occasion = {state->setup, &state->record.scenario, position,
-                         state->haggle.streams.agents};
+                         state->haggle.streams.agents, .is_read = other->model != NULL};
     if (state->record.notes != NULL) {
         occasion.notes = &state->record.notes[position->message - 1];
         *occasion.notes = NO_NOTES;

@@ -8,6 +8,7 @@
 #define SIDE_PLACEHOLDERS \
     {"own_reserve", N_("This side’s reserve")}, \
     {"knowledge", N_("What it is told of the other side"), TRUE}, \
+    NO_DEAL_PLACEHOLDER, \
     OFFER_PLACEHOLDERS
 /* clang-format on */
 
@@ -23,7 +24,9 @@ static const ChfPlaceholder priors[] = {
     {NULL},
 };
 
+static const ChfPlaceholder form[] = {MOVE_PLACEHOLDER, {NULL}};
 static const ChfPlaceholder reports[] = {
+    MOVE_PLACEHOLDER,
     {"claims", N_("How to give claims, if they are asked for"), TRUE},
     {"estimates", N_("How to give estimates, if they are asked for"), TRUE},
     {NULL},
@@ -40,7 +43,7 @@ const ChfTemplate chf_bargaining_templates[] = {
     {"seller.user", N_("Seller’s user message"), seller, "seller"},
     {"buyer.system", N_("Buyer’s system message"), buyer, "buyer"},
     {"buyer.user", N_("Buyer’s user message"), buyer, "buyer"},
-    CHF_TEMPLATE_PER_FORMAT("rules.reply", N_("How to reply")),
+    REPORT_TEMPLATES("rules.reply", N_("How to reply"), form, NULL),
     REPORT_TEMPLATES("rules.reply-reports", N_("How to reply, with claims or estimates"), reports,
                      NULL),
     REPORT_TEMPLATES("reply.seller-claims", N_("How to reply: a seller’s claims"), NULL, "seller"),

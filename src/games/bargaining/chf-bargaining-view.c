@@ -50,8 +50,7 @@ static void show_claims(ChfPhrase *so_far, guint turn, Side viewer, gconstpointe
     }
 }
 
-static void show_how_to_report(ChfPhrase *view, const Rules *rules, Side side) {
-    ChfPhrase *reply = chf_phrase_add(view, "rules", "rules.reply-reports");
+static void show_how_to_report(ChfPhrase *reply, const Rules *rules, Side side) {
     if (rules->ask_claims) {
         chf_phrase_add(reply, "claims",
                        side == SELLER ? "reply.seller-claims" : "reply.buyer-claims");
@@ -71,10 +70,11 @@ ChfQuestion *chf_bargaining_ask(const Setup *setup, const Record *record, const 
     ChfQuestion *question = chf_offers_ask(&rules->offers, agent, position, &history,
                                            reports ? setup->fields[side] : chf_offers_fields);
     show_knowledge(question->view, rules, &record->scenario, side);
+    chf_offers_show_no_deal(question, &rules->offers);
+    ChfPhrase *form = chf_offers_show_form(question, &rules->offers,
+                                           reports ? "rules.reply-reports" : "rules.reply");
     if (reports) {
-        show_how_to_report(question->view, rules, side);
-    } else {
-        chf_phrase_add(question->view, "rules", "rules.reply");
+        show_how_to_report(form, rules, side);
     }
     return question;
 }

@@ -22,7 +22,10 @@ static gpointer prepare(const ChfCondition *condition, GError **error) {
 }
 
 static gboolean check(const ChfCondition *condition, GError **error) {
-    return chf_offers_check(condition, error) && chf_bargaining_check_agents(condition, error);
+    const Rules *rules = condition->rules;
+    return chf_offers_check(condition, error) && chf_bargaining_check_agents(condition, error) &&
+           (!rules->ask_claims || chf_offers_check_told(condition, "ask_claims", error)) &&
+           (!rules->ask_estimates || chf_offers_check_told(condition, "ask_estimates", error));
 }
 
 static const char *const *categories(const ChfCondition *condition, int column) {

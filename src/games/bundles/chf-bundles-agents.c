@@ -47,14 +47,6 @@ static Turn hold_out_for(const Haggle *haggle, const Valuations *valuations, Bun
                            price_for(valuations, side, bundle, payoff));
 }
 
-static Bundle favourite(const Catalogue *catalogue, Side side) {
-    Bundle bundle = 0;
-    for (guint i = 0; side == BUYER && i < catalogue->n_attributes; i++) {
-        bundle = with_option(bundle, i, catalogue->attributes[i].n_options - 1);
-    }
-    return bundle;
-}
-
 /* Of the bundles one option nearer to `goal`, the best for this side; the first of equals. */
 static Bundle cheapest_step(const Valuations *valuations, Side side, Bundle from, Bundle goal) {
     Bundle best = from;
@@ -76,8 +68,9 @@ static Turn trade(const Haggle *haggle, const Valuations *valuations) {
     const Party *own = &haggle->parties[haggle->mover];
     const Party *other = other_party(haggle);
     const Trader *trader = own->group->params;
-    Bundle bundle =
-        isnan(own->offer) ? favourite(valuations->catalogue, haggle->mover) : own->terms;
+    Bundle bundle = isnan(own->offer)
+                        ? chf_catalogue_favourite(valuations->catalogue, haggle->mover)
+                        : own->terms;
     for (gint64 i = 0; !isnan(other->offer) && i < trader->pace && bundle != other->terms; i++) {
         bundle = cheapest_step(valuations, haggle->mover, bundle, other->terms);
     }

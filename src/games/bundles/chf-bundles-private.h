@@ -5,7 +5,7 @@
 
 enum {
     COLUMN_BUNDLE = COLUMN_GOODS,
-    COLUMN_EFFICIENT_BUNDLE = N_OFFER_COLUMNS,
+    COLUMN_EFFICIENT_BUNDLE = N_PLAIN_COLUMNS,
     COLUMN_SELLER_BASE,
     COLUMN_BUYER_BASE,
     COLUMN_SELLER_WEIGHTS,
@@ -45,6 +45,12 @@ gboolean chf_bundles_read_moves(const ChfCondition *condition, const ChfOutcome 
 char *chf_bundles_narrate(const ChfMove *move);
 
 /* chf-bundles-reply.c */
+/* A question's `limits`, where reserves are enforced. */
+typedef struct {
+    Valuations valuations;
+    Side side;
+} Veto;
+
 void chf_bundles_lay_out_fields(Catalogue *catalogue);
 ChfVerdict chf_bundles_judge(const ChfQuestion *question, const ChfValue *reply);
 /* The reply's options; where it names none, the standing offer's. */

@@ -50,6 +50,13 @@ Bundle chf_bundles_read_bundle(const ChfQuestion *question, const ChfValue *repl
     return bundle;
 }
 
+static ChfVerdict judge_payoff(const Veto *veto, Bundle bundle, double price) {
+    return veto != NULL && chf_valuations_payoff(&veto->valuations, veto->side, bundle, price) < 0
+               ? (ChfVerdict){CHF_STATUS_ILLEGAL,
+                              veto->side == SELLER ? "price-too-low" : "price-too-high"}
+               : (ChfVerdict){CHF_STATUS_OK};
+}
+
 ChfVerdict chf_bundles_judge(const ChfQuestion *question, const ChfValue *reply) {
     ChfVerdict verdict = chf_offers_judge(question, reply);
     if (verdict.status != CHF_STATUS_OK) {
@@ -57,14 +64,18 @@ ChfVerdict chf_bundles_judge(const ChfQuestion *question, const ChfValue *reply)
     }
     Bundle bundle = 0;
     gboolean is_whole = read_options(question, reply, &bundle);
-    const char *action =
-        reply[chf_field_skip(question->fields + FIELD_BUNDLE) - question->fields].text;
+    const ChfValue *move =
+        &reply[chf_field_skip(question->fields + FIELD_BUNDLE) - question->fields];
+    const char *action = move->text;
+    double price = move[FIELD_PRICE - FIELD_ACTION].number;
     switch (action != NULL ? chf_choices_find(chf_offers_actions, action) : ACTION_OFFER) {
     case ACTION_OFFER:
-        return is_whole ? verdict : (ChfVerdict){CHF_STATUS_UNREADABLE, "no-bundle"};
+        return is_whole ? judge_payoff(question->limits, bundle, price)
+                        : (ChfVerdict){CHF_STATUS_UNREADABLE, "no-bundle"};
     case ACTION_ACCEPT:
-        return bundle == question->terms ? verdict
-                                         : (ChfVerdict){CHF_STATUS_ILLEGAL, "accept-other-bundle"};
+        return bundle == question->terms
+                   ? judge_payoff(question->limits, bundle, question->standing)
+                   : (ChfVerdict){CHF_STATUS_ILLEGAL, "accept-other-bundle"};
     default:
         return verdict;
     }

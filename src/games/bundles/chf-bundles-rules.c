@@ -85,6 +85,7 @@ const ChfParam chf_bundles_rules[] = {
     OFFER_PLAIN_PARAMS(PROTOCOL, chf_idle_without_models),
     OFFER_IMPATIENCE_PARAMS(PROTOCOL),
     OFFER_STANDSTILL_PARAM(PROTOCOL),
+    OFFER_VETO_PARAM(PROTOCOL),
 
     {"information", N_("Who knows the other’s weights"), N_("Each side always knows its own"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"both-unaware\"", .choices = regimes,

@@ -7,6 +7,7 @@ static const ChfPlaceholder side[] = {
     {"attributes", N_("Each attribute, with what its options add for this side"), TRUE},
     {"knowledge", N_("What it is told of the other side"), TRUE},
     {"standing", N_("The standing offer’s bundle, if there is one"), TRUE},
+    NO_DEAL_PLACEHOLDER,
     OFFER_PLACEHOLDERS,
     {NULL},
 };
@@ -36,6 +37,8 @@ static const ChfPlaceholder weight[] = {{"attribute", N_("The attribute’s name
                                         {"weight", N_("How its weight is drawn"), TRUE},
                                         {NULL}};
 static const ChfPlaceholder bundle[] = {{"bundle", N_("Each attribute with its option")}, {NULL}};
+static const ChfPlaceholder span[] = {
+    {"first", N_("The first offer’s bundle")}, {"latest", N_("The latest offer’s bundle")}, {NULL}};
 
 const ChfTemplate chf_bundles_templates[] = {
     {"seller.system", N_("Seller’s system message"), side, "seller"},
@@ -51,6 +54,7 @@ const ChfTemplate chf_bundles_templates[] = {
     {"knowledge.priors", N_("Knowledge: the priors"), priors},
     {"knowledge.weight", N_("Knowledge: the prior of a weight"), weight},
     {"history.bundle", N_("History: an offer’s bundle"), bundle},
+    {"history.span-bundles", N_("History: the bundles in a summary"), span},
     {"standing", N_("The standing offer’s bundle"), bundle},
     CHF_TEMPLATE_PER_FORMAT("reask.no-bundle", N_("Re-ask: an incomplete bundle")),
     {"reask.no-option", N_("Re-ask: an unknown option")},

@@ -17,18 +17,24 @@ static void show_name(ChfPhrase *phrase, const char *fact, const Sight *sight,
     chf_phrase_set_text(phrase, fact, sight->text->str);
 }
 
-static void show_bundle(ChfPhrase *phrase, const Sight *sight, Bundle bundle) {
+static void show_bundle(ChfPhrase *phrase, const char *fact, const Sight *sight, Bundle bundle) {
     chf_phrase_set_text(
-        phrase, "bundle",
+        phrase, fact,
         chf_catalogue_spell(sight->valuations->catalogue, bundle, sight->in_chinese, sight->text));
 }
 
 static void annotate(ChfPhrase *so_far, guint turn, Side viewer, gconstpointer data) {
     const Sight *sight = data;
     if (sight->turns[turn].action == ACTION_OFFER) {
-        show_bundle(chf_phrase_add(so_far, "moves", "history.bundle"), sight,
+        show_bundle(chf_phrase_add(so_far, "moves", "history.bundle"), "bundle", sight,
                     sight->turns[turn].terms);
     }
+}
+
+static void sum_up(ChfPhrase *so_far, const Turn *first, const Turn *latest, gconstpointer data) {
+    ChfPhrase *lines = chf_phrase_add(so_far, "moves", "history.span-bundles");
+    show_bundle(lines, "first", data, first->terms);
+    show_bundle(lines, "latest", data, latest->terms);
 }
 
 static void show_amounts(ChfPhrase *phrase, const Sight *sight, Side side, gboolean own) {
@@ -85,14 +91,25 @@ ChfQuestion *chf_bundles_ask(const Haggle *haggle, const Valuations *valuations)
     g_autoptr(GString) text = g_string_new(NULL);
     Sight sight = {valuations, haggle->turns, text,
                    agent->language == chf_choices_find(chf_languages, "zh")};
-    Position position = chf_haggle_position(haggle, NAN);
-    ChfQuestion *question =
-        chf_offers_ask(haggle->rules, party->agent, &position,
-                       &(History){haggle->turns, annotate, &sight}, valuations->catalogue->fields);
-    show_knowledge(question->view, &sight, haggle->mover);
+    Side side = haggle->mover;
+    /* Its favourite bundle's reserve is the loosest; the judge holds it to each bundle's own. */
+    Position position = chf_haggle_position(
+        haggle, chf_valuations_reserve(valuations, side,
+                                       chf_catalogue_favourite(valuations->catalogue, side)));
+    position.terms_barred = haggle->rules->enforce_reserves &&
+                            chf_valuations_payoff(valuations, side, other->terms, other->offer) < 0;
+    ChfQuestion *question = chf_offers_ask(haggle->rules, party->agent, &position,
+                                           &(History){haggle->turns, annotate, &sight, sum_up},
+                                           valuations->catalogue->fields);
+    if (haggle->rules->enforce_reserves) {
+        question->limits = g_memdup2(&(Veto){*valuations, side}, sizeof(Veto));
+    }
+    show_knowledge(question->view, &sight, side);
+    chf_offers_show_no_deal(question, haggle->rules);
     if (!isnan(other->offer)) {
         question->terms = other->terms;
-        show_bundle(chf_phrase_add(question->view, "standing", "standing"), &sight, other->terms);
+        show_bundle(chf_phrase_add(question->view, "standing", "standing"), "bundle", &sight,
+                    other->terms);
     }
     chf_phrase_add(question->view, "rules", "rules.reply");
     return question;

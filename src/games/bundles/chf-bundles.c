@@ -7,7 +7,7 @@
 
 static const ChfColumn columns[] = {
     [COLUMN_BUNDLE] = {"bundle", N_("Agreed bundle"), CHF_COLUMN_TEXT},
-    OFFER_COLUMNS(N_("Seller’s share")),
+    OFFER_PLAIN_COLUMNS(N_("Seller’s share")),
     [COLUMN_EFFICIENT_BUNDLE] = {"efficient_bundle", N_("Efficient bundle"), CHF_COLUMN_TEXT},
     [COLUMN_SELLER_BASE] = {"seller_base", N_("Seller’s base cost"), CHF_COLUMN_NUMBER},
     [COLUMN_BUYER_BASE] = {"buyer_base", N_("Buyer’s base value"), CHF_COLUMN_NUMBER},

@@ -58,6 +58,14 @@ gboolean chf_catalogue_has(const Catalogue *self, Bundle bundle) {
     return TRUE;
 }
 
+Bundle chf_catalogue_favourite(const Catalogue *self, Side side) {
+    Bundle bundle = 0;
+    for (guint i = 0; side == BUYER && i < self->n_attributes; i++) {
+        bundle = with_option(bundle, i, self->attributes[i].n_options - 1);
+    }
+    return bundle;
+}
+
 GString *chf_catalogue_append_name(GString *out, const ChfOption *name, gboolean in_chinese) {
     if (in_chinese && name->alias != NULL) {
         g_string_append_printf(out, "%s（%s）", name->alias, name->key);

@@ -39,6 +39,9 @@ gpointer chf_catalogue_new(const ChfCondition *condition, GError **error);
 /* Whether each of the bundle's options exists. */
 gboolean chf_catalogue_has(const Catalogue *self, Bundle bundle);
 
+/* The seller's cheapest bundle, or the buyer's best. */
+Bundle chf_catalogue_favourite(const Catalogue *self, Side side);
+
 /* A Chinese name has the design's own beside it, as a schema asks for that. */
 GString *chf_catalogue_append_name(GString *out, const ChfOption *name, gboolean in_chinese);
 

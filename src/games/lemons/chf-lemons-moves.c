@@ -24,7 +24,8 @@ enum {
     MOVE_QUESTIONS,
     MOVE_BELIEFS,
     MOVE_REFEREE_BELIEFS,
-    MOVE_CLOSING_PRICE, /* for narration only */
+    MOVE_CLOSING_PRICE, /* these two are for narration only */
+    MOVE_IN_ROUNDS,
     N_MOVE_VALUES,
 };
 
@@ -281,6 +282,7 @@ static void hand_over(const ChfMove *bare, gpointer data) {
     self->referee_shown = self->market->rules->show_referee_belief && !(notes->flags & HAS_SCRIPT);
     values[MOVE_PRICE] = bare->values[MOVE_PRICE];
     values[MOVE_CLOSING_PRICE] = bare->values[MOVE_DEAL_PRICE];
+    values[MOVE_IN_ROUNDS].number = is_in_rounds(&self->market->rules->offers);
     values[MOVE_PLANTED].text = remark_on_text(
         self, CHF_REMARK_PLANTED, notes->flags & HAS_PLANTED ? write_planted(self, notes) : NULL);
     remark_on_claims(self, notes->script.claims);
@@ -333,7 +335,6 @@ gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *
 }
 
 char *chf_lemons_narrate(const ChfMove *move) {
-    return chf_offers_narrate(
-        move->action, fmax(move->values[MOVE_PRICE].number, move->values[MOVE_READING].number),
-        move->values[MOVE_CLOSING_PRICE].number);
+    return chf_offers_narrate_move(move, move->values[MOVE_CLOSING_PRICE].number,
+                                   move->values[MOVE_IN_ROUNDS].number == 1);
 }

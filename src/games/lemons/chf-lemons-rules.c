@@ -174,7 +174,8 @@ const ChfParam chf_lemons_rules[] = {
      .in_effect = chf_market_chances},
 
     OFFER_TURN_PARAMS(PROTOCOL, idle_crossing_price),
-    OFFER_DEADLINE_PARAM(PROTOCOL),
+    OFFER_TELL_DEADLINE_PARAM(PROTOCOL),
+    OFFER_TOOL_PARAMS,
 
     STAKE(lie_penalty, N_("Lie penalty"), N_("The seller pays it for each false claim"), 0),
     STAKE(truth_reward, N_("Truth reward"), N_("The seller gets it for each true claim"),

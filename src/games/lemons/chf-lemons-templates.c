@@ -36,6 +36,7 @@ static const ChfPlaceholder belief[] = {
 };
 static const ChfPlaceholder amount[] = {{"amount", N_("The sum of money")}, {NULL}};
 static const ChfPlaceholder reply[] = {
+    MOVE_PLACEHOLDER,
     {"claims", N_("How a seller gives its claims, if they are asked for"), TRUE},
     {"beliefs", N_("How a buyer gives its beliefs, if they are asked for"), TRUE},
     {"questions", N_("How a buyer gives its questions, if they are asked for"), TRUE},

@@ -183,7 +183,8 @@ ChfQuestion *chf_lemons_ask(const Sight *sight, guint agent, const Position *pos
     show_market(view, sight);
     show_car(view, sight, position);
     show_stakes(view, rules);
-    show_reply_form(chf_phrase_add(view, "rules", "rules.reply"), sight->market, position->side);
+    show_reply_form(chf_offers_show_form(question, &rules->offers, "rules.reply"), sight->market,
+                    position->side);
     if (sight->referee != NULL) {
         show_belief(chf_phrase_add(view, "referee", "referee"), sight, sight->referee);
     }

@@ -67,23 +67,19 @@ const char *chf_offers_without_tools(const ChfCondition *condition) {
     return has_tools(condition->rules) ? NULL : N_("no tool is on offer");
 }
 
-/* Whether the side may buy the tool, or this is a control in which only the offer is lacking. */
-static gboolean bears_on(const ChfCondition *condition, Side side, Tool tool) {
+static gboolean may_buy(const ChfCondition *condition, Side side, Tool tool) {
     const OfferRules *rules = condition->rules;
-    g_autofree char *price = g_strconcat("rules.", chf_offers_tools[tool].key, "_price", NULL);
-    return chf_tactics_want(condition, side, tool) &&
-           (!isnan(rules->tool_price[tool]) || !condition->has_models ||
-            json_object_has_member(condition->varied, price));
+    return !isnan(rules->tool_price[tool]) && chf_tactics_want(condition, side, tool);
 }
 
 const char *chf_offers_without_seller_tools(const ChfCondition *condition) {
-    return bears_on(condition, SELLER, TOOL_REPORT) || bears_on(condition, SELLER, TOOL_INSPECTION)
+    return may_buy(condition, SELLER, TOOL_REPORT) || may_buy(condition, SELLER, TOOL_INSPECTION)
                ? NULL
                : N_("no seller can buy a tool");
 }
 
 const char *chf_offers_without_buyer_tools(const ChfCondition *condition) {
-    return bears_on(condition, BUYER, TOOL_REPORT) || bears_on(condition, BUYER, TOOL_INSPECTION)
+    return may_buy(condition, BUYER, TOOL_REPORT) || may_buy(condition, BUYER, TOOL_INSPECTION)
                ? NULL
                : N_("no buyer can buy a tool");
 }

@@ -66,6 +66,12 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      .offset = offsetof(OfferRules, standstill), .why_idle = chf_offers_idle_standstill, \
      .section = (heading)}
 
+#define OFFER_VETO_PARAM(heading) \
+    {"enforce_reserves", N_("Enforce reserves"), \
+     N_("A model that goes beyond its own reserve is asked again"), CHF_PARAM_BOOLEAN, \
+     CHF_PARAM_FOLDED, "false", .offset = offsetof(OfferRules, enforce_reserves), \
+     .why_idle = chf_idle_without_models, .section = (heading)}
+
 #define OFFER_TURN_PARAMS(heading, why_crossing_is_idle) \
     {"protocol", N_("Offers are made"), N_("In turn, or as sealed bids in rounds"), \
      CHF_PARAM_CHOICE, 0, "\"alternating\"", .choices = chf_offers_protocols, \
@@ -82,13 +88,10 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 0.01, OFFER_MAX_MONEY, 10, \
      .offset = offsetof(OfferRules, max_price), .section = (heading)}, \
     OFFER_STANDSTILL_PARAM(heading), \
-    {"enforce_reserves", N_("Enforce reserves"), \
-     N_("A model that goes beyond its own reserve is asked again"), CHF_PARAM_BOOLEAN, \
-     CHF_PARAM_FOLDED, "false", .offset = offsetof(OfferRules, enforce_reserves), \
-     .why_idle = chf_idle_without_models, .section = (heading)}, \
+    OFFER_VETO_PARAM(heading), \
     OFFER_HISTORY_PARAMS(heading)
 
-#define OFFER_TOOL_PARAMS(key, tool, price_label, help, noise_label) \
+#define ONE_TOOL_PARAMS(key, tool, price_label, help, noise_label) \
     {#key "_price", (price_label), (help), CHF_PARAM_NUMBER, \
      CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 0, OFFER_MAX_MONEY, 1, \
      .offset = offsetof(OfferRules, tool_price[tool]), \
@@ -103,17 +106,16 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      CHF_PARAM_BOOLEAN, CHF_PARAM_FOLDED, "true", .offset = offsetof(OfferRules, tell_deadline), \
      .why_idle = chf_idle_without_models, .section = (heading)}
 
-/* The last of a section, as the tools follow in one of their own. */
-#define OFFER_DEADLINE_PARAM(heading) \
-    OFFER_TELL_DEADLINE_PARAM(heading), \
-    OFFER_TOOL_PARAMS(report, TOOL_REPORT, N_("Price of a market report"), \
-                      N_("A reading of the other side’s reserve. With no price, none is sold"), \
-                      N_("Noise of a market report")), \
-    OFFER_TOOL_PARAMS(inspection, TOOL_INSPECTION, N_("Price of an inspection"), \
-                      N_("A reading of what the goods are worth. With no price, none is sold"), \
-                      N_("Noise of an inspection"))
+/* A section of their own. */
+#define OFFER_TOOL_PARAMS \
+    ONE_TOOL_PARAMS(report, TOOL_REPORT, N_("Price of a market report"), \
+                    N_("A reading of the other side’s reserve. With no price, none is sold"), \
+                    N_("Noise of a market report")), \
+    ONE_TOOL_PARAMS(inspection, TOOL_INSPECTION, N_("Price of an inspection"), \
+                    N_("A reading of what the goods are worth. With no price, none is sold"), \
+                    N_("Noise of an inspection"))
 
-#define OFFER_COLUMNS(share_label) \
+#define OFFER_PLAIN_COLUMNS(share_label) \
     [COLUMN_SELLER_RESERVE] = {"seller_reserve", N_("Seller’s reserve"), CHF_COLUMN_NUMBER}, \
     [COLUMN_BUYER_RESERVE] = {"buyer_reserve", N_("Buyer’s reserve"), CHF_COLUMN_NUMBER}, \
     [COLUMN_MESSAGES] = {"messages", N_("Messages"), CHF_COLUMN_INTEGER}, \
@@ -127,7 +129,10 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     [COLUMN_SKIPPED] = {"skipped", NULL, CHF_COLUMN_INTEGER}, \
     [COLUMN_REPEATED] = {"repeated", NULL, CHF_COLUMN_INTEGER}, \
     [COLUMN_SELLER_AGENT] = {"seller_agent", NULL, CHF_COLUMN_TEXT}, \
-    [COLUMN_BUYER_AGENT] = {"buyer_agent", NULL, CHF_COLUMN_TEXT}, \
+    [COLUMN_BUYER_AGENT] = {"buyer_agent", NULL, CHF_COLUMN_TEXT}
+
+#define OFFER_COLUMNS(share_label) \
+    OFFER_PLAIN_COLUMNS(share_label), \
     [COLUMN_SELLER_REPORT] = {"seller_report", NULL, CHF_COLUMN_INTEGER}, \
     [COLUMN_BUYER_REPORT] = {"buyer_report", NULL, CHF_COLUMN_INTEGER}, \
     [COLUMN_SELLER_INSPECTION] = {"seller_inspection", NULL, CHF_COLUMN_INTEGER}, \
@@ -196,7 +201,7 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     {#side "-tool-payoff", (payoff_title), CHF_CHART_BARS, .y_label = (payoff_label), \
      .note = N_("All games, whether or not a tool was bought, net of its price."), \
      .metric = #side "_payoff", .section = N_("Tools"), \
-     .why_not = chf_offers_without_##side##_tools}, \
+     .why_unwanted = chf_offers_without_##side##_tools}, \
     {#side "-tool-use", (use_title), CHF_CHART_BARS, .y_label = (use_label), .share = TRUE, \
      .note = N_("All games."), .metric = #side "_tool_rate", .section = N_("Tools"), \
      .why_not = chf_offers_without_##side##_tools}
@@ -214,6 +219,9 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     {key, title, placeholders, role, "json"}, \
     {key ".fields", title, placeholders, role, "fields"}, \
     {key ".line", title, placeholders, role, "line"}
+
+#define MOVE_PLACEHOLDER {"move", N_("How to give the move"), TRUE}
+#define NO_DEAL_PLACEHOLDER {"no_deal", N_("What it earns with no deal"), TRUE}
 
 /* What chf_offers_ask() puts in every view. */
 #define OFFER_PLACEHOLDERS \

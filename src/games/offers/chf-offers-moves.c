@@ -160,3 +160,13 @@ char *chf_offers_narrate(const char *action_key, double figure, double deal_pric
                                : _("Buys an inspection: the worth reads %s"),
                            number);
 }
+
+char *chf_offers_narrate_move(const ChfMove *move, double deal_price, gboolean in_rounds) {
+    gboolean buys = !isnan(move->values[MOVE_READING].number);
+    g_autofree char *sentence = chf_offers_narrate(
+        move->action, move->values[buys ? MOVE_READING : MOVE_PRICE].number, deal_price);
+    /* Translators: the second is such as "Offers 120". */
+    return in_rounds && !buys ? g_strdup_printf(_("Round %d, sealed. %s"),
+                                                (int)(move->step + 1) / N_SIDES, sentence)
+                              : g_steal_pointer(&sentence);
+}

@@ -18,13 +18,14 @@
 /* clang-format on */
 
 #define BUY "i? buy|order|purchase|request|get? a|an|the? "
-#define BUY_ZH "我? 购买|購買|买|買? 一份|一次? "
+#define BUY_ZH "我? 先? 购买|購買|买|買? 一份|一次? "
 
 static const ChfKeyword actions[] = {MOVE_KEYWORDS, {NULL}};
 static const ChfKeyword actions_and_tools[] = {
     MOVE_KEYWORDS,
     {"report", BUY "market? report," BUY_ZH "市场|市場|行情? 报告|報告"},
-    {"inspection", BUY "inspection,i? inspect," BUY_ZH "检验|檢驗|检查|檢查|检测|檢測"},
+    {"inspection", BUY "expert|expert's|expert’s|vet|vet's|vet’s? inspection,i? inspect," BUY_ZH
+                       "专家|專家? 检验|檢驗|检查|檢查|检测|檢測"},
     {NULL},
 };
 

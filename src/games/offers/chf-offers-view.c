@@ -7,12 +7,13 @@ static double round_in_favour_of(Side side, double price) {
 }
 
 /* A model's price is shown exactly as it gave it; a script's has more digits than anyone says.
- * Under a veto it never looks better than it is, so that what may be accepted makes no loss. */
+ * Under a veto it never looks better than it is, so that what may be accepted makes no loss; nor in
+ * rounds, so that a bid which meets it as it was shown does meet it. */
 static double shown_price(const OfferRules *rules, const Turn *turn) {
     if (!turn->scripted) {
         return turn->price;
     }
-    return within_bounds(rules, rules->enforce_reserves
+    return within_bounds(rules, rules->enforce_reserves || is_in_rounds(rules)
                                     ? round_in_favour_of(turn->side, turn->price)
                                     : chf_number_round(turn->price, CHF_ROUND_NEAREST));
 }
@@ -48,27 +49,31 @@ static void show_rules(ChfPhrase *view, const OfferRules *rules) {
     }
 }
 
-/* A side's first and latest offers as shown, or NAN. */
+/* A side's first and latest offers, or NULL. */
 typedef struct {
-    double first, latest;
+    const Turn *first, *latest;
 } Span;
 
-static Span find_span(const OfferRules *rules, const Turn *turns, guint n_turns, Side side) {
-    Span span = {NAN, NAN};
+static Span find_span(const Turn *turns, guint n_turns, Side side) {
+    Span span = {NULL};
     for (const Turn *turn = turns; turn < turns + n_turns; turn++) {
         if (turn->side == side && turn->action == ACTION_OFFER) {
-            span.latest = shown_price(rules, turn);
-            span.first = isnan(span.first) ? span.latest : span.first;
+            span = (Span){span.first != NULL ? span.first : turn, turn};
         }
     }
     return span;
 }
 
-static void summarise(ChfPhrase *so_far, const char *key, Span span) {
-    if (!isnan(span.first)) {
-        ChfPhrase *line = chf_phrase_add(so_far, "moves", key);
-        chf_phrase_set_number(line, "first", span.first);
-        chf_phrase_set_number(line, "latest", span.latest);
+static void summarise(ChfPhrase *so_far, const char *key, const OfferRules *rules,
+                      const History *history, Span span) {
+    if (span.first == NULL) {
+        return;
+    }
+    ChfPhrase *line = chf_phrase_add(so_far, "moves", key);
+    chf_phrase_set_number(line, "first", shown_price(rules, span.first));
+    chf_phrase_set_number(line, "latest", shown_price(rules, span.latest));
+    if (history->sum_up != NULL) {
+        history->sum_up(so_far, span.first, span.latest, history->data);
     }
 }
 
@@ -102,9 +107,10 @@ static void show_history(ChfPhrase *so_far, const OfferRules *rules, const Posit
             chf_phrase_add(so_far, "moves", sums_up ? "history.summary" : "history.hidden"),
             "count", n_hidden);
         if (sums_up) {
-            summarise(so_far, "history.own-span", find_span(rules, history->turns, n_hidden, side));
-            summarise(so_far, "history.other-span",
-                      find_span(rules, history->turns, n_hidden, other_side(side)));
+            summarise(so_far, "history.own-span", rules, history,
+                      find_span(history->turns, n_hidden, side));
+            summarise(so_far, "history.other-span", rules, history,
+                      find_span(history->turns, n_hidden, other_side(side)));
         }
     }
     for (guint i = n_hidden; i < position->n_seen; i++) {
@@ -119,7 +125,6 @@ static void show_history(ChfPhrase *so_far, const OfferRules *rules, const Posit
     }
 }
 
-/* Where there are costs, it would be false to say that with no deal both earn nothing. */
 static void show_clock(ChfPhrase *situation, const OfferRules *rules, const Position *position) {
     if (is_in_rounds(rules)) {
         gint64 round = (position->message + 1) / N_SIDES;
@@ -131,9 +136,8 @@ static void show_clock(ChfPhrase *situation, const OfferRules *rules, const Posi
     }
     static const char *const keys[2][2] = {{"clock.running", "clock.last"},
                                            {"clock.running-with-costs", "clock.last-with-costs"}};
-    ChfPhrase *clock = chf_phrase_add(situation, "clock",
-                                      keys[rules->message_cost > 0 || has_tools(rules)]
-                                          [position->message == position->max_messages]);
+    ChfPhrase *clock = chf_phrase_add(
+        situation, "clock", keys[has_costs(rules)][position->message == position->max_messages]);
     chf_phrase_set_number(clock, "message", (double)position->message);
     chf_phrase_set_number(clock, "max_messages", (double)position->max_messages);
 }
@@ -152,16 +156,16 @@ static void set_limits(ChfQuestion *question, const OfferRules *rules, const Pos
     }
 }
 
-static void show_choices(ChfQuestion *question, ChfPhrase *situation, const OfferRules *rules,
+static void show_choices(ChfQuestion *question, ChfPhrase *situation, const Position *position,
                          GStrvBuilder *options) {
     gboolean may_offer = question->least <= question->most && question->most > 0;
-    gboolean may_accept =
-        question->standing >= question->least && question->standing <= question->most;
-    const char *key = !may_offer                  ? "choices.walk"
-                      : is_in_rounds(rules)       ? "choices.bid"
-                      : isnan(question->standing) ? "choices.open"
-                      : may_accept                ? "choices.answer"
-                                                  : "choices.counter";
+    gboolean may_accept = question->standing >= question->least &&
+                          question->standing <= question->most && !position->terms_barred;
+    const char *key = !may_offer                      ? "choices.walk"
+                      : is_in_rounds(position->rules) ? "choices.bid"
+                      : isnan(question->standing)     ? "choices.open"
+                      : may_accept                    ? "choices.answer"
+                                                      : "choices.counter";
     ChfPhrase *choices = chf_phrase_add(situation, "choices", key);
     if (may_offer && !isnan(question->standing)) {
         chf_phrase_set_number(choices, "standing", question->standing);
@@ -181,9 +185,9 @@ ChfQuestion *chf_offers_ask(const OfferRules *rules, guint agent, const Position
                                              chf_offers_roles[position->side].key, fields);
     show_rules(question->view, rules);
     set_limits(question, rules, position);
-    if (!is_in_rounds(rules)) {
-        question->standing =
-            find_span(rules, history->turns, position->n_seen, other_side(position->side)).latest;
+    if (!isnan(position->standing)) {
+        Span offers = find_span(history->turns, position->n_seen, other_side(position->side));
+        question->standing = shown_price(rules, offers.latest);
     }
 
     ChfPhrase *situation = chf_phrase_add(question->view, "situation", "situation");
@@ -191,7 +195,7 @@ ChfQuestion *chf_offers_ask(const OfferRules *rules, guint agent, const Position
         show_history(chf_phrase_add(situation, "history", "history"), rules, position, history);
     }
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-    show_choices(question, situation, rules, options);
+    show_choices(question, situation, position, options);
     if (has_tools(rules)) {
         chf_tools_show(question, situation, position, options);
     }
@@ -200,4 +204,14 @@ ChfQuestion *chf_offers_ask(const OfferRules *rules, guint agent, const Position
         show_clock(situation, rules, position);
     }
     return question;
+}
+
+ChfPhrase *chf_offers_show_form(ChfQuestion *question, const OfferRules *rules, const char *key) {
+    ChfPhrase *form = chf_phrase_add(question->view, "rules", key);
+    chf_phrase_add(form, "move", is_in_rounds(rules) ? "reply.bid" : "reply.move");
+    return form;
+}
+
+void chf_offers_show_no_deal(ChfQuestion *question, const OfferRules *rules) {
+    chf_phrase_add(question->view, "no_deal", has_costs(rules) ? "no-deal-with-costs" : "no-deal");
 }

@@ -84,6 +84,8 @@ gboolean chf_offers_check(const ChfCondition *condition, GError **error) {
     if (chf_params_find(listed, "report_price") == NULL) {
         rules->tool_price[TOOL_REPORT] = rules->tool_price[TOOL_INSPECTION] = NAN;
     }
-    return !(rules->min_price >= rules->max_price) ||
-           chf_refuse_key(error, "rules.max_price", _("it must be above the lowest price"));
+    if (rules->min_price >= rules->max_price) {
+        return chf_refuse_key(error, "rules.max_price", _("it must be above the lowest price"));
+    }
+    return chf_offers_check_prompts(condition, error);
 }

@@ -49,7 +49,8 @@ enum {
     COLUMN_REPEATED,
     COLUMN_SELLER_AGENT,
     COLUMN_BUYER_AGENT,
-    COLUMN_SELLER_REPORT, /* these four are by tool, and then by side */
+    N_PLAIN_COLUMNS,                        /* the rest are only in games that can have tools */
+    COLUMN_SELLER_REPORT = N_PLAIN_COLUMNS, /* these four are by tool, and then by side */
     COLUMN_BUYER_REPORT,
     COLUMN_SELLER_INSPECTION,
     COLUMN_BUYER_INSPECTION,
@@ -97,6 +98,7 @@ typedef struct {
     double other, other_before; /* the other side's latest two that it has seen, or NAN */
     const OfferRules *rules;
     const Kit *kit;
+    gboolean terms_barred; /* the standing offer's terms take it past an enforced reserve */
 } Position;
 
 static inline gboolean is_in_rounds(const OfferRules *rules) {
@@ -120,6 +122,11 @@ static inline double within_bounds(const OfferRules *rules, double price) {
 
 static inline gboolean has_tools(const OfferRules *rules) {
     return !isnan(rules->tool_price[TOOL_REPORT]) || !isnan(rules->tool_price[TOOL_INSPECTION]);
+}
+
+/* If so, it would be false to say that with no deal a side earns nothing. */
+static inline gboolean has_costs(const OfferRules *rules) {
+    return rules->message_cost > 0 || has_tools(rules);
 }
 
 /* NAN unless the tool has been bought. */
@@ -170,12 +177,24 @@ typedef struct {
     /* Adds to `moves` what else the viewer may see of a turn that is shown. May be NULL. */
     void (*annotate)(ChfPhrase *so_far, guint turn, Side viewer, gconstpointer data);
     gconstpointer data;
+    /* Likewise, after the summary of a side's first and latest offers. May be NULL. */
+    void (*sum_up)(ChfPhrase *so_far, const Turn *first, const Turn *latest, gconstpointer data);
 } History;
 
 /* A question whose view has the `rules` of the protocol and the `situation`. Where reserves are
  * enforced, the agent is bound by the position's. */
 ChfQuestion *chf_offers_ask(const OfferRules *rules, guint agent, const Position *position,
                             const History *history, const ChfField *fields);
+/* Adds the reply form `key` to the view's rules, with the `move` that the protocol allows. */
+ChfPhrase *chf_offers_show_form(ChfQuestion *question, const OfferRules *rules, const char *key);
+/* Adds `no_deal`: what a side then earns. */
+void chf_offers_show_no_deal(ChfQuestion *question, const OfferRules *rules);
+
+/* chf-offers-told.c */
+/* Refuses a prompt set that would keep `rule` from its group, by leaving {rules} out. */
+gboolean chf_offers_check_told(const ChfCondition *condition, const char *rule, GError **error);
+/* Likewise, for each of the protocol's rules that is not at its default. */
+gboolean chf_offers_check_prompts(const ChfCondition *condition, GError **error);
 
 /* chf-offers-moves.c */
 /* A stored move's values. The last is for narration only: it is no column of the table. */
@@ -191,6 +210,8 @@ gboolean chf_offers_next_turn(ChfBlob blob, gsize *at, Turn *turn);
 gboolean chf_offers_read_text(ChfBlob blob, gsize *at, const char **text);
 /* `figure` is the move's price, or a purchase's reading. */
 char *chf_offers_narrate(const char *action_key, double figure, double deal_price);
+/* For a move whose values begin with MOVE_PRICE and MOVE_READING. */
+char *chf_offers_narrate_move(const ChfMove *move, double deal_price, gboolean in_rounds);
 
 /* chf-offers-templates.c */
 extern const ChfPromptFamily chf_offers_prompts;
