@@ -25,5 +25,6 @@ def test_an_inspection_in_rounds_is_seen_by_its_buyer_alone(launch, cli):
     for viewer, sees in ("buyer", True), ("seller", False):
         window.choose("Seen by", viewer)
         window.find(LABEL, "Step 2: buyer")
+        window.find(LABEL, "~Round 1, sealed. Offers")
         assert any(name.startswith("Buys an inspection") for name in window.names()) == sees
     assert "accept" not in column(cli.table("moves", "Used Cars, Inspected"), "action")
