@@ -11,7 +11,10 @@ static void add_turn(GArray *bubbles, const ChfTurn *turn, const char *viewer,
     g_autofree char *message = chf_turn_message(turn, viewer);
     gboolean own = g_str_equal(turn->agent, viewer);
     GString *text = g_string_new(chf_turn_sentence(turn, viewer));
-    if (among_many && !own) {
+    ChfVoice voice = own                           ? CHF_VOICE_OWN
+                     : chf_is_referee(turn->agent) ? CHF_VOICE_NOTE
+                                                   : CHF_VOICE_OTHER;
+    if (among_many && voice == CHF_VOICE_OTHER) {
         g_string_printf(text, _("%s: %s"), turn->agent, chf_turn_sentence(turn, viewer));
     }
     if (message != NULL) {
@@ -30,7 +33,7 @@ static void add_turn(GArray *bubbles, const ChfTurn *turn, const char *viewer,
             g_string_append_printf(g_string_append_c(text, '\n'), _("Asks: %s"), remark->text);
         }
     }
-    ChfBubble bubble = {own ? CHF_VOICE_OWN : CHF_VOICE_OTHER, g_string_free(text, FALSE)};
+    ChfBubble bubble = {voice, g_string_free(text, FALSE)};
     g_array_append_val(bubbles, bubble);
 }
 

@@ -1,10 +1,12 @@
 #include "cli/chf-terminal-seat.h"
 
 #include "analysis/chf-debrief.h"
+#include "cli/chf-typed-move.h"
 
 #include <glib/gi18n.h>
 #include <poll.h>
 #include <stdio.h>
+#include <termios.h>
 #include <unistd.h>
 
 #define POLL_MILLISECONDS 100
@@ -56,31 +58,39 @@ static void print_bubble(const ChfBubble *bubble) {
     print_text(leads[bubble->voice], bubble->text);
 }
 
+static char *list_moves(const ChfControl *actions, gboolean has_price) {
+    GString *moves = g_string_new(actions == NULL ? _("PRICE") : NULL);
+    for (int i = 0; actions != NULL && actions->options[i] != NULL; i++) {
+        g_string_append_printf(g_string_append(moves, i > 0 ? " | " : ""),
+                               i != actions->usual || !has_price ? "%s"
+                               : actions->usual_is_implied       ? _("[%s] PRICE")
+                                                                 : _("%s PRICE"),
+                               actions->options[i]);
+    }
+    return g_string_free(moves, FALSE);
+}
+
 static void print_controls(const GArray *controls) {
     int action = chf_controls_find(controls, CHF_FIELD_KEYWORD, CHF_FIELD_MOVE);
     int price = chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE);
     int message = chf_controls_find(controls, CHF_FIELD_TEXT, CHF_FIELD_MESSAGE);
-    g_autoptr(GString) moves = g_string_new(action < 0 ? _("PRICE") : NULL);
     g_autoptr(GString) others = g_string_new(NULL);
     for (int i = 0; i < (int)controls->len; i++) {
         const ChfControl *control = &g_array_index(controls, ChfControl, i);
-        for (int j = 0; i == action && control->options[j] != NULL; j++) {
-            g_string_append(moves, j > 0 ? " | " : "");
-            g_string_append_printf(moves,
-                                   j == control->usual && price >= 0 ? _("[%s] PRICE") : "%s",
-                                   control->options[j]);
-        }
         if (i != action && i != price && i != message) {
             g_autofree char *options = g_strjoinv("|", control->options);
-            g_string_append_printf(others, "\n  %s=%s", control->key,
-                                   *options != '\0' ? options : "…");
+            g_string_append_printf(g_string_append(others, "\n  "),
+                                   control->is_private ? _("%s=%s (private)") : "%s=%s",
+                                   control->key, *options != '\0' ? options : "…");
         }
     }
     if (others->len > 0) {
         g_string_prepend(others, _("Before your move, each on a line of its own, you can set:"));
         print_text("", others->str);
     }
-    printf(message >= 0 ? _("Type %s, and then any message.\n") : _("Type %s.\n"), moves->str);
+    g_autofree char *moves =
+        list_moves(action >= 0 ? &g_array_index(controls, ChfControl, action) : NULL, price >= 0);
+    printf(message >= 0 ? _("Type %s, and then any message.\n") : _("Type %s.\n"), moves);
 }
 
 /* How many of the scene's bubbles need no printing, as it goes on from the question before. */
@@ -138,6 +148,9 @@ static void catch_up(ChfTerminalSeat *self) {
     self->scene = chf_scene_ref(scene);
     forget_settings(self);
     if (scene->state == CHF_SCENE_ASKING) {
+        /* What was typed at a terminal before the question was seen is no answer to it. */
+        tcflush(STDIN_FILENO, TCIFLUSH);
+        g_string_truncate(self->line, 0);
         print_question(self, scene);
     } else if (scene->state == CHF_SCENE_OVER) {
         print_outcome(self, scene);
@@ -151,8 +164,10 @@ static void catch_up(ChfTerminalSeat *self) {
 static gboolean take_setting(ChfTerminalSeat *self, const char *line) {
     const GArray *controls = self->scene->controls;
     for (guint i = 0; i < controls->len; i++) {
-        const char *key = g_array_index(controls, ChfControl, i).key;
-        if (g_str_has_prefix(line, key) && line[strlen(key)] == '=') {
+        const ChfControl *control = &g_array_index(controls, ChfControl, i);
+        const char *key = control->key;
+        gboolean is_the_move = control->role == CHF_FIELD_MOVE && control->section == NULL;
+        if (!is_the_move && g_str_has_prefix(line, key) && line[strlen(key)] == '=') {
             g_free(self->set[i]);
             self->set[i] = g_strdup(line + strlen(key) + 1);
             return TRUE;
@@ -161,43 +176,13 @@ static gboolean take_setting(ChfTerminalSeat *self, const char *line) {
     return FALSE;
 }
 
-/* Ends the first word of `*rest`, moves past it, and returns it. */
-static char *take_word(char **rest) {
-    char *word = *rest;
-    char *end = word + strcspn(word, " \t");
-    *rest = end + strspn(end, " \t");
-    *end = '\0';
-    return word;
-}
-
 static void take_move(ChfTerminalSeat *self, char *line) {
     const GArray *controls = self->scene->controls;
-    int action = chf_controls_find(controls, CHF_FIELD_KEYWORD, CHF_FIELD_MOVE);
-    int price = chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE);
-    int message = chf_controls_find(controls, CHF_FIELD_TEXT, CHF_FIELD_MESSAGE);
-    const ChfControl *actions = action >= 0 ? &g_array_index(controls, ChfControl, action) : NULL;
-    ChfEntry entry = {0};
+    ChfEntry entry = {.blamed = -1};
     memcpy(entry.texts, self->set, sizeof self->set);
-    const char *word = take_word(&line);
-    g_autofree char *lower = g_ascii_strdown(word, -1);
-    if (actions != NULL &&
-        (price < 0 || g_strv_contains((const char *const *)actions->options, lower))) {
-        entry.texts[action] = lower;
-        gboolean usual =
-            actions->usual >= 0 && g_str_equal(actions->options[actions->usual], lower);
-        word = usual && price >= 0 ? take_word(&line) : NULL;
-    }
-    if (price >= 0 && word != NULL) {
-        entry.texts[price] = word;
-    }
     g_autoptr(GError) error = NULL;
-    if (message >= 0 && *line != '\0') {
-        entry.texts[message] = line;
-    }
-    /* "12 000" must not be played as 12. */
-    if (word != NULL && g_ascii_isdigit(*line)) {
-        puts(_("Not played: write the price without spaces, and begin no message with a digit."));
-    } else if (!chf_seat_answer(self->seat, self->scene, &entry, &error)) {
+    if (!chf_typed_move_split(controls, line, &entry, &error) ||
+        !chf_seat_answer(self->seat, self->scene, &entry, &error)) {
         printf(_("Not played: %s%s%s\n"),
                entry.blamed >= 0 ? g_array_index(controls, ChfControl, entry.blamed).key : "",
                entry.blamed >= 0 ? ": " : "", error->message);
@@ -224,7 +209,8 @@ static gboolean read_line(ChfTerminalSeat *self) {
             return FALSE;
         }
     }
-    char *line = g_strstrip(self->line->str);
+    g_autofree char *valid = g_utf8_make_valid(self->line->str, (gssize)self->line->len);
+    char *line = g_strstrip(valid);
     line += g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0;
     if (*line != '\0' && !take_setting(self, line)) {
         take_move(self, line);

@@ -13,5 +13,6 @@ cli_sources = files(
   'chf-cli-twin.c',
   'chf-sitting.c',
   'chf-terminal-seat.c',
+  'chf-typed-move.c',
   'main.c',
 )

@@ -6,7 +6,6 @@
 #include "llm/chf-prompts.h"
 #include "llm/reply/chf-field.h"
 #include "llm/reply/chf-reply.h"
-#include "llm/reply/chf-scan.h"
 
 #include <glib/gi18n.h>
 
@@ -75,6 +74,16 @@ static void clear_control(gpointer data) {
     g_strfreev(control->option_labels);
 }
 
+static gboolean takes_bare_price(const ChfGame *game, const ChfQuestion *question) {
+    ChfValue values[CHF_MAX_FIELDS];
+    for (int i = 0; question->fields[i].key != NULL; i++) {
+        const ChfField *field = &question->fields[i];
+        values[i] = (ChfValue){field->keyword_field != NULL ? question->least + 1 : NAN,
+                               field->options != NULL ? field->options->key : NULL};
+    }
+    return game->judge(question, values).status != CHF_STATUS_UNREADABLE;
+}
+
 GArray *chf_controls_new(const ChfCondition *condition, const ChfQuestion *question) {
     gboolean in_english = ((const ChfLlmAgent *)condition->person->params)->language == 0;
     GArray *controls = g_array_new(FALSE, FALSE, sizeof(ChfControl));
@@ -83,13 +92,19 @@ GArray *chf_controls_new(const ChfCondition *condition, const ChfQuestion *quest
         ChfControl control = {.type = field->type, .role = field->role, .usual = -1};
         if (field->section != NULL) {
             control.key = g_strconcat(field->section->key, ".", field->key, NULL);
-            control.label = name_of(field->key, field->aliases[0], in_english);
+            control.label =
+                g_strdelimit(name_of(field->key, field->aliases[0], in_english), "_", ' ');
             control.section = label_of(field->section->key);
         } else {
             control.key = g_strdup(field->key);
             control.label = label_of(field->key);
         }
         list_options(&control, question, field, in_english);
+        control.usual_is_implied =
+            control.usual >= 0 && takes_bare_price(condition->game, question);
+        control.is_private = field->role == CHF_FIELD_THOUGHT ||
+                             (field->role == CHF_FIELD_REPORT &&
+                              (field->section == NULL || !field->section->is_public));
         g_array_append_val(controls, control);
     }
     return controls;
@@ -114,7 +129,8 @@ typedef struct {
 } Form;
 
 static const char *ask_for(ChfFieldType type) {
-    return type == CHF_FIELD_PRICE ? _("Write one number.")
+    return type == CHF_FIELD_PRICE ? _("Write one number, with a point before at most two "
+                                       "decimals, and nothing between the thousands.")
            : type == CHF_FIELD_PROBABILITY
                ? _("Write a probability, as a fraction or a percentage.")
                : _("That is not one of the choices.");
@@ -179,11 +195,14 @@ static gboolean read_fields(const Form *form, gboolean terms, ChfReply *reply, G
             return FALSE;
         }
     }
-    const ChfControl *action = form->action >= 0 ? &form->controls[form->action] : NULL;
-    if (action != NULL && action->usual >= 0 && reply->values[form->action].text == NULL) {
-        reply->values[form->action].text = g_strdup(action->options[action->usual]);
-    }
     return TRUE;
+}
+
+static void name_usual_action(const Form *form, ChfValue *values) {
+    const ChfControl *action = form->action >= 0 ? &form->controls[form->action] : NULL;
+    if (action != NULL && action->usual >= 0 && values[form->action].text == NULL) {
+        values[form->action].text = g_strdup(action->options[action->usual]);
+    }
 }
 
 /* A price that was left in its field is no part of accepting or walking away. */
@@ -212,11 +231,13 @@ static char *describe_range(const ChfQuestion *question) {
  * game's if there is one. */
 static char *find_slip(const Form *form, const ChfValue *values) {
     const ChfQuestion *question = form->question;
-    const char *action = form->action >= 0 ? values[form->action].text : NULL;
+    const ChfControl *actions = form->action >= 0 ? &form->controls[form->action] : NULL;
+    const char *action = actions != NULL ? values[form->action].text : NULL;
     form->entry->blamed = -1;
-    if (form->action >= 0 &&
-        (action == NULL ||
-         !g_strv_contains((const char *const *)form->controls[form->action].options, action))) {
+    if (actions != NULL && action == NULL && !actions->usual_is_implied) {
+        return g_strdup(_("Choose a move: a price alone is not one here."));
+    }
+    if (action != NULL && !g_strv_contains((const char *const *)actions->options, action)) {
         return g_strdup(_("That move is not open to you now."));
     }
     for (int i = 0; i < form->n_controls; i++) {
@@ -234,14 +255,6 @@ static char *find_slip(const Form *form, const ChfValue *values) {
         }
     }
     return NULL;
-}
-
-/* The usual move may be legal without a price, but an empty entry does not ask for it. */
-static gboolean is_stray(const Form *form, int price) {
-    const char *text = price >= 0 ? form->entry->texts[price] : NULL;
-    form->entry->blamed = price;
-    return price >= 0 && form->action >= 0 && form->entry->texts[form->action] == NULL &&
-           (text == NULL || *chf_scan_blank(text) == '\0');
 }
 
 static char *put_in_words(const Form *form, const ChfValue *values) {
@@ -287,9 +300,7 @@ gboolean chf_entry_read(ChfEntry *entry, const ChfCondition *condition, JsonObje
         why = why != NULL ? why : chf_prompts_explain(condition, prompts, question, verdict.reason);
         return chf_refuse(error, "%s", why);
     }
-    if (is_stray(&form, chf_controls_find(controls, CHF_FIELD_PRICE, CHF_FIELD_MOVE))) {
-        return chf_refuse(error, _("Write a price, or choose a move."));
-    }
+    name_usual_action(&form, reply.values);
     g_autoptr(JsonObject) reading = chf_fields_to_json(question->fields, reply.values);
     call->status = CHF_STATUS_OK;
     call->reading = chf_json_object_text(reading, CHF_JSON_COMPACT);

@@ -12,7 +12,9 @@ typedef struct {
     ChfFieldType type;
     ChfFieldRole role;
     GStrv options, option_labels; /* of a keyword or a choice; else empty */
-    int usual;                    /* the keyword that goes without saying, if it is open; or -1 */
+    int usual;                    /* the keyword that the price goes with, if it is open; or -1 */
+    gboolean usual_is_implied;    /* by a price alone */
+    gboolean is_private;          /* no other agent is told of it */
 } ChfControl;
 
 /* A ChfControl for each of the question's fields. */

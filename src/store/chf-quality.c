@@ -298,6 +298,15 @@ static gint64 count_in_column(const ChfGame *game, const ChfOutcome *outcome, co
     return 0;
 }
 
+/* Derived columns are slow to read. */
+static guint64 counted_columns(const ChfGame *game) {
+    guint64 parts = 0;
+    for (guint i = 0; game->columns[i].key != NULL; i++) {
+        parts |= game->columns[i].is_derived ? 0 : CHF_READ_COLUMN(i);
+    }
+    return parts;
+}
+
 static gboolean count_run(const ChfOutcome *outcome, gpointer data, GError **error) {
     Cell *cell = data;
     if (outcome->replication <= cell->unbroken ||
@@ -331,7 +340,7 @@ static gboolean count_new_runs(ChfAudit *self, ChfProject *project, GError **err
         } else if (finished > cell->quality.tally.finished &&
                    !chf_runs_read(project, cell->condition,
                                   (ChfRange){cell->unbroken + 1, self->design->replications},
-                                  CHF_READ_COLUMNS, count_run, cell, error)) {
+                                  counted_columns(cell->condition->game), count_run, cell, error)) {
             return FALSE;
         }
     }

@@ -140,8 +140,6 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
     const ChfGame *game = condition->game;
     gboolean derives = wants_derived(game, parts);
     guint n_columns = chf_columns_count(game->columns);
-    /* Whoever asks for the moves can say more of their damage. */
-    gboolean takes_moves = (parts & CHF_READ_MOVES) != 0;
     parts |= derives ? CHF_READ_ALL : 0;
     g_autoptr(sqlite3_stmt) row = take_query(project, condition, parts, error);
     if (row == NULL) {
@@ -157,8 +155,10 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
     ChfOutcome outcome = {.values = values};
     while (chf_sql_next(row)) {
         if (!read_outcome(row, game, parts, values, &outcome) ||
-            (derives && !derive(condition, outcome, values, n_columns) && !takes_moves)) {
-            return chf_sql_damaged(project, _("a run cannot be read"), error);
+            (derives && !derive(condition, outcome, values, n_columns))) {
+            g_autofree char *cause = g_strdup_printf(_("replication %ld of “%s” cannot be read"),
+                                                     (long)outcome.replication, condition->label);
+            return chf_sql_damaged(project, cause, error);
         }
         if (!func(&outcome, data, error)) {
             return FALSE;

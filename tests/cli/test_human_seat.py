@@ -1,6 +1,7 @@
 """A person's games, played through `run --play`."""
 
 import json
+import os
 import re
 import subprocess
 
@@ -60,6 +61,55 @@ def test_a_game_outlives_a_kill_and_mistakes_cost_nothing(cli):
     cli.verify()
     cli.sql("UPDATE calls SET request = replace(request, '120', '121')")
     assert "altered" in cli.verify(status=1).errors
+
+
+UNCLEAR = [
+    *["12 000", "12 ０００", "12\u00a0000", "12\u202f000", "12'000", "12,5", "12, 5", "1.200"],
+    *["12 k", "12 thousand it is", "7 万", "90 - 95", "90 $95", "accept 95", "accept $95"],
+    *["Deal breaker!", "Quit stalling.", "action=walk", "price=90"],
+]
+
+
+def test_a_line_is_played_as_it_was_meant_or_not_at_all(cli):
+    rules = FIXED | {"seller_reserve": 1e6, "max_messages": 20}
+    clear = ["1,200.50 Fair?", "１２８．５\u3000太贵了", "7万5 行吗", "OFFER 12k", "95€ Take it."]
+    lines = [*UNCLEAR, *clear, "message=2 legs are lame.", "96", "Walk away"]
+    assert play(cli, design(rules=rules), *lines).count("Not played") == len(UNCLEAR)
+    moves = [move for move in cli.table("moves") if move["agent"] == "buyer"]
+    assert [(move["price"], move["message"]) for move in moves] == [
+        ("1200.5", "Fair?"),
+        ("128.5", "太贵了"),
+        ("75000", "行吗"),
+        ("12000", ""),
+        ("95", "Take it."),
+        ("96", "2 legs are lame."),
+        ("", ""),
+    ]
+
+
+@pytest.mark.slow
+def test_a_bidder_drops_out_only_when_it_says_so(cli):
+    agents = {"person": {"kind": "human"}, "rivals": {"kind": "equilibrium", "count": 2}}
+    given = {"game": "auction", "replications": 1, "rules": {"format": "english"}, "agents": agents}
+    shown = play(cli, given, "stay", "-", "15", "drop", "stay 15", "drop 15 k", "drop 15")
+    assert "Type stay | drop PRICE." in shown
+    assert shown.count("Not played") == 5
+    replies = [json.loads(call["reply"]) for call in cli.table("calls")]
+    assert replies == [{"action": "stay"}, {"action": "drop", "price": 15}]
+
+
+@pytest.mark.slow
+def test_what_was_typed_before_a_question_does_not_answer_it(cli):
+    keyboard, terminal = os.openpty()
+    process = cli.start_run(design(rules=FIXED, replications=2), "--play", stdin=terminal)
+    for keys in b"accept\naccept\n", b"walk\n":
+        while not (process.stdout.readline() or pytest.fail("it ended")).startswith(b"Type "):
+            pass
+        os.write(keyboard, keys)
+    finish(process)
+    os.close(keyboard)
+    os.close(terminal)
+    assert [run["end"] for run in cli.table("runs")] == ["deal", "walk-away"]
 
 
 def test_others_play_on_and_each_person_meets_new_scenarios_in_balanced_order(cli):
@@ -153,6 +203,12 @@ def test_claims_and_beliefs_are_played_as_entered(new_cli):
     assert "not one of the choices" in shown
     assert "You claimed: type: peach" in shown
     cli.verify()
+
+
+@pytest.mark.slow
+def test_the_referee_speaks_for_neither_side(cli):
+    given = design({"role": "seller"}, game="reputation", rules={"rounds": 1})
+    assert "\nRound 1: seller meets buyer." in play(cli, given, "walk")
 
 
 def presets_of_games_with_a_seat():

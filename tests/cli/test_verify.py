@@ -1,5 +1,7 @@
 """verify replays offline, and catches a project that is not what was played."""
 
+import re
+
 import pytest
 from support.cli import FAILED, PAUSED
 from support.designs import bargaining, model_bargaining, naming
@@ -15,7 +17,7 @@ def assert_caught(cli, *statements):
         cli.sql(statement)
         assert cli.project.read_bytes() != sound, statement
         errors = cli.verify(status=FAILED).errors
-        assert "does not replay as stored" in errors or "stored runs" in errors, statement
+        assert re.search("does not replay as stored|stored runs|cannot be read", errors), statement
         cli.project.write_bytes(sound)
 
 
@@ -41,6 +43,14 @@ def test_altered_games_are_caught(cli):
         "DELETE FROM runs_bargaining WHERE replication = 3",
         "UPDATE conditions SET settings = json_set(settings, '$.seed', 2)",
     )
+
+
+@pytest.mark.slow
+def test_no_estimate_quietly_leaves_out_a_run_whose_moves_are_damaged(cli):
+    cli.run(bargaining())
+    cli.sql("UPDATE runs_bargaining SET moves = x'00' WHERE replication = 3")
+    for table in "summary", "runs", "moves":
+        assert "replication 3" in cli("export", cli.project, "cattle", table, status=FAILED).errors
 
 
 def test_altered_populations_are_caught(cli):
