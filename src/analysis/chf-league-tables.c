@@ -36,7 +36,7 @@ static void write_ranking(const ChfLeague *league, ChfRows *rows) {
         chf_csv_text(row, standing->next);
         add_estimate(row, standing->lead);
         chf_csv_number(row, chf_difference_is_clear(&standing->lead));
-        add_estimate(row, standing->valid_score);
+        add_estimate(row, standing->strict_score);
         end_row(rows, &standing->score, standing->count, played_by);
     }
 }
@@ -73,7 +73,7 @@ static char *name_columns(const ChfGame *game, ChfTable table) {
     const char *last = "n,games,invalid,note,";
     return table == CHF_TABLE_RANKING
                ? g_strconcat("role,rank,entrant,score,low,high,next,lead,lead_low,lead_high,leads,"
-                             "valid_score,valid_low,valid_high,",
+                             "strict_score,strict_low,strict_high,",
                              last, NULL)
            : table == CHF_TABLE_PAIRINGS
                ? g_strjoin(",", game->roles[0].key, game->roles[1].key, "role,score,low,high", last,

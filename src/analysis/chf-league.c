@@ -9,20 +9,8 @@
 /* The most that are held at a time while stored runs are read. */
 #define GAMES_IN_HAND 200000
 
-/* What is kept for each ordered pair of entrants; a score is that of an entrant with itself. */
-enum {
-    SUM_GAIN,                            /* for each role */
-    SUM_LEAD = SUM_GAIN + CHF_SEATS,     /* for each board */
-    SUM_VALID = SUM_LEAD + CHF_N_BOARDS, /* for each board */
-    SUM_EDGE = SUM_VALID + CHF_N_BOARDS,
-    N_SUMS,
-};
-
-/* One for each stratum. */
-static ChfMoments *moments_of(const ChfLeague *self, int sum, guint one, guint other) {
-    gsize place = ((gsize)sum * self->n_entrants + one) * self->n_entrants + other;
-    return &self->moments[place * self->sampling.n_strata];
-}
+/* Past this many replications of a stratum, they share batches, so that memory stops growing. */
+#define MOST_BATCHES 1000
 
 static const ChfCondition *condition_at(const ChfLeague *self, guint cell) {
     return self->design->conditions->pdata[self->first_cell + cell];
@@ -33,7 +21,9 @@ static void free_league(gpointer data) {
     chf_design_unref(self->design);
     g_free(self->entrants);
     g_free(self->pairings);
-    g_free(self->moments);
+    for (guint stratum = 0; stratum < self->sampling.n_strata; stratum++) {
+        g_ptr_array_unref(self->batches[stratum]);
+    }
     g_free(self);
 }
 
@@ -75,7 +65,9 @@ static ChfLeague *new_league(ChfDesign *design, guint first_cell, guint n_cells)
     list_entrants(self);
     gsize n_pairs = (gsize)self->n_entrants * self->n_entrants;
     self->pairings = g_new0(ChfPairing, n_pairs);
-    self->moments = g_new0(ChfMoments, N_SUMS * n_pairs * self->sampling.n_strata);
+    for (guint stratum = 0; stratum < self->sampling.n_strata; stratum++) {
+        self->batches[stratum] = g_ptr_array_new_with_free_func(g_free);
+    }
     for (guint cell = n_cells; cell-- > 0;) {
         const ChfCondition *condition = condition_at(self, cell);
         ChfPairing *pairing =
@@ -124,116 +116,19 @@ ChfLeagueGame chf_league_game(const ChfLeague *self, const ChfOutcome *outcome) 
                : (ChfLeagueGame){.stratum = -1};
 }
 
-/* Means over some games of one replication. */
-typedef struct {
-    double payoff;
-    double stake; /* an invalid game's is taken to be the replication's */
-    double valid; /* the share of them that are valid */
-} Mean;
-
-static void add_part(Mean *mean, Mean part, double of) {
-    mean->payoff += part.payoff / of;
-    mean->stake += part.stake / of;
-    mean->valid += part.valid / of;
-}
-
-typedef struct {
-    ChfLeague *league;
-    const ChfLeagueGame *games;
-    int stratum;
-    double stake; /* the same in all its games but a person's, so their mean */
-} Round;
-
-static Mean gain_in(const Round *round, guint first, guint second, int role) {
-    const ChfPairing *pairing = chf_league_pairing(round->league, first, second);
-    const ChfLeagueGame *games = round->games + (pairing->first_cell - round->league->first_cell);
-    Mean mean = {0};
-    for (guint i = 0; i < pairing->n_cells; i++) {
-        double stake = games[i].stratum >= 0 ? games[i].stake : round->stake;
-        add_part(&mean, (Mean){games[i].payoff[role], stake, games[i].stratum >= 0},
-                 pairing->n_cells);
+static ChfLeagueBatch *next_batch(ChfLeague *self, int stratum) {
+    GPtrArray *batches = self->batches[stratum];
+    guint place = (guint)(self->sampling.runs[stratum]++ % MOST_BATCHES);
+    if (place == batches->len) {
+        g_ptr_array_add(batches,
+                        g_malloc0(sizeof(ChfLeagueBatch) + self->n_cells * sizeof(ChfLeagueSums)));
     }
-    return mean;
-}
-
-static Mean score_in(const Round *round, guint entrant, int role) {
-    Mean sum = {0};
-    guint opponents = 0;
-    for (guint other = 0; other < round->league->n_entrants; other++) {
-        guint first = role == 0 ? entrant : other;
-        guint second = role == 0 ? other : entrant;
-        if (chf_league_pairing(round->league, first, second)->n_cells > 0) {
-            add_part(&sum, gain_in(round, first, second, role), 1);
-            opponents++;
-        }
-    }
-    Mean mean = {0};
-    add_part(&mean, sum, MAX(opponents, 1));
-    return mean;
-}
-
-static void note(const Round *round, int sum, guint one, guint other, double payoff, double stake) {
-    chf_moments_add(&moments_of(round->league, sum, one, other)[round->stratum], payoff, stake);
-}
-
-/* The same payoffs added in another order must not differ, however steadily. */
-static double difference(double a, double b) {
-    return fabs(a - b) > CHF_NEGLIGIBLE * fmax(fabs(a), fabs(b)) ? a - b : 0;
-}
-
-static void note_pairings(const Round *round) {
-    const ChfLeague *league = round->league;
-    for (guint one = 0; one < league->n_entrants; one++) {
-        for (guint other = 0; other < league->n_entrants; other++) {
-            if (chf_league_pairing(league, one, other)->n_cells == 0) {
-                continue;
-            }
-            Mean gains[CHF_SEATS];
-            for (int role = 0; role < CHF_SEATS; role++) {
-                gains[role] = gain_in(round, one, other, role);
-                note(round, SUM_GAIN + role, one, other, gains[role].payoff, gains[role].stake);
-            }
-            if (chf_league_are_rivals(league, one, other)) {
-                Mean reversed = gain_in(round, other, one, 1);
-                double theirs = gains[1].payoff + gain_in(round, other, one, 0).payoff;
-                note(round, SUM_EDGE, one, other,
-                     difference(gains[0].payoff + reversed.payoff, theirs),
-                     gains[0].stake + reversed.stake);
-            }
-        }
-    }
-}
-
-/* Scores have one denominator, so that a lead is exactly their difference. */
-static void note_board(const Round *round, int board, const Mean *scores) {
-    const ChfLeague *league = round->league;
-    for (guint one = 0; one < league->n_entrants; one++) {
-        note(round, SUM_LEAD + board, one, one, scores[one].payoff, round->stake);
-        note(round, SUM_VALID + board, one, one, scores[one].payoff,
-             scores[one].valid * round->stake);
-        for (guint other = 0; other < one; other++) {
-            note(round, SUM_LEAD + board, one, other,
-                 difference(scores[one].payoff, scores[other].payoff), round->stake);
-        }
-    }
-}
-
-static void note_scores(const Round *round) {
-    guint n = round->league->n_entrants;
-    g_autofree Mean *scores = g_new(Mean, n);
-    g_autofree Mean *overall = g_new0(Mean, n);
-    for (int role = 0; role < CHF_SEATS; role++) {
-        for (guint entrant = 0; entrant < n; entrant++) {
-            scores[entrant] = score_in(round, entrant, role);
-            add_part(&overall[entrant], scores[entrant], CHF_SEATS);
-        }
-        note_board(round, role, scores);
-    }
-    note_board(round, CHF_BOTH_ROLES, overall);
+    return batches->pdata[place];
 }
 
 void chf_league_add(ChfLeague *self, const ChfLeagueGame *games) {
-    Round round = {self, games};
+    int stratum = -1;
+    double stake = 0; /* the same in all games but a person's, so their mean */
     guint n_valid = 0;
     for (guint pair = 0; pair < self->n_entrants * self->n_entrants; pair++) {
         ChfPairing *pairing = &self->pairings[pair];
@@ -242,17 +137,25 @@ void chf_league_add(ChfLeague *self, const ChfLeagueGame *games) {
             pairing->count.games++;
             pairing->count.invalid += game->stratum < 0;
             if (game->stratum >= 0) {
-                round.stratum = game->stratum;
-                round.stake += (game->stake - round.stake) / ++n_valid;
+                stratum = game->stratum;
+                stake += (game->stake - stake) / ++n_valid;
             }
         }
     }
     self->replications++;
     /* With no valid game, nothing tells what was at stake. */
-    if (n_valid > 0) {
-        self->sampling.runs[round.stratum]++;
-        note_pairings(&round);
-        note_scores(&round);
+    if (n_valid == 0) {
+        return;
+    }
+    ChfLeagueBatch *batch = next_batch(self, stratum);
+    batch->replications++;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        ChfLeagueSums *sums = &batch->cells[cell];
+        sums->valid += games[cell].stratum >= 0;
+        sums->payoff[0] += games[cell].payoff[0];
+        sums->payoff[1] += games[cell].payoff[1];
+        sums->stake += games[cell].stake;
+        sums->lost_stake += games[cell].stratum >= 0 ? 0 : stake;
     }
 }
 
@@ -295,17 +198,6 @@ gboolean chf_league_update(ChfLeague *self, ChfProject *project, GError **error)
     return TRUE;
 }
 
-static ChfEstimate estimate(const ChfLeague *self, int sum, guint one, guint other) {
-    return chf_sampling_ratio(&self->sampling, moments_of(self, sum, one, other));
-}
-
-/* What was never played to an end has no value, not one of 0. */
-static ChfEstimate if_played(ChfEstimate value, ChfGameCount count) {
-    return count.games > 0 && count.invalid == count.games
-               ? chf_estimate_missing(0, N_("no valid games"))
-               : value;
-}
-
 static void add_count(ChfGameCount *sum, const ChfLeague *self, guint first, guint second) {
     sum->games += chf_league_pairing(self, first, second)->count.games;
     sum->invalid += chf_league_pairing(self, first, second)->count.invalid;
@@ -331,34 +223,9 @@ ChfGameCount chf_league_count_games(const ChfLeague *self, int board, guint entr
     return count;
 }
 
-ChfEstimate chf_league_score(const ChfLeague *self, int board, guint entrant) {
-    return if_played(estimate(self, SUM_LEAD + board, entrant, entrant),
-                     chf_league_count_games(self, board, entrant));
-}
-
-ChfEstimate chf_league_valid_score(const ChfLeague *self, int board, guint entrant) {
-    return estimate(self, SUM_VALID + board, entrant, entrant);
-}
-
-ChfEstimate chf_league_lead(const ChfLeague *self, int board, guint one, guint other) {
-    ChfEstimate lead = estimate(self, SUM_LEAD + board, MAX(one, other), MIN(one, other));
-    return one > other ? lead
-                       : (ChfEstimate){lead.n, 0 - lead.estimate, -lead.high, -lead.low, lead.note};
-}
-
-ChfEstimate chf_league_gain(const ChfLeague *self, guint first, guint second, int role) {
-    return if_played(estimate(self, SUM_GAIN + role, first, second),
-                     chf_league_pairing(self, first, second)->count);
-}
-
 gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other) {
     return one != other && chf_league_pairing(self, one, other)->n_cells > 0 &&
            chf_league_pairing(self, other, one)->n_cells > 0;
-}
-
-ChfEstimate chf_league_edge(const ChfLeague *self, guint one, guint other) {
-    return if_played(estimate(self, SUM_EDGE, one, other),
-                     chf_league_count_meetings(self, one, other));
 }
 
 const ChfChoice *chf_league_played_by(const ChfLeague *self) {

@@ -1,6 +1,6 @@
 /* What a tournament's games add up to. All its pairings play the same scenarios, so the unit is the
  * replication, and only those count that every pairing has finished, from the first without a gap.
- * Every estimate is a sum of payoffs over the sum of what was at stake. */
+ */
 #pragma once
 
 #include "analysis/chf-strata.h"
@@ -27,6 +27,19 @@ typedef struct {
     gboolean is_person;
 } ChfEntrant;
 
+/* Over some games of one condition. */
+typedef struct {
+    gint64 valid;
+    double payoff[CHF_SEATS], stake; /* of the valid ones */
+    double lost_stake;               /* of the others */
+} ChfLeagueSums;
+
+/* One replication of a stratum; or several, in a long tournament. */
+typedef struct {
+    gint64 replications;
+    ChfLeagueSums cells[];
+} ChfLeagueBatch;
+
 /* The tournament of one combination of the other factors' levels. */
 typedef struct {
     ChfDesign *design;
@@ -36,7 +49,7 @@ typedef struct {
     ChfPairing *pairings; /* see chf_league_pairing() */
     gint64 replications;  /* that have been added */
     ChfSampling sampling; /* counts those with a valid game */
-    ChfMoments *moments;
+    GPtrArray *batches[CHF_MAX_STRATA];
 } ChfLeague;
 
 /* Each ChfLeague of a tournament's design, with nothing added. */
@@ -64,19 +77,23 @@ gboolean chf_league_update(ChfLeague *self, ChfProject *project, GError **error)
 ChfGameCount chf_league_count_games(const ChfLeague *self, int board, guint entrant);
 ChfGameCount chf_league_count_meetings(const ChfLeague *self, guint one, guint other);
 
-/* An invalid game pays neither side, so that failing cannot pass for skill. */
+/* Whether two different entrants meet in both roles. */
+gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other);
+
+/* chf-league-scores.c. Each condition gives a role's payoffs over the stakes, in its valid games.
+ * These are means of such shares, so that failures shift no weight between opponents, roles or
+ * openers. */
 ChfEstimate chf_league_score(const ChfLeague *self, int board, guint entrant);
-/* The same over its valid games alone. */
-ChfEstimate chf_league_valid_score(const ChfLeague *self, int board, guint entrant);
+/* The same if an invalid game paid neither side. */
+ChfEstimate chf_league_strict_score(const ChfLeague *self, int board, guint entrant);
 /* `one`'s score less `other`'s. */
 ChfEstimate chf_league_lead(const ChfLeague *self, int board, guint one, guint other);
 /* What a role gains where `first` has the first role and `second` the other. */
 ChfEstimate chf_league_gain(const ChfLeague *self, guint first, guint second, int role);
-
-/* Whether two different entrants meet in both roles. */
-gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other);
 /* `one`'s gain less its rival's, in their games with each other. */
 ChfEstimate chf_league_edge(const ChfLeague *self, guint one, guint other);
+/* How many of its conditions give no share, and so are in no mean. */
+guint chf_league_count_gaps(const ChfLeague *self);
 
 /* As chf_condition_played_by(), over all its conditions. */
 const ChfChoice *chf_league_played_by(const ChfLeague *self);

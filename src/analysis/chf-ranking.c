@@ -36,7 +36,7 @@ static void add_board(GArray *ranking, const ChfLeague *league, int board) {
                                     i,
                                     league->entrants[i].name,
                                     .score = chf_league_score(league, board, i),
-                                    .valid_score = chf_league_valid_score(league, board, i),
+                                    .strict_score = chf_league_strict_score(league, board, i),
                                     .count = chf_league_count_games(league, board, i),
                                     .lead = chf_estimate_missing(0, NULL)};
             g_array_append_val(standings, standing);
@@ -74,7 +74,7 @@ static gboolean rests_on_invalid_games(const ChfLeague *league) {
     gboolean rests = FALSE;
     for (guint i = 0; i + 1 < ranking->len; i++) {
         rests |= all[i].next != NULL &&
-                 is_above(all[i + 1].valid_score.estimate, all[i].valid_score.estimate);
+                 is_above(all[i + 1].strict_score.estimate, all[i].strict_score.estimate);
     }
     return rests;
 }
@@ -87,13 +87,17 @@ static void say_invalid(GString *note, const ChfLeague *league) {
     }
     if (all.invalid > 0) {
         chf_prose_say(note,
-                      ngettext("%ld of the %ld games is invalid, and pays neither side.",
-                               "%ld of the %ld games are invalid, and pay neither side.",
+                      ngettext("%ld of the %ld games is invalid, and left out.",
+                               "%ld of the %ld games are invalid, and left out.",
                                (gulong)all.invalid),
                       (long)all.invalid, (long)all.games);
     }
     if (all.invalid > 0 && rests_on_invalid_games(league)) {
-        chf_prose_say(note, _("Leaving them out would change the ranking."));
+        chf_prose_say(note, _("If they paid neither side, the ranking would change."));
+    }
+    if (all.invalid > 0 && chf_league_count_gaps(league) > 0) {
+        chf_prose_say(note, _("Some pairings have too few valid games to count, so scores may be "
+                              "against different opponents."));
     }
 }
 
@@ -106,9 +110,8 @@ char *chf_ranking_note(const ChfLeague *league) {
         same_field &= !league->entrants[i].plays[CHF_BOTH_ROLES] ||
                       chf_league_pairing(league, i, i)->n_cells > 0;
     }
-    chf_prose_say(
-        note,
-        _("Payoffs are shares of what was at stake, over all games, with a deal or without."));
+    chf_prose_say(note, _("Payoffs are shares of what was at stake, over all valid games, with a "
+                          "deal or without."));
     if (league->replications < league->design->replications) {
         chf_prose_say(note,
                       _("Unfinished: every pairing has played the first %ld of %ld replications."),

@@ -9,7 +9,7 @@ typedef struct {
     const char *name;
     guint rank;        /* from 1, and shared in a tie; 0 while there is no score */
     gboolean is_first; /* of its board */
-    ChfEstimate score, valid_score;
+    ChfEstimate score, strict_score;
     ChfGameCount count;
     const char *next; /* the entrant below it on the board, or NULL */
     ChfEstimate lead; /* over that one */

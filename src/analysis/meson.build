@@ -13,6 +13,7 @@ engine_sources += files(
   'chf-forecast.c',
   'chf-kappa.c',
   'chf-league-preview.c',
+  'chf-league-scores.c',
   'chf-league-tables.c',
   'chf-league.c',
   'chf-lives.c',

@@ -5,6 +5,7 @@ import pytest
 from support.cli import BAD_INPUT
 from support.designs import bargaining, lemons
 from support.model_server import completion
+from support.scoring import judged, pass_table, score
 from support.tables import cells, grouped, numbers
 from support.tournament_referee import ROLES, League, board, check_pairings, check_ranking, close_to
 
@@ -109,7 +110,7 @@ def test_scripts_of_one_role_are_ranked_in_it_and_strata_are_reweighted(cli):
     assert "no two entrants meet in both roles" in refusal.errors
 
 
-def test_failing_gains_nothing_and_an_entrant_joins_without_buying_again(cli, server):
+def test_failures_are_left_out_and_an_entrant_joins_without_buying_again(cli, server):
     """Both models walk away from a cheap cow; but the sly one fails there instead."""
 
     def respond(request):
@@ -143,12 +144,70 @@ def test_failing_gains_nothing_and_an_entrant_joins_without_buying_again(cli, se
     ranking = cli.table("ranking")
     check_ranking(League(cli.table("runs")), ranking)
     rows = {row["entrant"]: row for row in board(ranking, "both")}
-    assert rows["sly"]["rank"] == rows["frank"]["rank"]
+    strict = League(cli.table("runs"), strict=True)
+    for name, row in rows.items():
+        expected = strict.share(strict.score("both", name))
+        assert expected == close_to(row, "strict_score", "strict_low", "strict_high")
+    assert float(rows["sly"]["strict_score"]) == pytest.approx(float(rows["frank"]["strict_score"]))
     assert int(rows["sly"]["invalid"]) > int(rows["frank"]["invalid"])
-    assert float(rows["sly"]["valid_score"]) > float(rows["frank"]["valid_score"])
+    assert float(rows["sly"]["score"]) > float(rows["frank"]["score"])
 
     design["agents"]["script"] = {"exponent": 2}
     assert "buyer=script" in cli.run(design, status=BAD_INPUT).errors
+
+
+@pytest.mark.slow
+def test_a_broken_entrant_costs_the_others_nothing(cli, server):
+    server.respond = lambda request: "…"
+    cli.run(tournament(name="sound"))
+    broken = FIELD | {"broken": {"kind": "llm"}}
+    cli.run(tournament(broken, models={"m": server.model()}, on_bad_reply={"reasks": 0}))
+    *ranked, last = board(cli.table("ranking"), "both")
+    assert cells([last], "entrant", "rank", "score") == [("broken", "", "")]
+    assert cells(ranked, "entrant") == cells(
+        board(cli.table("ranking", "sound"), "both"), "entrant"
+    )
+    check_ranking(League(cli.table("runs")), cli.table("ranking"))
+    check_pairings(League(cli.table("runs")), cli.table("pairings"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["bundles", "reputation", "lemons"])
+def test_every_game_of_two_can_be_piloted_played_and_scored(cli, server, game):
+    def respond(request):
+        return "…" if request.seed % 9 == 0 else None
+
+    server.respond = respond
+    rules = {"max_messages": 3} | {
+        "reputation": {"rounds": 2},
+        "lemons": {"sampling": "stratified"},
+    }.get(game, {})
+    agents = {"cool": {"kind": "llm", "temperature": 0}, "warm": {"kind": "llm"}}
+    design = {"game": game, "replications": 12, "rules": rules, "tournament": {}, "agents": agents}
+    cli.run(design | {"models": {"m": server.model()}, "on_bad_reply": {"reasks": 0}})
+    assert b"Calls:" in cli("pilot", "pilot.chaffer", cli.design_file).output
+    mix = {"peach": 0.2, "medium": 0.5, "lemon": 0.3} if game == "lemons" else None
+    league, ranking = League(cli.table("runs"), mix), cli.table("ranking")
+    assert all(row["rank"] and row["invalid"] != "0" for row in ranking)
+    check_ranking(league, ranking)
+    check_pairings(league, cli.table("pairings"))
+
+    server.requests, server.respond = [], lambda request: None
+    item = {"question": "How bold?", "labels": {"bold": "", "shy": ""}}
+    score(cli, judged(server, {"items": {"nerve": item}}))
+    assert len(set(cells(pass_table(cli, "summary"), "seller", "buyer"))) == 4
+    assert not any(name in request.prompt for request in server.requests for name in agents)
+    cli.verify()
+
+
+@pytest.mark.slow
+def test_batches_of_a_long_tournament_give_the_same_estimates(cli):
+    cli.run(tournament(replications=2500, rules={"max_messages": 3}))
+    league = League(cli.table("runs"))
+    for row in board(cli.table("ranking"), "both"):
+        estimate, low, high = league.share(league.score("both", row["entrant"]))
+        assert (row["n"], float(row["score"])) == ("2500", pytest.approx(estimate))
+        assert float(row["high"]) - float(row["low"]) == pytest.approx(high - low, rel=0.1)
 
 
 def test_an_unfinished_tournament_rests_on_the_replications_that_all_have_played(cli):

@@ -47,8 +47,34 @@ static double coverage(ChfEstimate estimates[][N_ESTIMATES], int which, double t
     return (double)held / EXPERIMENTS;
 }
 
+/* The first twin's games fail often, and more often as it sells, whatever they would have paid. */
+static void spoil_games(const ChfLeague *league, ChfLeagueGame *games) {
+    ChfStream stream = chf_stream_branch(1, league->replications);
+    for (guint other = 0; other < league->n_entrants; other++) {
+        for (guint opener = 0; opener < CHF_SEATS; opener++) {
+            guint sells = chf_league_pairing(league, TWIN, other)->first_cell + opener;
+            guint buys = chf_league_pairing(league, other, TWIN)->first_cell + opener;
+            if (chf_random_unit(chf_random_at(stream, sells)) < 0.5) {
+                games[sells] = (ChfLeagueGame){.stratum = -1};
+            }
+            if (chf_random_unit(chf_random_at(stream, buys)) < 0.2) {
+                games[buys] = (ChfLeagueGame){.stratum = -1};
+            }
+        }
+    }
+}
+
+static void check_coverage(ChfEstimate estimates[][N_ESTIMATES], const ChfEstimate *truths) {
+    for (int which = 0; which < N_ESTIMATES; which++) {
+        double held = coverage(estimates, which, truths[which].estimate);
+        g_test_message("estimate %d: %.1f%%", which, 100 * held);
+        g_assert_cmpfloat_with_epsilon(held, 0.95, 0.03);
+    }
+}
+
 static void test_coverage(void) {
     static ChfEstimate estimates[EXPERIMENTS][N_ESTIMATES];
+    static ChfEstimate despite_failures[EXPERIMENTS][N_ESTIMATES];
     g_autoptr(ChfDesign) design = new_design();
     g_autoptr(GPtrArray) plays = g_ptr_array_new_with_free_func((GDestroyNotify)chf_play_free);
     for (guint cell = 0; cell < design->conditions->len; cell++) {
@@ -58,21 +84,22 @@ static void test_coverage(void) {
     g_autoptr(GPtrArray) pooled = chf_leagues_new(design);
     for (int experiment = 0; experiment < EXPERIMENTS; experiment++) {
         g_autoptr(GPtrArray) own = chf_leagues_new(design);
+        g_autoptr(GPtrArray) spoilt = chf_leagues_new(design);
         for (int i = 0; i < REPLICATIONS; i++) {
             play_games(pooled->pdata[0], plays, games);
             chf_league_add(pooled->pdata[0], games);
             chf_league_add(own->pdata[0], games);
+            spoil_games(pooled->pdata[0], games);
+            chf_league_add(spoilt->pdata[0], games);
         }
         read_estimates(own->pdata[0], estimates[experiment]);
+        read_estimates(spoilt->pdata[0], despite_failures[experiment]);
     }
     ChfEstimate truths[N_ESTIMATES];
     read_estimates(pooled->pdata[0], truths);
     truths[TWINS_LEAD].estimate = 0;
-    for (int which = 0; which < N_ESTIMATES; which++) {
-        double held = coverage(estimates, which, truths[which].estimate);
-        g_test_message("estimate %d: %.1f%%", which, 100 * held);
-        g_assert_cmpfloat_with_epsilon(held, 0.95, 0.03);
-    }
+    check_coverage(estimates, truths);
+    check_coverage(despite_failures, truths);
 }
 
 int main(int argc, char **argv) {

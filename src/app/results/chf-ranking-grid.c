@@ -9,7 +9,7 @@
 
 #define NAME_WIDTH 14 /* characters */
 
-enum { RANK, ENTRANT, SCORE, LEAD, VALID_SCORE, N_COLUMNS };
+enum { RANK, ENTRANT, SCORE, LEAD, STRICT_SCORE, N_COLUMNS };
 
 static void attach(GtkGrid *grid, int column, int row, GtkWidget *cell) {
     gtk_widget_set_hexpand(cell, column != RANK);
@@ -41,14 +41,15 @@ static GtkWidget *new_lead_cell(const ChfStanding *standing) {
 
 GtkWidget *chf_ranking_grid_new(const GArray *ranking, int board) {
     static const char *const titles[N_COLUMNS] = {N_("Rank"), N_("Entrant"), N_("Score"),
-                                                  N_("Lead over the next"), N_("Valid games only")};
+                                                  N_("Lead over the next"),
+                                                  N_("If invalid games paid 0")};
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "accessible-role", GTK_ACCESSIBLE_ROLE_GROUP, NULL);
     const ChfStanding *all = (gpointer)ranking->data;
     gboolean any_invalid = FALSE;
     for (guint i = 0; i < ranking->len; i++) {
         any_invalid |= all[i].count.invalid > 0;
     }
-    int n_columns = any_invalid ? N_COLUMNS : VALID_SCORE;
+    int n_columns = any_invalid ? N_COLUMNS : STRICT_SCORE;
     for (int column = 0; column < n_columns; column++) {
         attach(grid, column, 0,
                column == RANK ? chf_ui_styled(gtk_label_new(_(titles[column])), "heading")
@@ -70,7 +71,7 @@ GtkWidget *chf_ranking_grid_new(const GArray *ranking, int board) {
             attach(grid, LEAD, row, new_lead_cell(standing));
         }
         if (any_invalid) {
-            attach(grid, VALID_SCORE, row, chf_estimate_cell_new(&standing->valid_score, TRUE));
+            attach(grid, STRICT_SCORE, row, chf_estimate_cell_new(&standing->strict_score, TRUE));
         }
     }
     return chf_ui_styled(chf_ui_named(GTK_WIDGET(grid), _("Ranking")), "summary-grid");
