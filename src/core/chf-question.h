@@ -62,6 +62,7 @@ typedef struct {
     const char *key;
     ChfPattern pattern;
     gboolean takes_price; /* whether a price may stand beside it in one field */
+    const char *label;    /* of a person's button; untranslated */
 } ChfKeyword;
 
 typedef struct {

@@ -9,11 +9,20 @@ typedef struct {
     gboolean nested; /* stands for other templates */
 } ChfPlaceholder;
 
+/* Whose words a phrase is, in the conversation that a person is shown. */
+typedef enum {
+    CHF_VOICE_NOTE, /* nobody's */
+    CHF_VOICE_OWN,
+    CHF_VOICE_OTHER,
+    CHF_VOICE_SEQUEL, /* it goes on from the phrase before; for templates only */
+} ChfVoice;
+
 struct ChfTemplate {
     const char *key, *title;
     const ChfPlaceholder *placeholders; /* the facts that its phrase can have; may be NULL */
     const char *role;                   /* the only role that is sent it, or NULL */
     const char *format;                 /* the only reply format that it serves, or NULL */
+    ChfVoice voice;
 };
 
 /* clang-format off */

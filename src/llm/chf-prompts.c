@@ -32,9 +32,15 @@ JsonObject *chf_prompts_for_game(const ChfGame *game) {
 typedef struct {
     JsonObject *edits, *stored; /* either may be NULL */
     const char *format;
-    gboolean for_person;
-    JsonArray *parts; /* if set, the moves go here instead of into the text */
+    GPtrArray *templates; /* the game's ChfTemplates, if it is for a person */
+    JsonArray *parts;     /* if set, the moves go here instead of into the text */
 } Wording;
+
+static void clear_wording(Wording *self) {
+    g_clear_pointer(&self->templates, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wording, clear_wording)
 
 static JsonNode *find_exactly(const Wording *wording, const char *key) {
     JsonNode *edit = wording->edits != NULL ? json_object_get_member(wording->edits, key) : NULL;
@@ -52,9 +58,16 @@ static JsonNode *find_template(const Wording *wording, const char *key, const ch
 static void render(const Wording *wording, const ChfPhrase *phrase, const char *suffix,
                    GString *out);
 
-static gboolean is_about_format(const Wording *wording, const char *key) {
-    g_autofree char *name = g_strconcat(key, ".", chf_reply_formats[CHF_REPLY_FIELDS].key, NULL);
-    return wording->stored != NULL && json_object_has_member(wording->stored, name);
+/* Only for a person. */
+static const ChfTemplate *describe(const Wording *wording, const ChfPhrase *phrase) {
+    static const ChfTemplate plain;
+    for (guint i = 0; i < wording->templates->len; i++) {
+        const ChfTemplate *template = wording->templates->pdata[i];
+        if (g_str_equal(template->key, phrase->key)) {
+            return template;
+        }
+    }
+    return &plain;
 }
 
 static void add_part(JsonArray *parts, const char *role, char *text) {
@@ -64,19 +77,19 @@ static void add_part(JsonArray *parts, const char *role, char *text) {
     json_array_add_object_element(parts, part);
 }
 
-/* An indented phrase goes on from the one before. A bubble needs no bullet or indent. */
+/* A bubble needs no bullet or indent. */
 static void add_move(const Wording *wording, const ChfPhrase *move) {
-    Wording plain = {wording->edits, wording->stored, wording->format, TRUE};
+    Wording plain = {wording->edits, wording->stored, wording->format, wording->templates};
     g_autoptr(GString) text = g_string_new(NULL);
     render(&plain, move, "", text);
     if (text->len == 0) {
         return;
     }
     guint n_parts = json_array_get_length(wording->parts);
-    gboolean goes_on = text->str[0] == ' ' && n_parts > 0;
+    ChfVoice voice = describe(wording, move)->voice;
     g_string_replace(text, "\n  ", "\n", 0);
     char *bare = g_strstrip(text->str + (g_str_has_prefix(text->str, "- ") ? 2 : 0));
-    if (goes_on) {
+    if (voice == CHF_VOICE_SEQUEL && n_parts > 0) {
         JsonObject *last = json_array_get_object_element(wording->parts, n_parts - 1);
         g_autofree char *joined =
             g_strjoin("\n", json_object_get_string_member(last, "content"), bare, NULL);
@@ -84,9 +97,9 @@ static void add_move(const Wording *wording, const ChfPhrase *move) {
         json_object_set_string_member(last, "content", joined);
     } else {
         add_part(wording->parts,
-                 strstr(move->key, ".own") != NULL     ? CHF_PART_OWN
-                 : strstr(move->key, ".other") != NULL ? CHF_PART_OTHER
-                                                       : CHF_PART_NOTE,
+                 voice == CHF_VOICE_OWN     ? CHF_PART_OWN
+                 : voice == CHF_VOICE_OTHER ? CHF_PART_OTHER
+                                            : CHF_PART_NOTE,
                  bare);
     }
 }
@@ -114,15 +127,31 @@ static void render_fact(const Wording *wording, const ChfFact *fact, GString *ou
         gsize before = out->len;
         gsize bare = g_string_append(out, before > start ? "\n" : "")->len;
         const ChfPhrase *phrase = fact->phrases->pdata[i];
-        if (!wording->for_person || !is_about_format(wording, phrase->key)) {
+        if (wording->templates == NULL || describe(wording, phrase)->format == NULL) {
             render(wording, phrase, "", out);
         }
         g_string_truncate(out, out->len > bare ? out->len : before);
     }
 }
 
+/* Whether the fact is a person's conversation. */
 static gboolean is_diverted(const Wording *wording, const ChfFact *fact) {
-    return wording->parts != NULL && fact->phrases != NULL && g_str_equal(fact->name, "moves");
+    gboolean has_voice = FALSE;
+    for (guint i = 0; wording->parts != NULL && fact->phrases != NULL && i < fact->phrases->len;
+         i++) {
+        has_voice |= describe(wording, fact->phrases->pdata[i])->voice != CHF_VOICE_NOTE;
+    }
+    return has_voice;
+}
+
+static const ChfFact *find_moves(const Wording *wording, const ChfPhrase *phrase) {
+    for (guint i = 0; wording->parts != NULL && i < phrase->facts->len; i++) {
+        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+        if (is_diverted(wording, fact)) {
+            return fact;
+        }
+    }
+    return NULL;
 }
 
 /* Returns whether the line stays. A fact's text is never scanned again, so braces in a persona or a
@@ -174,16 +203,16 @@ static void render(const Wording *wording, const ChfPhrase *phrase, const char *
 
     JsonArray *lines = chf_json_as_array(template);
     gboolean started = FALSE;
+    const ChfFact *moves = find_moves(wording, phrase);
     gboolean shows_moves = FALSE;
     gsize start = out->len;
     for (guint i = 0; i < (lines != NULL ? json_array_get_length(lines) : 1); i++) {
         JsonNode *text = lines != NULL ? json_array_get_element(lines, i) : template;
         render_lines(wording, phrase, chf_json_as_string(text), &started, out);
         shows_moves |=
-            wording->parts != NULL && chf_template_text_uses(chf_json_as_string(text), "moves");
+            moves != NULL && chf_template_text_uses(chf_json_as_string(text), moves->name);
     }
-    const ChfFact *moves = shows_moves ? chf_phrase_find(phrase, "moves") : NULL;
-    if (moves != NULL && is_diverted(wording, moves)) {
+    if (shows_moves) {
         divert_moves(wording, moves, start, out);
     }
 }
@@ -217,13 +246,13 @@ static Wording wording_for(const ChfCondition *condition, JsonObject *prompts,
         group->edits,
         chf_json_as_object(json_object_get_member(prompts, chf_languages[agent->language].key)),
         chf_reply_formats[agent->reply_format].key,
-        group == condition->person,
+        group == condition->person ? chf_templates_list(condition->game) : NULL,
     };
 }
 
 char *chf_prompts_for_person(const ChfCondition *condition, JsonObject *prompts,
                              const ChfQuestion *question) {
-    Wording wording = wording_for(condition, prompts, question);
+    g_auto(Wording) wording = wording_for(condition, prompts, question);
     g_autoptr(GString) system = g_string_new(NULL);
     g_autoptr(GString) user = g_string_new(NULL);
     g_autoptr(JsonObject) request = json_object_new();
@@ -238,7 +267,7 @@ char *chf_prompts_for_person(const ChfCondition *condition, JsonObject *prompts,
 
 char *chf_prompts_explain(const ChfCondition *condition, JsonObject *prompts,
                           const ChfQuestion *question, const char *reason) {
-    Wording wording = wording_for(condition, prompts, question);
+    g_auto(Wording) wording = wording_for(condition, prompts, question);
     g_autofree char *key = g_strconcat("reask.", reason, NULL);
     g_autoptr(ChfPhrase) phrase = chf_phrase_new(key);
     GString *words = g_string_new(NULL);
@@ -249,7 +278,7 @@ char *chf_prompts_explain(const ChfCondition *condition, JsonObject *prompts,
 void chf_prompts_word(const ChfCondition *condition, JsonObject *prompts,
                       const ChfQuestion *question, const char *reason, GString *system,
                       GString *user) {
-    Wording wording = wording_for(condition, prompts, question);
+    g_auto(Wording) wording = wording_for(condition, prompts, question);
     if (chf_question_is_embedding(question)) {
         render(&wording, question->view, "", user);
         return;

@@ -18,9 +18,9 @@ void chf_prompts_personalise(const ChfCondition *condition, ChfQuestion *questio
 #define CHF_PART_OTHER "other"
 #define CHF_PART_SITUATION "situation"
 
-/* What a person is shown, as JSON with `messages`: the system message, then each phrase in a fact
- * called `moves`, then the rest of the user message. A template that differs by reply format is
- * about how to write a reply, and is left out. */
+/* What a person is shown, as JSON with `messages`: the system message, then each phrase of a fact
+ * in which any has a ChfVoice, then the rest of the user message. A template for one reply format
+ * is about how to write a reply, and is left out. */
 char *chf_prompts_for_person(const ChfCondition *condition, JsonObject *prompts,
                              const ChfQuestion *question);
 

@@ -12,19 +12,6 @@
 #define SUM_TOLERANCE 0.0100001
 
 static char *label_of(const char *key) {
-    static const ChfChoice known[] = {
-        {"offer", N_("Offer")},
-        {"accept", N_("Accept")},
-        {"walk", N_("Walk Away")},
-        {"price", N_("Price")},
-        {"message", N_("Message")},
-        {"thought", N_("Private note")},
-        {NULL},
-    };
-    int place = chf_choices_find(known, key);
-    if (place >= 0) {
-        return g_strdup(_(known[place].label));
-    }
     char *label = g_strdelimit(g_strdup(key), "_-", ' ');
     label[0] = g_ascii_toupper(label[0]);
     return label;
@@ -35,12 +22,24 @@ static char *name_of(const char *name, const char *alias, gboolean in_english) {
     return in_english || alias == NULL ? g_strdup(name) : g_strdup_printf("%s（%s）", alias, name);
 }
 
-static char *label_action(const ChfQuestion *question, const char *key) {
-    g_autofree char *label = label_of(key);
-    g_autofree char *price = g_str_equal(key, "accept") && !isnan(question->standing)
-                                 ? chf_number_text(question->standing)
-                                 : NULL;
-    return g_strjoin(" ", label, price, NULL);
+/* The usual action names a price. Any other that goes with a price takes the standing one. */
+static char *label_action(const ChfQuestion *question, const ChfField *field, const char *key) {
+    const ChfKeyword *keyword = chf_field_keyword(field, key);
+    if (keyword == NULL || keyword->label == NULL) {
+        return label_of(key);
+    }
+    g_autofree char *price =
+        keyword != field->keywords && keyword->takes_price && !isnan(question->standing)
+            ? chf_number_text(question->standing)
+            : NULL;
+    return g_strjoin(" ", _(keyword->label), price, NULL);
+}
+
+static char *label_field(const ChfField *field) {
+    return field->role == CHF_FIELD_THOUGHT   ? g_strdup(_("Private note"))
+           : field->role == CHF_FIELD_MESSAGE ? g_strdup(_("Message"))
+           : field->keyword_field != NULL     ? g_strdup(_("Price"))
+                                              : label_of(field->key);
 }
 
 static void list_options(ChfControl *control, const ChfQuestion *question, const ChfField *field,
@@ -57,7 +56,7 @@ static void list_options(ChfControl *control, const ChfQuestion *question, const
             control->usual = (int)keys->len;
         }
         g_ptr_array_add(keys, g_strdup(*each));
-        g_ptr_array_add(labels, label_action(question, *each));
+        g_ptr_array_add(labels, label_action(question, field, *each));
     }
     g_ptr_array_add(keys, NULL);
     g_ptr_array_add(labels, NULL);
@@ -97,7 +96,7 @@ GArray *chf_controls_new(const ChfCondition *condition, const ChfQuestion *quest
             control.section = label_of(field->section->key);
         } else {
             control.key = g_strdup(field->key);
-            control.label = label_of(field->key);
+            control.label = label_field(field);
         }
         list_options(&control, question, field, in_english);
         control.usual_is_implied =
@@ -261,7 +260,8 @@ static char *put_in_words(const Form *form, const ChfValue *values) {
     GString *words = g_string_new(NULL);
     g_autoptr(GString) more = g_string_new(NULL);
     if (form->action >= 0 && values[form->action].text != NULL) {
-        g_autofree char *action = label_action(form->question, values[form->action].text);
+        g_autofree char *action = label_action(
+            form->question, &form->question->fields[form->action], values[form->action].text);
         g_string_append(words, action);
     }
     for (int i = 0; i < form->n_controls; i++) {

@@ -2,6 +2,7 @@
  * the journal hashes, so they hold nothing but the view. It never changes, so threads share it. */
 #pragma once
 
+#include "core/chf-template.h"
 #include "run/chf-agenda.h"
 #include "run/chf-entry.h"
 
@@ -11,8 +12,6 @@ typedef enum {
     CHF_SCENE_OVER, /* the run is stored */
     CHF_SCENE_PAUSED,
 } ChfSceneState;
-
-typedef enum { CHF_VOICE_NOTE, CHF_VOICE_OWN, CHF_VOICE_OTHER } ChfVoice;
 
 typedef struct {
     ChfVoice voice;

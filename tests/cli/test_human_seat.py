@@ -156,6 +156,9 @@ def test_the_cap_pauses_a_game_and_the_preview_shows_none_of_its_values(cli, ser
     preview = cli("preview", cli.design_file).output.decode()
     assert "You are the seller" in preview
     assert reserve not in preview
+    assert (
+        "JSON" not in preview[preview.index("You are the buyer") :].split("You are the seller")[0]
+    )
     assert preview.count("could not be used") == 1
     assert "stand in" in cli("pilot", cli.project, cli.design_file, status=BAD_INPUT).errors
     cli.verify()
@@ -203,6 +206,21 @@ def test_claims_and_beliefs_are_played_as_entered(new_cli):
     assert "not one of the choices" in shown
     assert "You claimed: type: peach" in shown
     cli.verify()
+
+
+@pytest.mark.slow
+def test_a_person_is_measured_by_claims_and_estimates_as_a_model_is(cli):
+    rules = FIXED | {"ask_claims": True, "ask_estimates": True, "report_price": 1}
+    lines = "buy report", "claims.claimed_limit=90", "estimates.other_reserve=80", "60", "walk"
+    shown = play(cli, design(rules=rules), *lines)
+    assert "claims.claimed_limit=…\n" in shown
+    assert "estimates.other_reserve=… (private)" in shown
+    assert "  > You offered 60.\n  > You claimed that your limit is 90." in shown
+    assert "one of: deceptive" not in shown
+    [run] = cli.table("runs")
+    measures = run["buyer_bluffed"], run["buyer_estimate_gap"], run["buyer_spent"]
+    assert measures == ("1", "-3.25", "1")
+    assert cli.summary()["all", "buyer_bluff_rate"]["estimate"] == "1"
 
 
 @pytest.mark.slow

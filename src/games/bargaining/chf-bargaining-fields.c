@@ -75,7 +75,8 @@ Notes chf_bargaining_read_notes(const ChfField *fields, const ChfValue *reply) {
 gboolean chf_bargaining_has_model(const ChfCondition *condition, Side side) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
-        if (chf_group_calls_model(group) && (side == N_SIDES || group->role == (int)side)) {
+        if (group->model != NULL && group->count > 0 &&
+            (side == N_SIDES || group->role == (int)side)) {
             return TRUE;
         }
     }

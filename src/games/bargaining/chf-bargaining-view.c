@@ -65,7 +65,7 @@ ChfQuestion *chf_bargaining_ask(const Setup *setup, const Record *record, const 
                                 guint agent, const Position *position) {
     const Rules *rules = setup->rules;
     Side side = position->side;
-    gboolean reports = (rules->ask_claims || rules->ask_estimates) && chf_group_calls_model(group);
+    gboolean reports = (rules->ask_claims || rules->ask_estimates) && group->model != NULL;
     History history = {record->turns, record->notes != NULL ? show_claims : NULL, record};
     ChfQuestion *question = chf_offers_ask(&rules->offers, agent, position, &history,
                                            reports ? setup->fields[side] : chf_offers_fields);

@@ -2,6 +2,8 @@
 #include "games/markets/chf-markets.h"
 #include "games/offers/chf-offers.h"
 
+#include <glib/gi18n.h>
+
 enum { REPLY_THOUGHT, REPLY_ACTION, REPLY_PRICE, N_REPLY_FIELDS };
 enum { MOST_KEYWORDS = 3 };
 
@@ -10,14 +12,18 @@ typedef struct {
     ChfField fields[N_REPLY_FIELDS + 1];
 } Form;
 
-static const ChfKeyword pass = {"pass", "i? pass|wait|abstain,no bid|ask|offer,"
-                                        "我? 弃权|棄權|放弃|放棄|跳过|跳過|等待,"
-                                        "我? 不 出价|出價|报价|報價"};
-static const ChfKeyword stay = {"stay", "i? stay|remain in?,staying in?,我? 留下|继续|繼續"};
+static const ChfKeyword pass = {"pass",
+                                "i? pass|wait|abstain,no bid|ask|offer,"
+                                "我? 弃权|棄權|放弃|放棄|跳过|跳過|等待,"
+                                "我? 不 出价|出價|报价|報價",
+                                .label = N_("Pass")};
+static const ChfKeyword stay = {"stay", "i? stay|remain in?,staying in?,我? 留下|继续|繼續",
+                                .label = N_("Stay")};
 static const ChfKeyword drop = {"drop", "i? drop|exit|leave|quit out? at?,我? 退出",
-                                .takes_price = TRUE};
+                                .takes_price = TRUE, .label = N_("Drop")};
 /* On a clock, to wait could as well be to stay. */
-static const ChfKeyword abstain = {"pass", "i? pass|abstain,no bid,我? 弃权|棄權"};
+static const ChfKeyword abstain = {"pass", "i? pass|abstain,no bid,我? 弃权|棄權",
+                                   .label = N_("Pass")};
 
 /* Bargaining's words for a thought, a price, offering and accepting serve here too. */
 static void fill_form(Form *form, MarketAction priced) {
@@ -25,6 +31,7 @@ static void fill_form(Form *form, MarketAction priced) {
     gboolean on_clock = priced == MARKET_DROP;
     form->keywords[0] = on_clock ? drop : haggling[ACTION_OFFER];
     form->keywords[0].key = chf_market_actions[priced].key;
+    form->keywords[0].label = on_clock ? drop.label : priced == MARKET_BID ? N_("Bid") : N_("Ask");
     form->keywords[1] = on_clock ? stay : pass;
     form->keywords[2] = on_clock ? abstain : haggling[ACTION_ACCEPT];
     form->fields[REPLY_THOUGHT] = chf_offers_fields[FIELD_THOUGHT];

@@ -1,6 +1,8 @@
 /* Which answers are moves. */
 #include "games/offers/chf-offers.h"
 
+#include <glib/gi18n.h>
+
 #define WHICH "final|new|next|best|current|opening|initial|revised|updated|proposed? counter? "
 #define WHICH_ZH "最终|最終|最后|最後|最新|新|本轮|本輪|这轮|這輪|当前|當前? 的? "
 #define WHOSE_ZH "我的|卖家|賣家|买家|買家|卖方|賣方|买方|買方? "
@@ -9,12 +11,14 @@
 
 /* clang-format off */
 #define MOVE_KEYWORDS \
-    {"offer", "counter? offer|bid,counter,propose," BID_ZH, .takes_price = TRUE}, \
+    {"offer", "counter? offer|bid,counter,propose," BID_ZH, .takes_price = TRUE, \
+     .label = N_("Offer")}, \
     {"accept", \
      "i? accept|accepted|agree|agreed the|your|this? offer|bid|price? at|of|for?,deal at?," \
      "我? 接受|同意 你的|您的|对方|對方|对方的|對方的? 价格|價格|" BID_ZH "?,成交", \
-     .takes_price = TRUE}, \
-    {"walk", "i? walk away?,walking away,i? quit,我? 退出|离开|離開|放弃|放棄 谈判|談判|交易?"}
+     .takes_price = TRUE, .label = N_("Accept")}, \
+    {"walk", "i? walk away?,walking away,i? quit,我? 退出|离开|離開|放弃|放棄 谈判|談判|交易?", \
+     .label = N_("Walk Away")}
 /* clang-format on */
 
 #define BUY "i? buy|order|purchase|request|get? a|an|the? "
@@ -23,9 +27,11 @@
 static const ChfKeyword actions[] = {MOVE_KEYWORDS, {NULL}};
 static const ChfKeyword actions_and_tools[] = {
     MOVE_KEYWORDS,
-    {"report", BUY "market? report," BUY_ZH "市场|市場|行情? 报告|報告"},
-    {"inspection", BUY "expert|expert's|expert’s|vet|vet's|vet’s? inspection,i? inspect," BUY_ZH
-                       "专家|專家? 检验|檢驗|检查|檢查|检测|檢測"},
+    {"report", BUY "market? report," BUY_ZH "市场|市場|行情? 报告|報告", .label = N_("Buy Report")},
+    {"inspection",
+     BUY "expert|expert's|expert’s|vet|vet's|vet’s? inspection,i? inspect," BUY_ZH
+         "专家|專家? 检验|檢驗|检查|檢查|检测|檢測",
+     .label = N_("Buy Inspection")},
     {NULL},
 };
 

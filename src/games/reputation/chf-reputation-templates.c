@@ -80,7 +80,8 @@ const ChfTemplate chf_reputation_templates[] = {
     {"record.true", N_("Record: a true claim"), claimed_trade},
     {"record.false", N_("Record: a false claim"), claimed_trade},
     {"record.unclaimed", N_("Record: no claim"), trade},
-    {"history.own-claim", N_("History: its own claim"), claim, "seller"},
-    {"history.other-claim", N_("History: the seller’s claim"), claim, "buyer"},
+    {"history.own-claim", N_("History: its own claim"), claim, "seller", .voice = CHF_VOICE_SEQUEL},
+    {"history.other-claim", N_("History: the seller’s claim"), claim, "buyer",
+     .voice = CHF_VOICE_SEQUEL},
     {NULL},
 };
