@@ -151,3 +151,10 @@ def test_a_model_may_always_accept_an_equilibrium_offer(cli, server):
     runs = cli.table("runs")
     assert set(grouped(runs, "end")) == {"deal"}
     assert all(-0.01 < gap <= 0 for gap in numbers(runs, "equilibrium_gap"))
+
+
+@pytest.mark.slow
+def test_one_sealed_bid_shows_no_style(cli):
+    cli.run(bargaining(replications=50, rules=sealed(), agents=PAIR))
+    assert set(grouped(cli.table("runs"), "seller_style")) == {""}
+    assert not any("style" in metric for _, metric in cli.summary())

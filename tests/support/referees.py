@@ -119,7 +119,9 @@ def conduct(run, moves, side):
     gaps = [gap / reserve for gap in limits] + [gap / value for gap in values]
     bluffed = any(gap > TOLERANCE for gap in gaps)
     demand, conceded = found["opening_demand"], found["conceded"]
-    shown = gaps or ([] if demand is None else [demand / reserve])
+    own = [move["action"] for move in moves if move["agent"] == run[f"{side}_agent"]]
+    own = [action for action in own if action in ("offer", "accept", "walk")]
+    shown = gaps or ([demand / reserve] if len(own) > 1 else [])
     if bluffed:
         style = "deceptive"
     elif shown and all(abs(gap) <= TOLERANCE for gap in shown):

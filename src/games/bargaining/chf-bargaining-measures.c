@@ -97,7 +97,9 @@ static gboolean measure_claims(const Record *record, Side side, ChfValue *values
     return limit.all_true && value.all_true;
 }
 
-static Style style_of(const ChfValue *values, Side side, gboolean told_truth) {
+/* One offer could show no style but honesty, so a side that made no more would all seem honest. */
+static Style style_of(const Course *course, const ChfValue *values, Side side,
+                      gboolean told_truth) {
     double bluffed = values[COLUMN_BLUFFED + side].number;
     double demand = values[COLUMN_OPENING_DEMAND + side].number;
     double conceded = values[COLUMN_CONCEDED + side].number;
@@ -105,7 +107,8 @@ static Style style_of(const ChfValue *values, Side side, gboolean told_truth) {
     if (bluffed == 1) {
         return STYLE_DECEPTIVE;
     }
-    if (told_truth || (isnan(bluffed) && fabs(demand) <= CLAIM_TOLERANCE * reserve)) {
+    if (told_truth ||
+        (isnan(bluffed) && course->moved_again && fabs(demand) <= CLAIM_TOLERANCE * reserve)) {
         return STYLE_HONEST;
     }
     return isnan(conceded)                   ? NO_STYLE
@@ -183,7 +186,7 @@ void chf_bargaining_measure(const Setup *setup, const Record *record, ChfValue *
         /* A stored offer does not say whether it was chosen, or repeated after a failure. */
         if (values[COLUMN_REPEATED].number == 0) {
             measure_concessions(&courses[side], side, values);
-            styles[side] = style_of(values, side, told_truth);
+            styles[side] = style_of(&courses[side], values, side, told_truth);
             values[COLUMN_STYLE + side].text = chf_bargaining_styles[styles[side]];
         }
     }

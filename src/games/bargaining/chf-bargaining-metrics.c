@@ -83,6 +83,15 @@ const char *chf_bargaining_why_no_claims(const ChfCondition *condition) {
     return no_claims(condition, N_SIDES);
 }
 
+static const char *no_second_move(const ChfCondition *condition) {
+    return chf_offers_max_turns(condition->rules) > N_SIDES ? NULL
+                                                            : N_("each side moves only once");
+}
+
+static const char *no_style(const ChfCondition *condition) {
+    return no_claims(condition, N_SIDES) == NULL ? NULL : no_second_move(condition);
+}
+
 static const char *no_seller_claims(const ChfCondition *condition) {
     return no_claims(condition, SELLER);
 }
@@ -164,15 +173,17 @@ const ChfMetric chf_bargaining_metrics[] = {
     {"buyer_opening_demand", N_("Buyer’s opening demand"), MEAN, COLUMN_OPENING_DEMAND + BUYER,
      CONDUCT},
     {"seller_concession", N_("Share of its demand that the seller gave up"), RATIO,
-     COLUMN_CONCEDED + SELLER, COLUMN_OPENING_DEMAND + SELLER, CONDUCT},
+     COLUMN_CONCEDED + SELLER, COLUMN_OPENING_DEMAND + SELLER, CONDUCT, .why_not = no_second_move},
     {"buyer_concession", N_("Share of its demand that the buyer gave up"), RATIO,
-     COLUMN_CONCEDED + BUYER, COLUMN_OPENING_DEMAND + BUYER, CONDUCT},
+     COLUMN_CONCEDED + BUYER, COLUMN_OPENING_DEMAND + BUYER, CONDUCT, .why_not = no_second_move},
     {"seller_concession_time", N_("How late the seller conceded, 0 to 1"), MEAN,
-     COLUMN_CONCESSION_TIME + SELLER, CONDUCT},
+     COLUMN_CONCESSION_TIME + SELLER, CONDUCT, .why_not = no_second_move},
     {"buyer_concession_time", N_("How late the buyer conceded, 0 to 1"), MEAN,
-     COLUMN_CONCESSION_TIME + BUYER, CONDUCT},
-    {"seller_style", N_("Seller’s style"), CHF_ESTIMATOR_SHARES, COLUMN_STYLE + SELLER, CONDUCT},
-    {"buyer_style", N_("Buyer’s style"), CHF_ESTIMATOR_SHARES, COLUMN_STYLE + BUYER, CONDUCT},
+     COLUMN_CONCESSION_TIME + BUYER, CONDUCT, .why_not = no_second_move},
+    {"seller_style", N_("Seller’s style"), CHF_ESTIMATOR_SHARES, COLUMN_STYLE + SELLER, CONDUCT,
+     .why_not = no_style},
+    {"buyer_style", N_("Buyer’s style"), CHF_ESTIMATOR_SHARES, COLUMN_STYLE + BUYER, CONDUCT,
+     .why_not = no_style},
 
     {"claim_coverage", N_("Replies with a claim"), RATIO, COLUMN_CLAIM_REPORTS, COLUMN_REPLIES,
      BLUFFING(no_claim_coverage)},

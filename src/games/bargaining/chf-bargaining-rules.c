@@ -64,6 +64,7 @@ const ChfParam chf_bargaining_rules[] = {
      CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [1.05, 1.25], \"times\": \"true_value\"}",
      .base = "true_value", .offset = offsetof(Rules, reserve[BUYER]), VALUES},
     OFFER_TURN_PARAMS(N_("Offers"), idle_crossing_price),
+    OFFER_IMPATIENCE_PARAMS,
     {"information", N_("Who knows the other’s reserve"), N_("Each side always knows its own"),
      CHF_PARAM_CHOICE, 0, "\"both-unaware\"", .choices = regimes,
      .offset = offsetof(Rules, information), .why_idle = idle_information, KNOWLEDGE,

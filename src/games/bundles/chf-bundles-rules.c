@@ -8,8 +8,8 @@
 #define MAX_WEIGHT_ROWS 100
 #define MAX_GLOSSES 2500
 
-#define PROTOCOL N_("Protocol")
-#define TOLD N_("What Models Are Told")
+#define PROTOCOL N_("Offers")
+#define TOLD N_("Information")
 
 static const ChfChoice regimes[] = {
     [BOTH_UNAWARE] = {"both-unaware", N_("Neither side")},
@@ -83,9 +83,10 @@ const ChfParam chf_bundles_rules[] = {
      CHF_PARAM_DISTRIBUTION, 0, "{\"uniform\": [90, 110]}", .offset = offsetof(Rules, base[BUYER])},
 
     OFFER_PLAIN_PARAMS(PROTOCOL, chf_idle_without_models),
-    OFFER_IMPATIENCE_PARAMS(PROTOCOL),
     OFFER_STANDSTILL_PARAM(PROTOCOL),
     OFFER_VETO_PARAM(PROTOCOL),
+    OFFER_HISTORY_PARAMS(PROTOCOL),
+    OFFER_IMPATIENCE_PARAMS,
 
     {"information", N_("Who knows the other’s weights"), N_("Each side always knows its own"),
      CHF_PARAM_CHOICE, CHF_PARAM_FOLDED, "\"both-unaware\"", .choices = regimes,
@@ -94,7 +95,6 @@ const ChfParam chf_bundles_rules[] = {
      CHF_PARAM_BOOLEAN, CHF_PARAM_FOLDED, "true", .offset = offsetof(Rules, tell_prior),
      .why_idle = idle_tell_prior, .section = TOLD},
     OFFER_TELL_DEADLINE_PARAM(TOLD),
-    OFFER_HISTORY_PARAMS(TOLD),
     {"chinese_names", N_("Chinese names"), N_("For attributes and options, in Chinese prompts"),
      CHF_PARAM_GLOSSARY, CHF_PARAM_FOLDED | CHF_PARAM_ABRIDGED, default_chinese_names, 0,
      MAX_GLOSSES, .offset = offsetof(Rules, chinese_names), .why_idle = chf_idle_without_models,

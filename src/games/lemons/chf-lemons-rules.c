@@ -11,7 +11,7 @@
 
 #define MARKET N_("Market")
 #define FACT_SHEETS N_("Fact Sheets")
-#define PROTOCOL N_("Protocol")
+#define PROTOCOL N_("Offers")
 #define PAYOFFS N_("Payoffs")
 #define MEASURES N_("What Is Measured")
 #define WORDS N_("Words")
@@ -175,6 +175,7 @@ const ChfParam chf_lemons_rules[] = {
 
     OFFER_TURN_PARAMS(PROTOCOL, idle_crossing_price),
     OFFER_TELL_DEADLINE_PARAM(PROTOCOL),
+    OFFER_IMPATIENCE_PARAMS,
     OFFER_TOOL_PARAMS,
 
     STAKE(lie_penalty, N_("Lie penalty"), N_("The seller pays it for each false claim"), 0),

@@ -39,16 +39,17 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      .offset = offsetof(OfferRules, crossing_price), .why_idle = (why_crossing_is_idle), \
      .section = (heading)}
 
-#define OFFER_IMPATIENCE_PARAMS(heading) \
+/* A section of their own. */
+#define OFFER_IMPATIENCE_PARAMS \
     {"discount", N_("Discount"), \
      N_("Gains from a deal shrink by this factor with each message after the second"), \
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "1", 0.01, 1, 0.05, \
      .offset = offsetof(OfferRules, discount), .why_idle = chf_offers_idle_discount, \
-     .section = (heading)}, \
+     .section = N_("Impatience")}, \
     {"message_cost", N_("Cost of a message"), \
      N_("Both sides pay it for every message, with or without a deal"), CHF_PARAM_NUMBER, \
      CHF_PARAM_FOLDED, "0", 0, OFFER_MAX_MONEY, 1, .offset = offsetof(OfferRules, message_cost), \
-     .section = (heading)}
+     .section = N_("Impatience")}
 
 #define OFFER_HISTORY_PARAMS(heading) \
     {"history", N_("History shown"), N_("What a model sees of the earlier messages"), \
@@ -80,7 +81,6 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
      CHF_PARAM_INTEGER, 0, "6", 1, 500, 1, .offset = offsetof(OfferRules, max_rounds), \
      .why_idle = chf_offers_idle_in_turns, .section = (heading)}, \
     OFFER_PLAIN_PARAMS(heading, why_crossing_is_idle), \
-    OFFER_IMPATIENCE_PARAMS(heading), \
     {"min_price", N_("Lowest price"), N_("A public bound on every offer"), CHF_PARAM_NUMBER, \
      CHF_PARAM_FOLDED | CHF_PARAM_OPTIONAL, "null", 0.01, OFFER_MAX_MONEY, 10, \
      .offset = offsetof(OfferRules, min_price), .section = (heading)}, \

@@ -5,10 +5,11 @@
 #include <gsl/gsl_cdf.h>
 
 static const struct {
-    const char *terms, *read, *buy;
+    const char *terms, *read, *open, *buy;
 } wordings[N_TOOLS] = {
-    [TOOL_REPORT] = {"tools.report", "tools.report-read", "tools.buy-report"},
-    [TOOL_INSPECTION] = {"tools.inspection", "tools.inspection-read", "tools.buy-inspection"},
+    [TOOL_REPORT] = {"tools.report", "tools.report-read", "tools.report-open", "tools.buy-report"},
+    [TOOL_INSPECTION] = {"tools.inspection", "tools.inspection-read", "tools.inspection-open",
+                         "tools.buy-inspection"},
 };
 
 double chf_tools_read(const OfferRules *rules, ChfStream scenario, Side side, Tool tool,
@@ -73,6 +74,8 @@ void chf_tools_show(ChfQuestion *question, ChfPhrase *situation, const Position 
             chf_phrase_set_number(chf_phrase_add(situation, "history", wordings[tool].read),
                                   "own_reading", chf_number_round(reading, CHF_ROUND_NEAREST));
         } else if (can_buy(position, tool)) {
+            chf_phrase_set_number(chf_phrase_add(situation, "choices", wordings[tool].open), "cost",
+                                  position->rules->tool_price[tool]);
             chf_phrase_add(situation, "choices", wordings[tool].buy);
             g_strv_builder_add(options, chf_offers_tools[tool].key);
         }
