@@ -230,18 +230,21 @@ gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other) {
 
 const ChfChoice *chf_league_played_by(const ChfLeague *self) {
     static const ChfChoice mixed = {"mixed", N_("Language models and scripted agents")};
-    static const ChfChoice with_person = {"mixed", N_("A person and other agents")};
-    gboolean any_person = FALSE;
-    for (guint i = 0; i < self->n_entrants; i++) {
-        any_person |= self->entrants[i].is_person;
+    static const ChfChoice with_person = {"human-and-mixed",
+                                          N_("A person, language models and scripted agents")};
+    const ChfCondition *sample = condition_at(self, 0);
+    for (guint cell = 1; cell < self->n_cells && sample->person == NULL; cell++) {
+        sample = condition_at(self, cell);
     }
-    const ChfChoice *first = chf_condition_played_by(condition_at(self, 0));
-    for (guint cell = 1; cell < self->n_cells; cell++) {
-        if (chf_condition_played_by(condition_at(self, cell)) != first) {
-            return any_person ? &with_person : &mixed;
+    const ChfChoice *players = chf_condition_played_by(sample);
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        /* "human-and-llm" covers "llm", and so on. */
+        if (!g_str_has_suffix(players->key,
+                              chf_condition_played_by(condition_at(self, cell))->key)) {
+            return sample->person != NULL ? &with_person : &mixed;
         }
     }
-    return first;
+    return players;
 }
 
 /* A copy of its first condition that has only the other factors' levels, and borrows all else. */

@@ -191,7 +191,11 @@ static void write_quality(Export *self) {
     for (int status = CHF_STATUS_OK + 1; status < CHF_STATUS_TRANSPORT_ERROR; status++) {
         chf_csv_number(row, (double)quality->invalid_by[status]);
     }
-    chf_csv_number(row, self->condition->has_models ? (double)quality->identical : NAN);
+    gboolean has_model = FALSE;
+    for (guint i = 0; i < self->condition->n_groups; i++) {
+        has_model |= chf_group_calls_model(&self->condition->groups[i]);
+    }
+    chf_csv_number(row, has_model ? (double)quality->identical : NAN);
     chf_csv_number(row, (double)quality->skipped);
     chf_csv_number(row, (double)quality->repeated);
     g_autofree char *names = chf_quality_list(quality, CHF_SERVING_RETURNED, "; ");

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.cli import BAD_INPUT
+from support.cli import BAD_INPUT, PAUSED
 from support.designs import bargaining, lemons
 from support.model_server import completion
 from support.scoring import judged, pass_table, score
@@ -215,6 +215,14 @@ def test_an_unfinished_tournament_rests_on_the_replications_that_all_have_played
     cli.run(tournament(replications=12))
     cli.sql("DELETE FROM runs_bargaining WHERE id = (SELECT max(id) - 5 FROM runs_bargaining)")
     assert cli.export("ranking") == cli.export("ranking", "short")
+
+
+@pytest.mark.slow
+def test_a_ranking_says_that_a_person_played(cli):
+    design = tournament({"a": {}, "me": {"kind": "human"}}, replications=1)
+    cli.run(design, status=PAUSED)
+    assert set(cells(cli.table("ranking"), "played_by")) == {("human-and-scripted",)}
+    assert set(cells(cli.table("quality"), "runs_identical")) == {("",)}
 
 
 def test_an_idle_opener_is_not_varied(cli):
