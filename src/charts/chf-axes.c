@@ -230,6 +230,9 @@ static void paint_grid(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) 
          i++)
         chf_pixels_rule(cr, chf_scale_map(&frame->x, i - 0.5), area->top, 0, chf_box_height(area),
                         width);
+    for (guint i = 1; frame->plot->y.ruled && i < frame->y.high; i++)
+        chf_pixels_rule(cr, area->left, chf_scale_map(&frame->y, i - 0.5), chf_box_width(area), 0,
+                        width);
     for (guint i = 0; i < axes->y.tick_labels->len; i++)
         chf_pixels_rule(cr, area->left, tick_place(&axes->y, &frame->y, i), chf_box_width(area), 0,
                         width);

@@ -30,7 +30,7 @@
 struct ChfDrawing {
     ChfPlot *plot;
     ChfFrame frame;
-    ChfText title, note, omission;
+    ChfText title, note, remark;
     ChfLegend legend;
     GArray *keys;
     GPtrArray *panes;
@@ -86,17 +86,25 @@ static Grid choose_grid(guint count, const ChfBox *room, double em) {
     return best;
 }
 
+/* NULL if the panels speak for themselves. */
+static char *write_remark(const ChfPlot *plot, guint shown) {
+    if (plot->panels_are_optional)
+        return g_strdup_printf(_("Panels: %s"), plot->legend_title);
+    return shown < plot->possible_panels
+               ? g_strdup_printf(_("Conditions shown: the first %u of %u"), shown,
+                                 plot->possible_panels)
+               : NULL;
+}
+
 static void place_panels(ChfDrawing *drawing, ChfCanvas canvas, ChfBox room) {
     const ChfPlot *plot = drawing->plot;
     double em = canvas.font_size;
     Grid grid = choose_grid(plot->panels->len, &room, em);
-    if (grid.count < plot->possible_panels) {
-        g_autofree char *omission = g_strdup_printf(_("Conditions shown: the first %u of %u"),
-                                                    grid.count, plot->possible_panels);
-        drawing->omission =
-            make_paragraph(omission, (ChfTextStyle){.size = NOTE_FONT * em}, &room, 0);
-        drawing->omission.y = room.top - GAP * em / 2;
-        room.top += drawing->omission.height - GAP * em / 2;
+    g_autofree char *remark = write_remark(plot, grid.count);
+    if (remark != NULL) {
+        drawing->remark = make_paragraph(remark, (ChfTextStyle){.size = NOTE_FONT * em}, &room, 0);
+        drawing->remark.y = room.top - GAP * em / 2;
+        room.top += drawing->remark.height - GAP * em / 2;
     }
     canvas.font_size *= grid.count > 1 ? PANEL_FONT : 1;
     double gap = PANEL_GAP * em;
@@ -114,6 +122,13 @@ static void place_panels(ChfDrawing *drawing, ChfCanvas canvas, ChfBox room) {
     }
 }
 
+/* Their headings then stand in for the legend. */
+static gboolean holds_all_panels(const ChfFrame *frame, ChfBox room) {
+    guint count = frame->plot->panels->len;
+    g_array_unref(chf_keys_make(frame, &room));
+    return choose_grid(count, &room, frame->em).count == count;
+}
+
 ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
     g_return_val_if_fail(canvas->font_size > 0, NULL);
 
@@ -127,10 +142,12 @@ ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
     ChfBox room = {margin, margin, fmax(canvas->width - margin, margin + frame->em),
                    canvas->height - margin};
     place_title_and_note(drawing, canvas, &room);
-    drawing->legend = chf_legend_make(frame, &room);
+    gboolean is_split = plot->panels_are_optional && holds_all_panels(frame, room);
+    if (!is_split)
+        drawing->legend = chf_legend_make(frame, &room);
     drawing->keys = chf_keys_make(frame, &room);
     drawing->panes = g_ptr_array_new_with_free_func((GDestroyNotify)chf_pane_free);
-    if (plot->panels->len > 0)
+    if (plot->panels_are_optional ? is_split : plot->panels->len > 0)
         place_panels(drawing, *canvas, room);
     else
         g_ptr_array_add(drawing->panes, chf_pane_new(frame, NULL, room));
@@ -141,7 +158,7 @@ void chf_drawing_free(ChfDrawing *drawing) {
     g_ptr_array_unref(drawing->panes);
     g_array_unref(drawing->keys);
     chf_legend_clear(&drawing->legend);
-    chf_text_clear(&drawing->omission);
+    chf_text_clear(&drawing->remark);
     chf_text_clear(&drawing->note);
     chf_text_clear(&drawing->title);
     chf_plot_unref(drawing->plot);
@@ -157,9 +174,10 @@ void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr) {
     for (guint i = 0; i < drawing->panes->len; i++)
         chf_pane_paint(drawing->panes->pdata[i], cr);
     chf_keys_paint(drawing->keys, frame, cr);
-    chf_legend_paint(&drawing->legend, frame, cr);
+    if (drawing->legend.labels != NULL)
+        chf_legend_paint(&drawing->legend, frame, cr);
     chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
-    chf_text_paint(&drawing->omission, cr);
+    chf_text_paint(&drawing->remark, cr);
     chf_text_paint(&drawing->note, cr);
     cairo_restore(cr);
 }

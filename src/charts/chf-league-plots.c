@@ -131,6 +131,7 @@ static ChfPlot *plot_ranking(const ChfLeague *league, const GArray *ranking) {
     plot->x.low -= margin;
     plot->x.high += margin;
     plot->y = new_axis(NULL, names);
+    plot->y.ruled = TRUE;
     return plot;
 }
 

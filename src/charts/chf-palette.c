@@ -32,7 +32,8 @@ void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark) {
     static const double greys[][2] = {[CHF_INK_TEXT] = {0.1, 0.93},
                                       [CHF_INK_QUIET] = {0.33, 0.72},
                                       [CHF_INK_GRID] = {0.91, 0.25},
-                                      [CHF_INK_GROUND] = {0.955, 0.26}};
+                                      [CHF_INK_GROUND] = {0.955, 0.26},
+                                      [CHF_INK_PAPER] = {1, 0.2}};
     double grey = greys[ink][dark ? 1 : 0];
     cairo_set_source_rgb(cr, grey, grey, grey);
 }

@@ -8,7 +8,7 @@ typedef struct {
     double red, green, blue;
 } ChfColour;
 
-typedef enum { CHF_INK_TEXT, CHF_INK_QUIET, CHF_INK_GRID, CHF_INK_GROUND } ChfInk;
+typedef enum { CHF_INK_TEXT, CHF_INK_QUIET, CHF_INK_GRID, CHF_INK_GROUND, CHF_INK_PAPER } ChfInk;
 
 void chf_palette_use_ink(cairo_t *cr, ChfInk ink, gboolean dark);
 /* Black or white, whichever shows better. */

@@ -13,6 +13,7 @@ typedef struct {
     gboolean rooted;   /* places go by the square root; `low` must be 0 */
     gboolean percent;  /* 0.5 reads "50%" */
     gboolean whole;    /* its values are whole numbers */
+    gboolean ruled;    /* on y: a line parts each category from the next */
     GStrv categories;  /* if set, the names of the values 0, 1, ...; on y they run downwards */
     double panel_span; /* on x, if not 0: each category is a panel of the steps from 0 to this */
 } ChfAxis;
@@ -137,8 +138,9 @@ typedef struct {
     /* ChfPlot, each with its title for a heading. If there are any, as many are drawn as fit, and
      * the series only make the legend. */
     GPtrArray *panels;
-    guint possible_panels;    /* with those that were never made */
-    struct ChfLayout *layout; /* of a network, or NULL; see chf-network-plot.h */
+    gboolean panels_are_optional; /* unless all fit, the series are drawn in their place */
+    guint possible_panels;        /* with those that were never made */
+    struct ChfLayout *layout;     /* of a network, or NULL; see chf-network-plot.h */
 } ChfPlot;
 
 /* Strings put into a plot's fields become the plot's. */

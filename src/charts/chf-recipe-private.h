@@ -55,6 +55,12 @@ char *chf_draft_legend_title(const ChfDraft *self);
 /* With the recipe's title and the labels of its axes. */
 ChfPlot *chf_recipe_new_plot(const ChfChartRecipe *recipe);
 
+/* Gives all the plots the same axes. */
+void chf_recipe_share_axes(ChfPlot **panels, guint count, const ChfChartRecipe *recipe);
+
+/* Adds optional panels to a finished cloud, if it is crowded. */
+void chf_draft_split_cloud(ChfDraft *self);
+
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n);
 
 /* Notes the n of one unit. */

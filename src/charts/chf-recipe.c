@@ -330,6 +330,9 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
     }
     drafters[recipe->kind](&draft);
     keep_colours(&draft);
+    if (recipe->kind == CHF_CHART_CLOUD) {
+        chf_draft_split_cloud(&draft);
+    }
     if (plot->legend_title == NULL) {
         plot->legend_title = list_factors(design, factors);
     }

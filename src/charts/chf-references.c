@@ -282,6 +282,9 @@ void chf_references_paint(const GArray *names, const ChfFrame *frame, cairo_t *c
     for (guint index = 0; frame->has_data && index < frame->plot->references->len; index++)
         paint_reference(frame, index, cr);
     cairo_restore(cr);
+    chf_palette_use_ink(cr, CHF_INK_PAPER, frame->dark);
+    for (guint i = 0; i < names->len; i++)
+        chf_text_paint_halo(&g_array_index(names, ChfText, i), cr);
     chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
     chf_text_array_paint(names, cr);
 }

@@ -45,20 +45,6 @@ static void add_tracks(ChfPlot *plot, const ChfTraces *traces, guint cell) {
     plot->counts_references = TRUE;
 }
 
-/* All get the same axes. */
-static void fit_axes(ChfPlot **plots, guint count, const ChfChartRecipe *recipe) {
-    ChfBounds x = CHF_NO_BOUNDS;
-    ChfBounds y = CHF_NO_BOUNDS;
-    for (guint i = 0; i < count; i++) {
-        chf_bounds_join(&x, chf_plot_bounds_x(plots[i]));
-        chf_bounds_join(&y, chf_plot_bounds_y(plots[i]));
-    }
-    for (guint i = 0; i < count; i++) {
-        chf_axis_fit_bounds(&plots[i]->x, x, recipe->x_share);
-        chf_axis_fit_bounds(&plots[i]->y, y, recipe->share);
-    }
-}
-
 static const char *explain_marks(const ChfChartRecipe *recipe) {
     const ChfTrack *track = recipe->tracks;
     while (track->label != NULL && track->style != CHF_TRACK_PATH) {
@@ -111,7 +97,7 @@ void chf_draft_sketch(ChfDraft *self) {
     if (self->n_cells == 1 && self->n_shown == 1) {
         const ChfTraces *traces = chf_draft_data(self, 0)->traces;
         add_tracks(plot, traces, 0);
-        fit_axes(&plot, 1, self->recipe);
+        chf_recipe_share_axes(&plot, 1, self->recipe);
         if (traces->runs > 0) {
             chf_draft_say(self, _("One run only, the first valid one: run %u (%s)."),
                           traces->first_replication,
@@ -121,7 +107,7 @@ void chf_draft_sketch(ChfDraft *self) {
         for (guint i = 0; i < MIN(self->n_shown, MOST_PANELS); i++) {
             add_panel(self, self->shown[i]);
         }
-        fit_axes((ChfPlot **)plot->panels->pdata, plot->panels->len, self->recipe);
+        chf_recipe_share_axes((ChfPlot **)plot->panels->pdata, plot->panels->len, self->recipe);
         plot->possible_panels = self->n_shown;
         chf_draft_say(self, _("One run only of each condition (%s), its first valid one."),
                       factors);
@@ -190,7 +176,7 @@ ChfPlot *chf_sketch_load(ChfProject *project, const ChfExperiment *experiment,
     }
     ChfPlot *plot = chf_recipe_new_plot(recipe);
     add_tracks(plot, traces, 0);
-    fit_axes(&plot, 1, recipe);
+    chf_recipe_share_axes(&plot, 1, recipe);
     plot->note = write_note(experiment, traces, replication);
     return plot;
 }

@@ -6,6 +6,7 @@
  * same on every thread, screen and file format. */
 #define LAYOUT_SIZE (32 * PANGO_SCALE)
 #define BASELINE 0.97
+#define HALO_WIDTH 0.3 /* in font sizes */
 
 static PangoContext *context_of_thread(void) {
     static GPrivate key = G_PRIVATE_INIT(g_object_unref);
@@ -104,7 +105,8 @@ void chf_text_clear(ChfText *text) {
     g_clear_pointer(&text->string, g_free);
 }
 
-static void paint_turned(const ChfText *text, cairo_t *cr, double angle) {
+static void lay_lines(const ChfText *text, cairo_t *cr, double angle,
+                      void (*lay)(cairo_t *, PangoLayoutLine *)) {
     if (text->string == NULL)
         return;
 
@@ -119,18 +121,29 @@ static void paint_turned(const ChfText *text, cairo_t *cr, double angle) {
         double spare = text->width / scale - pango_units_to_double(width_of_line(layout, line));
         cairo_move_to(cr, text->style.centred ? spare / 2 : 0,
                       (line * CHF_LINE_HEIGHT + BASELINE) * em);
-        pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(layout, line));
+        lay(cr, pango_layout_get_line_readonly(layout, line));
     }
     cairo_restore(cr);
-    cairo_new_path(cr);
 }
 
 void chf_text_paint(const ChfText *text, cairo_t *cr) {
-    paint_turned(text, cr, 0);
+    lay_lines(text, cr, 0, pango_cairo_show_layout_line);
+    cairo_new_path(cr);
+}
+
+void chf_text_paint_halo(const ChfText *text, cairo_t *cr) {
+    lay_lines(text, cr, 0, pango_cairo_layout_line_path);
+    cairo_save(cr);
+    cairo_set_dash(cr, NULL, 0, 0);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    cairo_set_line_width(cr, HALO_WIDTH * text->style.size);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 void chf_text_paint_upwards(const ChfText *text, cairo_t *cr) {
-    paint_turned(text, cr, -G_PI_2);
+    lay_lines(text, cr, -G_PI_2, pango_cairo_show_layout_line);
+    cairo_new_path(cr);
 }
 
 GArray *chf_text_array_new(void) {

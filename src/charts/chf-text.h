@@ -29,6 +29,9 @@ ChfText chf_text_make(const char *string, ChfTextStyle style);
 void chf_text_clear(ChfText *text);
 void chf_text_paint(const ChfText *text, cairo_t *cr);
 
+/* A rim around its letters, to be painted first, which keeps them clear of what lies beneath. */
+void chf_text_paint_halo(const ChfText *text, cairo_t *cr);
+
 /* Paints text that reads upwards, from `x`, `y` as its bottom left corner. */
 void chf_text_paint_upwards(const ChfText *text, cairo_t *cr);
 

@@ -30,6 +30,7 @@ engine_sources += files(
   'chf-recipe-ends.c',
   'chf-recipe-estimates.c',
   'chf-recipe-histogram.c',
+  'chf-recipe-panels.c',
   'chf-recipe-scatter.c',
   'chf-recipe-theories.c',
   'chf-recipe-traces.c',

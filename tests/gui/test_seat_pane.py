@@ -136,3 +136,19 @@ def test_enter_alone_does_not_drop_out_of_an_auction(launch, cli):
     window.find(LABEL, "Sold")
     window.quit()
     assert [json.loads(call["reply"])["action"] for call in cli.table("calls")] == ["stay", "drop"]
+
+
+@pytest.mark.slow
+def test_a_lone_claim_is_not_folded(launch, cli):
+    agents = {"seller": {"kind": "human"}, "buyer": {}}
+    given = {"game": "reputation", "replications": 1, "rules": {"rounds": 2}, "agents": agents}
+    cli.run(given, status=PAUSED)
+    window = launch(cli.project, leaks=True)
+    window.click(BUTTON, "Take the Seat")
+    window.fill("~Claims", "77")
+    window.fill("Price", "500")
+    window.press("Return")
+    window.find(LABEL, "~You offered 500")
+    window.quit()
+    [call] = cli.table("calls")
+    assert "77" in call["reply"]

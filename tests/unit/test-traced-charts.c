@@ -283,6 +283,38 @@ static void test_cloud_is_of_the_first_runs(void) {
     g_assert_cmpuint(hit.id, ==, 1);
 }
 
+static void test_only_a_crowded_cloud_has_panels(void) {
+    g_autoptr(ChfResults) results = empty_results(LIMITS("[2, 4]"));
+    add(results, (Run){1, DEAL, .moves = MOVES({BIDS, 8, 1})});
+    g_autoptr(ChfPlot) sparse = chf_recipe_plot(results, CLOUD);
+    g_assert_cmpuint(sparse->panels->len, ==, 0);
+    for (guint run = 0; run < 1000; run++) {
+        add(results, (Run){0, DEAL, .moves = MOVES({ASKS, 0, 0}, {BIDS, 0, 1})});
+    }
+    g_autoptr(ChfPlot) plot = chf_recipe_plot(results, CLOUD);
+    g_assert_cmpuint(plot->panels->len, ==, 2);
+    const ChfPlot *first = plot->panels->pdata[0];
+    const ChfPlot *second = plot->panels->pdata[1];
+    g_assert_cmpstr(second->title, ==, "4");
+    g_assert_cmpuint(series_at(second, 0)->n + series_at(second, 1)->n, ==, 1);
+    g_assert_cmpfloat(first->x.high, ==, second->x.high);
+    g_assert_cmpuint(second->references->len, ==, 1);
+    const ChfReference *curve = second->references->pdata[0];
+    g_assert_cmpfloat(curve->y[curve->n - 1], ==, 6);
+
+    /* Where one panel alone would fit, no condition is dropped. */
+    g_autoptr(ChfDrawing) drawing = chf_drawing_new(plot, &(ChfCanvas){200, 180, 8});
+    gboolean found = FALSE;
+    for (int i = 0; i < 50 * 45 && !found; i++) {
+        ChfHit hit = {0};
+        div_t place = div(i, 50);
+        found =
+            chf_drawing_hit(drawing, 4.0 * place.rem, 4.0 * place.quot, &hit) && hit.condition == 1;
+        g_free(hit.text);
+    }
+    g_assert_true(found);
+}
+
 static void test_sketch_has_a_panel_for_each_first_valid_run(void) {
     g_autoptr(ChfResults) results = empty_results(LIMITS("[2, 3, 4]"));
     add(results, (Run){1, CHF_END_INVALID, .moves = MOVES({ASKS, 1, 1})});
@@ -323,6 +355,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/traced/course-strata", test_course_is_reweighted);
     g_test_add_func("/traced/colours", test_a_condition_keeps_its_colour_where_another_is_left_out);
     g_test_add_func("/traced/cloud", test_cloud_is_of_the_first_runs);
+    g_test_add_func("/traced/cloud-panels", test_only_a_crowded_cloud_has_panels);
     g_test_add_func("/traced/sketch", test_sketch_has_a_panel_for_each_first_valid_run);
     g_test_add_func("/traced/empty", test_charts_without_runs_are_empty);
     return g_test_run();

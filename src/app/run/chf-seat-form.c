@@ -25,8 +25,23 @@ static const ChfControl *control_at(const ChfScene *scene, guint index) {
     return &g_array_index(scene->controls, ChfControl, index);
 }
 
-static gboolean is_folded(const ChfControl *control) {
-    return control->role != CHF_FIELD_MOVE && control->role != CHF_FIELD_MESSAGE;
+/* Honesty or trust may be measured by it, and few would fill it in if it were folded. */
+static gboolean is_lone_report(const ChfScene *scene, const ChfControl *control) {
+    guint reports = 0;
+    for (guint i = 0; i < scene->controls->len; i++) {
+        reports += control_at(scene, i)->role == CHF_FIELD_REPORT;
+    }
+    return control->role == CHF_FIELD_REPORT && reports == 1;
+}
+
+static gboolean is_folded(const ChfScene *scene, const ChfControl *control) {
+    return control->role != CHF_FIELD_MOVE && control->role != CHF_FIELD_MESSAGE &&
+           !is_lone_report(scene, control);
+}
+
+static char *name_in_full(const ChfControl *control) {
+    return control->section != NULL ? g_strdup_printf(_("%s: %s"), control->section, control->label)
+                                    : g_strdup(control->label);
 }
 
 static int find_action(const ChfSeatForm *self) {
@@ -68,7 +83,7 @@ static void rest(ChfSeatForm *self) {
 static void complain(ChfSeatForm *self, int blamed, const char *why) {
     GtkWidget *input = blamed >= 0 ? self->inputs[blamed] : NULL;
     const ChfControl *control = input != NULL ? control_at(self->scene, blamed) : NULL;
-    gboolean folded = control != NULL && is_folded(control);
+    gboolean folded = control != NULL && is_folded(self->scene, control);
     g_autofree char *text =
         folded ? g_strdup_printf(_("%s: %s"), control->section ? control->section : control->label,
                                  why)
@@ -151,9 +166,7 @@ static GtkWidget *new_input(ChfSeatForm *self, const ChfControl *control) {
         g_signal_connect_swapped(input, "activate", G_CALLBACK(on_activate), self);
         g_signal_connect_swapped(input, "changed", G_CALLBACK(on_edited), self);
     }
-    g_autofree char *name = control->section != NULL
-                                ? g_strdup_printf(_("%s: %s"), control->section, control->label)
-                                : g_strdup(control->label);
+    g_autofree char *name = name_in_full(control);
     return chf_ui_named(input, name);
 }
 
@@ -170,7 +183,7 @@ static GtkWidget *find_row(GtkWidget *box, const ChfControl *control, const ChfC
     if (CHF_IS_WRAP_BOX(last) && g_strcmp0(before->section, control->section) == 0) {
         return last;
     }
-    if (control->section != NULL && is_folded(control)) {
+    if (control->section != NULL && control->role != CHF_FIELD_MOVE) {
         chf_ui_add(box, chf_ui_line(control->section, "caption-heading"));
     }
     return chf_ui_add(box, chf_wrap_box_new());
@@ -179,16 +192,18 @@ static GtkWidget *find_row(GtkWidget *box, const ChfControl *control, const ChfC
 static void add_input(ChfSeatForm *self, guint index) {
     const ChfControl *control = control_at(self->scene, index);
     self->inputs[index] = new_input(self, control);
-    GtkWidget *field = with_caption(control->label, self->inputs[index]);
-    if (control->role == CHF_FIELD_MESSAGE) {
+    gboolean is_lone = is_lone_report(self->scene, control);
+    g_autofree char *caption = is_lone ? name_in_full(control) : g_strdup(control->label);
+    GtkWidget *field = with_caption(caption, self->inputs[index]);
+    if (control->role == CHF_FIELD_MESSAGE || is_lone) {
         gtk_box_append(GTK_BOX(self->words), field);
     } else if (control->role == CHF_FIELD_MOVE && control->section == NULL) {
         gtk_box_prepend(GTK_BOX(self->words), field);
     } else if (control->type == CHF_FIELD_TEXT) {
         chf_ui_add(self->extras, field);
     } else {
-        chf_wrap_box_add(find_row(is_folded(control) ? self->extras : self->terms, control,
-                                  index > 0 ? control - 1 : control),
+        chf_wrap_box_add(find_row(is_folded(self->scene, control) ? self->extras : self->terms,
+                                  control, index > 0 ? control - 1 : control),
                          field);
     }
 }
@@ -199,7 +214,7 @@ static void name_expander(ChfSeatForm *self) {
     for (guint i = 0; i < self->scene->controls->len; i++) {
         const ChfControl *control = control_at(self->scene, i);
         const char *name = control->section != NULL ? control->section : control->label;
-        if (is_folded(control) && g_strcmp0(name, last) != 0) {
+        if (is_folded(self->scene, control) && g_strcmp0(name, last) != 0) {
             g_string_append(g_string_append(names, last != NULL ? ", " : ""), name);
             last = name;
         }
@@ -246,7 +261,7 @@ static void build_keeping_terms(ChfSeatForm *self, const ChfScene *before) {
                          before->game.number == self->scene->game.number &&
                          before->controls->len == self->scene->controls->len;
     for (guint i = 0; same_game && i < before->controls->len; i++) {
-        if (GTK_IS_DROP_DOWN(self->inputs[i]) && !is_folded(control_at(before, i))) {
+        if (GTK_IS_DROP_DOWN(self->inputs[i]) && control_at(before, i)->role == CHF_FIELD_MOVE) {
             chosen[i] = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->inputs[i]));
         }
     }

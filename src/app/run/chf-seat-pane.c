@@ -248,7 +248,9 @@ static void add_briefing(ChfSeatPane *self, GtkWidget *row) {
     GtkWidget *sheet = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), "seat-sheet");
     chf_ui_add(sheet, chf_ui_label(_("Your briefing"), "heading"));
     self->briefing = chf_ui_add(sheet, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
-    g_object_set(add_card(row, sheet, _("Briefing")), "width-request", BRIEFING_WIDTH, NULL);
+    /* A scroll bar that stays shows that there are more rules below. */
+    g_object_set(add_card(row, sheet, _("Briefing")), "width-request", BRIEFING_WIDTH,
+                 "overlay-scrolling", FALSE, NULL);
 }
 
 static void add_conversation(ChfSeatPane *self, GtkWidget *column) {
