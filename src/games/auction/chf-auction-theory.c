@@ -63,10 +63,10 @@ double chf_auction_equilibrium_bid(const Auction *auction, double value) {
         return value;
     }
     double n = auction->n_bidders;
-    double bid =
-        prior->kind == CHF_DISTRIBUTION_UNIFORM
-            ? value - (value - prior->a) * (1 - pow(chance_below(prior, auction->reserve) / rank, n)) / n
-            : mean_rival_price(auction, rank, FALSE);
+    double bid = prior->kind == CHF_DISTRIBUTION_UNIFORM
+                     ? value - (value - prior->a) *
+                                   (1 - pow(chance_below(prior, auction->reserve) / rank, n)) / n
+                     : mean_rival_price(auction, rank, FALSE);
     return CLAMP(bid, auction->reserve, value);
 }
 

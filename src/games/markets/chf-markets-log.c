@@ -26,9 +26,9 @@ static guint8 *write_amount(guint8 *out, double amount) {
 
 void chf_market_log_add(GByteArray *log, const MarketMove *move) {
     guint8 bytes[1 + 2 * (AGENT_BYTES + sizeof(double))];
-    bytes[0] = (guint8)(move->action | (isnan(move->price) ? 0 : LOG_PRICE) |
-                        (isnan(move->paid) ? 0 : LOG_SALE) |
-                        (move->thought != NULL ? LOG_THOUGHT : 0));
+    bytes[0] =
+        (guint8)(move->action | (isnan(move->price) ? 0 : LOG_PRICE) |
+                 (isnan(move->paid) ? 0 : LOG_SALE) | (move->thought != NULL ? LOG_THOUGHT : 0));
     guint8 *out = write_agent(bytes + 1, move->agent);
     out = isnan(move->price) ? out : write_amount(out, move->price);
     out = isnan(move->paid) ? out : write_agent(write_amount(out, move->paid), move->partner);
@@ -72,8 +72,10 @@ gboolean chf_market_log_next(MarketLog *log, MarketMove *move) {
     guint flags = log->blob.data[log->at++];
     *move = chf_market_move(flags & LOG_ACTION, 0, NAN);
     log->damaged =
-        !read_agent(log, &move->agent) || ((flags & LOG_PRICE) && !read_amount(log, &move->price)) ||
-        ((flags & LOG_SALE) && !(read_amount(log, &move->paid) && read_agent(log, &move->partner))) ||
+        !read_agent(log, &move->agent) ||
+        ((flags & LOG_PRICE) && !read_amount(log, &move->price)) ||
+        ((flags & LOG_SALE) &&
+         !(read_amount(log, &move->paid) && read_agent(log, &move->partner))) ||
         ((flags & LOG_THOUGHT) && !chf_offers_read_text(log->blob, &log->at, &move->thought));
     return !log->damaged;
 }
