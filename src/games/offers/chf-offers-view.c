@@ -185,8 +185,8 @@ ChfQuestion *chf_offers_ask(const OfferRules *rules, guint agent, const Position
                                              chf_offers_roles[position->side].key, fields);
     show_rules(question->view, rules);
     set_limits(question, rules, position);
-    if (!isnan(position->standing)) {
-        Span offers = find_span(history->turns, position->n_seen, other_side(position->side));
+    Span offers = find_span(history->turns, position->n_seen, other_side(position->side));
+    if (!isnan(position->standing) && offers.latest != NULL) {
         question->standing = shown_price(rules, offers.latest);
     }
 
