@@ -9,6 +9,7 @@
 #include "core/chf-error.h"
 #include "core/chf-series.h"
 #include "core/chf-tournament.h"
+#include "core/chf-whole-file.h"
 #include "run/chf-replay.h"
 #include "store/chf-journal.h"
 #include "store/chf-tally.h"
@@ -45,6 +46,17 @@ gboolean chf_table_exists(ChfTable table, const ChfDesign *design) {
            (table != CHF_TABLE_SCALING || chf_scaling_recipe(game) != NULL) &&
            (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
            (table != CHF_TABLE_NAMES || game->has_census);
+}
+
+gboolean chf_table_applies(ChfTable table, const ChfDesign *design) {
+    gboolean has_calls = FALSE;
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const ChfCondition *condition = design->conditions->pdata[i];
+        has_calls |= condition->has_models || condition->embedder != NULL;
+    }
+    return chf_table_exists(table, design) &&
+           (has_calls || (table != CHF_TABLE_CALLS && table != CHF_TABLE_QUALITY)) &&
+           (table != CHF_TABLE_SCALING || chf_scaling_why_not(design) == NULL);
 }
 
 gboolean chf_table_is_of_passes(ChfTable table) {
@@ -331,28 +343,19 @@ gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
     return written && chf_rows_check(&rows, error);
 }
 
+typedef struct {
+    ChfProject *project;
+    const ChfExperiment *experiment;
+    ChfTableOptions options;
+} Saving;
+
+static gboolean write_saved(GOutputStream *stream, gpointer data, GError **error) {
+    const Saving *saving = data;
+    return chf_table_write(saving->project, saving->experiment, saving->options, stream, error);
+}
+
 gboolean chf_table_save(ChfProject *project, const ChfExperiment *experiment,
                         ChfTableOptions options, const char *path, GError **error) {
-    if (!chf_project_check_output(project, path, error)) {
-        return FALSE;
-    }
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GError) failure = NULL;
-    gboolean existed = g_file_query_exists(file, NULL);
-    g_autoptr(GFileOutputStream) stream = g_file_replace(file, NULL, FALSE, 0, NULL, &failure);
-    if (stream == NULL) {
-        return chf_refuse(error, "%s", failure->message);
-    }
-    if (chf_table_write(project, experiment, options, G_OUTPUT_STREAM(stream), error) &&
-        g_output_stream_close(G_OUTPUT_STREAM(stream), NULL, error)) {
-        return TRUE;
-    }
-    /* A cancelled close keeps the old contents. */
-    g_autoptr(GCancellable) abandon = g_cancellable_new();
-    g_cancellable_cancel(abandon);
-    g_output_stream_close(G_OUTPUT_STREAM(stream), abandon, NULL);
-    if (!existed) {
-        g_file_delete(file, NULL, NULL);
-    }
-    return FALSE;
+    return chf_project_check_output(project, path, error) &&
+           chf_whole_file_write(path, write_saved, &(Saving){project, experiment, options}, error);
 }

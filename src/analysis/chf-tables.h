@@ -28,6 +28,8 @@ typedef enum {
 extern const ChfChoice chf_tables[];
 
 gboolean chf_table_exists(ChfTable table, const ChfDesign *design);
+/* It exists, and can have rows: there is no point in a table of calls where no model plays. */
+gboolean chf_table_applies(ChfTable table, const ChfDesign *design);
 gboolean chf_table_is_of_tournaments(ChfTable table);
 gboolean chf_table_is_of_passes(ChfTable table);
 

@@ -37,6 +37,7 @@ engine_sources += files(
   'chf-split.c',
   'chf-stats.c',
   'chf-strata.c',
+  'chf-table-list.c',
   'chf-tables.c',
   'chf-times.c',
   'chf-traces.c',

@@ -48,4 +48,5 @@ engine_sources += files(
   'chf-tournament.c',
   'chf-twin.c',
   'chf-vector.c',
+  'chf-whole-file.c',
 )

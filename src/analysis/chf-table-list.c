@@ -1,0 +1,41 @@
+#include "analysis/chf-table-list.h"
+
+#define MOST_NAME_CHARACTERS 40
+
+static void clear_file(gpointer file) {
+    g_free(((ChfTableFile *)file)->name);
+}
+
+/* The number keeps apart passes whose names differ only in what a file's name cannot hold. */
+static char *pass_prefix(const ChfPass *pass, guint number) {
+    GString *prefix = g_string_new(NULL);
+    g_string_printf(prefix, "pass%u-", number);
+    const char *at = pass->name;
+    for (int i = 0; i < MOST_NAME_CHARACTERS && *at != '\0'; i++, at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(prefix, g_unichar_isalnum(character) ? character : '_');
+    }
+    return g_string_free(g_string_append_c(prefix, '-'), FALSE);
+}
+
+static void add_files(GArray *files, const ChfDesign *design, const ChfPass *pass,
+                      const char *prefix) {
+    for (ChfTable table = 0; chf_tables[table].key != NULL; table++) {
+        if (pass != NULL ? chf_table_is_of_passes(table) : chf_table_applies(table, design)) {
+            ChfTableFile file = {{table, .pass = pass},
+                                 g_strconcat(prefix, chf_tables[table].key, ".csv", NULL)};
+            g_array_append_val(files, file);
+        }
+    }
+}
+
+GArray *chf_table_files_list(const ChfDesign *design, const GPtrArray *passes) {
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(ChfTableFile));
+    g_array_set_clear_func(files, clear_file);
+    add_files(files, design, NULL, "");
+    for (guint i = 0; passes != NULL && i < passes->len; i++) {
+        g_autofree char *prefix = pass_prefix(passes->pdata[i], i + 1);
+        add_files(files, design, passes->pdata[i], prefix);
+    }
+    return files;
+}
