@@ -4,8 +4,8 @@
 #include "analysis/chf-lives.h"
 #include "analysis/chf-pass-tables.h"
 #include "analysis/chf-quality-text.h"
-#include "analysis/chf-results.h"
 #include "analysis/chf-scaling-table.h"
+#include "analysis/chf-summary-csv.h"
 #include "core/chf-error.h"
 #include "core/chf-series.h"
 #include "core/chf-tournament.h"
@@ -68,8 +68,6 @@ typedef struct {
     const ChfExperiment *experiment;
     const ChfGame *game;
     ChfRows *rows;
-    ChfResults *results;
-    ChfTally *tallies;
     GArray *qualities;
 
     /* Of the condition being written. */
@@ -165,30 +163,6 @@ static gboolean write_call(ChfCall *taken, gpointer data, GError **error) {
     return chf_rows_check(self->rows, error);
 }
 
-static void write_summary(Export *self) {
-    const ChfCell *cell = &self->results->cells[self->cell];
-    for (guint i = 0; i < self->results->measures->len; i++) {
-        const ChfMeasure *measure = &g_array_index(self->results->measures, ChfMeasure, i);
-        if (cell->metrics[measure->metric] == NULL) {
-            continue;
-        }
-        ChfReading reading = chf_results_read(self->results, self->cell, measure);
-        ChfEstimate estimate = reading.estimate;
-        g_autofree char *key = chf_measure_key(measure, self->game);
-        GString *row = chf_rows_begin(self->rows);
-        chf_csv_text(row, key);
-        chf_csv_number(row, (double)estimate.n);
-        chf_csv_number(row, estimate.estimate);
-        chf_csv_number(row, estimate.low);
-        chf_csv_number(row, estimate.high);
-        chf_csv_text(row, estimate.note);
-        chf_csv_number(row, (double)reading.censored);
-        chf_csv_number(row, (double)cell->invalid);
-        chf_rows_add_call_counts(row, &self->tallies[self->cell]);
-        chf_rows_end(self->rows);
-    }
-}
-
 static void write_list(GString *row, const ChfQuality *quality, ChfServingPart part) {
     g_autofree char *list = chf_quality_list(quality, part, "; ");
     chf_csv_text(row, list);
@@ -234,8 +208,8 @@ static gboolean write_condition(Export *self, ChfTable table, GError **error) {
         [CHF_TABLE_SERIES] = {CHF_READ_SERIES, write_series},
         [CHF_TABLE_NAMES] = {CHF_READ_ALL, write_names},
     };
-    if (table == CHF_TABLE_SUMMARY || table == CHF_TABLE_QUALITY) {
-        (table == CHF_TABLE_SUMMARY ? write_summary : write_quality)(self);
+    if (table == CHF_TABLE_QUALITY) {
+        write_quality(self);
         return TRUE;
     }
     if (table == CHF_TABLE_CALLS) {
@@ -263,7 +237,6 @@ static void write_header(Export *self, ChfTable table) {
         const char *shared;
         const ChfColumn *own;
     } headers[] = {
-        [CHF_TABLE_SUMMARY] = {"metric,n,estimate,low,high,note,censored,invalid,"},
         [CHF_TABLE_RUNS] = {"replication,end,", self->game->columns},
         [CHF_TABLE_MOVES] = {"replication,step,agent,action,message,thought,",
                              self->game->move_columns},
@@ -284,10 +257,8 @@ static void write_header(Export *self, ChfTable table) {
     for (const ChfColumn *own = headers[table].own; own != NULL && own->key != NULL; own++) {
         chf_csv_text(row, own->key);
     }
-    if (table == CHF_TABLE_SUMMARY || table == CHF_TABLE_QUALITY) {
-        chf_rows_name_call_counts(row);
-    }
     if (table == CHF_TABLE_QUALITY) {
+        chf_rows_name_call_counts(row);
         chf_csv_text(row, "calls_embedding_ok");
         chf_csv_text(row, "calls_embedding_unusable");
         chf_csv_text(row, "calls_past_end");
@@ -297,6 +268,9 @@ static void write_header(Export *self, ChfTable table) {
 
 static gboolean write_table(ChfProject *project, const ChfExperiment *experiment, ChfTable table,
                             ChfRows *rows, GError **error) {
+    if (table == CHF_TABLE_SUMMARY) {
+        return chf_summary_csv_write(project, experiment, rows, error);
+    }
     if (table == CHF_TABLE_SCALING) {
         return chf_scaling_table_write(project, experiment, rows, error);
     }
@@ -304,19 +278,12 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
     if (chf_table_is_of_tournaments(table)) {
         return chf_league_table_write(project, design, table, rows, error);
     }
-    g_autoptr(ChfResults) results =
-        chf_results_new(design, table == CHF_TABLE_SUMMARY ? CHF_WANT_SUMMARY : 0);
-    g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, error);
-    if (tallies == NULL ||
-        (table == CHF_TABLE_SUMMARY && !chf_results_update(results, project, error))) {
-        return FALSE;
-    }
     g_autoptr(ChfAudit) audit = table == CHF_TABLE_QUALITY ? chf_audit_new(experiment) : NULL;
     g_autoptr(GArray) qualities = audit != NULL ? chf_audit_update(audit, project, error) : NULL;
     if (audit != NULL && qualities == NULL) {
         return FALSE;
     }
-    Export self = {project, experiment, design->game, rows, results, tallies, qualities};
+    Export self = {project, experiment, design->game, rows, qualities};
     write_header(&self, table);
     gboolean written = TRUE;
     for (guint cell = 0; written && cell < design->conditions->len; cell++) {

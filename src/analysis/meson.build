@@ -38,6 +38,7 @@ engine_sources += files(
   'chf-stats.c',
   'chf-strata.c',
   'chf-table-list.c',
+  'chf-summary-csv.c',
   'chf-tables.c',
   'chf-times.c',
   'chf-traces.c',

@@ -1,0 +1,44 @@
+#include "analysis/chf-summary-csv.h"
+
+#include "analysis/chf-results.h"
+
+#define NAMES "metric,n,estimate,low,high,note,censored,invalid,"
+
+static void write_measure(ChfRows *rows, const ChfResults *results, guint cell,
+                          const ChfMeasure *measure, const ChfTally *tally) {
+    ChfReading reading = chf_results_read(results, cell, measure);
+    g_autofree char *key = chf_measure_key(measure, results->design->game);
+    GString *row = chf_rows_begin(rows);
+    chf_csv_text(row, key);
+    chf_csv_number(row, (double)reading.estimate.n);
+    chf_csv_number(row, reading.estimate.estimate);
+    chf_csv_number(row, reading.estimate.low);
+    chf_csv_number(row, reading.estimate.high);
+    chf_csv_text(row, reading.estimate.note);
+    chf_csv_number(row, (double)reading.censored);
+    chf_csv_number(row, (double)results->cells[cell].invalid);
+    chf_rows_add_call_counts(row, tally);
+    chf_rows_end(rows);
+}
+
+gboolean chf_summary_csv_write(ChfProject *project, const ChfExperiment *experiment, ChfRows *rows,
+                               GError **error) {
+    ChfDesign *design = experiment->design;
+    g_autoptr(ChfResults) results = chf_results_new(design, CHF_WANT_SUMMARY);
+    g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, error);
+    if (tallies == NULL || !chf_results_update(results, project, error)) {
+        return FALSE;
+    }
+    chf_rows_name_call_counts(chf_rows_begin_header(rows, design, NAMES));
+    chf_rows_end(rows);
+    for (guint cell = 0; cell < design->conditions->len; cell++) {
+        chf_rows_enter(rows, experiment, cell);
+        for (guint i = 0; i < results->measures->len; i++) {
+            const ChfMeasure *measure = &g_array_index(results->measures, ChfMeasure, i);
+            if (results->cells[cell].metrics[measure->metric] != NULL) {
+                write_measure(rows, results, cell, measure, &tallies[cell]);
+            }
+        }
+    }
+    return TRUE;
+}
