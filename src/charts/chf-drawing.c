@@ -3,6 +3,7 @@
 #include "charts/chf-keys.h"
 #include "charts/chf-legend.h"
 #include "charts/chf-pane.h"
+#include "charts/chf-restyle.h"
 
 #include <glib/gi18n.h>
 
@@ -100,6 +101,9 @@ static void place_panels(ChfDrawing *drawing, ChfCanvas canvas, ChfBox room) {
     const ChfPlot *plot = drawing->plot;
     double em = canvas.font_size;
     Grid grid = choose_grid(plot->panels->len, &room, em);
+    for (double size = em; plot->possible_panels == 0 && grid.count < plot->panels->len;
+         size *= 0.9)
+        grid = choose_grid(plot->panels->len, &room, size);
     g_autofree char *remark = write_remark(plot, grid.count);
     if (remark != NULL) {
         drawing->remark = make_paragraph(remark, (ChfTextStyle){.size = NOTE_FONT * em}, &room, 0);
@@ -133,7 +137,7 @@ ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
     g_return_val_if_fail(canvas->font_size > 0, NULL);
 
     ChfDrawing *drawing = g_new0(ChfDrawing, 1);
-    drawing->plot = chf_plot_ref(plot);
+    plot = drawing->plot = chf_plot_drop_hidden(plot, canvas->is_live);
     drawing->frame = chf_frame_make(plot, canvas);
     ChfFrame *frame = &drawing->frame;
 

@@ -9,13 +9,15 @@ typedef struct {
     double width, height; /* in the units of the cairo context */
     double font_size;     /* likewise; lines, marks and gaps scale with it */
     gboolean dark;        /* for a dark background; the drawing paints no background itself */
+    gboolean is_live;     /* hidden series stay in the legend, struck out, to be brought back */
 } ChfCanvas;
 
 typedef struct {
     guint series, condition;
-    guint32 id;  /* of a run behind the mark, or 0 where it has none */
-    double x, y; /* where to put a highlight, on the canvas */
-    char *text;  /* the values, in words; the caller frees it */
+    guint32 id;       /* of a run behind the mark, or 0 where it has none */
+    double x, y;      /* where to put a highlight, on the canvas */
+    char *text;       /* the values, in words; the caller frees it */
+    ChfMarkRuns runs; /* borrows from the drawing */
 } ChfHit;
 
 typedef struct ChfDrawing ChfDrawing;

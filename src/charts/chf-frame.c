@@ -31,7 +31,7 @@ static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *
 
 /* Guides are always in view, even where that moves an end that the axis fixes. */
 static void include_vertical(double at, ChfAxis *axis, ChfExtent *x) {
-    if (!chf_axis_accepts(axis, at))
+    if (!chf_axis_accepts(axis, at) || (axis->is_cropped && (at < axis->low || at > axis->high)))
         return;
     x->pad_low |= at <= x->low;
     x->pad_high |= at >= x->high;
@@ -62,7 +62,8 @@ static void include_other(const ChfAxis *axis, ChfExtent *extent, ChfExtent othe
 }
 
 ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
-    ChfFrame frame = {.plot = plot, .em = canvas->font_size, .dark = canvas->dark};
+    ChfFrame frame = {
+        .plot = plot, .em = canvas->font_size, .dark = canvas->dark, .colours = plot->palette_size};
     ChfExtent x = CHF_EXTENT_EMPTY;
     ChfExtent y = CHF_EXTENT_EMPTY;
     gboolean has_bars = FALSE;

@@ -270,9 +270,10 @@ gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
 
     const ChfSeries *series = chf_frame_series(frame, search.hit.series);
     *hit = search.hit;
-    hit->condition =
-        on_mark && series->conditions != NULL ? series->conditions[search.i] : series->condition;
-    hit->id = on_mark && series->ids != NULL ? series->ids[search.i] : 0;
+    if (on_mark)
+        hit->runs = chf_plot_runs_behind(frame->plot, series, search.i);
+    hit->condition = on_mark ? hit->runs.condition : series->condition;
+    hit->id = hit->runs.replication;
     hit->text =
         on_mark ? chf_reading_of_value(frame, series, search.i) : chf_reading_of_fit(series);
     return TRUE;

@@ -5,9 +5,7 @@
 /* What a group of bars takes of its category's width. */
 #define GROUP_WIDTH 0.78
 
-static void series_free(gpointer data) {
-    ChfSeries *series = data;
-    g_free(series->label);
+static void free_arrays(ChfSeries *series) {
     g_free(series->x);
     g_free(series->y);
     g_free(series->low);
@@ -18,15 +16,35 @@ static void series_free(gpointer data) {
     g_free(series->agents);
     g_free(series->conditions);
     g_strfreev(series->headings);
-    g_free(series->heading);
-    g_free(series->measure);
     g_free(series->x_low);
     g_free(series->x_high);
     g_free(series->is_bound);
-    g_free(series->share_label);
     g_free(series->is_unsure);
+    g_free(series->where);
+}
+
+static void series_free(gpointer data) {
+    ChfSeries *series = data;
+    if (series->lender != NULL)
+        chf_plot_unref(series->lender);
+    else
+        free_arrays(series);
+    g_free(series->label);
+    g_free(series->heading);
+    g_free(series->measure);
+    g_free(series->share_label);
     g_free(series->fit.text);
+    g_free(series->own_x);
+    g_free(series->own_y);
+    g_free(series->survey);
     g_free(series);
+}
+
+static void source_free(gpointer data) {
+    ChfSource *source = data;
+    g_free(source->experiment);
+    g_array_unref(source->conditions);
+    g_free(source);
 }
 
 static void guide_clear(gpointer data) {
@@ -60,6 +78,7 @@ static void plot_clear(gpointer data) {
     g_strfreev(plot->x.categories);
     g_strfreev(plot->y.categories);
     g_ptr_array_unref(plot->series);
+    g_ptr_array_unref(plot->sources);
     g_array_unref(plot->guides);
     g_ptr_array_unref(plot->references);
     g_array_unref(plot->keys);
@@ -71,6 +90,7 @@ ChfPlot *chf_plot_new(void) {
     ChfPlot *plot = g_atomic_rc_box_new0(ChfPlot);
     plot->x = plot->y = (ChfAxis){.low = NAN, .high = NAN};
     plot->series = g_ptr_array_new_with_free_func(series_free);
+    plot->sources = g_ptr_array_new_with_free_func(source_free);
     plot->guides = g_array_new(FALSE, FALSE, sizeof(ChfGuide));
     g_array_set_clear_func(plot->guides, guide_clear);
     plot->references = g_ptr_array_new_with_free_func(reference_free);
@@ -102,6 +122,15 @@ ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, g
     };
     g_ptr_array_add(plot->series, series);
     return series;
+}
+
+guint chf_plot_add_source(ChfPlot *plot, const char *experiment, const guint *conditions,
+                          guint count) {
+    ChfSource *source = g_new(ChfSource, 1);
+    *source = (ChfSource){g_strdup(experiment), g_array_new(FALSE, FALSE, sizeof(guint))};
+    g_array_append_vals(source->conditions, conditions, count);
+    g_ptr_array_add(plot->sources, source);
+    return plot->sources->len - 1;
 }
 
 ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label) {
@@ -183,6 +212,39 @@ void chf_series_set_mean(ChfSeries *series, gsize i, double x, ChfEstimate mean,
         mean.low = mean.high = mean.estimate;
     }
     chf_series_set_estimate(series, i, x, mean, id);
+}
+
+static void require(ChfSeries *series, gsize i, ChfClause clause) {
+    if (series->where == NULL)
+        series->where = g_new0(ChfWhere, series->n);
+    ChfWhere *where = &series->where[i];
+    g_return_if_fail(where->count < CHF_MOST_CLAUSES);
+    where->clauses[where->count++] = clause;
+}
+
+void chf_series_require_range(ChfSeries *series, gsize i, const char *column, ChfBounds range) {
+    require(series, i, (ChfClause){g_intern_string(column), range.low, range.high});
+}
+
+void chf_series_require_text(ChfSeries *series, gsize i, const char *column, const char *text) {
+    if (column != NULL && text != NULL)
+        require(series, i, (ChfClause){g_intern_string(column), .is = g_intern_string(text)});
+}
+
+ChfMarkRuns chf_plot_runs_behind(const ChfPlot *plot, const ChfSeries *series, gsize i) {
+    ChfMarkRuns runs = {
+        .condition = series->conditions != NULL ? series->conditions[i] : series->condition,
+        .replication = series->ids != NULL ? series->ids[i] : 0,
+        .is_one = series->is_of_one_run || series->mark == CHF_MARK_POINTS,
+        .has_invalid = series->has_invalid,
+    };
+    if (series->where != NULL)
+        runs.where = series->where[i];
+    if (runs.condition < plot->sources->len) {
+        runs.source = plot->sources->pdata[runs.condition];
+        runs.condition = g_array_index(runs.source->conditions, guint, 0);
+    }
+    return runs;
 }
 
 void chf_series_copy_points(ChfSeries *series, const ChfPoints *points) {

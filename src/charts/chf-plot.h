@@ -16,6 +16,8 @@ typedef struct {
     gboolean ruled;    /* on y: a line parts each category from the next */
     GStrv categories;  /* if set, the names of the values 0, 1, ...; on y they run downwards */
     double panel_span; /* on x, if not 0: each category is a panel of the steps from 0 to this */
+    /* The user chose `low` and `high`: they hold for categories too, and no guide moves them. */
+    gboolean is_cropped;
 } ChfAxis;
 
 /* What a panel's steps take of its category's width. */
@@ -47,16 +49,44 @@ typedef struct {
     gboolean is_labelled; /* the series' label says it all */
 } ChfFit;
 
+/* What the runs behind a mark have in a column of the runs table, such as "end" or "price". */
+typedef struct {
+    const char *column; /* interned, as `is` is */
+    double low, high;   /* both included */
+    const char *is;     /* or, unless it is NULL, this text */
+} ChfClause;
+
+#define CHF_MOST_CLAUSES 6
+
+typedef struct {
+    guint count;
+    ChfClause clauses[CHF_MOST_CLAUSES];
+} ChfWhere;
+
+/* The conditions whose runs are pooled in a mark. */
+typedef struct {
+    char *experiment;   /* its name; NULL for the one that is being looked at */
+    GArray *conditions; /* guint: places in its design. `ids` are of the first */
+} ChfSource;
+
+typedef struct ChfPlot ChfPlot;
+
 /* One condition's data. Its place among the plot's series picks its colour, dash and marker, so a
  * condition without data is still added, with n = 0, and keeps its look from chart to chart. */
 typedef struct {
     char *label; /* NULL: not in the legend */
     ChfMark mark;
     ChfTone tone;
-    guint condition;        /* whose runs `ids` are; at first, the series' own place */
-    guint colour, pattern;  /* of its dashes and marker; at first, likewise */
-    gboolean has_markers;   /* a line has one at each value */
-    gboolean starts_hollow; /* and the first shows which way it runs */
+    /* Whose runs it shows: a place among the plot's `sources` or, if it has none, among the
+     * design's conditions. At first, the series' own place. */
+    guint condition;
+    guint colour, pattern;    /* the second is of its dashes and marker; at first, likewise */
+    gboolean is_hidden;       /* by the user: it is in no figure, nor in a figure's data */
+    gboolean is_entry_hidden; /* through the legend, and not only through a key */
+    gboolean is_of_one_run;   /* each mark stands for its id alone, as a point always does */
+    gboolean has_invalid;     /* invalid runs are among those behind its marks */
+    gboolean has_markers;     /* a line has one at each value */
+    gboolean starts_hollow;   /* and the first shows which way it runs */
     gsize n;
     /* All are owned and freed with g_free(). But for `x` and `y`, they may be NULL. */
     double *x, *y, *low, *high;
@@ -73,7 +103,11 @@ typedef struct {
     char *share_label;      /* of cells: what pointing calls `shares`, in place of "Share" */
     gboolean is_signed;     /* of a lone series of cells: `shares` may be any number */
     gboolean *is_unsure;    /* likewise: unshaded, with a quiet number */
+    ChfWhere *where;        /* for each mark, which of the condition's runs are behind it */
     ChfFit fit;
+    ChfPlot *lender;          /* of a borrowed series: the plot that owns all its arrays but... */
+    double *own_x, *own_y;    /* ...these, which `x` and `y` are where marks were moved */
+    struct ChfSurvey *survey; /* what drawing has found out about very many points */
 } ChfSeries;
 
 static inline gboolean chf_series_is_bound(const ChfSeries *series, gsize i) {
@@ -110,6 +144,7 @@ typedef struct {
     guint pattern;
     gboolean is_quiet;
     gboolean is_upright; /* the line x = x[0] */
+    gboolean is_on_bars; /* its values come in threes: the two ends of a bar, and a gap */
     gsize n;
     double *x, *y;
 } ChfReference;
@@ -120,9 +155,10 @@ typedef struct {
     ChfTrackStyle style;
     guint pattern;
     gboolean is_hollow; /* its marker, as a reference's is */
+    gboolean is_hidden;
 } ChfKey;
 
-typedef struct {
+struct ChfPlot {
     char *title;        /* may be NULL */
     char *note;         /* small print under the chart, wrapped; may be NULL */
     char *legend_title; /* may be NULL */
@@ -130,18 +166,22 @@ typedef struct {
     double spread;      /* the series' bars stand side by side within this width of x */
     gboolean unshifted; /* each has a category to itself, and all that width */
     gboolean paired;    /* every second series has hollow bars, in the colour of the one before */
+    guint palette_size; /* the colours in all, if some are in no series; it spaces a ramp */
     GPtrArray *series;  /* ChfSeries */
+    GPtrArray *sources; /* ChfSource */
     GArray *guides;     /* ChfGuide */
     GPtrArray *references;      /* ChfReference */
     gboolean counts_references; /* they are worth drawing even without data */
     GArray *keys;               /* ChfKey */
-    /* ChfPlot, each with its title for a heading. If there are any, as many are drawn as fit, and
-     * the series only make the legend. */
+    /* ChfPlot, each with its title for a heading. If there are any, they are drawn on shared axes,
+     * and the series only make the legend. */
     GPtrArray *panels;
     gboolean panels_are_optional; /* unless all fit, the series are drawn in their place */
-    guint possible_panels;        /* with those that were never made */
-    struct ChfLayout *layout;     /* of a network, or NULL; see chf-network-plot.h */
-} ChfPlot;
+    /* If not 0, only as many are drawn as fit, and the chart says so: of this many in all. */
+    guint possible_panels;
+    guint panel_columns;      /* 0: whatever suits the canvas */
+    struct ChfLayout *layout; /* of a network, or NULL; see chf-network-plot.h */
+};
 
 /* Strings put into a plot's fields become the plot's. */
 ChfPlot *chf_plot_new(void);
@@ -151,6 +191,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfPlot, chf_plot_unref)
 
 /* The series has `x` and `y` allocated for `n` values, for the caller to fill. */
 ChfSeries *chf_plot_add_series(ChfPlot *plot, ChfMark mark, const char *label, gsize n);
+/* Adds a series that shares the arrays of one of `lender`'s. Its label, heading, look and
+ * `condition` are its own to change. */
+ChfSeries *chf_plot_borrow_series(ChfPlot *plot, ChfPlot *lender, guint index);
+/* Returns its place, for a series' `condition` or `conditions`. */
+guint chf_plot_add_source(ChfPlot *plot, const char *experiment, const guint *conditions,
+                          guint count);
 /* The guide stays where it is until another is added. */
 ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const char *label);
 
@@ -158,7 +204,17 @@ ChfGuide *chf_plot_add_guide(ChfPlot *plot, ChfGuideKind kind, double at, const 
 ChfReference *chf_plot_add_reference(ChfPlot *plot, const char *heading, gsize n);
 ChfReference *chf_plot_add_reference_through(ChfPlot *plot, const char *heading,
                                              const ChfPoints *points);
+ChfReference *chf_plot_copy_reference(ChfPlot *plot, const ChfReference *reference);
+/* Says what a pattern means. To hide the key is to hide the series of that pattern. */
 void chf_plot_add_key(ChfPlot *plot, const char *label, ChfTrackStyle style, guint pattern);
+
+/* A copy that shares the series' arrays, so its cost does not grow with the data. All else in it,
+ * and in its panels, may be changed until it is drawn. */
+ChfPlot *chf_plot_copy(ChfPlot *plot);
+
+/* Adds a copy of a finished plot as a panel, which is always drawn. The legend and keys gain the
+ * entries that they lack, and the axes take the first panel's labels unless they have their own. */
+void chf_plot_add_facet(ChfPlot *plot, ChfPlot *facet, const char *heading);
 
 typedef struct {
     double low, high;
@@ -188,6 +244,22 @@ void chf_series_set_estimate(ChfSeries *series, gsize i, double x, ChfEstimate e
 
 /* Likewise for a point of a line, whose band closes where all the runs agree. */
 void chf_series_set_mean(ChfSeries *series, gsize i, double x, ChfEstimate mean, guint32 id);
+
+/* These narrow the runs behind mark `i`. The second does nothing if `column` or `text` is NULL. */
+void chf_series_require_range(ChfSeries *series, gsize i, const char *column, ChfBounds range);
+void chf_series_require_text(ChfSeries *series, gsize i, const char *column, const char *text);
+
+/* The runs behind a mark. It borrows from the plot. */
+typedef struct {
+    const ChfSource *source; /* NULL unless the plot has sources; then `condition` is its first */
+    guint condition;
+    guint32 replication; /* one of them; 0 if there are none */
+    gboolean is_one;     /* and there is no other */
+    gboolean has_invalid;
+    ChfWhere where;
+} ChfMarkRuns;
+
+ChfMarkRuns chf_plot_runs_behind(const ChfPlot *plot, const ChfSeries *series, gsize i);
 
 /* Fills a series that has room for just so many. */
 void chf_series_copy_points(ChfSeries *series, const ChfPoints *points);

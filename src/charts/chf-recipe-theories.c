@@ -116,6 +116,7 @@ static void cut_to_bars(const ChfDraft *self, ChfReference *reference) {
     double width = plot->unshifted ? 1 : plot->spread / self->n_shown;
     double start = plot->unshifted ? -0.5 : -plot->spread / 2;
     double level = reference->y[0];
+    reference->is_on_bars = TRUE;
     reference->n = (gsize)3 * n_groups * reference->colours->len;
     reference->x = g_renew(double, reference->x, reference->n);
     reference->y = g_renew(double, reference->y, reference->n);

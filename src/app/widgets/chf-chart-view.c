@@ -12,6 +12,9 @@
 struct _ChfChartView {
     GtkWidget parent_instance;
     ChfPlot *plot;
+    ChfBounds x, y;
+    GStrv hidden;
+    gboolean takes_wheel;
     ChfDrawing *drawing;
     GdkTexture *texture;
     gboolean painting, outdated;
@@ -94,7 +97,7 @@ static void repaint(ChfChartView *self) {
                         width < NARROW_WIDTH || height < NARROW_WIDTH / 2 ? 11 : 12.5,
                         adw_style_manager_get_dark(adw_style_manager_get_default())};
     chf_job_start(&type, NULL, self, NULL,
-                  &(Painting){chf_plot_ref(self->plot), canvas,
+                  &(Painting){chf_chart_view_dup_plot(self), canvas,
                               gtk_widget_get_scale_factor(GTK_WIDGET(self))});
 }
 
@@ -114,6 +117,28 @@ void chf_chart_view_set_plot(ChfChartView *self, ChfPlot *plot) {
                                        -1);
     }
     repaint(self);
+}
+
+ChfRestyle chf_chart_view_get_changes(ChfChartView *self) {
+    return (ChfRestyle){.x = self->x, .y = self->y, .hidden = (const char *const *)self->hidden};
+}
+
+void chf_chart_view_set_changes(ChfChartView *self, const ChfRestyle *changes) {
+    ChfRestyle taken = changes != NULL ? *changes : CHF_RESTYLE_NONE;
+    g_auto(GStrv) before = self->hidden;
+    self->x = taken.x;
+    self->y = taken.y;
+    self->hidden = g_strdupv((GStrv)taken.hidden);
+    repaint(self);
+}
+
+ChfPlot *chf_chart_view_dup_plot(ChfChartView *self) {
+    ChfRestyle changes = chf_chart_view_get_changes(self);
+    return self->plot != NULL ? chf_plot_restyle(self->plot, &changes) : NULL;
+}
+
+void chf_chart_view_take_wheel(ChfChartView *self) {
+    self->takes_wheel = TRUE;
 }
 
 static gboolean find_hit(ChfChartView *self, double x, double y) {
@@ -139,6 +164,7 @@ static void on_leave(ChfChartView *self) {
 static void on_released(ChfChartView *self, int presses, double x, double y) {
     if (find_hit(self, x, y) && self->hover.id != 0) {
         g_signal_emit_by_name(self, "point-activated", self->hover.condition, self->hover.id);
+        g_signal_emit_by_name(self, "runs-activated", &self->hover.runs);
     }
 }
 
@@ -205,6 +231,7 @@ static void chf_chart_view_finalize(GObject *object) {
     g_clear_pointer(&self->drawing, chf_drawing_free);
     g_clear_object(&self->texture);
     g_free(self->hover.text);
+    g_strfreev(self->hidden);
     G_OBJECT_CLASS(chf_chart_view_parent_class)->finalize(object);
 }
 
@@ -216,9 +243,14 @@ static void chf_chart_view_class_init(ChfChartViewClass *klass) {
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
     g_signal_new("point-activated", CHF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_UINT);
+    g_signal_new("runs-activated", CHF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_POINTER);
+    g_signal_new("changed", CHF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
 }
 
 static void chf_chart_view_init(ChfChartView *self) {
+    self->x = self->y = CHF_RESTYLE_NONE.x;
     GtkEventController *motion = gtk_event_controller_motion_new();
     GtkGesture *click = gtk_gesture_click_new();
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
