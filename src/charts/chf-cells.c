@@ -2,6 +2,7 @@
 
 #include "charts/chf-bars.h"
 #include "charts/chf-numerals.h"
+#include "charts/chf-opacity.h"
 #include "charts/chf-palette.h"
 #include "charts/chf-text.h"
 
@@ -92,8 +93,7 @@ static void paint_shaded(const ChfFrame *frame, gsize i, Shading shading, cairo_
     gboolean is_shaded = value != 0 && (series->is_unsure == NULL || !series->is_unsure[i]);
     ChfColour hue = chf_palette_colour(value < 0, 2, frame->dark);
     ChfBox box = chf_cells_box(frame, 0, i);
-    cairo_set_source_rgba(cr, hue.red, hue.green, hue.blue,
-                          is_shaded ? 0.08 + 0.62 * fmin(fabs(value) / shading.fullest, 1) : 0);
+    chf_opacity_use(cr, hue, is_shaded ? 0.08 + 0.62 * fmin(fabs(value) / shading.fullest, 1) : 0);
     trace(&box, cr);
     cairo_fill(cr);
     chf_palette_use_ink(cr, is_shaded ? CHF_INK_TEXT : CHF_INK_QUIET, frame->dark);

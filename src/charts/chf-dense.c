@@ -1,5 +1,6 @@
 #include "charts/chf-dense.h"
 
+#include "charts/chf-opacity.h"
 #include "charts/chf-palette.h"
 #include "charts/chf-pixels.h"
 
@@ -131,6 +132,7 @@ void chf_dense_paint(const ChfFrame *frame, cairo_t *cr) {
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, raster.width, raster.height);
     colour_pixels(frame, cells, most, image);
+    chf_opacity_adapt_image(cr, image);
 
     cairo_save(cr);
     cairo_translate(cr, raster.left, raster.top);

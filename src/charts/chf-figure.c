@@ -1,40 +1,32 @@
 #include "charts/chf-figure.h"
 
-#include "charts/chf-drawing.h"
+#include "charts/chf-figure-sheet.h"
 #include "core/chf-error.h"
 
 #include <cairo-pdf.h>
+#include <cairo-ps.h>
 #include <cairo-svg.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gi18n.h>
-#include <math.h>
-
-#define FONT_POINTS 8
-#define POINTS_PER_INCH 72
-#define MM_PER_INCH 25.4
 
 #define MOST_MEGAPIXELS 200
 #define LONGEST_SIDE 32767 /* cairo's limit, in pixels */
 
-typedef enum { FORMAT_PNG, FORMAT_PDF, FORMAT_SVG, FORMAT_UNKNOWN } Format;
+const ChfChoice chf_figure_formats[] = {[CHF_FIGURE_PNG] = {"png", N_("PNG")},
+                                        [CHF_FIGURE_PDF] = {"pdf", N_("PDF")},
+                                        [CHF_FIGURE_SVG] = {"svg", N_("SVG")},
+                                        [CHF_FIGURE_EPS] = {"eps", N_("EPS")},
+                                        {NULL}};
 
-static Format format_of(const char *path) {
-    static const char *const extensions[] = {
-        [FORMAT_PNG] = ".png", [FORMAT_PDF] = ".pdf", [FORMAT_SVG] = ".svg"};
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    Format format = FORMAT_PNG;
-    while (format < FORMAT_UNKNOWN && !g_str_has_suffix(lower, extensions[format]))
-        format++;
-    return format;
-}
-
-static double to_points(double mm) {
-    return mm / MM_PER_INCH * POINTS_PER_INCH;
+int chf_figure_format_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    g_autofree char *extension = g_ascii_strdown(dot != NULL ? dot + 1 : "", -1);
+    return chf_choices_find(chf_figure_formats, extension);
 }
 
 /* A PNG records a whole number of dots per inch. */
 static int to_pixels(double mm, double dpi) {
-    return (int)lround(mm / MM_PER_INCH * round(dpi));
+    return (int)lround(mm / CHF_MM_PER_INCH * round(dpi));
 }
 
 static gboolean is_within(double value, double least, double most) {
@@ -52,23 +44,41 @@ static gboolean check_pixels(const ChfFigureSize *size, GError **error) {
                       width, height, MOST_MEGAPIXELS, LONGEST_SIDE);
 }
 
-gboolean chf_figure_check(const char *path, const ChfFigureSize *size, GError **error) {
-    Format format = format_of(path);
-    if (format == FORMAT_UNKNOWN) {
-        g_autofree char *name = g_filename_display_name(path);
-        return chf_refuse(error, _("The name of a figure must end in .png, .pdf or .svg: “%s”"),
-                          name);
-    }
+static gboolean check_size(const ChfFigureSize *size, ChfFigureFormat format, GError **error) {
     if (!is_within(size->width_mm, CHF_FIGURE_LEAST_MM, CHF_FIGURE_MOST_MM))
         return chf_refuse(error, _("The width of a figure must be from %d to %d mm"),
                           CHF_FIGURE_LEAST_MM, CHF_FIGURE_MOST_MM);
-    if (!is_within(size->height_mm, CHF_FIGURE_LEAST_MM, CHF_FIGURE_MOST_MM))
+    if (size->height_mm != 0 &&
+        !is_within(size->height_mm, CHF_FIGURE_LEAST_MM, CHF_FIGURE_MOST_MM))
         return chf_refuse(error, _("The height of a figure must be from %d to %d mm"),
                           CHF_FIGURE_LEAST_MM, CHF_FIGURE_MOST_MM);
     if (!is_within(size->dpi, CHF_FIGURE_LEAST_DPI, CHF_FIGURE_MOST_DPI))
         return chf_refuse(error, _("The resolution of a figure must be from %d to %d dpi"),
                           CHF_FIGURE_LEAST_DPI, CHF_FIGURE_MOST_DPI);
-    return format != FORMAT_PNG || check_pixels(size, error);
+    if (!is_within(size->font_pt, CHF_FIGURE_LEAST_PT, CHF_FIGURE_MOST_PT))
+        return chf_refuse(error, _("The font size of a figure must be from %d to %d pt"),
+                          CHF_FIGURE_LEAST_PT, CHF_FIGURE_MOST_PT);
+    return format != CHF_FIGURE_PNG || check_pixels(size, error);
+}
+
+gboolean chf_figure_check(const char *path, const ChfFigureSize *size, GError **error) {
+    int format = chf_figure_format_of(path);
+    if (format >= 0)
+        return check_size(size, format, error);
+    g_autofree char *name = g_filename_display_name(path);
+    return chf_refuse(error, _("The name of a figure must end in .png, .pdf, .svg or .eps: “%s”"),
+                      name);
+}
+
+gboolean chf_figure_check_whole(const ChfFigure *figure, ChfFigureFormat format, GError **error) {
+    if (!is_within(figure->n_plots, 1, CHF_FIGURE_MOST_PLOTS))
+        return chf_refuse(error, _("A figure has from 1 to %d charts"), CHF_FIGURE_MOST_PLOTS);
+    if (!check_size(&figure->size, format, error))
+        return FALSE;
+    ChfFigureSize size = figure->size;
+    size.height_mm = chf_figure_height(figure);
+    ChfSheet sheet = chf_sheet_make(figure);
+    return check_size(&size, format, error) && chf_sheet_check(&sheet, figure, error);
 }
 
 static gboolean check_status(cairo_status_t status, GError **error) {
@@ -78,15 +88,13 @@ static gboolean check_status(cairo_status_t status, GError **error) {
     return status == CAIRO_STATUS_SUCCESS;
 }
 
-static gboolean paint(ChfPlot *plot, const ChfFigureSize *size, cairo_surface_t *surface,
+static gboolean paint(const ChfFigure *figure, const ChfSheet *sheet, cairo_surface_t *surface,
                       double units_per_point, GError **error) {
-    ChfCanvas canvas = {to_points(size->width_mm), to_points(size->height_mm), FONT_POINTS};
-    g_autoptr(ChfDrawing) drawing = chf_drawing_new(plot, &canvas);
     cairo_t *cr = cairo_create(surface);
     cairo_set_source_rgb(cr, 1, 1, 1);
     cairo_paint(cr);
     cairo_scale(cr, units_per_point, units_per_point);
-    chf_drawing_paint(drawing, cr);
+    chf_sheet_paint(sheet, figure, cr);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     return check_status(status, error);
@@ -114,12 +122,13 @@ static gboolean append_png(const char *data, gsize length, GError **error, gpoin
 }
 
 /* Cairo's own PNG writer does not record the resolution. */
-static gboolean render_png(ChfPlot *plot, const ChfFigureSize *size, GString *contents,
-                           GError **error) {
+static gboolean render_png(const ChfFigure *figure, GString *contents, GError **error) {
+    const ChfFigureSize *size = &figure->size;
+    ChfSheet sheet = chf_sheet_make(figure);
     cairo_surface_t *surface =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, to_pixels(size->width_mm, size->dpi),
-                                   to_pixels(size->height_mm, size->dpi));
-    gboolean done = paint(plot, size, surface, round(size->dpi) / POINTS_PER_INCH, error);
+                                   to_pixels(chf_figure_height(figure), size->dpi));
+    gboolean done = paint(figure, &sheet, surface, round(size->dpi) / CHF_POINTS_PER_INCH, error);
     if (done) {
         g_autoptr(GdkPixbuf) pixbuf = convert_to_pixbuf(surface);
         g_autofree char *dpi = g_strdup_printf("%ld", lround(size->dpi));
@@ -135,44 +144,45 @@ static cairo_status_t append_vector(void *contents, const unsigned char *data, u
     return CAIRO_STATUS_SUCCESS;
 }
 
-static gboolean render_vector(ChfPlot *plot, Format format, const ChfFigureSize *size,
-                              GString *contents, GError **error) {
-    double width = to_points(size->width_mm);
-    double height = to_points(size->height_mm);
-    cairo_surface_t *surface;
-    if (format == FORMAT_PDF) {
-        surface = cairo_pdf_surface_create_for_stream(append_vector, contents, width, height);
-    } else {
-        surface = cairo_svg_surface_create_for_stream(append_vector, contents, width, height);
+static cairo_surface_t *new_vector_surface(ChfFigureFormat format, const ChfSheet *sheet,
+                                           GString *contents) {
+    cairo_surface_t *surface = (format == CHF_FIGURE_PDF   ? cairo_pdf_surface_create_for_stream
+                                : format == CHF_FIGURE_SVG ? cairo_svg_surface_create_for_stream
+                                                           : cairo_ps_surface_create_for_stream)(
+        append_vector, contents, sheet->width, sheet->height);
+    if (format == CHF_FIGURE_PDF)
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+    else if (format == CHF_FIGURE_SVG)
         cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
-    }
-    gboolean done = paint(plot, size, surface, 1, error);
+    else
+        cairo_ps_surface_set_eps(surface, TRUE);
+    return surface;
+}
+
+/* So that the same figure is the same bytes. */
+static void remove_date(GString *postscript) {
+    const char *line = strstr(postscript->str, "%%CreationDate:");
+    if (line != NULL)
+        g_string_erase(postscript, line - postscript->str, (gssize)strcspn(line, "\n") + 1);
+}
+
+static gboolean render_vector(const ChfFigure *figure, ChfFigureFormat format, GString *contents,
+                              GError **error) {
+    ChfSheet sheet = chf_sheet_make(figure);
+    cairo_surface_t *surface = new_vector_surface(format, &sheet, contents);
+    gboolean done = paint(figure, &sheet, surface, 1, error);
     cairo_surface_finish(surface);
     done = done && check_status(cairo_surface_status(surface), error);
     cairo_surface_destroy(surface);
+    if (format == CHF_FIGURE_EPS)
+        remove_date(contents);
     return done;
 }
 
-/* A path that leads nowhere is the user's mistake; a full disk is not. */
-static gboolean fail_to_write(const char *path, const GError *failure, GError **error) {
-    g_autofree char *name = g_filename_display_name(path);
-    if (failure->code == G_FILE_ERROR_NOENT || failure->code == G_FILE_ERROR_NOTDIR) {
-        return chf_refuse(error, _("the folder of %s does not exist"), name);
-    }
-    g_propagate_error(error, g_error_copy(failure));
-    return FALSE;
-}
-
-gboolean chf_figure_save(ChfPlot *plot, const char *path, const ChfFigureSize *size,
-                         GError **error) {
-    if (!chf_figure_check(path, size, error))
-        return FALSE;
-
-    Format format = format_of(path);
+GBytes *chf_figure_render(const ChfFigure *figure, ChfFigureFormat format, GError **error) {
     g_autoptr(GString) contents = g_string_new(NULL);
-    gboolean rendered = format == FORMAT_PNG ? render_png(plot, size, contents, error)
-                                             : render_vector(plot, format, size, contents, error);
-    g_autoptr(GError) failure = NULL;
-    return rendered && (g_file_set_contents(path, contents->str, (gssize)contents->len, &failure) ||
-                        fail_to_write(path, failure, error));
+    gboolean rendered = chf_figure_check_whole(figure, format, error) &&
+                        (format == CHF_FIGURE_PNG ? render_png(figure, contents, error)
+                                                  : render_vector(figure, format, contents, error));
+    return rendered ? g_string_free_to_bytes(g_steal_pointer(&contents)) : NULL;
 }

@@ -1,5 +1,7 @@
 #include "charts/chf-frame.h"
 
+#include "charts/chf-opacity.h"
+
 static inline void include(ChfExtent *extent, double value) {
     extent->low = MIN(extent->low, value);
     extent->high = MAX(extent->high, value);
@@ -147,8 +149,7 @@ ChfColour chf_frame_colour(const ChfFrame *frame, guint index) {
 }
 
 void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr) {
-    ChfColour colour = chf_frame_colour(frame, index);
-    cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, opacity);
+    chf_opacity_use(cr, chf_frame_colour(frame, index), opacity);
 }
 
 gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i) {

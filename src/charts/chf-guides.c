@@ -1,5 +1,6 @@
 #include "charts/chf-guides.h"
 
+#include "charts/chf-opacity.h"
 #include "charts/chf-palette.h"
 #include "charts/chf-text.h"
 
@@ -146,7 +147,7 @@ void chf_guides_paint_beneath(const ChfFrame *frame, cairo_t *cr) {
         trace_border(guide, frame, cr);
         cairo_line_to(cr, frame->area.right, frame->area.bottom);
         cairo_line_to(cr, frame->area.left, frame->area.bottom);
-        cairo_set_source_rgba(cr, 0.5, 0.5, 0.5, SIDE_OPACITY);
+        chf_opacity_use(cr, (ChfColour){0.5, 0.5, 0.5}, SIDE_OPACITY);
         cairo_fill(cr);
         chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
         paint_sides(guide, frame, cr);

@@ -6,6 +6,7 @@
 #include "charts/chf-dense.h"
 #include "charts/chf-estimate-marks.h"
 #include "charts/chf-layers.h"
+#include "charts/chf-opacity.h"
 #include "charts/chf-palette.h"
 #include "charts/chf-stacks.h"
 
@@ -91,25 +92,18 @@ static void trace_band(const ChfFrame *frame, const ChfSeries *series, cairo_t *
 }
 
 static void paint_shading(const ChfFrame *frame, cairo_t *cr) {
-    gboolean layer_open = FALSE;
+    g_autoptr(GArray) shades = chf_shades_new();
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         if (!is_shaded(frame, series))
             continue;
-        if (!layer_open)
-            cairo_push_group(cr);
-        layer_open = TRUE;
         if (series->mark == CHF_MARK_HISTOGRAM)
             trace_steps(frame, series, cr);
         else
             trace_band(frame, series, cr);
-        chf_frame_use_colour(frame, index, SHADE_OPACITY, cr);
-        cairo_fill(cr);
+        chf_shades_take_path(shades, cr, chf_frame_colour(frame, index));
     }
-    if (layer_open) {
-        cairo_pop_group_to_source(cr);
-        cairo_paint_with_alpha(cr, LAYER_OPACITY);
-    }
+    chf_shades_paint(shades, cr, SHADE_OPACITY, LAYER_OPACITY);
 }
 
 static void trace_line(const ChfFrame *frame, guint index, cairo_t *cr) {

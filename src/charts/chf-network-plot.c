@@ -3,6 +3,7 @@
 #include "charts/chf-dense.h"
 #include "charts/chf-layout-private.h"
 #include "charts/chf-numerals.h"
+#include "charts/chf-opacity.h"
 
 #include <glib/gi18n.h>
 
@@ -127,8 +128,8 @@ static void paint_edges(const ChfFrame *frame, cairo_t *cr) {
                     2 * layout->n_edges < (guint64)layout->n_agents * (layout->n_agents - 1);
     double grey = frame->dark ? 0.75 : 0.3;
     double faintness = fmin(1, sqrt(80.0 / MAX(layout->edges->len, 1)));
-    cairo_set_source_rgba(cr, grey, grey, grey,
-                          0.65 * (layout->is_grid ? 0.8 : fmax(faintness, 0.12)));
+    chf_opacity_use(cr, (ChfColour){grey, grey, grey},
+                    0.65 * (layout->is_grid ? 0.8 : fmax(faintness, 0.12)));
     cairo_set_line_width(cr, EDGE_WIDTH * frame->em * fmax(faintness, 0.6));
     for (guint i = 0; i < layout->edges->len; i++) {
         ChfPlace a = layout->places[chf_edge_at(layout->edges, i).a];

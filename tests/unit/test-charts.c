@@ -508,7 +508,7 @@ static const char *save(const char *name) {
     g_autoptr(GError) error = NULL;
 
     char *path = g_build_filename(folder, name, NULL);
-    chf_figure_save(plot, path, &(ChfFigureSize){89, 50.8, 600}, &error);
+    chf_figure_save(plot, path, &(ChfFigureSize){89, 50.8, 600, 8}, &error);
     g_assert_no_error(error);
     g_test_queue_free(path);
     g_test_queue_destroy(remove_file, path);
@@ -560,13 +560,13 @@ static void assert_refused(const char *name, ChfFigureSize size, const char *cau
 }
 
 static void test_refusals(void) {
-    assert_refused("a.jpg", CHF_FIGURE_SIZE_DEFAULT, ".png, .pdf or .svg");
-    assert_refused("a.pdf", (ChfFigureSize){NAN, 100, 300}, "width");
-    assert_refused("a.svg", (ChfFigureSize){100, 1001, 300}, "height");
-    assert_refused("a.png", (ChfFigureSize){100, 100, 0}, "resolution");
-    assert_refused("a.png", (ChfFigureSize){1000, 1000, 600}, "23622 × 23622");
-    assert_refused("a.png", (ChfFigureSize){1000, 40, 1200}, "too large");
-    g_assert_true(chf_figure_check("a.pdf", &(ChfFigureSize){1000, 1000, 600}, NULL));
+    assert_refused("a.jpg", CHF_FIGURE_SIZE_DEFAULT, ".png, .pdf, .svg or .eps");
+    assert_refused("a.pdf", (ChfFigureSize){NAN, 100, 300, 8}, "width");
+    assert_refused("a.svg", (ChfFigureSize){100, 1001, 300, 8}, "height");
+    assert_refused("a.png", (ChfFigureSize){100, 100, 0, 8}, "resolution");
+    assert_refused("a.png", (ChfFigureSize){1000, 1000, 600, 8}, "23622 × 23622");
+    assert_refused("a.png", (ChfFigureSize){1000, 40, 1200, 8}, "too large");
+    g_assert_true(chf_figure_check("a.pdf", &(ChfFigureSize){1000, 1000, 600, 8}, NULL));
 
     g_autoptr(ChfPlot) plot = titled_plot();
     g_autofree char *path = g_build_filename(folder, "missing", "a.svg", NULL);

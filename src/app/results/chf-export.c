@@ -155,9 +155,9 @@ static void check_figure(gpointer data) {
     g_autofree char *path =
         g_strconcat("figure.", json_node_get_string(figure_values[FORMAT]), NULL);
     g_autoptr(GError) error = NULL;
-    self->export->size = (ChfFigureSize){chf_json_as_number(figure_values[WIDTH]),
-                                         chf_json_as_number(figure_values[HEIGHT]),
-                                         chf_json_as_number(figure_values[DPI])};
+    self->export->size = (ChfFigureSize){
+        chf_json_as_number(figure_values[WIDTH]), chf_json_as_number(figure_values[HEIGHT]),
+        chf_json_as_number(figure_values[DPI]), CHF_FIGURE_SIZE_DEFAULT.font_pt};
     gtk_widget_set_sensitive(gtk_window_get_default_widget(self->window),
                              chf_figure_check(path, &self->export->size, &error));
     g_autofree char *mistake = error != NULL ? chf_ui_sentence(error->message) : NULL;
