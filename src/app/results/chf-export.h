@@ -4,12 +4,12 @@
 #include "analysis/chf-tables.h"
 #include "analysis/chf-twin-fitting.h"
 #include "app/model/chf-study.h"
+#include "app/results/chf-figure-dialog.h"
 
 #include <gtk/gtk.h>
 
 void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table);
 /* `project` is its path, and `name` the file's without its suffix. */
-void chf_export_plot(GtkWidget *parent, const char *project, const char *name, ChfPlot *plot);
 void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass, ChfTable table);
 void chf_export_twin_table(GtkWidget *parent, const char *project, const char *name,
                            ChfFitting *fitting, guint table);
