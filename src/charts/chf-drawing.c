@@ -186,6 +186,10 @@ void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr) {
     cairo_restore(cr);
 }
 
+guint chf_drawing_count_panels(const ChfDrawing *drawing) {
+    return drawing->panes->len;
+}
+
 gboolean chf_drawing_hit(const ChfDrawing *drawing, double x, double y, ChfHit *hit) {
     gboolean found = FALSE;
     for (guint i = 0; i < drawing->panes->len && !found; i++)

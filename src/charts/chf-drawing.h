@@ -29,5 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfDrawing, chf_drawing_free)
 
 void chf_drawing_paint(const ChfDrawing *drawing, cairo_t *cr);
 
+/* How many of the plot's panels it has found room for. */
+guint chf_drawing_count_panels(const ChfDrawing *drawing);
+
 /* Finds the mark nearest to a place on the canvas; FALSE if none is near. */
 gboolean chf_drawing_hit(const ChfDrawing *drawing, double x, double y, ChfHit *hit);

@@ -1,15 +1,83 @@
+/* A plot's note gives who played, n, the intervals and what is left out. The caption adds what is
+ * plotted, and what the user has changed. */
 #include "analysis/chf-prose.h"
 #include "charts/chf-figure.h"
+#include "charts/chf-restyle.h"
 
 #include <glib/gi18n.h>
 
+static gboolean is_blank(const char *text) {
+    return text == NULL || *text == '\0';
+}
+
+/* A label as it stands within a sentence. An acronym keeps its capitals. */
+static char *lower(const char *label) {
+    const char *rest = g_utf8_next_char(label);
+    gboolean is_word = g_unichar_islower(g_utf8_get_char(rest));
+    g_autofree char *first = g_utf8_strdown(label, is_word ? rest - label : 0);
+    return g_strconcat(first, is_word ? rest : label, NULL);
+}
+
+static void say_title(GString *caption, const char *title) {
+    gunichar last = g_utf8_get_char(g_utf8_prev_char(title + strlen(title)));
+    chf_prose_say(caption, g_utf8_strchr(".?!。？！", -1, last) != NULL ? "%s" : _("%s."), title);
+}
+
+static void say_axes(GString *caption, const ChfPlot *plot, const ChfPlot *pane) {
+    gboolean lies_flat = pane->y.categories != NULL && pane->x.categories == NULL;
+    const char *x = plot->x.label != NULL ? plot->x.label : pane->x.label;
+    const char *y = plot->y.label != NULL ? plot->y.label : pane->y.label;
+    const char *measure = lies_flat ? x : y;
+    const char *base = lies_flat ? y : x;
+    if (!is_blank(measure) && !is_blank(base)) {
+        g_autofree char *lowered = lower(base);
+        /* Translators: what is measured, then what it is plotted against. */
+        chf_prose_say(
+            caption, pane->x.categories != NULL || lies_flat ? _("%s by %s.") : _("%s against %s."),
+            measure, lowered);
+    } else if (!is_blank(measure) && g_strcmp0(measure, plot->title) != 0) {
+        say_title(caption, measure);
+    }
+    if (pane->x.logarithmic || pane->y.logarithmic)
+        chf_prose_say(caption, "%s",
+                      !pane->y.logarithmic   ? _("The horizontal axis is logarithmic.")
+                      : !pane->x.logarithmic ? _("The vertical axis is logarithmic.")
+                                             : _("Both axes are logarithmic."));
+    if (pane->x.rooted || pane->y.rooted)
+        chf_prose_say(caption, pane->x.rooted ? _("The horizontal axis goes by the square root.")
+                                              : _("The vertical axis goes by the square root."));
+}
+
+static void say_colours(GString *caption, const ChfPlot *plot) {
+    guint entries = 0;
+    for (guint i = 0; i < plot->series->len; i++)
+        entries += ((const ChfSeries *)plot->series->pdata[i])->label != NULL;
+    if (entries > 1 && !is_blank(plot->legend_title)) {
+        g_autofree char *lowered = lower(plot->legend_title);
+        chf_prose_say(caption, _("Colours show %s."), lowered);
+    }
+}
+
+static void say_changes(GString *caption, const ChfPlot *plot, const ChfPlot *pane) {
+    g_auto(GStrv) hidden = chf_plot_list_entries(plot, TRUE);
+    if (hidden != NULL && hidden[0] != NULL) {
+        g_autofree char *names = g_strjoinv("; ", hidden);
+        chf_prose_say(caption, _("Not drawn, though the counts above include them: %s."), names);
+    }
+    if (pane->x.is_cropped || pane->y.is_cropped)
+        chf_prose_say(caption, _("The axes are cropped, and data may lie beyond them."));
+}
+
 static void describe_plot(GString *caption, const ChfPlot *plot) {
-    if (plot->title != NULL)
-        chf_prose_say(caption, "%s.", plot->title);
-    if (plot->x.label != NULL && plot->y.label != NULL)
-        chf_prose_say(caption, _("%s against %s."), plot->y.label, plot->x.label);
-    if (plot->note != NULL)
+    const ChfPlot *pane =
+        plot->panels->len > 0 && !plot->panels_are_optional ? plot->panels->pdata[0] : plot;
+    if (!is_blank(plot->title))
+        say_title(caption, plot->title);
+    say_axes(caption, plot, pane);
+    say_colours(caption, plot);
+    if (!is_blank(plot->note))
         chf_prose_say(caption, "%s", plot->note);
+    say_changes(caption, plot, pane);
 }
 
 char *chf_figure_caption(const ChfFigure *figure) {
@@ -19,5 +87,5 @@ char *chf_figure_caption(const ChfFigure *figure) {
             chf_prose_say(caption, "(%c)", chf_figure_letter(i));
         describe_plot(caption, figure->plots[i]);
     }
-    return g_string_free(caption, FALSE);
+    return g_strdelimit(g_string_free(caption, FALSE), "\n", ' ');
 }

@@ -1,11 +1,8 @@
-/* A row for each mark of a figure. */
 #include "charts/chf-figure-csv.h"
 
 #include "analysis/chf-csv.h"
-#include "charts/chf-figure.h"
-#include "charts/chf-scale.h"
-
-#include <glib/gi18n.h>
+#include "charts/chf-figure-sheet.h"
+#include "charts/chf-layout-private.h"
 
 typedef struct {
     double at, low, high;
@@ -18,14 +15,14 @@ typedef struct {
     const char *measure; /* in place of the y axis's label */
     Value x, y, value;
     double start, end, n, replication;
-    const char *note;
+    const char *key, *note;
 } Row;
 
 typedef struct {
     ChfCsv csv;
     char panel[2];
-    const char *facet;
-    const ChfPlot *plot;
+    const ChfPlot *whole; /* has the legend */
+    const ChfPlot *plot;  /* has the marks: the whole, or one of its panels */
 } Writer;
 
 static Row make_row(const char *mark, const char *series, double x, double y) {
@@ -35,29 +32,46 @@ static Row make_row(const char *mark, const char *series, double x, double y) {
 /* A place on an axis of categories is only a name, unless each is a panel of steps. */
 static const char *take_category(const ChfAxis *axis, double *at) {
     double category = round(*at);
-    if (axis->categories == NULL || !(category >= 0 && category < g_strv_length(axis->categories)))
+    if (axis->categories == NULL)
         return NULL;
+    if (!(category >= 0 && category < g_strv_length(axis->categories))) {
+        *at = NAN;
+        return NULL;
+    }
     *at = axis->panel_span > 0
               ? fabs(round(((*at - category) / CHF_PANEL_WIDTH + 0.5) * axis->panel_span))
               : NAN;
     return axis->categories[(gsize)category];
 }
 
+/* A cell is kept to one line, which suits more readers of CSV. */
+static void write_text(GString *row, const char *text) {
+    g_auto(GStrv) lines = text != NULL && strchr(text, '\n') ? g_strsplit(text, "\n", -1) : NULL;
+    g_autofree char *joined = lines != NULL ? g_strjoinv("; ", lines) : NULL;
+    chf_csv_text(row, joined != NULL ? joined : text);
+}
+
+static const char *either(const char *first, const char *second) {
+    return first != NULL ? first : second;
+}
+
 static void write_row(Writer *self, Row row) {
     const ChfPlot *plot = self->plot;
     const char *x_category = take_category(&plot->x, &row.x.at);
     const char *y_category = take_category(&plot->y, &row.y.at);
-    const char *y_label = row.measure != NULL ? row.measure : plot->y.label;
-    const char *texts[] = {self->panel,   self->facet, row.mark,   row.series,
-                           plot->x.label, y_label,     x_category, y_category};
+    const char *facet = plot != self->whole ? plot->title : NULL;
+    const char *x_label = either(self->whole->x.label, plot->x.label);
+    const char *y_label = either(row.measure, either(self->whole->y.label, plot->y.label));
+    const char *texts[] = {self->panel, facet,   row.mark,   row.series, row.key,
+                           x_label,     y_label, x_category, y_category};
     const double numbers[] = {row.x.at,   row.x.low,    row.x.high,     row.y.at,       row.y.low,
                               row.y.high, row.value.at, row.value.low,  row.value.high, row.start,
                               row.end,    row.n,        row.replication};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
-        chf_csv_text(self->csv.buffer, texts[i]);
+        write_text(self->csv.buffer, texts[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
         chf_csv_number(self->csv.buffer, numbers[i]);
-    chf_csv_text(self->csv.buffer, row.note);
+    write_text(self->csv.buffer, row.note);
     chf_csv_end_row(&self->csv);
 }
 
@@ -77,7 +91,7 @@ static Row read_mark(const ChfSeries *series, const char *label, gsize i) {
     row.x.low = value_at(series->x_low, i);
     row.x.high = value_at(series->x_high, i);
     row.n = series->counts != NULL ? (double)series->counts[i] : NAN;
-    row.note = series->headings != NULL ? series->headings[i] : series->share_label;
+    row.note = series->headings != NULL ? series->headings[i] : series->heading;
     if (series->mark == CHF_MARK_HISTOGRAM) {
         row.start = series->x[i];
         row.end = series->x[i + 1];
@@ -87,14 +101,20 @@ static Row read_mark(const ChfSeries *series, const char *label, gsize i) {
         row.end = low + (series->mark == CHF_MARK_LAYER ? row.y.at : row.x.at);
     } else if (series->shares != NULL) {
         row.value = (Value){series->shares[i], low, high};
+        row.note = either(row.note, series->share_label);
     } else if (chf_series_is_bound(series, i)) {
         row.mark = "lower-bound";
     } else {
         row.y = (Value){row.y.at, low, high};
     }
     /* Any other mark has only an example of its runs. */
-    if (series->mark == CHF_MARK_POINTS && series->ids != NULL && series->ids[i] > 0)
+    gboolean is_one_run = series->mark == CHF_MARK_POINTS || series->is_of_one_run;
+    if (is_one_run && series->ids != NULL && series->ids[i] > 0)
         row.replication = series->ids[i];
+    if (series->agents != NULL) {
+        row.mark = "node";
+        row.value.at = series->agents[i] + 1;
+    }
     return row;
 }
 
@@ -102,38 +122,94 @@ static gboolean has_place(const ChfPlot *plot, double x, double y) {
     return chf_axis_accepts(&plot->x, x) && chf_axis_accepts(&plot->y, y);
 }
 
-/* The hollow bars of a pair go by the name of the filled ones. */
-static const char *name_series(const ChfPlot *plot, guint index) {
-    const ChfSeries *series = plot->series->pdata[index];
-    if (series->label == NULL && plot->paired && index % 2 == 1)
-        series = plot->series->pdata[index - 1];
-    return series->label != NULL ? series->label : series->heading;
+static gboolean is_in_view(const ChfAxis *axis, double from, double to) {
+    return !axis->is_cropped || !(to < axis->low || from > axis->high);
 }
 
-static void write_series(Writer *self, guint index) {
-    const ChfSeries *series = self->plot->series->pdata[index];
-    const char *label = name_series(self->plot, index);
+/* A line's point counts if a stretch to it is in view, and a bar however much of it is cut off. */
+static gboolean is_drawn(const ChfPlot *plot, const ChfSeries *series, gsize i) {
+    double from = series->x[i];
+    double to = series->mark == CHF_MARK_HISTOGRAM ? series->x[i + 1] : from;
+    if (series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_LAYER) {
+        ChfBounds reach = {from, to};
+        chf_bounds_include(&reach, series->x[i > 0 ? i - 1 : i]);
+        chf_bounds_include(&reach, series->x[i + 1 < series->n ? i + 1 : i]);
+        from = reach.low;
+        to = reach.high;
+    }
+    gboolean is_spot = series->mark == CHF_MARK_POINTS || series->mark == CHF_MARK_BUBBLES ||
+                       plot->y.categories != NULL;
+    return has_place(plot, series->x[i], series->y[i]) &&
+           (series->shares == NULL || isfinite(series->shares[i])) &&
+           (series->mark == CHF_MARK_STACK || is_in_view(&plot->x, from, to)) &&
+           (!is_spot || is_in_view(&plot->y, series->y[i], series->y[i]));
+}
+
+/* What the legend calls its colour, which only the first series of that colour says. */
+static const char *name_colour(const ChfPlot *whole, const ChfSeries *series) {
+    guint per_colour = whole->paired ? 2 : 1;
+    const char *name = series->label;
+    for (guint i = 0; name == NULL && i < whole->series->len; i++) {
+        const ChfSeries *entry = whole->series->pdata[i];
+        if (entry->tone == series->tone &&
+            entry->colour / per_colour == series->colour / per_colour)
+            name = entry->label;
+    }
+    return name;
+}
+
+static const char *name_pattern(const ChfPlot *whole, const ChfSeries *series) {
+    for (guint i = 0; i < whole->keys->len; i++) {
+        const ChfKey *key = &g_array_index(whole->keys, ChfKey, i);
+        if (key->style != CHF_TRACK_REFERENCE && !key->is_hollow && key->pattern == series->pattern)
+            return key->label;
+    }
+    return NULL;
+}
+
+static void write_series(Writer *self, const ChfSeries *series) {
+    const char *label = name_colour(self->whole, series);
+    const char *key = name_pattern(self->whole, series);
     for (gsize i = 0; i < series->n; i++) {
-        if (has_place(self->plot, series->x[i], series->y[i]) &&
-            (series->shares == NULL || isfinite(series->shares[i])))
-            write_row(self, read_mark(series, label, i));
+        if (is_drawn(self->plot, series, i)) {
+            Row row = read_mark(series, label, i);
+            row.key = key;
+            write_row(self, row);
+        }
     }
     for (int end = 0; series->fit.text != NULL && end < 2; end++) {
         Row row = make_row("fit", label, series->fit.x[end], series->fit.y[end]);
+        row.key = key;
         row.note = series->fit.text;
         write_row(self, row);
     }
 }
 
 static void write_reference(Writer *self, const ChfReference *reference) {
+    const ChfAxis *axis = &self->plot->x;
+    const double *x = reference->x;
+    const double *y = reference->y;
+    gboolean spans_categories = axis->categories != NULL && reference->n == 2 && y[0] == y[1] &&
+                                x[1] - x[0] >= g_strv_length(axis->categories);
     if (reference->is_upright) {
-        write_row(self, make_row("reference", reference->heading, reference->x[0], NAN));
-        return;
+        write_row(self, make_row("reference", reference->heading, x[0], NAN));
+    } else if (spans_categories) {
+        write_row(self, make_row("reference", reference->heading, NAN, y[0]));
+    } else {
+        for (gsize i = 0; i < reference->n; i += reference->is_on_bars ? 3 : 1) {
+            double at = reference->is_on_bars ? (x[i] + x[i + 1]) / 2 : x[i];
+            if (has_place(self->plot, at, y[i]))
+                write_row(self, make_row("reference", reference->heading, at, y[i]));
+        }
     }
-    for (gsize i = 0; i < reference->n; i++) {
-        if (has_place(self->plot, reference->x[i], reference->y[i]))
-            write_row(self,
-                      make_row("reference", reference->heading, reference->x[i], reference->y[i]));
+}
+
+static void write_edges(Writer *self, const GArray *edges) {
+    for (guint i = 0; i < edges->len; i++) {
+        Row row = make_row("edge", NULL, NAN, NAN);
+        row.start = chf_edge_at(edges, i).a + 1;
+        row.end = chf_edge_at(edges, i).b + 1;
+        write_row(self, row);
     }
 }
 
@@ -149,42 +225,52 @@ static void write_guide(Writer *self, const ChfGuide *guide) {
     }
 }
 
-static void write_pane(Writer *self, const ChfPlot *plot, const char *facet) {
+static void write_pane(Writer *self, const ChfPlot *plot) {
     self->plot = plot;
-    self->facet = facet;
-    for (guint i = 0; i < plot->series->len; i++)
-        write_series(self, i);
+    for (guint i = 0; i < plot->series->len; i++) {
+        if (!((const ChfSeries *)plot->series->pdata[i])->is_hidden)
+            write_series(self, plot->series->pdata[i]);
+    }
     for (guint i = 0; i < plot->references->len; i++)
         write_reference(self, plot->references->pdata[i]);
     for (guint i = 0; i < plot->guides->len; i++) {
         if (!g_array_index(plot->guides, ChfGuide, i).is_bare)
             write_guide(self, &g_array_index(plot->guides, ChfGuide, i));
     }
+    if (plot->layout != NULL)
+        write_edges(self, plot->layout->edges);
 }
 
 /* Optional panels only repeat the series. */
 static void write_plot(Writer *self, const ChfPlot *plot) {
-    if (plot->panels->len == 0 || plot->panels_are_optional) {
-        write_pane(self, plot, NULL);
-        return;
+    self->whole = plot;
+    if (plot->panels->len == 0 || plot->panels_are_optional)
+        write_pane(self, plot);
+    for (guint i = 0; !plot->panels_are_optional && i < plot->panels->len; i++)
+        write_pane(self, plot->panels->pdata[i]);
+}
+
+gboolean chf_figure_csv_write(const ChfFigure *figure, gboolean for_excel, GOutputStream *stream,
+                              GError **error) {
+    g_autoptr(GString) buffer = g_string_new(for_excel ? "\uFEFF" : "");
+    Writer writer = {{g_string_append(buffer, CHF_FIGURE_CSV_HEADER ","), stream}};
+    chf_csv_end_row(&writer.csv);
+    for (guint i = 0; i < figure->n_plots; i++) {
+        g_autoptr(ChfPlot) shown = chf_figure_dup_shown(figure, i);
+        if (figure->n_plots > 1)
+            writer.panel[0] = chf_figure_letter(i);
+        write_plot(&writer, shown);
     }
-    for (guint i = 0; i < plot->panels->len; i++) {
-        const ChfPlot *panel = plot->panels->pdata[i];
-        write_pane(self, panel, panel->title);
-    }
+    chf_csv_flush(&writer.csv);
+    if (writer.csv.error == NULL)
+        return TRUE;
+    g_propagate_error(error, writer.csv.error);
+    return FALSE;
 }
 
 GBytes *chf_figure_csv(const ChfFigure *figure, gboolean for_excel) {
     g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
-    g_autoptr(GString) buffer = g_string_new(for_excel ? CHF_FIGURE_CSV_MARK : "");
-    Writer writer = {{g_string_append(buffer, CHF_FIGURE_CSV_HEADER ","), stream}};
-    chf_csv_end_row(&writer.csv);
-    for (guint i = 0; i < figure->n_plots; i++) {
-        if (figure->n_plots > 1)
-            writer.panel[0] = chf_figure_letter(i);
-        write_plot(&writer, figure->plots[i]);
-    }
-    chf_csv_flush(&writer.csv);
+    chf_figure_csv_write(figure, for_excel, stream, NULL);
     g_output_stream_close(stream, NULL, NULL);
     return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(stream));
 }

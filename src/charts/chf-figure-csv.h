@@ -1,8 +1,13 @@
+/* A row for each mark of a figure. */
 #pragma once
 
-/* The first line of chf_figure_csv(), without its line end. */
-#define CHF_FIGURE_CSV_HEADER                                                                      \
-    "panel,facet,mark,series,x_label,y_label,x_category,y_category,x,x_low,x_high,y,y_low,y_high," \
-    "value,value_low,value_high,start,end,n,replication,note"
+#include "charts/chf-figure.h"
 
-#define CHF_FIGURE_CSV_MARK "\xef\xbb\xbf"
+#include <gio/gio.h>
+
+#define CHF_FIGURE_CSV_HEADER                                                                      \
+    "panel,facet,mark,series,key,x_label,y_label,x_category,y_category,x,x_low,x_high,y,y_low,y_"  \
+    "high,value,value_low,value_high,start,end,n,replication,note"
+
+gboolean chf_figure_csv_write(const ChfFigure *figure, gboolean for_excel, GOutputStream *stream,
+                              GError **error);

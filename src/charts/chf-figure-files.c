@@ -1,10 +1,9 @@
 /* A figure on disk, with its data and caption beside it. The user names only the figure, so the
  * other two replace nothing but what an earlier export left there. */
 #include "charts/chf-figure-csv.h"
-#include "charts/chf-figure.h"
 #include "core/chf-error.h"
+#include "core/chf-whole-file.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 
 #define CSV_SUFFIX ".plotted.csv"
@@ -31,7 +30,7 @@ static gboolean is_our_caption(const char *path) {
 }
 
 static gboolean is_our_csv(const char *path) {
-    char start[sizeof(CHF_FIGURE_CSV_MARK CHF_FIGURE_CSV_HEADER "\r\n")] = "";
+    char start[sizeof("\uFEFF" CHF_FIGURE_CSV_HEADER "\r\n")] = "";
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
     return stream != NULL &&
@@ -74,13 +73,23 @@ static gboolean write_whole(const char *path, GBytes *given, GError **error) {
     return FALSE;
 }
 
+typedef struct {
+    const ChfFigure *figure;
+    gboolean for_excel;
+} Table;
+
+static gboolean write_table(GOutputStream *stream, gpointer data, GError **error) {
+    const Table *table = data;
+    return chf_figure_csv_write(table->figure, table->for_excel, stream, error);
+}
+
 static gboolean write_beside(const ChfFigure *figure, const char *path, gboolean for_excel,
                              GError **error) {
     g_autofree char *csv_path = name_beside(path, CSV_SUFFIX);
     g_autofree char *caption_path = name_beside(path, CAPTION_SUFFIX);
     g_autofree char *caption = chf_figure_caption(figure);
     g_autofree char *text = sign(caption);
-    return write_whole(csv_path, chf_figure_csv(figure, for_excel), error) &&
+    return chf_whole_file_write(csv_path, write_table, &(Table){figure, for_excel}, error) &&
            write_whole(caption_path, g_bytes_new(text, strlen(text)), error);
 }
 

@@ -1,6 +1,7 @@
 #include "charts/chf-figure-sheet.h"
 
 #include "charts/chf-drawing.h"
+#include "charts/chf-restyle.h"
 #include "core/chf-error.h"
 
 #include <glib/gi18n.h>
@@ -16,6 +17,16 @@
 #define BARE_TEXT_HEIGHT 5.0
 #define GOOD_CELL_WIDTH 20.0
 #define LEAST_CELL_SIDE 10.0
+
+/* Likewise: about what each part of a crowded chart needs. */
+#define FRAME_HEIGHT 6.0 /* the title and the x axis */
+#define DATA_HEIGHT 12.0
+#define PANEL_WIDTH 14.5
+#define PANEL_HEIGHT 11.0
+#define ROW_HEIGHT 1.25
+#define LETTER_WIDTH 0.55
+#define KEY_WIDTH 3.4
+#define MOST_LEGEND_ROWS 12
 
 static guint count_rows(guint n_plots, guint columns) {
     return (n_plots + columns - 1) / columns;
@@ -50,14 +61,49 @@ static guint choose_columns(const ChfFigure *figure) {
                                         : columns_for_width(figure);
 }
 
+static double guess_width(const char *text) {
+    double width = 0;
+    for (const char *p = text; p != NULL && *p != '\0'; p = g_utf8_next_char(p))
+        width += g_unichar_iswide(g_utf8_get_char(p)) ? 1 : LETTER_WIDTH;
+    return width;
+}
+
+static double guess_legend_rows(const ChfPlot *plot, double width) {
+    guint entries = 0;
+    double widest = 0;
+    for (guint i = 0; i < plot->series->len; i++) {
+        const ChfSeries *series = plot->series->pdata[i];
+        entries += series->label != NULL && !series->is_entry_hidden;
+        widest = fmax(widest, guess_width(series->label));
+    }
+    double rows = ceil(entries / fmax(1, floor(width / (KEY_WIDTH + widest))));
+    return fmin(rows, MOST_LEGEND_ROWS) + (entries > 0) + (plot->keys->len > 0);
+}
+
+/* In font sizes. Laying the plot out would tell better, but can take long. */
+static double guess_height(const ChfPlot *plot, double width, gboolean is_bare) {
+    guint panels = plot->panels_are_optional ? 0 : plot->panels->len;
+    guint across =
+        plot->panel_columns > 0 ? plot->panel_columns : (guint)fmax(1, width / PANEL_WIDTH);
+    const ChfPlot *pane = panels > 0 ? plot->panels->pdata[0] : plot;
+    double names = pane->y.categories != NULL ? g_strv_length(pane->y.categories) * ROW_HEIGHT : 0;
+    double data = panels > 1 ? count_rows(panels, across) * fmax(PANEL_HEIGHT, names + FRAME_HEIGHT)
+                             : fmax(DATA_HEIGHT, names);
+    double note = is_bare ? 0 : ceil(0.8 * guess_width(plot->note) / width);
+    return FRAME_HEIGHT + data + ROW_HEIGHT * guess_legend_rows(plot, width) + note;
+}
+
 double chf_figure_height(const ChfFigure *figure) {
     const ChfFigureSize *size = &figure->size;
     if (size->height_mm > 0)
         return size->height_mm;
     guint columns = choose_columns(figure);
-    double text = (figure->is_bare ? BARE_TEXT_HEIGHT : TEXT_HEIGHT) * size->font_pt;
-    double cell = HEIGHT_PER_WIDTH * size->width_mm / columns + text / POINTS_PER_MM;
-    return CLAMP(round(cell * count_rows(figure->n_plots, columns)), CHF_FIGURE_LEAST_MM,
+    double em = size->font_pt / POINTS_PER_MM;
+    double width = size->width_mm / columns / em;
+    double cell = HEIGHT_PER_WIDTH * width + (figure->is_bare ? BARE_TEXT_HEIGHT : TEXT_HEIGHT);
+    for (guint i = 0; i < figure->n_plots; i++)
+        cell = fmax(cell, guess_height(figure->plots[i], width, figure->is_bare));
+    return CLAMP(round(cell * em * count_rows(figure->n_plots, columns)), CHF_FIGURE_LEAST_MM,
                  CHF_FIGURE_MOST_MM);
 }
 
@@ -87,26 +133,40 @@ static char *write_heading(const ChfFigure *figure, guint index) {
     return g_strdup_printf("%c  %s", chf_figure_letter(index), title != NULL ? title : "");
 }
 
-static void paint_cell(const ChfFigure *figure, guint index, const ChfCanvas *canvas, cairo_t *cr) {
-    /* A plot is never changed, so its heading goes on a copy, which owns nothing. */
-    ChfPlot *copy = g_atomic_rc_box_dup(sizeof(ChfPlot), figure->plots[index]);
-    g_autofree char *heading = write_heading(figure, index);
-    copy->title = heading;
-    copy->note = figure->is_bare ? NULL : copy->note;
-    ChfDrawing *drawing = chf_drawing_new(copy, canvas);
-    chf_drawing_paint(drawing, cr);
-    chf_drawing_free(drawing);
-    g_atomic_rc_box_release(copy);
+static ChfCanvas make_canvas(const ChfSheet *sheet, const ChfFigure *figure) {
+    return (ChfCanvas){sheet->width / sheet->columns, sheet->height / sheet->rows,
+                       figure->size.font_pt};
+}
+
+static ChfDrawing *lay_out(const ChfFigure *figure, guint index, const ChfCanvas *canvas) {
+    g_autoptr(ChfPlot) copy = chf_plot_copy(figure->plots[index]);
+    g_free(copy->title);
+    copy->title = write_heading(figure, index);
+    if (figure->is_bare)
+        g_clear_pointer(&copy->note, g_free);
+    return chf_drawing_new(copy, canvas);
 }
 
 void chf_sheet_paint(const ChfSheet *sheet, const ChfFigure *figure, cairo_t *cr) {
-    ChfCanvas canvas = {sheet->width / sheet->columns, sheet->height / sheet->rows,
-                        figure->size.font_pt};
+    ChfCanvas canvas = make_canvas(sheet, figure);
     for (guint i = 0; i < figure->n_plots; i++) {
+        g_autoptr(ChfDrawing) drawing = lay_out(figure, i, &canvas);
         guint row = i / sheet->columns;
         cairo_save(cr);
         cairo_translate(cr, (i % sheet->columns) * canvas.width, row * canvas.height);
-        paint_cell(figure, i, &canvas, cr);
+        chf_drawing_paint(drawing, cr);
         cairo_restore(cr);
     }
+}
+
+ChfPlot *chf_figure_dup_shown(const ChfFigure *figure, guint index) {
+    ChfPlot *shown = chf_plot_drop_hidden(figure->plots[index], FALSE);
+    if (shown->possible_panels > 0) {
+        ChfSheet sheet = chf_sheet_make(figure);
+        ChfCanvas canvas = make_canvas(&sheet, figure);
+        g_autoptr(ChfDrawing) drawing = lay_out(figure, index, &canvas);
+        g_ptr_array_set_size(shown->panels,
+                             (int)MIN(shown->panels->len, chf_drawing_count_panels(drawing)));
+    }
+    return shown;
 }

@@ -19,3 +19,7 @@ ChfSheet chf_sheet_make(const ChfFigure *figure);
 gboolean chf_sheet_check(const ChfSheet *sheet, const ChfFigure *figure, GError **error);
 
 void chf_sheet_paint(const ChfSheet *sheet, const ChfFigure *figure, cairo_t *cr);
+
+/* A copy of one of the figure's plots, with only what is drawn: no hidden series, and no panels
+ * that have no room. */
+ChfPlot *chf_figure_dup_shown(const ChfFigure *figure, guint index);
