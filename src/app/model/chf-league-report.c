@@ -8,6 +8,7 @@ static void free_report(gpointer data) {
     g_array_unref(self->ranking);
     g_free(self->levels);
     g_free(self->note);
+    g_free(self->label);
     g_free(self);
 }
 
@@ -20,7 +21,7 @@ GPtrArray *chf_league_reports_new(GPtrArray *leagues, ChfProject *project, GErro
         }
         ChfLeagueReport *self = g_new(ChfLeagueReport, 1);
         *self = (ChfLeagueReport){chf_league_describe(league), chf_ranking_new(league),
-                                  chf_ranking_note(league)};
+                                  chf_ranking_note(league), chf_league_label(league)};
         for (int chart = 0; chart < CHF_N_LEAGUE_CHARTS; chart++) {
             self->plots[chart] = chf_league_plot(league, chart);
         }

@@ -8,6 +8,7 @@ typedef struct {
     char *levels;    /* of the other factors, in words; NULL if there are none */
     GArray *ranking; /* ChfStanding */
     char *note;
+    char *label;
     ChfPlot *plots[CHF_N_LEAGUE_CHARTS]; /* NULL where one does not apply */
 } ChfLeagueReport;
 

@@ -10,12 +10,22 @@ static void release_plot(gpointer plot) {
     }
 }
 
-static GPtrArray *plot_charts(const ChfResults *results) {
+GPtrArray *chf_report_new_plots(const ChfGame *game) {
     GPtrArray *plots = g_ptr_array_new_with_free_func(release_plot);
-    for (guint chart = 0; chart < results->n_charts; chart++) {
-        gboolean applies =
-            chf_chart_why_not(&results->design->game->charts[chart], results->design) == NULL;
-        g_ptr_array_add(plots, applies ? chf_recipe_plot(results, chart) : NULL);
+    while (game->charts[plots->len].key != NULL) {
+        g_ptr_array_add(plots, NULL);
+    }
+    return plots;
+}
+
+static GPtrArray *plot_charts(const ChfResults *results) {
+    const ChfDesign *design = results->design;
+    GPtrArray *plots = chf_report_new_plots(design->game);
+    for (guint chart = 0; chart < plots->len; chart++) {
+        if ((results->wanted >> chart & 1) &&
+            chf_chart_why_not(&design->game->charts[chart], design) == NULL) {
+            plots->pdata[chart] = chf_recipe_plot(results, chart);
+        }
     }
     return plots;
 }
@@ -58,6 +68,37 @@ GPtrArray *chf_report_plot_some(ChfProject *project, const ChfDesign *design, co
     return plots;
 }
 
+static ChfReport *new_empty(ChfDesign *design) {
+    ChfReport *self = g_atomic_rc_box_new0(ChfReport);
+    self->design = chf_design_ref(design);
+    return self;
+}
+
+ChfReport *chf_report_new_of_charts(ChfProject *project, ChfDesign *design, guint charts,
+                                    GError **error) {
+    g_autoptr(ChfResults) results = chf_results_new(design, charts);
+    if (!chf_project_hold_still(project, error) || !chf_results_update(results, project, error)) {
+        return NULL;
+    }
+    ChfReport *self = new_empty(design);
+    for (guint cell = 0; cell < design->conditions->len; cell++) {
+        self->runs += results->cells[cell].runs;
+    }
+    self->plots = plot_charts(results);
+    self->twins_note = chf_twins_note(results);
+    return self;
+}
+
+ChfReport *chf_report_new_of_leagues(ChfProject *project, ChfDesign *design, GError **error) {
+    g_autoptr(GPtrArray) leagues = chf_leagues_new(design);
+    g_autoptr(ChfReport) self = new_empty(design);
+    self->plots = chf_report_new_plots(design->game);
+    self->leagues = chf_project_hold_still(project, error)
+                        ? chf_league_reports_new(leagues, project, error)
+                        : NULL;
+    return self->leagues != NULL ? g_steal_pointer(&self) : NULL;
+}
+
 ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *audit,
                           GError **error) {
     GArray *qualities =
@@ -78,8 +119,7 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
         }
     }
     guint n_cells = results->design->conditions->len;
-    ChfReport *self = g_atomic_rc_box_new0(ChfReport);
-    self->design = chf_design_ref(results->design);
+    ChfReport *self = new_empty(results->design);
     self->qualities = qualities;
     self->leagues = leagues;
     self->tallies = g_new(ChfTally, n_cells);
@@ -102,10 +142,6 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
         }
     }
     self->plots = plot_charts(results);
-    for (guint chart = 0; chart < results->n_charts; chart++) {
-        self->has_scaling |= self->plots->pdata[chart] != NULL &&
-                             self->design->game->charts[chart].kind == CHF_CHART_SCALING;
-    }
     self->twins_note = chf_twins_note(results);
     self->main_chart = chf_chart_main(self->design);
     return self;
@@ -121,13 +157,13 @@ static void clear_report(gpointer data) {
     ChfReport *self = data;
     g_ptr_array_unref(self->plots);
     g_clear_pointer(&self->leagues, g_ptr_array_unref);
-    g_array_unref(self->measures);
+    g_clear_pointer(&self->measures, g_array_unref);
     g_free(self->twins_note);
     g_free(self->has_runs);
     g_free(self->estimates);
     g_free(self->applies);
     g_free(self->tallies);
-    g_array_unref(self->qualities);
+    g_clear_pointer(&self->qualities, g_array_unref);
     chf_design_unref(self->design);
 }
 

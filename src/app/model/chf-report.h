@@ -18,15 +18,24 @@ typedef struct {
     GPtrArray *leagues;     /* ChfLeagueReport; NULL unless it is a tournament */
     gint64 runs;
     guint main_chart;
-    gboolean has_scaling; /* that table applies */
 } ChfReport;
 
 /* Brings `results` and `audit` up to date first. */
 ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *audit,
                           GError **error);
+
+/* Parts of a report, which are quicker to read. The first has only `runs`, `twins_note` and the
+ * plots whose bits are in `charts`; the second only `leagues`. */
+ChfReport *chf_report_new_of_charts(ChfProject *project, ChfDesign *design, guint charts,
+                                    GError **error);
+ChfReport *chf_report_new_of_leagues(ChfProject *project, ChfDesign *design, GError **error);
+
 ChfReport *chf_report_ref(ChfReport *self);
 void chf_report_unref(ChfReport *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfReport, chf_report_unref)
+
+/* As `plots`, with a NULL for each chart. */
+GPtrArray *chf_report_new_plots(const ChfGame *game);
 
 /* As `plots`, of only the conditions whose places are the guints of `cells`. */
 GPtrArray *chf_report_plot_some(ChfProject *project, const ChfDesign *design, const GArray *cells,

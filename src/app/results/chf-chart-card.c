@@ -1,44 +1,122 @@
 #include "app/results/chf-chart-card.h"
 
 #include "analysis/chf-tables.h"
+#include "app/explorer/chf-view-json.h"
+#include "app/results/chf-export.h"
+#include "app/results/chf-mark-links.h"
+#include "app/widgets/chf-page.h"
 #include "app/widgets/chf-ui.h"
 
 #include <glib/gi18n.h>
 
 #define CHART_WIDTH 360
 
-static void on_point_activated(GtkWidget *chart, guint condition, guint replication) {
-    gtk_widget_activate_action(chart, "win.show-run", "(uu)", condition, replication);
+struct _ChfChartCard {
+    GtkBox parent_instance;
+    ChfChartView *chart;
+    GtkWidget *waiting, *buttons, *explore, *export;
+    JsonObject *view;
+};
+
+G_DEFINE_FINAL_TYPE(ChfChartCard, chf_chart_card, GTK_TYPE_BOX)
+
+GtkFlowBox *chf_cards_new(void) {
+    return GTK_FLOW_BOX(chf_ui_styled(
+        g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
+                     "column-spacing", 12, "row-spacing", 12, "max-children-per-line", 2, NULL),
+        "gallery"));
 }
 
-static GtkWidget *new_action_button(const char *label, const char *action, guint target) {
-    GtkWidget *button = gtk_button_new_with_label(label);
-    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", target);
-    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
-    return button;
-}
-
-ChfChartView *chf_chart_card_add(GtkFlowBox *gallery, int height, const char *action,
-                                 guint target) {
-    GtkWidget *card = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card chart-card");
-    GtkWidget *chart =
-        chf_ui_add(card, g_object_new(CHF_TYPE_CHART_VIEW, "width-request", CHART_WIDTH,
-                                      "height-request", height, "hexpand", TRUE, NULL));
-    GtkWidget *button = chf_ui_add(card, new_action_button(_("Export Figure…"), action, target));
-    gtk_widget_set_halign(chf_ui_styled(button, "flat"), GTK_ALIGN_END);
-    g_signal_connect(chart, "point-activated", G_CALLBACK(on_point_activated), NULL);
-    gtk_flow_box_append(gallery, card);
+void chf_cards_add(GtkFlowBox *cards, GtkWidget *card) {
+    gtk_flow_box_append(cards, chf_ui_styled(card, "card chart-card"));
     gtk_widget_set_focusable(gtk_widget_get_parent(card), FALSE);
-    return CHF_CHART_VIEW(chart);
 }
 
-void chf_chart_card_set_title(ChfChartView *chart, const char *title) {
-    g_autofree char *name = g_strdup_printf(_("Export the figure “%s”"), title);
-    chf_ui_named(gtk_widget_get_next_sibling(GTK_WIDGET(chart)), name);
+void chf_cards_empty(GtkFlowBox *cards) {
+    for (GtkWidget *child = NULL;
+         (child = gtk_widget_get_first_child(GTK_WIDGET(cards))) != NULL;) {
+        gtk_flow_box_remove(cards, child);
+    }
+}
+
+ChfChartCard *chf_chart_card_add(GtkFlowBox *cards) {
+    ChfChartCard *self = g_object_new(CHF_TYPE_CHART_CARD, NULL);
+    chf_cards_add(cards, GTK_WIDGET(self));
+    chf_chart_card_hide(self);
+    return self;
+}
+
+void chf_chart_card_show(ChfChartCard *self, ChfPlot *plot, JsonObject *view, int height) {
+    g_clear_pointer(&self->view, json_object_unref);
+    self->view = json_object_ref(view);
+    gtk_widget_set_size_request(GTK_WIDGET(self->chart), CHART_WIDTH, height);
+    chf_chart_view_set_plot(self->chart, plot);
+    gtk_widget_set_visible(self->waiting, plot == NULL);
+    gtk_widget_set_sensitive(self->buttons, plot != NULL);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self)), TRUE);
+    if (plot != NULL) {
+        g_autofree char *explore = g_strdup_printf(_("Explore “%s”"), plot->title);
+        g_autofree char *export = g_strdup_printf(_("Export the figure “%s”"), plot->title);
+        chf_ui_named(self->explore, explore);
+        chf_ui_named(self->export, export);
+    }
+}
+
+void chf_chart_card_hide(ChfChartCard *self) {
+    chf_chart_view_set_plot(self->chart, NULL);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self)), FALSE);
+}
+
+static void on_runs_activated(GtkWidget *chart, const ChfMarkRuns *runs) {
+    const ChfStudy *study = chf_page_find_study(chart);
+    chf_mark_open(chart, runs, study, study->experiment->design, runs->condition);
+}
+
+static void explore(gpointer data) {
+    ChfChartCard *self = data;
+    g_autoptr(JsonObject) view = chf_json_copy_object(self->view);
+    chf_view_json_add_experiment(view, chf_page_find_study(self)->experiment->id);
+    chf_view_json_take_changes(view, self->chart);
+    g_autofree char *text = chf_json_object_text(view, CHF_JSON_COMPACT);
+    gtk_widget_activate_action(GTK_WIDGET(self), "results.explore", "s", text);
+}
+
+static void export(gpointer data) {
+    ChfChartCard *self = data;
+    const ChfStudy *study = chf_page_find_study(self);
+    g_autoptr(ChfPlot) plot = chf_chart_view_dup_plot(self->chart);
+    g_autofree char *name =
+        g_strjoin("-", study->name, json_object_get_string_member(self->view, "chart"), NULL);
+    chf_export_plot(GTK_WIDGET(self), study->path, name, plot);
+}
+
+static void chf_chart_card_finalize(GObject *object) {
+    g_clear_pointer(&CHF_CHART_CARD(object)->view, json_object_unref);
+    G_OBJECT_CLASS(chf_chart_card_parent_class)->finalize(object);
+}
+
+static void chf_chart_card_class_init(ChfChartCardClass *klass) {
+    G_OBJECT_CLASS(klass)->finalize = chf_chart_card_finalize;
+}
+
+static void chf_chart_card_init(ChfChartCard *self) {
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+    self->chart = g_object_new(CHF_TYPE_CHART_VIEW, "hexpand", TRUE, NULL);
+    g_signal_connect(self->chart, "runs-activated", G_CALLBACK(on_runs_activated), NULL);
+    GtkWidget *overlay =
+        chf_ui_add(self, g_object_new(GTK_TYPE_OVERLAY, "child", self->chart, NULL));
+    self->waiting = chf_ui_styled(gtk_label_new(_("Reading the runs…")), "dim-label");
+    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->waiting);
+    self->buttons = chf_ui_add(self, g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, NULL));
+    self->explore = chf_ui_add_button(self->buttons, _("Explore"), "flat", explore, self);
+    self->export = chf_ui_add_button(self->buttons, _("Export Figure…"), "flat", export, self);
 }
 
 GtkWidget *chf_table_button_new(guint table) {
     const char *label = _(chf_tables[table].label);
     g_autofree char *name = g_strdup_printf(_("Export CSV: %s"), label);
-    return chf_ui_named(new_action_button(label, "results.export-table", table), name);
+    GtkWidget *button = gtk_button_new_with_label(label);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", table);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "results.export-table");
+    return chf_ui_named(button, name);
 }

@@ -1,13 +1,23 @@
-/* A chart in a gallery, over a button that exports it. A click on a mark opens its run. */
+/* A chart in a gallery, over buttons that explore and export it as it stands. A click on a mark
+ * opens the runs behind it. It must lie within a ChfPage. */
 #pragma once
 
 #include "app/widgets/chf-chart-view.h"
 
-/* The button activates `action` with `target`. Returns the chart. */
-ChfChartView *chf_chart_card_add(GtkFlowBox *gallery, int height, const char *action, guint target);
+#define CHF_TYPE_CHART_CARD (chf_chart_card_get_type())
+G_DECLARE_FINAL_TYPE(ChfChartCard, chf_chart_card, CHF, CHART_CARD, GtkBox)
 
-/* Names the card's button for assistive technology. */
-void chf_chart_card_set_title(ChfChartView *chart, const char *title);
+GtkFlowBox *chf_cards_new(void);
+void chf_cards_add(GtkFlowBox *cards, GtkWidget *card);
+void chf_cards_empty(GtkFlowBox *cards);
+
+/* It is hidden until it is given something to show. */
+ChfChartCard *chf_chart_card_add(GtkFlowBox *cards);
+
+/* Shows the plot of the page's experiment that `view` describes, as docs/views.md has it but for
+ * the experiment. Until there is a `plot` it says that the runs are being read. */
+void chf_chart_card_show(ChfChartCard *self, ChfPlot *plot, JsonObject *view, int height);
+void chf_chart_card_hide(ChfChartCard *self);
 
 /* A button that activates "results.export-table". */
 GtkWidget *chf_table_button_new(guint table);

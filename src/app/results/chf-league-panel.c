@@ -1,10 +1,10 @@
 #include "app/results/chf-league-panel.h"
 
+#include "analysis/chf-tables.h"
+#include "app/explorer/chf-view-json.h"
 #include "app/model/chf-league-report.h"
 #include "app/results/chf-chart-card.h"
-#include "app/results/chf-export.h"
 #include "app/results/chf-ranking-grid.h"
-#include "app/widgets/chf-page.h"
 #include "app/widgets/chf-ui.h"
 
 #include <glib/gi18n.h>
@@ -18,7 +18,7 @@ struct _ChfLeaguePanel {
     AdwBin parent_instance;
     GtkWidget *chooser, *boards, *grid_holder, *note;
     GtkFlowBox *gallery;
-    ChfChartView *charts[CHF_N_LEAGUE_CHARTS];
+    ChfChartCard *cards[CHF_N_LEAGUE_CHARTS];
 
     ChfReport *report;
     gboolean filling_choosers;
@@ -74,14 +74,15 @@ static void show_league(ChfLeaguePanel *self) {
     const ChfLeagueReport *league = chosen_league(self);
     int n_rows = (int)g_strv_length(league->plots[CHF_LEAGUE_RANKING]->y.categories);
     for (int chart = 0; chart < CHF_N_LEAGUE_CHARTS; chart++) {
-        gtk_widget_set_visible(GTK_WIDGET(gtk_flow_box_get_child_at_index(self->gallery, chart)),
-                               league->plots[chart] != NULL);
-        g_object_set(self->charts[chart], "height-request",
-                     MAX(LEAST_CHART_HEIGHT, HEIGHT_AROUND_ROWS + n_rows * ROW_HEIGHT), NULL);
-        chf_chart_view_set_plot(self->charts[chart], league->plots[chart]);
-        if (league->plots[chart] != NULL) {
-            chf_chart_card_set_title(self->charts[chart], league->plots[chart]->title);
+        if (league->plots[chart] == NULL) {
+            chf_chart_card_hide(self->cards[chart]);
+            continue;
         }
+        g_autofree char *key = chf_league_chart_key(self->report->design->game, chart);
+        g_autoptr(JsonObject) view = chf_view_json_new_for_chart(key);
+        chf_view_json_set_text(view, "league", league->label);
+        chf_chart_card_show(self->cards[chart], league->plots[chart], view,
+                            MAX(LEAST_CHART_HEIGHT, HEIGHT_AROUND_ROWS + n_rows * ROW_HEIGHT));
     }
     gtk_flow_box_set_max_children_per_line(self->gallery, n_rows > MOST_ROWS_SIDE_BY_SIDE ? 1 : 2);
     offer_boards(self, league->ranking);
@@ -115,15 +116,6 @@ void chf_league_panel_show(ChfLeaguePanel *self, ChfReport *report) {
     }
 }
 
-static void export_figure(GtkWidget *widget, const char *action, GVariant *target) {
-    ChfLeaguePanel *self = CHF_LEAGUE_PANEL(widget);
-    const ChfStudy *study = chf_page_get_study(gtk_widget_get_ancestor(widget, CHF_TYPE_PAGE));
-    ChfLeagueChart chart = g_variant_get_uint32(target);
-    g_autofree char *key = chf_league_chart_key(study->game, chart);
-    g_autofree char *name = g_strjoin("-", study->name, key, NULL);
-    chf_export_plot(widget, study->path, name, chosen_league(self)->plots[chart]);
-}
-
 static void chf_league_panel_finalize(GObject *object) {
     g_clear_pointer(&CHF_LEAGUE_PANEL(object)->report, chf_report_unref);
     G_OBJECT_CLASS(chf_league_panel_parent_class)->finalize(object);
@@ -131,8 +123,6 @@ static void chf_league_panel_finalize(GObject *object) {
 
 static void chf_league_panel_class_init(ChfLeaguePanelClass *klass) {
     G_OBJECT_CLASS(klass)->finalize = chf_league_panel_finalize;
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "league.export-figure", "u",
-                                    export_figure);
 }
 
 static void add_ranking(ChfLeaguePanel *self, GtkWidget *box) {
@@ -160,13 +150,9 @@ static void chf_league_panel_init(ChfLeaguePanel *self) {
     self->chooser =
         chf_ui_add(box, chf_ui_named(gtk_drop_down_new(NULL, NULL), _("Tournament to show")));
     chf_ui_keep_narrow(GTK_DROP_DOWN(self->chooser));
-    self->gallery =
-        g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
-                     "column-spacing", 12, "row-spacing", 12, NULL);
-    chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->gallery), "gallery"));
+    self->gallery = GTK_FLOW_BOX(chf_ui_add(box, GTK_WIDGET(chf_cards_new())));
     for (guint chart = 0; chart < CHF_N_LEAGUE_CHARTS; chart++) {
-        self->charts[chart] =
-            chf_chart_card_add(self->gallery, LEAST_CHART_HEIGHT, "league.export-figure", chart);
+        self->cards[chart] = chf_chart_card_add(self->gallery);
     }
     add_ranking(self, box);
     g_signal_connect_swapped(self->chooser, "notify::selected", G_CALLBACK(show_league), self);

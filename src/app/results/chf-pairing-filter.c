@@ -1,5 +1,6 @@
 #include "app/results/chf-pairing-filter.h"
 
+#include "app/explorer/chf-view-json.h"
 #include "app/model/chf-job.h"
 #include "app/widgets/chf-ui.h"
 #include "core/chf-tournament.h"
@@ -147,6 +148,18 @@ GPtrArray *chf_pairing_filter_plots(const ChfPairingFilter *self) {
 
 const GArray *chf_pairing_filter_cells(const ChfPairingFilter *self) {
     return self->cells;
+}
+
+void chf_pairing_filter_narrow(const ChfPairingFilter *self, JsonObject *view) {
+    for (int role = 0; self->cells != NULL && role < CHF_SEATS; role++) {
+        GtkDropDown *chooser = GTK_DROP_DOWN(self->choosers[role]);
+        if (gtk_drop_down_get_selected(chooser) > 0) {
+            const char *name =
+                gtk_string_object_get_string(gtk_drop_down_get_selected_item(chooser));
+            chf_view_json_keep_levels(view, self->report->design->game->roles[role].key,
+                                      (const char *[]){name, NULL});
+        }
+    }
 }
 
 static void chf_pairing_filter_dispose(GObject *object) {

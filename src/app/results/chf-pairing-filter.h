@@ -16,3 +16,6 @@ void chf_pairing_filter_follow(ChfPairingFilter *self, const char *project, ChfR
 GPtrArray *chf_pairing_filter_plots(const ChfPairingFilter *self);
 /* The places of the conditions that those show, as guint; NULL for all. */
 const GArray *chf_pairing_filter_cells(const ChfPairingFilter *self);
+
+/* Has the JSON of a view leave out what is left out here. */
+void chf_pairing_filter_narrow(const ChfPairingFilter *self, JsonObject *view);

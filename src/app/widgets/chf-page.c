@@ -65,6 +65,10 @@ ChfStudy *chf_page_get_study(gpointer page) {
     return ((ChfPagePrivate *)chf_page_get_instance_private(CHF_PAGE(page)))->study;
 }
 
+ChfStudy *chf_page_find_study(gpointer widget) {
+    return chf_page_get_study(gtk_widget_get_ancestor(widget, CHF_TYPE_PAGE));
+}
+
 /* AdwViewStack leaves its other pages in sight of screen readers. */
 static void on_mapped_or_unmapped(ChfPage *self) {
     gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_HIDDEN,

@@ -30,3 +30,5 @@ typedef enum {
 /* `study` may be NULL. */
 void chf_page_set_study(ChfPage *self, ChfStudy *study);
 ChfStudy *chf_page_get_study(gpointer page);
+/* That of the page in which a widget lies. */
+ChfStudy *chf_page_find_study(gpointer widget);

@@ -167,6 +167,13 @@ void chf_ui_on_click(GtkWidget *button, void (*func)(gpointer data), gpointer da
                           (GClosureNotify)(void (*)(void))destroy, G_CONNECT_SWAPPED);
 }
 
+GtkWidget *chf_ui_add_button(gpointer box, const char *label, const char *classes,
+                             void (*func)(gpointer data), gpointer data) {
+    GtkWidget *button = chf_ui_add(box, chf_ui_styled(gtk_button_new_with_label(label), classes));
+    chf_ui_on_click(button, func, data, NULL);
+    return button;
+}
+
 void chf_ui_heed_wheel(GtkWidget *widget, gboolean heeds) {
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
     for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {

@@ -53,3 +53,7 @@ void chf_ui_toast(gpointer widget, const char *text);
  */
 void chf_ui_on_click(GtkWidget *button, void (*func)(gpointer data), gpointer data,
                      GDestroyNotify destroy);
+
+/* Appends such a button to a GtkBox and returns it. */
+GtkWidget *chf_ui_add_button(gpointer box, const char *label, const char *classes,
+                             void (*func)(gpointer data), gpointer data);

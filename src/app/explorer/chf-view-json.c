@@ -1,0 +1,87 @@
+#include "app/explorer/chf-view-json.h"
+
+JsonObject *chf_view_json_new_for_chart(const char *key) {
+    JsonObject *view = json_object_new();
+    json_object_set_string_member(view, "chart", key);
+    return view;
+}
+
+void chf_view_json_add_experiment(JsonObject *view, gint64 id) {
+    if (!json_object_has_member(view, "experiments")) {
+        json_object_set_array_member(view, "experiments", json_array_new());
+    }
+    json_array_add_int_element(json_object_get_array_member(view, "experiments"), id);
+}
+
+void chf_view_json_set_text(JsonObject *view, const char *key, const char *text) {
+    if (text != NULL) {
+        json_object_set_string_member(view, key, text);
+    } else {
+        json_object_remove_member(view, key);
+    }
+}
+
+void chf_view_json_set_texts(JsonObject *view, const char *key, const char *const *texts) {
+    if (texts == NULL || texts[0] == NULL) {
+        json_object_remove_member(view, key);
+        return;
+    }
+    JsonArray *list = json_array_new();
+    for (const char *const *text = texts; *text != NULL; text++) {
+        json_array_add_string_element(list, *text);
+    }
+    json_object_set_array_member(view, key, list);
+}
+
+void chf_view_json_keep_levels(JsonObject *view, const char *factor, const char *const *levels) {
+    if (!json_object_has_member(view, "only")) {
+        json_object_set_object_member(view, "only", json_object_new());
+    }
+    JsonObject *only = json_object_get_object_member(view, "only");
+    chf_view_json_set_texts(only, factor, levels);
+    if (levels != NULL && levels[0] == NULL) {
+        json_object_set_array_member(only, factor, json_array_new());
+    }
+    if (json_object_get_size(only) == 0) {
+        json_object_remove_member(view, "only");
+    }
+}
+
+static gboolean is_free(ChfBounds range) {
+    return isnan(range.low) && isnan(range.high);
+}
+
+static JsonNode *new_end(double end) {
+    return isnan(end) ? json_node_new(JSON_NODE_NULL) : chf_json_new_number(end);
+}
+
+void chf_view_json_set_range(JsonObject *view, const char *key, ChfBounds range) {
+    if (is_free(range)) {
+        json_object_remove_member(view, key);
+        return;
+    }
+    JsonArray *ends = json_array_new();
+    json_array_add_element(ends, new_end(range.low));
+    json_array_add_element(ends, new_end(range.high));
+    json_object_set_array_member(view, key, ends);
+}
+
+void chf_view_json_forget(JsonObject *view, const char *keys) {
+    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+    for (char **name = names; *name != NULL; name++) {
+        json_object_remove_member(view, *name);
+    }
+}
+
+void chf_view_json_take_changes(JsonObject *view, ChfChartView *chart) {
+    ChfRestyle changes = chf_chart_view_get_changes(chart);
+    if (!is_free(changes.x)) {
+        chf_view_json_set_range(view, "x_range", changes.x);
+    }
+    if (!is_free(changes.y)) {
+        chf_view_json_set_range(view, "y_range", changes.y);
+    }
+    if (changes.hidden != NULL) {
+        chf_view_json_set_texts(view, "hidden", changes.hidden);
+    }
+}

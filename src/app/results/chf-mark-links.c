@@ -1,0 +1,59 @@
+#include "app/results/chf-mark-links.h"
+
+#include "app/widgets/chf-page.h"
+
+static JsonObject *add_clause(JsonArray *where, const char *column) {
+    JsonObject *clause = json_object_new();
+    json_object_set_string_member(clause, "column", column);
+    json_array_add_object_element(where, clause);
+    return clause;
+}
+
+static void add_requirement(JsonArray *where, const ChfClause *given) {
+    JsonObject *clause = add_clause(where, given->column);
+    if (given->is != NULL) {
+        json_object_set_string_member(clause, "is", given->is);
+        return;
+    }
+    if (isfinite(given->low)) {
+        json_object_set_double_member(clause, "low", given->low);
+    }
+    if (isfinite(given->high)) {
+        json_object_set_double_member(clause, "high", given->high);
+    }
+    if (!isfinite(given->low) && !isfinite(given->high)) {
+        json_object_set_null_member(clause, "is_not");
+    }
+}
+
+/* By its label, as the experiment may have gained conditions since the chart was drawn. */
+static char *write_filter(const ChfMarkRuns *runs, const ChfCondition *condition) {
+    g_autoptr(JsonObject) filter = json_object_new();
+    json_object_set_string_member(filter, "condition", condition->label);
+    if (runs->is_one) {
+        json_object_set_int_member(filter, "replication", runs->replication);
+        return chf_json_object_text(filter, CHF_JSON_COMPACT);
+    }
+    JsonArray *where = json_array_new();
+    json_object_set_boolean_member(filter, "counted", TRUE);
+    json_object_set_array_member(filter, "where", where);
+    if (!runs->has_invalid) {
+        json_object_set_string_member(add_clause(where, "end"), "is_not", "invalid");
+    }
+    for (guint i = 0; i < runs->where.count; i++) {
+        add_requirement(where, &runs->where.clauses[i]);
+    }
+    return chf_json_object_text(filter, CHF_JSON_COMPACT);
+}
+
+void chf_mark_open(GtkWidget *chart, const ChfMarkRuns *runs, const ChfStudy *study,
+                   const ChfDesign *design, guint cell) {
+    gboolean is_on_show = study == chf_page_find_study(chart) &&
+                          study->experiment->design->conditions->len == design->conditions->len;
+    if (runs->is_one && is_on_show) {
+        gtk_widget_activate_action(chart, "win.show-run", "(uu)", cell, runs->replication);
+        return;
+    }
+    g_autofree char *filter = write_filter(runs, design->conditions->pdata[cell]);
+    gtk_widget_activate_action(chart, "win.show-runs", "(ss)", study->name, filter);
+}
