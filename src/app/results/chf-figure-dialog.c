@@ -18,7 +18,8 @@ typedef struct {
     GtkWindow *window;
     char *project, *name;
     ChfFigureChoices choices;
-    GtkWidget *form, *dpi_row, *preview, *status, *copy;
+    GtkWidget *rows[CHF_N_CHOSEN], *editors[CHF_N_CHOSEN];
+    GtkWidget *form, *preview, *status, *copy;
     char *caption;
 } Dialog;
 
@@ -35,19 +36,25 @@ static void say(Dialog *self, const char *text, const char *style) {
     gtk_widget_set_css_classes(self->status, (const char *[]){style, NULL});
 }
 
-static gboolean check(const Dialog *self, const ChfFigureOrder *order, GError **error) {
-    const ChfParam *across = &chf_figure_params[CHF_CHOSEN_ACROSS];
-    return chf_param_check(across, self->choices.values[CHF_CHOSEN_ACROSS], _(across->label),
-                           error) &&
-           chf_figure_check_whole(&order->figure, order->format, error);
+static gboolean check_part(const Dialog *self, ChfChosenPart part, GError **error) {
+    const ChfParam *param = &chf_figure_params[part];
+    return chf_param_check(param, self->choices.values[part], _(param->label), error);
+}
+
+static gboolean has_own_height(const Dialog *self) {
+    return !JSON_NODE_HOLDS_NULL(self->choices.values[CHF_CHOSEN_HEIGHT]);
 }
 
 static void refresh(gpointer data) {
     Dialog *self = data;
     g_auto(ChfFigureOrder) order = chf_figure_choices_read(&self->choices);
     g_autoptr(GError) error = NULL;
-    gboolean sound = check(self, &order, &error);
-    gtk_widget_set_visible(self->dpi_row, order.format == CHF_FIGURE_PNG || !sound);
+    gboolean sound = check_part(self, CHF_CHOSEN_ACROSS, &error) &&
+                     chf_figure_check_whole(&order.figure, order.format, &error);
+    gtk_widget_set_visible(self->rows[CHF_CHOSEN_DPI], order.format == CHF_FIGURE_PNG ||
+                                                           !check_part(self, CHF_CHOSEN_DPI, NULL));
+    chf_setting_row_set_note(self->rows[CHF_CHOSEN_HEIGHT],
+                             has_own_height(self) ? _("Clear for automatic") : NULL);
     gtk_widget_set_sensitive(gtk_window_get_default_widget(self->window), sound);
     gtk_widget_set_sensitive(self->copy, sound);
     gtk_widget_set_opacity(self->preview, sound ? 1 : 0.3);
@@ -65,26 +72,33 @@ static void refresh(gpointer data) {
                             chf_figure_choices_read(&self->choices), dots);
 }
 
-static GtkWidget *new_row(Dialog *self, ChfChosenPart part) {
-    const ChfParam *param = &chf_figure_params[part];
-    JsonNode **value = &self->choices.values[part];
-    GtkWidget *row = chf_setting_row_new(_(param->label), _(param->help));
-    chf_setting_row_add(row, chf_editor_new(&(ChfEditorSpec){param, *value, _(param->label)},
-                                            chf_edit_into(value, refresh, self)));
-    return row;
+/* Not for a change of the height itself, whose field must stay empty while it is retyped. */
+static void refresh_with_height(gpointer data) {
+    Dialog *self = data;
+    g_auto(ChfFigureOrder) order = chf_figure_choices_read(&self->choices);
+    double height = chf_figure_height(&order.figure);
+    if (!has_own_height(self) && isfinite(height)) {
+        chf_number_editor_show(self->editors[CHF_CHOSEN_HEIGHT], height);
+    }
+    refresh(self);
 }
 
 static void fill_form(Dialog *self) {
     chf_ui_empty(self->form);
     GtkListBox *list = GTK_LIST_BOX(chf_ui_add(self->form, chf_ui_boxed_list()));
     for (ChfChosenPart part = 0; part < CHF_N_CHOSEN; part++) {
-        if (part != CHF_CHOSEN_ACROSS || self->choices.plots->len > 1) {
-            GtkWidget *row = new_row(self, part);
-            self->dpi_row = part == CHF_CHOSEN_DPI ? row : self->dpi_row;
-            gtk_list_box_append(list, row);
-        }
+        const ChfParam *param = &chf_figure_params[part];
+        JsonNode **value = &self->choices.values[part];
+        ChfEdit edit =
+            chf_edit_into(value, part == CHF_CHOSEN_HEIGHT ? refresh : refresh_with_height, self);
+        self->rows[part] = chf_setting_row_new(_(param->label), _(param->help));
+        self->editors[part] = chf_setting_row_add(
+            self->rows[part],
+            chf_editor_new(&(ChfEditorSpec){param, *value, _(param->label)}, edit));
+        gtk_list_box_append(list, self->rows[part]);
     }
-    refresh(self);
+    gtk_widget_set_visible(self->rows[CHF_CHOSEN_ACROSS], self->choices.plots->len > 1);
+    refresh_with_height(self);
 }
 
 static void on_one_column(gpointer self) {
@@ -135,8 +149,10 @@ static GtkWidget *new_settings(Dialog *self) {
     GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
     GtkWidget *presets = chf_ui_add(
         column, chf_ui_styled(g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL), "linked"));
-    add_button(self, presets, _("One Column"), on_one_column);
-    add_button(self, presets, _("Two Columns"), on_two_columns);
+    gtk_widget_set_tooltip_text(add_button(self, presets, _("One Column"), on_one_column),
+                                _("89 mm wide"));
+    gtk_widget_set_tooltip_text(add_button(self, presets, _("Two Columns"), on_two_columns),
+                                _("183 mm wide"));
     self->form = chf_ui_add(column, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     GtkWidget *scroller = chf_ui_scroller(chf_ui_styled(column, "figure-form"));
     g_object_set(scroller, "width-request", FORM_WIDTH, "hexpand", FALSE, NULL);
