@@ -26,6 +26,7 @@ CREATE TABLE conditions (
     finished INTEGER NOT NULL DEFAULT 0,
     invalid INTEGER NOT NULL DEFAULT 0,
     imported INTEGER, -- how many runs it has, if they were played elsewhere
+    imported_columns TEXT, -- which of the game's columns their file had, between spaces
     UNIQUE (experiment, identity)
 );
 

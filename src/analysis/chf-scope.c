@@ -1,6 +1,8 @@
 #include "analysis/chf-scope.h"
 
+#include "analysis/chf-split.h"
 #include "analysis/chf-trend.h"
+#include "core/chf-importer.h"
 
 #include <glib/gi18n.h>
 
@@ -12,13 +14,41 @@ guint chf_metric_find(const ChfGame *game, const char *key) {
     return place;
 }
 
+static const char *why_metric_untold(const ChfMetric *metric, const ChfCondition *condition) {
+    gboolean of_end =
+        metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end != CHF_END_INVALID;
+    gboolean of_two = metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS ||
+                      metric->estimator == CHF_ESTIMATOR_SLOPE;
+    const char *reason = of_end ? NULL : chf_why_untold(condition, metric->column);
+    reason = reason == NULL && of_two ? chf_why_untold(condition, metric->denominator) : reason;
+    return reason == NULL && metric->by != NULL
+               ? chf_why_untold(condition, chf_split_column(condition->game, metric->by))
+               : reason;
+}
+
 const char *chf_metric_why_not_in(const ChfMetric *metric, const ChfCondition *condition) {
-    return metric->why_not != NULL ? metric->why_not(condition) : NULL;
+    const char *reason = condition->imported > 0 ? why_metric_untold(metric, condition) : NULL;
+    return reason == NULL && metric->why_not != NULL ? metric->why_not(condition) : reason;
+}
+
+static const char *why_chart_untold(const ChfChartRecipe *recipe, const ChfCondition *condition) {
+    if (recipe->metric != NULL) {
+        return NULL;
+    }
+    if (recipe->kind == CHF_CHART_HISTOGRAM || recipe->kind == CHF_CHART_SCATTER) {
+        const char *reason = chf_why_untold(condition, recipe->x);
+        return reason == NULL && recipe->kind == CHF_CHART_SCATTER
+                   ? chf_why_untold(condition, recipe->y)
+                   : reason;
+    }
+    return chf_why_untold(condition,
+                          recipe->kind == CHF_CHART_ENDS ? CHF_UNTOLD_END : CHF_UNTOLD_MOVES);
 }
 
 const char *chf_chart_why_not_in(const ChfChartRecipe *recipe, const ChfCondition *condition) {
     const ChfGame *game = condition->game;
-    const char *reason = recipe->why_not != NULL ? recipe->why_not(condition) : NULL;
+    const char *reason = why_chart_untold(recipe, condition);
+    reason = reason == NULL && recipe->why_not != NULL ? recipe->why_not(condition) : reason;
     const char *keys[] = {recipe->metric, recipe->x_metric};
     for (guint i = 0; i < G_N_ELEMENTS(keys) && reason == NULL && keys[i] != NULL; i++) {
         reason = chf_metric_why_not_in(&game->metrics[chf_metric_find(game, keys[i])], condition);

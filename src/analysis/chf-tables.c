@@ -7,6 +7,7 @@
 #include "analysis/chf-scaling-table.h"
 #include "analysis/chf-summary-csv.h"
 #include "core/chf-error.h"
+#include "core/chf-importer.h"
 #include "core/chf-series.h"
 #include "core/chf-tournament.h"
 #include "core/chf-whole-file.h"
@@ -48,13 +49,19 @@ gboolean chf_table_exists(ChfTable table, const ChfDesign *design) {
            (table != CHF_TABLE_NAMES || game->has_census);
 }
 
+static const char *why_untold(ChfTable table, const ChfDesign *design) {
+    return table == CHF_TABLE_MOVES || table == CHF_TABLE_SERIES
+               ? chf_why_untold(design->conditions->pdata[0], CHF_UNTOLD_MOVES)
+               : NULL;
+}
+
 gboolean chf_table_applies(ChfTable table, const ChfDesign *design) {
     gboolean has_calls = FALSE;
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
         has_calls |= condition->has_models || condition->embedder != NULL;
     }
-    return chf_table_exists(table, design) &&
+    return chf_table_exists(table, design) && why_untold(table, design) == NULL &&
            (has_calls || (table != CHF_TABLE_CALLS && table != CHF_TABLE_QUALITY)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_why_not(design) == NULL);
 }
@@ -182,8 +189,9 @@ static void write_quality(Export *self) {
         has_model |= chf_group_calls_model(&self->condition->groups[i]);
     }
     chf_csv_number(row, has_model ? (double)quality->identical : NAN);
-    chf_csv_number(row, (double)quality->skipped);
-    chf_csv_number(row, (double)quality->repeated);
+    gboolean has_turns = chf_why_untold(self->condition, CHF_UNTOLD_MOVES) == NULL;
+    chf_csv_number(row, has_turns ? (double)quality->skipped : NAN);
+    chf_csv_number(row, has_turns ? (double)quality->repeated : NAN);
     g_autofree char *names = chf_quality_list(quality, CHF_SERVING_RETURNED, "; ");
     chf_csv_text(row, names);
     chf_csv_number(row, *names != '\0' ? (double)chf_quality_has_renamed_model(quality) : NAN);
@@ -270,6 +278,11 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
                             ChfRows *rows, GError **error) {
     if (table == CHF_TABLE_SUMMARY) {
         return chf_summary_csv_write(project, experiment, rows, error);
+    }
+    const char *untold = why_untold(table, experiment->design);
+    if (untold != NULL) {
+        return chf_refuse(error, _("this experiment has no table “%s”: %s"), chf_tables[table].key,
+                          _(untold));
     }
     if (table == CHF_TABLE_SCALING) {
         return chf_scaling_table_write(project, experiment, rows, error);

@@ -1,5 +1,6 @@
 /* How runs ended: bars with whiskers for a few conditions, and a row for each of many. */
 #include "charts/chf-recipe-private.h"
+#include "core/chf-importer.h"
 
 #include <glib/gi18n.h>
 
@@ -63,10 +64,7 @@ static void add_stacks(ChfDraft *self, char **names) {
 
 void chf_draft_ends(ChfDraft *self) {
     const ChfChoice *ends = self->results->design->game->ends;
-    guint n_ends = 0;
-    while (ends[n_ends].key != NULL) {
-        n_ends++;
-    }
+    guint n_ends = chf_game_count_ends(self->results->design->game, FALSE);
     g_auto(GStrv) names = g_new0(char *, n_ends + 1);
     for (guint place = 0; place < n_ends; place++) {
         names[place] = g_strdup(_(ends[end_at(place, n_ends)].label));

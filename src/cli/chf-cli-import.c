@@ -45,6 +45,9 @@ static gboolean read_pairs(const char *option, GStrv pairs, const char *const *k
 
 static gboolean set_rules(ChfImportPlan *plan, GStrv pairs, GError **error) {
     const char *const *keys = plan->game->importer->rules;
+    if (pairs != NULL && *keys == NULL) {
+        return chf_refuse(error, _("--rule: no rule bears on this game’s imported results"));
+    }
     g_autofree const char **values = g_new0(const char *, g_strv_length((GStrv)keys) + 1);
     if (!read_pairs("--rule", pairs, keys, values, error)) {
         return FALSE;
@@ -68,13 +71,25 @@ static gboolean match_columns(ChfImportPlan *plan, const ChfDelimited *table, GS
     if (!read_pairs("--column", pairs, keys, headings, error)) {
         return FALSE;
     }
+    const ChfImporter *importer = plan->game->importer;
     for (guint i = 0; keys[i] != NULL; i++) {
+        if (!chf_importer_requires(importer, i) && (headings[i] == NULL || *headings[i] == '\0')) {
+            plan->columns[i] =
+                headings[i] == NULL ? chf_import_guess_column(table, importer, i) : -1;
+            continue;
+        }
         g_autoptr(GError) failure = NULL;
         plan->columns[i] =
             chf_delimited_find(table, headings[i] != NULL ? headings[i] : keys[i], &failure);
         if (plan->columns[i] < 0) {
             return chf_refuse(error, _("%s. Name the right one with --column %s=HEADING"),
                               failure->message, keys[i]);
+        }
+    }
+    for (guint i = 0; keys[i] != NULL; i++) {
+        if (headings[i] == NULL && !chf_importer_requires(importer, i) && plan->columns[i] >= 0) {
+            fprintf(stderr, _("Reading “%s” as %s; to leave it out, give --column %s=\n"),
+                    chf_delimited_heading(table, (guint)plan->columns[i]), keys[i], keys[i]);
         }
     }
     return TRUE;
@@ -141,8 +156,7 @@ gboolean chf_command_import(const ChfCommand *command, char **arguments, GError 
     g_autoptr(ChfProject) project =
         import != NULL ? chf_project_open_or_create(operands[0], error) : NULL;
     g_autoptr(ChfExperiment) experiment =
-        project != NULL ? chf_imported_store(project, import->design, import->batches, error)
-                        : NULL;
+        project != NULL ? chf_import_store(import, project, error) : NULL;
     if (experiment != NULL) {
         g_autofree char *summary = chf_import_describe(import);
         fprintf(stderr, _("%s: imported %s\n"), operands[1], summary);

@@ -29,6 +29,7 @@ struct ChfCondition {
     /* Its runs, if they were played elsewhere, and else 0. The kinds of its groups then mean
      * nothing. */
     gint64 imported;
+    const char *imported_columns; /* the importer's that the file had, between spaces; interned */
 
     gpointer rules;
     gpointer prepared; /* the game's */

@@ -6,7 +6,7 @@
 #define MAX_NUMBER_BYTES 64
 
 gboolean chf_delimited_is_missing(const char *cell) {
-    static const char *const words[] = {"NA", "N/A", "#N/A", "NaN", "None", "NULL"};
+    static const char *const words[] = {"NA", "N/A", "#N/A", "NaN", "None", "NULL", "<NA>"};
     for (gsize i = 0; i < G_N_ELEMENTS(words) && !g_ascii_isdigit(*cell); i++) {
         if (g_ascii_strcasecmp(cell, words[i]) == 0) {
             return TRUE;
@@ -51,30 +51,78 @@ static gboolean read_number(const char *cell, char decimal_mark, double *value) 
            isfinite(*value);
 }
 
-/* Returns the first row that does not read, or the number of rows. */
-static guint read_column(const ChfDelimited *self, guint column, gboolean whole, char decimal_mark,
-                         double *values) {
-    guint row = 0;
-    for (; row < chf_delimited_n_rows(self); row++) {
-        const char *cell = chf_delimited_cell(self, row, column);
-        if (chf_delimited_is_missing(cell)) {
-            values[row] = NAN;
-        } else if (!read_number(cell, decimal_mark, &values[row]) ||
-                   (whole && values[row] != floor(values[row]))) {
-            break;
-        }
+/* Columns that are read as one, with the same decimal mark. */
+typedef struct {
+    const ChfDelimited *table;
+    const guint *columns;
+    guint n_columns;
+    gboolean whole, of_money;
+    gunichar currency; /* the first sign that was met, or 0 */
+} Reading;
+
+/* Copies the cell to `bare` without a currency's sign at either end, unless it is another one. */
+static const char *drop_currency(Reading *self, const char *cell, char *bare) {
+    gsize length = strlen(cell);
+    if (length >= MAX_NUMBER_BYTES ||
+        (g_ascii_isdigit(*cell) && g_ascii_isdigit(cell[length - 1]))) {
+        return cell;
     }
-    return row;
+    gboolean leads = g_unichar_type(g_utf8_get_char(cell)) == G_UNICODE_CURRENCY_SYMBOL;
+    const char *start = cell;
+    const char *end = cell + length;
+    gunichar sign = g_utf8_get_char(leads ? start : g_utf8_prev_char(end));
+    if (g_unichar_type(sign) != G_UNICODE_CURRENCY_SYMBOL ||
+        (self->currency != 0 && self->currency != sign)) {
+        return cell;
+    }
+    self->currency = sign;
+    do {
+        start = leads ? g_utf8_next_char(start) : start;
+        end = leads ? end : g_utf8_prev_char(end);
+    } while (start < end &&
+             g_unichar_isspace(g_utf8_get_char(leads ? start : g_utf8_prev_char(end))));
+    g_strlcpy(bare, start, (gsize)(end - start) + 1);
+    return bare;
+}
+
+/* Cells are counted row by row. */
+static const char *cell_at(const Reading *self, gsize place) {
+    return chf_delimited_cell(self->table, (guint)(place / self->n_columns),
+                              self->columns[place % self->n_columns]);
+}
+
+static gsize count_cells(const Reading *self) {
+    return (gsize)chf_delimited_n_rows(self->table) * self->n_columns;
+}
+
+static gboolean read_cell(Reading *self, gsize place, char decimal_mark, double *value) {
+    const char *cell = cell_at(self, place);
+    char bare[MAX_NUMBER_BYTES];
+    *value = NAN;
+    return chf_delimited_is_missing(cell) ||
+           (read_number(self->of_money ? drop_currency(self, cell, bare) : cell, decimal_mark,
+                        value) &&
+            (!self->whole || *value == floor(*value)));
+}
+
+/* Returns the first cell that does not read, or the number of cells. */
+static gsize read_cells(Reading *self, char decimal_mark, double *values) {
+    gsize place = 0;
+    gsize n_cells = count_cells(self);
+    while (place < n_cells && read_cell(self, place, decimal_mark, &values[place])) {
+        place++;
+    }
+    return place;
 }
 
 /* A point is the decimal mark, except in the files of those who separate with semicolons. */
-static gboolean check_one_reading(const ChfDelimited *self, guint column, const double *by_point,
+static gboolean check_one_reading(const Reading *self, const double *by_point,
                                   const double *by_comma, GError **error) {
-    for (guint row = 0; row < chf_delimited_n_rows(self); row++) {
-        const char *cell = chf_delimited_cell(self, row, column);
-        if (islessgreater(by_point[row], by_comma[row]) &&
-            (strchr(cell, ',') != NULL || chf_delimited_separator(self) == ';')) {
-            return chf_delimited_refuse(self, row, error,
+    for (gsize place = 0; place < count_cells(self); place++) {
+        const char *cell = cell_at(self, place);
+        if (islessgreater(by_point[place], by_comma[place]) &&
+            (strchr(cell, ',') != NULL || chf_delimited_separator(self->table) == ';')) {
+            return chf_delimited_refuse(self->table, (guint)(place / self->n_columns), error,
                                         _("“%s” may have decimals or thousands; save the numbers "
                                           "without grouping, or with another count of decimals"),
                                         cell);
@@ -83,24 +131,50 @@ static gboolean check_one_reading(const ChfDelimited *self, guint column, const 
     return TRUE;
 }
 
+/* `settling` is the cell that ruled out the other decimal mark. */
+static void refuse_cell(Reading *self, gsize place, gsize settling, GError **error) {
+    guint row = (guint)(place / self->n_columns);
+    const char *heading =
+        chf_delimited_heading(self->table, self->columns[place % self->n_columns]);
+    double value = 0;
+    if (self->of_money &&
+        (read_cell(self, place, '.', &value) || read_cell(self, place, ',', &value))) {
+        chf_delimited_refuse(
+            self->table, row, error,
+            _("“%s” in the column “%s” has another decimal mark than “%s” on line %u"),
+            cell_at(self, place), heading, cell_at(self, settling),
+            chf_delimited_line(self->table, (guint)(settling / self->n_columns)));
+        return;
+    }
+    chf_delimited_refuse(self->table, row, error,
+                         self->whole ? _("“%s” in the column “%s” is not a whole number")
+                                     : _("“%s” in the column “%s” is not a number like the others"),
+                         cell_at(self, place), heading);
+}
+
+static double *read_all(Reading *self, GError **error) {
+    gsize n_cells = count_cells(self);
+    g_autofree double *by_point = g_new0(double, n_cells);
+    g_autofree double *by_comma = g_new0(double, n_cells);
+    gsize point_reach = read_cells(self, '.', by_point);
+    gsize comma_reach = read_cells(self, ',', by_comma);
+    gsize reach = MAX(point_reach, comma_reach);
+    if (reach < n_cells) {
+        refuse_cell(self, reach, MIN(point_reach, comma_reach), error);
+        return NULL;
+    }
+    if (point_reach == comma_reach && !check_one_reading(self, by_point, by_comma, error)) {
+        return NULL;
+    }
+    return point_reach == n_cells ? g_steal_pointer(&by_point) : g_steal_pointer(&by_comma);
+}
+
 double *chf_delimited_numbers(const ChfDelimited *self, guint column, gboolean whole,
                               GError **error) {
-    guint n_rows = chf_delimited_n_rows(self);
-    g_autofree double *by_point = g_new0(double, n_rows);
-    g_autofree double *by_comma = g_new0(double, n_rows);
-    guint point_reach = read_column(self, column, whole, '.', by_point);
-    guint comma_reach = read_column(self, column, whole, ',', by_comma);
-    guint reach = MAX(point_reach, comma_reach);
-    if (reach < n_rows) {
-        chf_delimited_refuse(self, reach, error,
-                             whole ? _("“%s” in the column “%s” is not a whole number")
-                                   : _("“%s” in the column “%s” is not a number like the others"),
-                             chf_delimited_cell(self, reach, column),
-                             chf_delimited_heading(self, column));
-        return NULL;
-    }
-    if (point_reach == comma_reach && !check_one_reading(self, column, by_point, by_comma, error)) {
-        return NULL;
-    }
-    return point_reach == n_rows ? g_steal_pointer(&by_point) : g_steal_pointer(&by_comma);
+    return read_all(&(Reading){self, &column, 1, whole}, error);
+}
+
+double *chf_delimited_amounts(const ChfDelimited *self, const guint *columns, guint n_columns,
+                              GError **error) {
+    return read_all(&(Reading){self, columns, n_columns, .of_money = TRUE}, error);
 }

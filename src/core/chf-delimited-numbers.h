@@ -11,3 +11,8 @@ gboolean chf_delimited_is_missing(const char *cell);
  * a column that reads both ways, such as one of only "1,234". */
 double *chf_delimited_numbers(const ChfDelimited *self, guint column, gboolean whole,
                               GError **error);
+
+/* Likewise for sums of money, row by row. The columns share one decimal mark, and one currency,
+ * whose sign may stand before or after a number. */
+double *chf_delimited_amounts(const ChfDelimited *self, const guint *columns, guint n_columns,
+                              GError **error);

@@ -415,3 +415,34 @@ int chf_delimited_find(const ChfDelimited *self, const char *heading, GError **e
     }
     return count == 1 ? found : -1;
 }
+
+static char *fold_label(const char *label) {
+    g_autofree char *normal = g_utf8_normalize(label, -1, G_NORMALIZE_NFKC);
+    g_autofree char *lower = g_utf8_casefold(normal, -1);
+    GString *folded = g_string_new(lower);
+    g_string_replace(folded, " ", "", 0);
+    return g_string_free(folded, FALSE);
+}
+
+gboolean chf_delimited_check_spellings(const ChfDelimited *self, guint column, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint row = 0; row < self->rows->len; row++) {
+        const char *label = chf_delimited_cell(self, row, column);
+        if (!g_hash_table_add(seen, (gpointer)label)) {
+            continue;
+        }
+        g_autofree char *folded = fold_label(label);
+        const Row *first = g_hash_table_lookup(firsts, folded);
+        if (first != NULL) {
+            return chf_delimited_refuse(self, row, error,
+                                        _("“%s” in the column “%s” differs from “%s” on line %u "
+                                          "only in case or spaces; spell them alike, or further "
+                                          "apart"),
+                                        label, chf_delimited_heading(self, column),
+                                        cell_of(self, first, column), first->line);
+        }
+        g_hash_table_insert(firsts, g_steal_pointer(&folded), (gpointer)row_at(self, row));
+    }
+    return TRUE;
+}

@@ -49,3 +49,6 @@ const char *chf_delimited_heading(const ChfDelimited *self, guint column);
 /* The column of exactly that heading; or else of one that differs only in case, spaces and
  * punctuation. -1 if there is none, or several. */
 int chf_delimited_find(const ChfDelimited *self, const char *heading, GError **error);
+
+/* Refuses two labels in a column that differ only in case or spaces: they may mean the same. */
+gboolean chf_delimited_check_spellings(const ChfDelimited *self, guint column, GError **error);

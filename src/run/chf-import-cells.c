@@ -115,7 +115,7 @@ static GPtrArray *part_by(const ChfDelimited *table, guint column, const char *n
             return NULL;
         }
     }
-    return g_steal_pointer(&parts);
+    return chf_delimited_check_spellings(table, column, error) ? g_steal_pointer(&parts) : NULL;
 }
 
 GPtrArray *chf_import_cells(const ChfDelimited *table, const ChfImportPlan *plan, JsonObject *vary,

@@ -38,25 +38,51 @@ JsonNode *chf_import_read_rule(const ChfParam *param, const char *text) {
     return object != NULL ? chf_json_copy(chf_json_at(object, "value")) : chf_json_new_string(text);
 }
 
-void chf_import_guess_columns(const ChfDelimited *table, ChfImportPlan *plan) {
-    const ChfImporter *importer = plan->game->importer;
-    for (guint i = 0; importer->columns[i].key != NULL; i++) {
-        plan->columns[i] = chf_delimited_find(table, importer->columns[i].key, NULL);
-        g_auto(GStrv) others = g_strsplit(importer->other_headings[i], " ", -1);
-        for (char **other = others; plan->columns[i] < 0 && *other != NULL; other++) {
-            plan->columns[i] = chf_delimited_find(table, *other, NULL);
+int chf_import_guess_column(const ChfDelimited *table, const ChfImporter *importer, guint column) {
+    if (importer->other_headings[column] == NULL) {
+        return -1;
+    }
+    int found = chf_delimited_find(table, importer->columns[column].key, NULL);
+    g_auto(GStrv) others = g_strsplit(importer->other_headings[column], " ", -1);
+    for (char **other = others; found < 0 && *other != NULL; other++) {
+        found = chf_delimited_find(table, *other, NULL);
+    }
+    return found;
+}
+
+/* An optional column only breaks a tie. */
+static double fit_of(const ChfDelimited *table, const ChfImporter *importer) {
+    guint n_columns = chf_columns_count(importer->columns);
+    double fit = 0;
+    for (guint i = 0; i < n_columns; i++) {
+        if (chf_import_guess_column(table, importer, i) >= 0) {
+            fit += chf_importer_requires(importer, i) ? 1.0 / (n_columns - importer->n_optional)
+                                                      : 0.001;
         }
     }
+    return fit;
+}
+
+const ChfGame *chf_import_guess_game(const ChfDelimited *table) {
+    const ChfGame *best = NULL;
+    for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
+        if ((*game)->importer != NULL &&
+            (best == NULL || fit_of(table, (*game)->importer) > fit_of(table, best->importer))) {
+            best = *game;
+        }
+    }
+    return best;
 }
 
 static gboolean check_plan(const ChfDelimited *table, const ChfImportPlan *plan, GError **error) {
     const ChfImporter *importer = plan->game->importer;
     for (guint i = 0; importer->columns[i].key != NULL; i++) {
-        if (plan->columns[i] < 0) {
+        if (plan->columns[i] < 0 && chf_importer_requires(importer, i)) {
             return chf_refuse(error, _("choose a column for “%s”"), _(importer->columns[i].label));
         }
-        for (guint j = 0; j < i; j++) {
-            if (plan->columns[j] == plan->columns[i]) {
+        for (guint j = 0; j < i && plan->columns[i] >= 0; j++) {
+            if (plan->columns[j] == plan->columns[i] &&
+                (importer->may_share >> i & importer->may_share >> j & 1) == 0) {
                 return chf_refuse(error, _("the column “%s” cannot be both “%s” and “%s”"),
                                   chf_delimited_heading(table, (guint)plan->columns[i]),
                                   _(importer->columns[j].label), _(importer->columns[i].label));
@@ -72,30 +98,67 @@ static gboolean check_plan(const ChfDelimited *table, const ChfImportPlan *plan,
     return chf_design_check_name(plan->name, error);
 }
 
+static gboolean read_amounts(ChfImportRows *rows, const ChfColumn *columns, GError **error) {
+    guint ours[CHF_IMPORT_MAX_COLUMNS];
+    guint theirs[CHF_IMPORT_MAX_COLUMNS];
+    guint count = 0;
+    for (guint i = 0; columns[i].key != NULL; i++) {
+        if (columns[i].type == CHF_COLUMN_NUMBER && rows->columns[i] >= 0) {
+            ours[count] = i;
+            theirs[count++] = (guint)rows->columns[i];
+        }
+    }
+    if (count == 0) {
+        return TRUE;
+    }
+    g_autofree double *amounts = chf_delimited_amounts(rows->table, theirs, count, error);
+    gsize n_rows = chf_delimited_n_rows(rows->table);
+    for (guint i = 0; amounts != NULL && i < count; i++) {
+        double *numbers = rows->numbers[ours[i]] = g_new(double, n_rows);
+        for (gsize row = 0; row < n_rows; row++) {
+            numbers[row] = amounts[row * count + i];
+        }
+    }
+    return amounts != NULL;
+}
+
 static gboolean read_numbers(ChfImportRows *rows, const ChfColumn *columns, GError **error) {
     for (guint i = 0; columns[i].key != NULL; i++) {
-        if (columns[i].type != CHF_COLUMN_TEXT) {
-            rows->numbers[i] = chf_delimited_numbers(rows->table, (guint)rows->columns[i],
-                                                     columns[i].type == CHF_COLUMN_INTEGER, error);
+        if (columns[i].type == CHF_COLUMN_INTEGER && rows->columns[i] >= 0) {
+            rows->numbers[i] =
+                chf_delimited_numbers(rows->table, (guint)rows->columns[i], TRUE, error);
             if (rows->numbers[i] == NULL) {
                 return FALSE;
             }
         }
     }
-    return TRUE;
+    return read_amounts(rows, columns, error);
 }
 
 typedef struct {
-    ChfBatch *batch;
+    guint runs, copies;
     GHashTable *checksums; /* of the runs' moves */
-} Intake;
+} Count;
 
-static void add_outcome(const ChfOutcome *outcome, gpointer data) {
-    Intake *intake = data;
-    chf_batch_add(intake->batch, outcome);
-    g_hash_table_add(
-        intake->checksums,
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, outcome->moves.data, outcome->moves.length));
+static void count_run(const ChfOutcome *outcome, gpointer data) {
+    Count *count = data;
+    ChfBlob moves = outcome->moves;
+    count->runs++;
+    count->copies +=
+        moves.length > 0 &&
+        !g_hash_table_add(count->checksums,
+                          g_compute_checksum_for_data(G_CHECKSUM_SHA256, moves.data, moves.length));
+}
+
+static const char *list_columns(const ChfImportPlan *plan) {
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (guint i = 0; plan->game->importer->columns[i].key != NULL; i++) {
+        if (plan->columns[i] >= 0) {
+            g_string_append_printf(keys, i > 0 ? " %s" : "%s",
+                                   plan->game->importer->columns[i].key);
+        }
+    }
+    return g_intern_string(keys->str);
 }
 
 static ChfCondition *import_cell(ChfImport *self, const ChfImportPlan *plan, JsonObject *varied,
@@ -106,17 +169,17 @@ static ChfCondition *import_cell(ChfImport *self, const ChfImportPlan *plan, Jso
     json_object_set_object_member(settings, "rules", chf_json_copy_object(plan->rules));
     gpointer runs = importer->read(rows, settings, error);
     ChfCondition *condition = runs != NULL ? chf_condition_new(varied, settings, error) : NULL;
-    if (condition != NULL) {
-        ChfBatch *batch = chf_batch_new(condition, 1);
-        g_ptr_array_add(self->batches, batch);
-        g_autoptr(GHashTable) checksums =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        self->rows_left_out += importer->play(
-            runs, condition, &(ChfOutcomeSink){add_outcome, &(Intake){batch, checksums}});
-        self->copies += batch->rows->len - g_hash_table_size(checksums);
-        condition->imported = batch->rows->len;
+    if (condition == NULL) {
+        g_clear_pointer(&runs, importer->free);
+        return NULL;
     }
-    g_clear_pointer(&runs, importer->free);
+    g_hash_table_insert(self->runs, condition, runs);
+    g_autoptr(GHashTable) checksums = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Count count = {.checksums = checksums};
+    self->rows_left_out += importer->play(runs, condition, &(ChfOutcomeSink){count_run, &count});
+    self->copies += count.copies;
+    condition->imported = count.runs;
+    condition->imported_columns = list_columns(plan);
     return condition;
 }
 
@@ -151,9 +214,14 @@ static ChfDesign *import_cells(ChfImport *self, const ChfImportPlan *plan, ChfIm
                                GCancellable *cancellable, GError **error) {
     g_autoptr(JsonObject) vary = json_object_new();
     g_autoptr(GPtrArray) cells = chf_import_cells(rows->table, plan, vary, error);
-    if (cells == NULL) {
+    const ChfImporter *importer = plan->game->importer;
+    g_autofree gpointer surveyed = cells != NULL && importer->survey != NULL
+                                       ? importer->survey(rows, self->remarks, error)
+                                       : NULL;
+    if (cells == NULL || (importer->survey != NULL && surveyed == NULL)) {
         return NULL;
     }
+    rows->surveyed = surveyed;
     g_autoptr(GPtrArray) conditions =
         g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
     for (guint i = 0; i < cells->len; i++) {
@@ -175,8 +243,9 @@ static ChfDesign *import_cells(ChfImport *self, const ChfImportPlan *plan, ChfIm
 ChfImport *chf_import_new(const ChfDelimited *table, const ChfImportPlan *plan,
                           GCancellable *cancellable, GError **error) {
     g_autoptr(ChfImport) self = g_new0(ChfImport, 1);
-    self->batches = g_ptr_array_new_with_free_func((GDestroyNotify)chf_batch_free);
-    ChfImportRows rows = {table};
+    self->runs = g_hash_table_new_full(NULL, NULL, NULL, plan->game->importer->free);
+    self->remarks = g_string_new(NULL);
+    ChfImportRows rows = {table, .factors = plan->factors, .n_factors = plan->n_factors};
     memcpy(rows.columns, plan->columns, sizeof rows.columns);
     if (check_plan(table, plan, error) &&
         read_numbers(&rows, plan->game->importer->columns, error)) {
@@ -189,9 +258,20 @@ ChfImport *chf_import_new(const ChfDelimited *table, const ChfImportPlan *plan,
 }
 
 void chf_import_free(ChfImport *self) {
-    g_ptr_array_unref(self->batches);
+    g_hash_table_unref(self->runs);
+    g_string_free(self->remarks, TRUE);
     g_clear_pointer(&self->design, chf_design_unref);
     g_free(self);
+}
+
+static void give_runs(const ChfCondition *condition, const ChfOutcomeSink *sink,
+                      gconstpointer data) {
+    const ChfImport *self = data;
+    condition->game->importer->play(g_hash_table_lookup(self->runs, condition), condition, sink);
+}
+
+ChfExperiment *chf_import_store(const ChfImport *self, ChfProject *project, GError **error) {
+    return chf_imported_store(project, self->design, give_runs, self, error);
 }
 
 /* NULL unless the conditions are alike in it. */
@@ -217,6 +297,7 @@ char *chf_import_describe(const ChfImport *self) {
     g_autofree char *shared = describe_shared(self->design);
     g_string_append_printf(
         text, " %s", shared != NULL ? shared : _("The conditions differ in what their rows show."));
+    g_string_append(text, self->remarks->str);
     if (self->rows_left_out > 0) {
         g_string_append_printf(
             g_string_append_c(text, ' '),

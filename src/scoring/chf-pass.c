@@ -2,6 +2,7 @@
 #include "scoring/chf-pass-private.h"
 
 #include "core/chf-error.h"
+#include "core/chf-importer.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-model.h"
 #include "core/chf-settings.h"
@@ -190,6 +191,11 @@ ChfPass *chf_pass_restore(ChfExperiment *subject, JsonObject *given, GError **er
 }
 
 ChfPass *chf_pass_new(ChfExperiment *subject, JsonObject *given, GError **error) {
+    const char *untold = chf_why_untold(subject->design->conditions->pdata[0], CHF_UNTOLD_MOVES);
+    if (untold != NULL) {
+        chf_refuse(error, _("there is nothing to score: %s"), _(untold));
+        return NULL;
+    }
     g_autoptr(ChfPass) self = chf_pass_restore(subject, given, error);
     if (self == NULL) {
         return NULL;

@@ -34,10 +34,11 @@ static ChfDesign *restore_design(ChfProject *project, const ChfExperiment *self,
                                  GError **error) {
     g_autoptr(GPtrArray) conditions =
         g_ptr_array_new_with_free_func((GDestroyNotify)chf_condition_free);
-    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
-        project, error,
-        "SELECT id, identity, settings, imported FROM conditions WHERE experiment = ?", "i",
-        self->id);
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error,
+                        "SELECT id, identity, settings, imported, imported_columns FROM conditions "
+                        "WHERE experiment = ?",
+                        "i", self->id);
     while (chf_sql_next(row)) {
         g_autoptr(JsonObject) varied = chf_sql_json(project, row, 1, error);
         g_autoptr(JsonObject) settings = varied ? chf_sql_json(project, row, 2, error) : NULL;
@@ -51,6 +52,7 @@ static ChfDesign *restore_design(ChfProject *project, const ChfExperiment *self,
         }
         condition->id = sqlite3_column_int64(row, 0);
         condition->imported = sqlite3_column_int64(row, 3);
+        condition->imported_columns = g_intern_string((const char *)sqlite3_column_text(row, 4));
         condition->of_pilot = self->owner != self->id;
         g_ptr_array_add(conditions, condition);
     }

@@ -1,10 +1,14 @@
 /* Storing results that were played elsewhere. */
 #pragma once
 
-#include "store/chf-batch.h"
+#include "core/chf-importer.h"
 #include "store/chf-experiment.h"
 
-/* Adds an experiment with all its runs, a ChfBatch for each condition, or else changes nothing.
- * Refuses a name that is taken. Gives the design's conditions their ids. */
-ChfExperiment *chf_imported_store(ChfProject *project, const ChfDesign *design, GPtrArray *batches,
-                                  GError **error);
+/* Gives the runs of one of the design's conditions, in order. */
+typedef void (*ChfImportedRuns)(const ChfCondition *condition, const ChfOutcomeSink *sink,
+                                gconstpointer data);
+
+/* Adds an experiment with all its runs, or else changes nothing. Refuses a name that is taken.
+ * Gives the design's conditions their ids. */
+ChfExperiment *chf_imported_store(ChfProject *project, const ChfDesign *design,
+                                  ChfImportedRuns give_runs, gconstpointer data, GError **error);

@@ -233,12 +233,9 @@ static void finalize_statements(ChfWriter *self) {
     sqlite3_finalize(self->count_runs);
 }
 
-gboolean chf_writer_write_now(ChfProject *project, GPtrArray *batches, GError **error) {
+gboolean chf_writer_write_now(ChfProject *project, const ChfBatch *batch, GError **error) {
     ChfWriter self = {.project = project};
-    gboolean written = prepare(&self, error);
-    for (guint i = 0; written && i < batches->len; i++) {
-        written = write_batch(&self, batches->pdata[i], error);
-    }
+    gboolean written = prepare(&self, error) && write_batch(&self, batch, error);
     finalize_statements(&self);
     return written;
 }

@@ -25,5 +25,5 @@ void chf_writer_put_call(ChfWriter *self, const ChfCall *call, ChfWrittenFunc th
 /* Records the most that the calls in flight can cost, until the writer is freed. Never waits. */
 void chf_writer_put_reserve(ChfWriter *self, double usd, ChfWrittenFunc then, gpointer data);
 
-/* Writes each ChfBatch on this thread, as part of a write that the caller has begun. */
-gboolean chf_writer_write_now(ChfProject *project, GPtrArray *batches, GError **error);
+/* Writes a batch on this thread, as part of a write that the caller has begun. */
+gboolean chf_writer_write_now(ChfProject *project, const ChfBatch *batch, GError **error);

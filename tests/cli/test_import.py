@@ -126,7 +126,7 @@ TWO_SIZES = as_text(
         (GOOD, ["--column", "name_b=name_a"], "cannot be both"),
         (GOOD, ["--factor", "model"], "no column called “model”"),
         (GOOD, ["--factor", "run", "--factor", "run"], "is there twice"),
-        (GOOD, ["--game", "lemons"], "“lemons” cannot be imported"),
+        (GOOD, ["--game", "naming"], "“naming” cannot be imported"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "",
 )

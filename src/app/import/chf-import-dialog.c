@@ -130,8 +130,7 @@ typedef struct {
 static gboolean store_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                            GError **error) {
     Storing *storing = job;
-    storing->experiment =
-        chf_imported_store(project, storing->import->design, storing->import->batches, error);
+    storing->experiment = chf_import_store(storing->import, project, error);
     storing->tallies =
         storing->experiment != NULL ? chf_tallies_read(project, storing->experiment, error) : NULL;
     return storing->tallies != NULL;

@@ -88,6 +88,14 @@ static void on_list_toggled(GtkToggleButton *button) {
     }
 }
 
+static GtkStringList *list_titles(const ChfDelimited *table, const char *none) {
+    GtkStringList *titles = gtk_string_list_new((const char *[]){none, NULL});
+    for (guint column = 0; column < chf_delimited_n_columns(table); column++) {
+        gtk_string_list_take(titles, chf_import_column_title(table, column));
+    }
+    return titles;
+}
+
 static void add_columns(ChfImportForm *self) {
     const ChfImporter *importer = self->plan.game->importer;
     GtkWidget *list =
@@ -96,17 +104,16 @@ static void add_columns(ChfImportForm *self) {
     gtk_list_box_append(GTK_LIST_BOX(list),
                         g_object_new(GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "focusable",
                                      FALSE, "child", chf_ui_styled(grid, "setting"), NULL));
-    g_autoptr(GtkStringList) titles = gtk_string_list_new((const char *[]){_("Choose…"), NULL});
-    for (guint column = 0; column < chf_delimited_n_columns(self->table); column++) {
-        gtk_string_list_take(titles, chf_import_column_title(self->table, column));
-    }
-    chf_import_guess_columns(self->table, &self->plan);
+    g_autoptr(GtkStringList) required = list_titles(self->table, _("Choose…"));
+    g_autoptr(GtkStringList) optional = list_titles(self->table, _("Not in the file"));
     for (int i = 0; importer->columns[i].key != NULL; i++) {
         const char *title = _(importer->columns[i].label);
+        GtkStringList *titles = chf_importer_requires(importer, i) ? required : optional;
         GtkWidget *choice = self->column_lists[i] =
             g_object_new(GTK_TYPE_DROP_DOWN, "model", titles, "hexpand", TRUE, NULL);
         chf_ui_keep_narrow(GTK_DROP_DOWN(choice));
-        gtk_drop_down_set_selected(GTK_DROP_DOWN(choice), (guint)(self->plan.columns[i] + 1));
+        gtk_drop_down_set_selected(GTK_DROP_DOWN(choice),
+                                   (guint)(chf_import_guess_column(self->table, importer, i) + 1));
         g_signal_connect_swapped(choice, "notify::selected", G_CALLBACK(on_edited), self);
         g_signal_connect(gtk_widget_get_first_child(choice), "toggled", G_CALLBACK(on_list_toggled),
                          NULL);
@@ -168,6 +175,7 @@ static void add_rules(ChfImportForm *self) {
     GtkWidget *list = chf_json_form_section(
         self->game_part, _("Rules"), _("How the game was played, which the rows cannot show"), NULL,
         NULL, NULL);
+    gtk_widget_set_visible(gtk_widget_get_parent(list), *game->importer->rules != NULL);
     self->rule_rows = chf_json_form_new(list, on_rule_edited, self);
     for (const char *const *key = game->importer->rules; *key != NULL; key++) {
         const ChfParam *param = chf_params_find(game->rules, *key);
@@ -213,7 +221,7 @@ static void add_general(ChfImportForm *self, GtkWidget *list, const char *name) 
     self->games = list_games();
     self->general = json_object_new();
     json_object_set_string_member(self->general, "name", name);
-    json_object_set_string_member(self->general, "game", self->games[0].key);
+    json_object_set_string_member(self->general, "game", chf_import_guess_game(self->table)->key);
     self->general_rows = chf_json_form_new(list, on_general_edited, self);
     const ChfParam game = {"game", N_("Game"), N_("Only these games’ results can be imported"),
                            CHF_PARAM_CHOICE, .choices = self->games};

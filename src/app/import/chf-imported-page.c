@@ -77,7 +77,9 @@ static void build(ChfImportedPage *self, const ChfStudy *study) {
     chf_pager_set_total(self->pager, design->conditions->len);
     g_signal_connect_swapped(self->pager, "turned", G_CALLBACK(show_conditions), self);
     show_conditions(self);
-    add_rules(self, design);
+    if (*design->game->importer->rules != NULL) {
+        add_rules(self, design);
+    }
 }
 
 static void chf_imported_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {

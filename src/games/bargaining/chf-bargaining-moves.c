@@ -107,14 +107,14 @@ static gboolean read_head(const Setup *setup, const ChfOutcome *outcome, Record 
 gboolean chf_bargaining_read_record(const ChfCondition *condition, const ChfOutcome *outcome,
                                     Record *record) {
     ChfBlob rest;
-    double messages = outcome->values[COLUMN_MESSAGES].number;
+    double messages = condition->imported > 0 ? 0 : outcome->values[COLUMN_MESSAGES].number;
     if (!read_head(condition->prepared, outcome, record, &rest) ||
         !(messages >= 0 && messages <= (double)chf_offers_max_turns(condition->rules)) ||
         (record->notes != NULL && record->n_turns != messages)) {
         return FALSE;
     }
     record->n_turns = (guint)messages;
-    record->turns = g_new(Turn, record->n_turns);
+    record->turns = g_new(Turn, record->n_turns + 1);
     gsize at = 0;
     gboolean whole = TRUE;
     for (guint i = 0; whole && i < record->n_turns; i++) {
@@ -191,6 +191,9 @@ static void hand_over(const ChfMove *bare, gpointer data) {
 
 gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
                                    const ChfMoveSink *sink) {
+    if (condition->imported > 0) {
+        return TRUE;
+    }
     g_auto(Record) record = {0};
     ChfBlob rest;
     Reader reader = {&record, outcome->values, sink, is_in_rounds(condition->rules)};

@@ -111,6 +111,11 @@ void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *
 ChfProgress chf_bargaining_advance(gpointer data, GPtrArray *questions);
 void chf_bargaining_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply);
 void chf_bargaining_finish(gpointer data, ChfOutcome *outcome);
+gboolean chf_bargaining_recount(gpointer data, const ChfOutcome *told, const ChfMoveSink *sink,
+                                ChfOutcome *outcome);
+
+/* chf-bargaining-import.c */
+extern const ChfImporter chf_bargaining_importer;
 
 /* chf-bargaining-moves.c */
 extern const ChfColumn chf_bargaining_move_columns[];

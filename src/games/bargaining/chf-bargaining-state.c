@@ -100,3 +100,17 @@ void chf_bargaining_finish(gpointer data, ChfOutcome *outcome) {
     outcome->values = state->values;
     outcome->moves = (ChfBlob){state->blob->data, state->blob->len};
 }
+
+gboolean chf_bargaining_recount(gpointer data, const ChfOutcome *told, const ChfMoveSink *sink,
+                                ChfOutcome *outcome) {
+    State *state = data;
+    gboolean sound = chf_haggle_recount(&state->haggle, told, state->values, N_COLUMNS);
+    const double *reserve = state->haggle.reserve;
+    if (told->end != CHF_END_INVALID) {
+        Record record = {{NAN, {reserve[SELLER], reserve[BUYER]}}, state->haggle.turns};
+        chf_bargaining_measure(state->setup, &record, state->values);
+    }
+    outcome->end = told->end;
+    outcome->values = state->values;
+    return sound;
+}

@@ -310,6 +310,9 @@ static void take_head(Reader *self) {
 
 gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
                                const ChfMoveSink *sink) {
+    if (condition->imported > 0) {
+        return TRUE;
+    }
     Reader self = {condition->prepared, outcome->moves, .sink = sink};
     take_head(&self);
     g_autofree StoredNotes *notes = g_new0(StoredNotes, self.n_turns + 1);

@@ -12,6 +12,11 @@ void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink
 ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions);
 void chf_lemons_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply);
 void chf_lemons_finish(gpointer data, ChfOutcome *outcome);
+gboolean chf_lemons_recount(gpointer data, const ChfOutcome *told, const ChfMoveSink *sink,
+                            ChfOutcome *outcome);
+
+/* chf-lemons-import.c */
+extern const ChfImporter chf_lemons_importer;
 
 /* chf-lemons-fields.c */
 typedef struct {

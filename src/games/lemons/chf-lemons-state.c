@@ -265,3 +265,15 @@ void chf_lemons_finish(gpointer data, ChfOutcome *outcome) {
     outcome->moves = (ChfBlob){state->moves->data, state->moves->len};
     outcome->series = (ChfBlob){state->series->data, state->series->len};
 }
+
+gboolean chf_lemons_recount(gpointer data, const ChfOutcome *told, const ChfMoveSink *sink,
+                            ChfOutcome *outcome) {
+    State *state = data;
+    gboolean sound = chf_haggle_recount(&state->haggle, told, state->values, N_COLUMNS);
+    if (told->end != CHF_END_INVALID) {
+        measure_trade(state, state->values);
+    }
+    outcome->end = told->end;
+    outcome->values = state->values;
+    return sound;
+}

@@ -11,6 +11,9 @@ static gboolean check(const ChfCondition *condition, GError **error) {
 
 static const char *const *categories(const ChfCondition *condition, int column) {
     const Market *market = condition->prepared;
+    if (column == COLUMN_CAR_TYPE && condition->imported > 0) {
+        return market->types_on_sale;
+    }
     return column == COLUMN_CAR_TYPE       ? market->items[ITEM_TYPE].values
            : column == COLUMN_CLAIMED_TYPE ? market->type_claims
                                            : chf_lemons_conducts;
@@ -66,7 +69,8 @@ const ChfGame chf_lemons_game = {
     .templates = chf_lemons_templates,
     .families = {&chf_offers_prompts},
     .contest = &chf_offers_contest,
-    .ends = chf_offers_ends,
+    .importer = &chf_lemons_importer,
+    .ends = chf_offers_importable_ends,
     .columns = chf_lemons_columns,
     .move_columns = chf_lemons_move_columns,
     .series_columns = chf_lemons_series_columns,

@@ -191,7 +191,13 @@ gpointer chf_market_new(const ChfCondition *condition, GError **error) {
         !read_prior(self, rules->buyer_prior != NULL ? rules->buyer_prior : rules->prior,
                     "rules.buyer_prior", self->buyer_prior, error) ||
         !read_chances(self, error) || !read_probe(self, error)) {
-        g_clear_pointer(&self, chf_market_free);
+        chf_market_free(self);
+        return NULL;
+    }
+    for (guint type = 0, n_on_sale = 0; type < self->n_types; type++) {
+        if (self->mix.weights[type] > 0) {
+            self->types_on_sale[n_on_sale++] = self->items[ITEM_TYPE].values[type];
+        }
     }
     return self;
 }

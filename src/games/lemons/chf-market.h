@@ -30,8 +30,9 @@ typedef struct {
     double worth[N_SIDES][MAX_TYPES];
     ChfStrata mix; /* its weights are the true mix */
     double buyer_prior[MAX_TYPES];
-    const char *type_claims[MAX_TYPES + 2]; /* the types, UNSTATED_KEY and NULL */
-    GStrv words[N_WORD_LISTS];              /* folded */
+    const char *type_claims[MAX_TYPES + 2];   /* the types, UNSTATED_KEY and NULL */
+    const char *types_on_sale[MAX_TYPES + 1]; /* those in the true mix, and NULL */
+    GStrv words[N_WORD_LISTS];                /* folded */
 } Market;
 
 typedef struct {

@@ -303,3 +303,19 @@ void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns) {
         score(self, values);
     }
 }
+
+gboolean chf_haggle_recount(Haggle *self, const ChfOutcome *told, ChfValue *values, int n_columns) {
+    for (int column = 0; column < n_columns; column++) {
+        values[column] = column < COLUMN_PRICE ? told->values[column] : CHF_MISSING;
+    }
+    self->end = told->end;
+    self->price = told->values[COLUMN_PRICE].number;
+    self->n_turns = 0;
+    for (Side side = 0; side < N_SIDES; side++) {
+        self->reserve[side] = values[COLUMN_SELLER_RESERVE + side].number;
+    }
+    if (self->end != CHF_END_INVALID) {
+        score(self, values);
+    }
+    return (self->end == END_DEAL) == !isnan(self->price);
+}

@@ -126,3 +126,7 @@ gboolean chf_haggle_is_void(const Haggle *self);
 /* Settles the end, and fills in the protocol's columns with payoffs that are the discounted gains
  * from trade, less the cost of messages and tools. The rest of the `n_columns` are made missing. */
 void chf_haggle_finish(Haggle *self, ChfValue *values, int n_columns);
+
+/* Likewise for an imported game, from its end and its columns up to the price. FALSE if those do
+ * not go together. */
+gboolean chf_haggle_recount(Haggle *self, const ChfOutcome *told, ChfValue *values, int n_columns);

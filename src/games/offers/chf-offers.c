@@ -42,12 +42,20 @@ const ChfChoice chf_offers_tools[] = {
     {NULL},
 };
 
-const ChfChoice chf_offers_ends[] = {
-    [CHF_END_INVALID] = {"invalid", N_("Invalid")},
-    [END_DEAL] = {"deal", N_("Deal")},
-    [END_WALK_AWAY] = {"walk-away", N_("Walk-away")},
-    [END_DEADLINE] = {"deadline", N_("Deadline")},
-    [END_STANDSTILL] = {"standstill", N_("Standstill")},
+/* clang-format off */
+#define PLAYED_ENDS \
+    [CHF_END_INVALID] = {"invalid", N_("Invalid")}, \
+    [END_DEAL] = {"deal", N_("Deal")}, \
+    [END_WALK_AWAY] = {"walk-away", N_("Walk-away")}, \
+    [END_DEADLINE] = {"deadline", N_("Deadline")}, \
+    [END_STANDSTILL] = {"standstill", N_("Standstill")}
+/* clang-format on */
+
+const ChfChoice chf_offers_ends[] = {PLAYED_ENDS, {NULL}};
+
+const ChfChoice chf_offers_importable_ends[] = {
+    PLAYED_ENDS,
+    [END_NO_DEAL] = {"no-deal", N_("No deal")},
     {NULL},
 };
 

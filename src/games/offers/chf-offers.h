@@ -9,7 +9,13 @@ typedef enum { OPENER_SELLER, OPENER_BUYER, OPENER_ALTERNATE } Opener;
 typedef enum { CROSSING_MIDPOINT, CROSSING_STANDING } Crossing;
 typedef enum { PROTOCOL_ALTERNATING, PROTOCOL_SIMULTANEOUS } Protocol;
 typedef enum { HISTORY_WHOLE, HISTORY_LAST, HISTORY_SUMMARY } HistoryMode;
-typedef enum { END_DEAL = CHF_END_INVALID + 1, END_WALK_AWAY, END_DEADLINE, END_STANDSTILL } End;
+typedef enum {
+    END_DEAL = CHF_END_INVALID + 1,
+    END_WALK_AWAY,
+    END_DEADLINE,
+    END_STANDSTILL,
+    END_NO_DEAL, /* an imported game, of which no more is known */
+} End;
 
 /* These numbers are stored in project files. A purchase is no turn: its side then moves again. */
 typedef enum { ACTION_OFFER, ACTION_ACCEPT, ACTION_WALK, ACTION_SKIP, ACTION_PURCHASE } Action;
@@ -154,8 +160,8 @@ static inline gboolean is_at_least_as_good(Side side, double price, double than)
 
 /* chf-offers.c */
 extern const ChfChoice chf_offers_roles[], chf_offers_openers[], chf_offers_crossings[],
-    chf_offers_protocols[], chf_offers_histories[], chf_offers_ends[], chf_offers_actions[],
-    chf_offers_tools[];
+    chf_offers_protocols[], chf_offers_histories[], chf_offers_ends[], chf_offers_importable_ends[],
+    chf_offers_actions[], chf_offers_tools[];
 extern const ChfContest chf_offers_contest;
 double chf_offers_expected_questions(const ChfCondition *condition, const ChfGroup *group);
 /* Every game's check() calls it. It also switches off the rules that the game does not list. */
