@@ -166,6 +166,26 @@ static void remove_date(GString *postscript) {
         g_string_erase(postscript, line - postscript->str, (gssize)strcspn(line, "\n") + 1);
 }
 
+static gboolean renumber(const GMatchInfo *match, GString *result, gpointer numbers) {
+    g_autofree char *start = g_match_info_fetch(match, 1);
+    char *name = g_match_info_fetch(match, 2);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
+    number = number > 0 ? number : g_hash_table_size(numbers) + 1;
+    g_hash_table_insert(numbers, name, GUINT_TO_POINTER(number));
+    g_string_append_printf(result, "%spart%u", start, number);
+    return FALSE;
+}
+
+/* Likewise: cairo numbers an SVG's parts by all the surfaces that the program has made. */
+static void rename_parts(GString *svg) {
+    g_autoptr(GRegex) names =
+        g_regex_new("(id=\"|#)((?:surface|image|source-)\\d+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *renamed =
+        g_regex_replace_eval(names, svg->str, -1, 0, 0, renumber, numbers, NULL);
+    g_string_assign(svg, renamed);
+}
+
 static gboolean render_vector(const ChfFigure *figure, ChfFigureFormat format, GString *contents,
                               GError **error) {
     ChfSheet sheet = chf_sheet_make(figure);
@@ -176,6 +196,8 @@ static gboolean render_vector(const ChfFigure *figure, ChfFigureFormat format, G
     cairo_surface_destroy(surface);
     if (format == CHF_FIGURE_EPS)
         remove_date(contents);
+    else if (format == CHF_FIGURE_SVG)
+        rename_parts(contents);
     return done;
 }
 

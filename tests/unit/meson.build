@@ -5,6 +5,7 @@ unit_tests = [
   'delimited',
   'distribution',
   'every-game',
+  'figure',
   'headroom',
   'inventories',
   'json',
