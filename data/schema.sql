@@ -83,3 +83,9 @@ CREATE TABLE codes (
 
 -- The window's list of models, as JSON, in one row.
 CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE figures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    spec TEXT NOT NULL -- JSON: its size and its views, which name experiments by their ids
+);

@@ -40,24 +40,35 @@ char *chf_measure_key(const ChfMeasure *self, const ChfGame *game) {
                                   : g_strjoin(".", key, self->value, NULL);
 }
 
-static void list_measures(ChfResults *self, guint place) {
-    const ChfGame *game = self->design->game;
+static void list_measures(const ChfDesign *design, guint place, GArray *measures) {
+    const ChfGame *game = design->game;
     const ChfMetric *metric = &game->metrics[place];
     g_autoptr(GPtrArray) categories =
-        chf_design_categories(self->design, chf_split_column(game, metric->by));
+        chf_design_categories(design, chf_split_column(game, metric->by));
     g_autoptr(GPtrArray) values = chf_design_categories(
-        self->design, metric->estimator == CHF_ESTIMATOR_SHARES ? metric->column : -1);
+        design, metric->estimator == CHF_ESTIMATOR_SHARES ? metric->column : -1);
     for (guint i = 0; i < categories->len; i++) {
         for (guint j = 0; j < values->len; j++) {
             ChfMeasure measure = {place, categories->pdata[i], values->pdata[j]};
-            g_array_append_val(self->measures, measure);
+            g_array_append_val(measures, measure);
         }
     }
 }
 
+GArray *chf_design_measures(const ChfDesign *design) {
+    GArray *measures = g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
+    for (guint i = 0; design->game->metrics[i].key != NULL; i++) {
+        if (chf_metric_applies(&design->game->metrics[i], design)) {
+            list_measures(design, i, measures);
+        }
+    }
+    return measures;
+}
+
 static gboolean wants_metric(const ChfResults *self, guint metric) {
     const ChfGame *game = self->design->game;
-    gboolean wanted = (self->wanted & CHF_WANT_SUMMARY) != 0;
+    gboolean wanted =
+        (self->wanted & CHF_WANT_SUMMARY) || self->also_wanted == &game->metrics[metric];
     for (guint i = 0; i < self->n_charts && !wanted; i++) {
         const char *key = game->metrics[metric].key;
         wanted = (self->wanted >> i & 1) && (g_strcmp0(game->charts[i].metric, key) == 0 ||
@@ -89,17 +100,16 @@ static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition 
     }
 }
 
-ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
+static ChfResults *new_results(ChfDesign *design, guint wanted, const ChfMetric *also_wanted) {
     const ChfGame *game = design->game;
     ChfResults *self = g_new0(ChfResults, 1);
     self->design = chf_design_ref(design);
     self->wanted = wanted;
-    self->measures = g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
-    for (; game->metrics[self->n_metrics].key != NULL; self->n_metrics++) {
-        if ((wanted & CHF_WANT_SUMMARY) &&
-            chf_metric_applies(&game->metrics[self->n_metrics], design)) {
-            list_measures(self, self->n_metrics);
-        }
+    self->also_wanted = also_wanted;
+    self->measures = wanted & CHF_WANT_SUMMARY ? chf_design_measures(design)
+                                               : g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
+    while (game->metrics[self->n_metrics].key != NULL) {
+        self->n_metrics++;
     }
     while (game->charts[self->n_charts].key != NULL) {
         self->n_charts++;
@@ -109,6 +119,14 @@ ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
         init_cell(self, &self->cells[i], design->conditions->pdata[i]);
     }
     return self;
+}
+
+ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
+    return new_results(design, wanted, NULL);
+}
+
+ChfResults *chf_results_new_for_metric(ChfDesign *design, guint metric) {
+    return new_results(design, 0, &design->game->metrics[metric]);
 }
 
 void chf_results_free(ChfResults *self) {

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     ChfDesign *design;
     guint wanted;
+    const ChfMetric *also_wanted; /* or NULL */
     guint n_metrics, n_charts;
     GArray *measures;   /* ChfMeasure of the metrics that apply, if the summary is wanted */
     ChfCell *cells;     /* one for each of the design's conditions */
@@ -37,6 +38,8 @@ typedef struct {
 } ChfResults;
 
 ChfResults *chf_results_new(ChfDesign *design, guint wanted);
+/* For chf_results_read() of that metric alone. */
+ChfResults *chf_results_new_for_metric(ChfDesign *design, guint metric);
 void chf_results_free(ChfResults *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfResults, chf_results_free)
 
@@ -51,6 +54,9 @@ ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure
 /* The categories that a text column has in any condition, in order; the design owns them. For
  * column -1, a single NULL. */
 GPtrArray *chf_design_categories(const ChfDesign *design, int column);
+
+/* ChfMeasure: the rows of the summary that have a meaning in any condition. */
+GArray *chf_design_measures(const ChfDesign *design);
 
 /* "claimed_type.lemon.peach" */
 char *chf_measure_key(const ChfMeasure *self, const ChfGame *game);

@@ -11,6 +11,7 @@ engine_sources += files(
   'chf-families.c',
   'chf-findings.c',
   'chf-forecast.c',
+  'chf-grouping.c',
   'chf-kappa.c',
   'chf-league-preview.c',
   'chf-league-scores.c',

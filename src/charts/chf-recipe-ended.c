@@ -72,7 +72,7 @@ void chf_draft_ended(ChfDraft *self) {
     gint64 censored = 0;
     for (guint cell = 0; cell < self->n_cells; cell++) {
         GArray *durations = durations_of(self, cell);
-        if (durations == NULL) {
+        if (durations == NULL || !chf_draft_shows(self, cell)) {
             continue;
         }
         g_autoptr(GArray) corners = durations->len > 0 ? trace_stairs(durations, start) : NULL;

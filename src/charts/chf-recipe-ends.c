@@ -48,13 +48,15 @@ static void add_stack(ChfDraft *self, const char *name, int end, double *starts)
 
 static void add_stacks(ChfDraft *self, char **names) {
     ChfPlot *plot = self->plot;
+    self->has_own_colours = TRUE;
     g_autofree double *starts = g_new0(double, self->n_shown);
     for (guint place = 0; names[place] != NULL; place++) {
         add_stack(self, names[place], end_at(place, g_strv_length(names)), starts);
     }
     plot->y.categories = g_new0(char *, self->n_shown + 1);
     for (guint row = 0; row < self->n_shown; row++) {
-        plot->y.categories[row] = chf_draft_label(self, self->shown[row]);
+        char *label = chf_draft_label(self, self->shown[row]);
+        plot->y.categories[row] = label != NULL ? label : g_strdup("");
     }
     plot->y.label = chf_draft_legend_title(self);
     g_ptr_array_set_size(self->factors, 0);
@@ -79,7 +81,7 @@ void chf_draft_ends(ChfDraft *self) {
     if (invalid > 0) {
         chf_draft_say(self, _("Invalid runs count here, unlike in the summary."));
     }
-    if (self->n_shown <= MOST_AS_BARS) {
+    if (self->most_together <= MOST_AS_BARS || self->how->colour != NULL) {
         add_bars(self, g_steal_pointer(&names));
     } else {
         add_stacks(self, names);

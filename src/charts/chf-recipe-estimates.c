@@ -55,7 +55,7 @@ static void name_bars(ChfDraft *self) {
     }
     g_free(plot->x.label);
     plot->x.label = chf_draft_legend_title(self);
-    plot->unshifted = TRUE;
+    plot->unshifted = self->names_conditions = TRUE;
 }
 
 /* Some shares may lie outside 0 to 1, and their bars and whiskers must not be cut short. */
@@ -96,7 +96,7 @@ void chf_draft_bars(ChfDraft *self) {
     }
     self->unit = _("per bar");
     if (metric->by == NULL && !of_shares && self->factors->len > 0 &&
-        self->n_shown <= MOST_NAMED_BARS) {
+        self->most_together <= MOST_NAMED_BARS) {
         name_bars(self);
     }
     if (self->recipe->share) {
@@ -119,7 +119,8 @@ void chf_draft_shares(ChfDraft *self) {
     g_autoptr(GPtrArray) columns = chf_design_categories(design, metric->column);
     self->plot->x.categories = copy_names(columns);
     self->plot->y.categories = copy_names(rows);
-    for (guint cell = 0; cell < self->n_cells; cell++) {
+    for (guint place = 0; place < self->n_shown; place++) {
+        guint cell = self->shown[place];
         ChfSeries *series =
             chf_draft_add_series(self, cell, CHF_MARK_CELLS, (gsize)rows->len * columns->len);
         series->shares = g_new(double, series->n);
@@ -135,7 +136,7 @@ void chf_draft_shares(ChfDraft *self) {
         }
     }
     self->unit = _("per row");
-    if (self->n_cells > 1) {
+    if (self->most_together > 1) {
         chf_draft_say(self, _("Bars are shares of their row; a cell’s height is 100%%."));
         chf_draft_say_score_intervals(self);
     } else {
@@ -270,7 +271,8 @@ void chf_draft_paths(ChfDraft *self) {
     guint last = find_last_step(self);
     gsize stride = last + 2;
     plot->x.whole = TRUE;
-    if (self->n_cells == 1) {
+    if (self->is_lone) {
+        self->has_own_colours = TRUE;
         for (guint i = 0; i < categories->len; i++) {
             ChfSeries *series =
                 chf_plot_add_series(plot, CHF_MARK_LINE, categories->pdata[i], stride);
@@ -284,9 +286,9 @@ void chf_draft_paths(ChfDraft *self) {
     } else {
         plot->x.categories = copy_names(categories);
         plot->x.panel_span = last;
-        for (guint cell = 0; cell < self->n_cells; cell++) {
-            ChfSeries *series =
-                chf_draft_add_series(self, cell, CHF_MARK_LINE, stride * categories->len);
+        for (guint place = 0; place < self->n_shown; place++) {
+            ChfSeries *series = chf_draft_add_series(self, self->shown[place], CHF_MARK_LINE,
+                                                     stride * categories->len);
             for (guint i = 0; i < categories->len; i++) {
                 fill_path(self, series, i * stride, last, i, categories->pdata[i]);
             }
@@ -312,7 +314,8 @@ static double mean_probability(const ChfSampling *sampling, const ChfMoments *mo
 }
 
 void chf_draft_calibration(ChfDraft *self) {
-    for (guint cell = 0; cell < self->n_cells; cell++) {
+    for (guint place = 0; place < self->n_shown; place++) {
+        guint cell = self->shown[place];
         const ChfChartData *data = chf_draft_data(self, cell);
         const ChfSampling *sampling = chf_draft_sampling(self, cell);
         ChfSeries *series =

@@ -45,6 +45,7 @@ static ChfPlot *new_panel(const ChfDraft *self, guint cell) {
     ChfPlot *panel = chf_recipe_new_plot(self->recipe);
     g_free(panel->title);
     panel->title = chf_draft_label(self, cell);
+    panel->palette_size = plot->palette_size;
     guint colour = 0;
     for (guint i = 0; i < plot->series->len; i++) {
         const ChfSeries *series = plot->series->pdata[i];

@@ -3,6 +3,11 @@
 
 #include "charts/chf-recipe.h"
 
+/* A series' pattern until it is dressed, unless its drafter has a use for the dashes. */
+#define CHF_OWN_PATTERN G_MAXUINT
+
+/* A chart, or one facet of it, in the making. A facet has all the chart's cells, so that what is
+ * worked out from those, such as bins, is the same in each; but it shows only its own. */
 typedef struct {
     const ChfResults *results;
     const ChfChartRecipe *recipe;
@@ -12,6 +17,19 @@ typedef struct {
     guint patterns_taken; /* besides the solid one */
     ChfPlot *plot;
     GPtrArray *factors; /* the names of those that the legend tells */
+
+    const ChfArrangement *how;
+    const gboolean *in_facet;  /* by cell; NULL for the whole chart */
+    gboolean is_faceted;       /* it is a facet, or the whole of a chart that has them */
+    guint most_together;       /* cells shown in any one facet */
+    gboolean is_lone;          /* the design has one condition, even unfiltered */
+    const ChfMeasure *measure; /* of a chart that no game describes */
+
+    /* What the drafter has made of the conditions. */
+    const char *along;         /* the factor that its series run along, or NULL */
+    gboolean has_own_colours;  /* they stand for something else */
+    gboolean has_own_patterns; /* likewise */
+    gboolean names_conditions; /* on an axis */
 
     /* For the note. */
     gint64 fewest, most;    /* runs behind a unit */
@@ -42,7 +60,7 @@ const ChfPoints *chf_draft_points(const ChfDraft *self, guint cell);
 /* The weight of a run of each stratum, such that the cell's points add up to 1. */
 void chf_draft_weigh_points(const ChfDraft *self, guint cell, double *weights);
 
-/* Whether the chart has a meaning in the condition. */
+/* Whether the chart has a meaning in the condition, and the facet has it. */
 gboolean chf_draft_shows(const ChfDraft *self, guint cell);
 
 /* The condition's entry in the legend; NULL if it has none. */
@@ -57,6 +75,11 @@ ChfPlot *chf_recipe_new_plot(const ChfChartRecipe *recipe);
 
 /* Gives all the plots the same axes. */
 void chf_recipe_share_axes(ChfPlot **panels, guint count, const ChfChartRecipe *recipe);
+
+/* Makes the draft's plot, whose series then lack only their looks. */
+void chf_draft_make(ChfDraft *self);
+char *chf_draft_write_note(const ChfDraft *self);
+char *chf_recipe_list_factors(const ChfDesign *design, const GPtrArray *factors);
 
 /* Adds optional panels to a finished cloud, if it is crowded. */
 void chf_draft_split_cloud(ChfDraft *self);
@@ -103,6 +126,7 @@ void chf_draft_ended(ChfDraft *self);
 void chf_draft_trend(ChfDraft *self);
 void chf_draft_plane(ChfDraft *self);
 void chf_draft_winners(ChfDraft *self);
+void chf_draft_measure(ChfDraft *self);
 
 /* Shares of 0 and 1 are common, and their markers must not sit on the frame. */
 #define CHF_SHARE_MARGIN 0.04

@@ -168,12 +168,15 @@ static void add_theory(ChfDraft *self, const ChfTheory *theory, ChfBounds span, 
     }
     guint covered = chf_draft_settle_references(self, first);
     if (covered == 0) {
+        /* The next theory must have the dashes that it has in the other facets. */
+        self->patterns_taken += self->is_faceted;
         return;
     }
     const ChfReference *only = plot->references->pdata[first];
     gboolean is_alone = plot->references->len == first + 1;
     if (self->recipe->kind == CHF_CHART_COURSE && is_alone && covered == self->n_shown &&
         is_level(only)) {
+        self->patterns_taken += self->is_faceted;
         double level = only->y[0];
         g_ptr_array_set_size(plot->references, (int)first);
         chf_draft_add_named_level(self, _(theory->label), level);

@@ -15,9 +15,10 @@ static const ChfTraces *traces_at(const ChfDraft *self, guint place) {
 
 static gboolean is_in_use(const ChfDraft *self, guint track) {
     gboolean any = FALSE;
-    for (guint place = 0; place < self->n_shown; place++) {
-        const ChfTrackData *data = &traces_at(self, place)->tracks[track];
-        any |= data->points.n > 0 || data->examples->len > 0;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfTraces *traces = chf_draft_data(self, cell)->traces;
+        any |= traces != NULL &&
+               (traces->tracks[track].points.n > 0 || traces->tracks[track].examples->len > 0);
     }
     return any;
 }
@@ -68,8 +69,9 @@ static ChfSeries *add_track(ChfDraft *self, guint place, guint track) {
 
 static ChfTrackStyle style_of(const ChfDraft *self, guint track) {
     guint longest = 0;
-    for (guint place = 0; place < self->n_shown; place++) {
-        longest = MAX(longest, traces_at(self, place)->tracks[track].examples->len);
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        const ChfTraces *traces = chf_draft_data(self, cell)->traces;
+        longest = MAX(longest, traces != NULL ? traces->tracks[track].examples->len : 0);
     }
     return self->recipe->kind == CHF_CHART_CLOUD ? CHF_TRACK_POINTS
            : self->recipe->tracks[track].style == CHF_TRACK_LINE || longest > MOST_MARKED_STEPS
@@ -88,7 +90,9 @@ static guint count_own_tracks(const ChfChartRecipe *recipe) {
 static void add_tracks(ChfDraft *self) {
     g_autoptr(GArray) tracks = list_tracks(self, FALSE);
     gboolean named = count_own_tracks(self->recipe) > 1;
-    gboolean by_track = self->n_cells == 1 && named;
+    gboolean by_track = self->is_lone && named;
+    self->has_own_colours = by_track;
+    self->has_own_patterns = named;
     for (guint i = 0; i < tracks->len; i++) {
         guint track = g_array_index(tracks, guint, i);
         const char *label = _(self->recipe->tracks[track].label);
@@ -97,7 +101,7 @@ static void add_tracks(ChfDraft *self) {
             ChfSeries *series = add_track(self, place, track);
             series->has_markers = style == CHF_TRACK_PATH;
             series->colour = by_track ? i : place;
-            series->pattern = named ? i : self->recipe->theories != NULL ? 0 : place;
+            series->pattern = named ? i : self->recipe->theories != NULL ? 0 : CHF_OWN_PATTERN;
             if (by_track || i > 0) {
                 g_free(series->label);
                 series->label = by_track ? g_strdup(label) : NULL;
@@ -110,7 +114,7 @@ static void add_tracks(ChfDraft *self) {
     if (by_track) {
         g_ptr_array_set_size(self->factors, 0);
     }
-    self->patterns_taken = self->recipe->kind == CHF_CHART_COURSE ? MAX(tracks->len, 1) - 1 : 0;
+    self->patterns_taken += self->recipe->kind == CHF_CHART_COURSE ? MAX(tracks->len, 1) - 1 : 0;
 }
 
 static ChfReference *add_level(ChfDraft *self, const char *label, double level) {
@@ -164,6 +168,7 @@ static void add_references(ChfDraft *self, guint track) {
     chf_draft_settle_references(self, first);
     gboolean several = references->len > first + 1;
     guint pattern = several ? chf_draft_next_pattern(self) : 0;
+    self->patterns_taken += self->is_faceted && !several;
     for (guint i = first; i < references->len; i++) {
         ChfReference *reference = references->pdata[i];
         reference->is_quiet = TRUE;

@@ -31,6 +31,7 @@ static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *
                            const ChfTimes *times) {
     g_autofree char *label = chf_draft_label(self, g_array_index(line, guint, 0));
     ChfSeries *series = chf_plot_add_series(self->plot, CHF_MARK_ESTIMATES, label, line->len);
+    series->pattern = CHF_OWN_PATTERN;
     series->conditions = g_memdup2(line->data, line->len * sizeof(guint));
     series->headings = g_new0(char *, line->len + 1);
     series->is_bound = g_new0(gboolean, line->len);
@@ -106,8 +107,11 @@ static void say_named_levels(ChfDraft *self, const ChfTrend *trend) {
         g_autoptr(GString) levels = g_string_new(NULL);
         for (guint j = 0; j < line->len; j++) {
             const ChfCondition *condition = condition_at(self, g_array_index(line, guint, j));
-            g_autofree char *level =
-                chf_level_abridge(json_object_get_member(condition->varied, trend->factor));
+            JsonNode *value = json_object_get_member(condition->varied, trend->factor);
+            if (value == NULL) {
+                return;
+            }
+            g_autofree char *level = chf_level_abridge(value);
             g_string_append(g_string_append(levels, j > 0 ? "; " : ""), level);
         }
         if (order != NULL && !g_str_equal(order, levels->str)) {
@@ -152,12 +156,28 @@ static gboolean is_of_counts(const ChfDraft *self, const ChfTrend *trend) {
     return counts;
 }
 
+/* With the facet's lines only, but all the cells' places. */
+static ChfTrend *find_trend(const ChfDraft *self) {
+    ChfDesign design = *self->results->design;
+    g_autoptr(GPtrArray) factors = g_ptr_array_copy(design.factors, NULL, NULL);
+    g_ptr_array_remove(factors, (gpointer)self->how->experiment);
+    design.factors = factors;
+    ChfTrend *trend = chf_trend_new(&design, self->recipe);
+    for (guint i = trend->lines->len; i-- > 0;) {
+        if (!chf_draft_shows(self, g_array_index((GArray *)trend->lines->pdata[i], guint, 0))) {
+            g_ptr_array_remove_index(trend->lines, i);
+        }
+    }
+    return trend;
+}
+
 void chf_draft_trend(ChfDraft *self) {
     const ChfDesign *design = self->results->design;
     const ChfMetric *metric =
         &design->game->metrics[chf_metric_find(design->game, self->recipe->metric)];
-    g_autoptr(ChfTrend) trend = chf_trend_new(design, self->recipe);
+    g_autoptr(ChfTrend) trend = find_trend(self);
     if (!trend->tied) {
+        self->along = trend->factor;
         g_ptr_array_remove(self->factors, (gpointer)trend->factor);
     }
     self->unit = _("per point");

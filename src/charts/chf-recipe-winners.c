@@ -44,6 +44,7 @@ static GArray *list_pairs(ChfDraft *self) {
         factor = makes_pairs(self, self->factors->pdata[i]) ? self->factors->pdata[i] : NULL;
     }
     g_ptr_array_remove(self->factors, (gpointer)factor);
+    self->along = factor;
     g_autoptr(GPtrArray) families = chf_families_new(self->results->design, factor, NULL);
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     for (guint i = 0; i < families->len; i++) {
@@ -90,6 +91,7 @@ static ChfSeries *add_bars(ChfDraft *self, guint cell, gboolean alone, const GPt
     g_autofree char *label = chf_draft_label(self, cell);
     ChfSeries *series = chf_plot_add_series(self->plot, CHF_MARK_BARS, label, readings->len);
     series->condition = cell;
+    series->pattern = CHF_OWN_PATTERN;
     series->measure = g_strdup(alone ? _("Agents who choose it alone") : _("Runs won"));
     series->headings = g_new0(char *, readings->len + 1);
     for (guint i = 0; i < readings->len; i++) {

@@ -1,7 +1,8 @@
 #include "charts/chf-recipe-private.h"
 
+#include "analysis/chf-grouping.h"
+#include "analysis/chf-prose.h"
 #include "analysis/chf-twin-note.h"
-#include "charts/chf-palette.h"
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
@@ -76,14 +77,14 @@ void chf_draft_weigh_points(const ChfDraft *self, guint cell, double *weights) {
 }
 
 gboolean chf_draft_shows(const ChfDraft *self, guint cell) {
-    return chf_chart_why_not_in(self->recipe, self->results->design->conditions->pdata[cell]) ==
-           NULL;
+    return (self->in_facet == NULL || self->in_facet[cell]) &&
+           chf_chart_why_not_in(self->recipe, self->results->design->conditions->pdata[cell]) ==
+               NULL;
 }
 
 char *chf_draft_label(const ChfDraft *self, guint cell) {
     return self->factors->len > 0
-               ? chf_condition_list_some_levels(self->results->design->conditions->pdata[cell],
-                                                self->factors)
+               ? chf_grouping_label(self->results->design->conditions->pdata[cell], self->factors)
                : NULL;
 }
 
@@ -97,6 +98,7 @@ ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize 
     g_autofree char *label = chf_draft_label(self, cell);
     ChfSeries *series = chf_plot_add_series(self->plot, mark, label, n);
     series->condition = cell;
+    series->pattern = CHF_OWN_PATTERN;
     return series;
 }
 
@@ -133,24 +135,31 @@ void chf_draft_say(ChfDraft *self, const char *format, ...) {
     va_end(arguments);
 }
 
-static const char *name_players(const ChfDesign *design) {
+static char *name_players(const ChfDesign *design) {
     GPtrArray *conditions = design->conditions;
-    const ChfChoice *played_by = chf_condition_played_by(conditions->pdata[0]);
-    gboolean alike = TRUE;
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     gboolean any_twins = FALSE;
+    gboolean any_imported = FALSE;
     for (guint cell = 0; cell < conditions->len; cell++) {
-        alike &= chf_condition_played_by(conditions->pdata[cell]) == played_by;
-        any_twins |= chf_condition_has_twins(conditions->pdata[cell]);
+        const ChfCondition *condition = conditions->pdata[cell];
+        const char *kind = _(chf_condition_played_by(condition)->label);
+        if (!g_ptr_array_find(kinds, kind, NULL)) {
+            g_ptr_array_add(kinds, (gpointer)kind);
+        }
+        any_twins |= chf_condition_has_twins(condition);
+        any_imported |= condition->imported > 0;
     }
-    return alike                              ? _(played_by->label)
-           : chf_people_count(conditions) > 0 ? _("People and other agents")
-           : any_twins                        ? _("Fitted twins and other agents")
-                                              : _("Language models and scripted agents");
+    if (kinds->len == 1 || any_imported) {
+        return chf_prose_join(kinds, "; ", kinds->len);
+    }
+    return g_strdup(chf_people_count(conditions) > 0 ? _("People and other agents")
+                    : any_twins                      ? _("Fitted twins and other agents")
+                                                     : _("Language models and scripted agents"));
 }
 
 void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
                       const char *unit) {
-    const char *players = name_players(design);
+    g_autofree char *players = name_players(design);
     const char *per = unit != NULL ? unit : _("per condition");
     if (fewest < most) {
         /* Translators: the last is "per condition", "per bar" or the like. */
@@ -216,10 +225,11 @@ static void describe_omissions(const ChfDraft *self, GString *note) {
     }
 }
 
-static char *write_note(const ChfDraft *self) {
+char *chf_draft_write_note(const ChfDraft *self) {
     GString *note = g_string_new(NULL);
     if (self->recipe->kind == CHF_CHART_SKETCH) {
-        g_string_printf(note, "%s.", name_players(self->results->design));
+        g_autofree char *players = name_players(self->results->design);
+        g_string_printf(note, "%s.", players);
     } else {
         describe_runs(self, note);
         describe_strata(self, note);
@@ -235,7 +245,7 @@ static char *write_note(const ChfDraft *self) {
     return g_string_free(note, FALSE);
 }
 
-static char *list_factors(const ChfDesign *design, const GPtrArray *factors) {
+char *chf_recipe_list_factors(const ChfDesign *design, const GPtrArray *factors) {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < factors->len; i++) {
         g_autofree char *name = chf_factor_describe(design->json, factors->pdata[i]);
@@ -245,11 +255,11 @@ static char *list_factors(const ChfDesign *design, const GPtrArray *factors) {
 }
 
 char *chf_legend_title(const ChfDesign *design) {
-    return list_factors(design, design->factors);
+    return chf_recipe_list_factors(design, design->factors);
 }
 
 char *chf_draft_legend_title(const ChfDraft *self) {
-    return list_factors(self->results->design, self->factors);
+    return chf_recipe_list_factors(self->results->design, self->factors);
 }
 
 /* The kinds that compare whole conditions place their own guides, as do courses. */
@@ -268,28 +278,7 @@ ChfPlot *chf_recipe_new_plot(const ChfChartRecipe *recipe) {
     return plot;
 }
 
-/* Where some conditions are left out, the rest look as they do in the charts that have all. */
-static void keep_colours(const ChfDraft *self) {
-    ChfChartKind kind = self->recipe->kind;
-    gboolean by_condition = kind == CHF_CHART_HISTOGRAM || kind == CHF_CHART_SCATTER ||
-                            kind == CHF_CHART_BARS || kind == CHF_CHART_CLOUD ||
-                            kind == CHF_CHART_COURSE;
-    if (!by_condition || self->n_shown == self->n_cells || chf_palette_is_ramp(self->n_cells)) {
-        return;
-    }
-    for (guint i = 0; i < self->plot->series->len; i++) {
-        ChfSeries *series = self->plot->series->pdata[i];
-        series->colour = series->condition;
-    }
-    for (guint i = 0; i < self->plot->references->len; i++) {
-        GArray *colours = ((ChfReference *)self->plot->references->pdata[i])->colours;
-        for (guint j = 0; j < colours->len; j++) {
-            g_array_index(colours, guint, j) = self->shown[g_array_index(colours, guint, j)];
-        }
-    }
-}
-
-ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
+void chf_draft_make(ChfDraft *self) {
     static void (*const drafters[])(ChfDraft *) = {
         [CHF_CHART_HISTOGRAM] = chf_draft_histogram,
         [CHF_CHART_SCATTER] = chf_draft_scatter,
@@ -308,34 +297,9 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart) {
         [CHF_CHART_COURSE] = chf_draft_course,
         [CHF_CHART_SKETCH] = chf_draft_sketch,
     };
-    const ChfDesign *design = results->design;
-    const ChfChartRecipe *recipe = &design->game->charts[chart];
-    ChfPlot *plot = chf_recipe_new_plot(recipe);
-    g_autofree guint *shown = g_new(guint, design->conditions->len);
-    g_autoptr(GPtrArray) factors = chf_chart_factors(recipe, design);
-    g_autoptr(GString) method = g_string_new(NULL);
-    ChfDraft draft = {results,
-                      recipe,
-                      chart,
-                      design->conditions->len,
-                      .shown = shown,
-                      .plot = plot,
-                      .factors = factors,
-                      .fewest = G_MAXINT64,
-                      .split = -1,
-                      .method = method};
-    for (guint cell = 0; cell < draft.n_cells; cell++) {
-        shown[draft.n_shown] = cell;
-        draft.n_shown += chf_draft_shows(&draft, cell);
+    self->plot = chf_recipe_new_plot(self->recipe);
+    (self->measure != NULL ? chf_draft_measure : drafters[self->recipe->kind])(self);
+    if (self->plot->legend_title == NULL) {
+        self->plot->legend_title = chf_draft_legend_title(self);
     }
-    drafters[recipe->kind](&draft);
-    keep_colours(&draft);
-    if (recipe->kind == CHF_CHART_CLOUD) {
-        chf_draft_split_cloud(&draft);
-    }
-    if (plot->legend_title == NULL) {
-        plot->legend_title = list_factors(design, factors);
-    }
-    plot->note = write_note(&draft);
-    return plot;
 }

@@ -11,3 +11,23 @@ int chf_recipe_find(const ChfGame *game, const char *key, GError **error);
 int chf_recipe_find_in(const ChfDesign *design, const char *key, GError **error);
 
 ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart);
+
+/* Which conditions a chart shows, and how it tells them apart. Factors are the very strings of the
+ * design, and any field may be NULL. */
+typedef struct {
+    const gboolean *chosen; /* by condition */
+    const char *colour, *facet;
+    const char *experiment; /* the factor that tells experiments apart: no line runs along it */
+} ChfArrangement;
+
+#define CHF_MOST_FACETS 36
+
+ChfPlot *chf_recipe_arrange(const ChfResults *results, guint chart, const ChfArrangement *how,
+                            GError **error);
+
+/* A measure's estimates along the factor `against`; or, with NULL, for each condition. */
+ChfPlot *chf_recipe_arrange_measure(const ChfResults *results, const ChfMeasure *measure,
+                                    const char *against, const ChfArrangement *how, GError **error);
+
+/* "Price (car type: lemon)" */
+char *chf_measure_describe(const ChfMeasure *measure, const ChfGame *game);

@@ -94,6 +94,7 @@ static void add_panel(ChfDraft *self, guint cell) {
 void chf_draft_sketch(ChfDraft *self) {
     ChfPlot *plot = self->plot;
     g_autofree char *factors = chf_draft_legend_title(self);
+    self->has_own_colours = TRUE;
     if (self->n_cells == 1 && self->n_shown == 1) {
         const ChfTraces *traces = chf_draft_data(self, 0)->traces;
         add_tracks(plot, traces, 0);

@@ -47,6 +47,7 @@ gboolean chf_command_pass(const ChfCommand *command, char **arguments, GError **
 gboolean chf_command_code(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_figures(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_preview(const ChfCommand *command, char **arguments, GError **error);

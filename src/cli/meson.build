@@ -1,8 +1,9 @@
 cli_sources = files(
   'chf-cli-code.c',
+  'chf-cli-figure.c',
+  'chf-cli-figures.c',
   'chf-cli-import.c',
   'chf-cli-key.c',
-  'chf-cli-league-chart.c',
   'chf-cli-model.c',
   'chf-cli-pass.c',
   'chf-cli-preview.c',
@@ -11,6 +12,7 @@ cli_sources = files(
   'chf-cli-run.c',
   'chf-cli-score.c',
   'chf-cli-twin.c',
+  'chf-cli-view.c',
   'chf-sitting.c',
   'chf-terminal-seat.c',
   'chf-typed-move.c',

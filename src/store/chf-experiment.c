@@ -2,6 +2,7 @@
 
 #include "core/chf-error.h"
 #include "llm/chf-prompts.h"
+#include "store/chf-figures.h"
 #include "store/chf-runs-private.h"
 #include "store/chf-spend.h"
 #include "store/chf-sql.h"
@@ -120,6 +121,18 @@ gboolean chf_experiment_reload(ChfProject *project, const ChfExperiment *self,
     }
     *newer = changed ? chf_experiment_load(project, self->id, error) : NULL;
     return !changed || *newer != NULL;
+}
+
+char *chf_experiment_find_name(ChfProject *project, gint64 id, GError **error) {
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error, "SELECT name FROM experiments WHERE id = ? AND " LISTED, "i", id);
+    if (chf_sql_next(row)) {
+        return chf_sql_text(row, 0);
+    }
+    if (chf_sql_done(project, row, error)) {
+        chf_refuse(error, _("the experiment has been deleted"));
+    }
+    return NULL;
 }
 
 gboolean chf_experiment_find_id(ChfProject *project, const char *name, gint64 *id, GError **error) {
@@ -380,5 +393,8 @@ gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *
 
 gboolean chf_experiment_delete(ChfProject *project, gint64 id, GError **error) {
     return chf_sql_begin(project, error) &&
-           chf_sql_end(project, chf_experiment_remove(project, id, error), error);
+           chf_sql_end(project,
+                       chf_experiment_remove(project, id, error) &&
+                           chf_figures_delete_orphans(project, error),
+                       error);
 }

@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfExperiment, chf_experiment_unref)
 ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error);
 ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name, GError **error);
 
+/* Refuses an id that no listed experiment has. */
+char *chf_experiment_find_name(ChfProject *project, gint64 id, GError **error);
+
 /* Claims the experiment of the design's name and stores the design as what it now runs: anew, or,
  * if it has results, as an extension of them. */
 ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error);

@@ -2,6 +2,7 @@ engine_sources += files(
   'chf-batch.c',
   'chf-codes.c',
   'chf-experiment.c',
+  'chf-figures.c',
   'chf-format-1.c',
   'chf-imported.c',
   'chf-journal.c',

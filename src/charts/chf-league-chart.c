@@ -1,4 +1,4 @@
-#include "cli/chf-cli-league-chart.h"
+#include "charts/chf-league-chart.h"
 
 #include "analysis/chf-prose.h"
 #include "core/chf-error.h"
@@ -44,9 +44,8 @@ static ChfLeague *find_league(const GPtrArray *leagues, const char *label, GErro
     return NULL;
 }
 
-ChfPlot *chf_league_chart_plot(ChfProject *project, ChfDesign *design, ChfLeagueChart chart,
+ChfPlot *chf_league_chart_plot(ChfProject *project, const GPtrArray *leagues, ChfLeagueChart chart,
                                const char *label, GError **error) {
-    g_autoptr(GPtrArray) leagues = chf_leagues_new(design);
     ChfLeague *league = find_league(leagues, label, error);
     if (league == NULL || !chf_league_update(league, project, error)) {
         return NULL;

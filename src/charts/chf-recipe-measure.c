@@ -1,0 +1,184 @@
+/* Any measure against any factor: estimates with intervals, on lines along numbers, and else in
+ * categories. */
+#include "analysis/chf-families.h"
+#include "analysis/chf-grouping.h"
+#include "charts/chf-recipe-private.h"
+#include "core/chf-level-text.h"
+
+#include <glib/gi18n.h>
+
+/* What the series take of a category's width. */
+#define SPREAD_EACH 0.14
+#define MOST_SPREAD 0.7
+
+/* Levels that span this ratio would huddle at one end of a linear axis. */
+#define LOGARITHMIC_FROM 30
+
+char *chf_measure_describe(const ChfMeasure *measure, const ChfGame *game) {
+    const ChfMetric *metric = &game->metrics[measure->metric];
+    g_autofree char *what = measure->value != NULL
+                                ? g_strdup_printf(_("%s: %s"), _(metric->label), measure->value)
+                                : g_strdup(_(metric->label));
+    if (measure->category == NULL) {
+        return g_steal_pointer(&what);
+    }
+    const ChfColumn *column = &game->columns[chf_split_column(game, metric->by)];
+    g_autofree char *by =
+        g_utf8_strdown(column->label != NULL ? _(column->label) : column->key, -1);
+    /* Translators: a metric, then a column and its value, as in "Price (car type: lemon)". */
+    return g_strdup_printf(_("%s (%s: %s)"), what, by, measure->category);
+}
+
+static const ChfCondition *condition_at(const ChfDraft *self, guint cell) {
+    return self->results->design->conditions->pdata[cell];
+}
+
+static gboolean is_evenly_spaced(const ChfGrouping *levels, const double *x) {
+    double step = x[levels->first[levels->count - 1]] - x[levels->first[levels->count - 2]];
+    return step < 2 * (x[levels->first[2]] - x[levels->first[1]]) && levels->count > 3;
+}
+
+static void fit_axis_to_numbers(ChfAxis *axis, const ChfGrouping *levels, const double *x) {
+    axis->whole = TRUE;
+    for (guint i = 0; i < levels->count; i++) {
+        axis->whole &= x[levels->first[i]] == floor(x[levels->first[i]]);
+    }
+    double least = x[levels->first[0]];
+    axis->logarithmic = levels->count > 2 && least > 0 &&
+                        x[levels->first[levels->count - 1]] >= LOGARITHMIC_FROM * least &&
+                        !is_evenly_spaced(levels, x);
+}
+
+/* Sets each cell's place, on an axis that is the same in every facet. */
+static void place_by_level(ChfDraft *self, double *x) {
+    ChfAxis *axis = &self->plot->x;
+    g_autofree gboolean *applies = g_new(gboolean, self->n_cells);
+    gboolean is_numeric = TRUE;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        applies[cell] = chf_chart_why_not_in(self->recipe, condition_at(self, cell)) == NULL;
+        x[cell] = chf_grouping_level_number(condition_at(self, cell), self->along);
+        is_numeric &= !applies[cell] || isfinite(x[cell]);
+    }
+    g_auto(ChfGrouping) levels = chf_grouping_by(self->results->design, self->along, applies);
+    axis->label = chf_factor_describe(self->results->design->json, self->along);
+    if (is_numeric && levels.count > 1) {
+        fit_axis_to_numbers(axis, &levels, x);
+        return;
+    }
+    axis->categories = g_new0(char *, levels.count + 1);
+    for (guint i = 0; i < levels.count; i++) {
+        axis->categories[i] =
+            chf_grouping_level_label(condition_at(self, levels.first[i]), self->along);
+    }
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        x[cell] = levels.of[cell];
+    }
+}
+
+static void place_by_condition(ChfDraft *self, double *x) {
+    ChfAxis *axis = &self->plot->x;
+    axis->label = chf_draft_legend_title(self);
+    axis->categories = g_new0(char *, self->n_shown + 1);
+    for (guint place = 0; place < self->n_shown; place++) {
+        char *label = chf_draft_label(self, self->shown[place]);
+        axis->categories[place] = label != NULL ? label : g_strdup("");
+        x[self->shown[place]] = place;
+    }
+    g_ptr_array_set_size(self->factors, 0);
+}
+
+static int compare_places(gconstpointer a, gconstpointer b, gpointer x) {
+    double difference = ((double *)x)[*(const guint *)a] - ((double *)x)[*(const guint *)b];
+    return (difference > 0) - (difference < 0);
+}
+
+static void add_line(ChfDraft *self, GArray *cells, double *x) {
+    g_array_sort_with_data(cells, compare_places, x);
+    ChfSeries *series =
+        chf_draft_add_series(self, g_array_index(cells, guint, 0), CHF_MARK_ESTIMATES, cells->len);
+    series->conditions = g_memdup2(cells->data, cells->len * sizeof(guint));
+    series->headings = g_new0(char *, cells->len + 1);
+    for (guint i = 0; i < cells->len; i++) {
+        guint cell = series->conditions[i];
+        ChfReading reading = chf_results_read(self->results, cell, self->measure);
+        chf_series_set_estimate(series, i, x[cell], reading.estimate, reading.example);
+        series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
+        chf_draft_count(self, reading.estimate.n);
+    }
+}
+
+/* The summary gives these beside each estimate: why it or its interval is missing, and the like. */
+static void say_caveats(ChfDraft *self) {
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    g_autofree guint *counts = g_new0(guint, self->n_shown);
+    for (guint place = 0; place < self->n_shown; place++) {
+        const char *note =
+            chf_results_read(self->results, self->shown[place], self->measure).estimate.note;
+        guint index = notes->len;
+        if (note != NULL && !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, &index)) {
+            g_ptr_array_add(notes, (gpointer)note);
+        }
+        counts[index] += note != NULL;
+    }
+    for (guint i = 0; i < notes->len; i++) {
+        chf_draft_say(self, _("In %u of %u conditions: %s."), counts[i], self->n_shown,
+                      _(notes->pdata[i]));
+    }
+}
+
+static void say_method(ChfDraft *self, const ChfMetric *metric) {
+    if (metric->estimator == CHF_ESTIMATOR_PROPORTION ||
+        metric->estimator == CHF_ESTIMATOR_SHARES) {
+        chf_draft_say_score_intervals(self);
+    } else if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
+        chf_draft_say(self, _("Kaplan-Meier medians with 95%% intervals."));
+    } else {
+        chf_draft_say(self, _("Whiskers are 95%% t intervals."));
+    }
+    say_caveats(self);
+}
+
+static void label_values(ChfDraft *self, const ChfMetric *metric) {
+    ChfPlot *plot = self->plot;
+    plot->y.label = chf_measure_describe(self->measure, self->results->design->game);
+    plot->title = plot->x.label != NULL
+                      /* Translators: a metric and a factor, as in "Deal rate by model". */
+                      ? g_strdup_printf(_("%s by %s"), plot->y.label, plot->x.label)
+                      : g_strdup(plot->y.label);
+    if (metric->estimator == CHF_ESTIMATOR_PROPORTION ||
+        metric->estimator == CHF_ESTIMATOR_SHARES) {
+        chf_axis_span_shares(&plot->y, CHF_SHARE_MARGIN);
+    }
+}
+
+void chf_draft_measure(ChfDraft *self) {
+    const ChfDesign *design = self->results->design;
+    const ChfMetric *metric = &design->game->metrics[self->measure->metric];
+    ChfPlot *plot = self->plot;
+    g_free(g_steal_pointer(&plot->title));
+    g_autofree double *x = g_new0(double, self->n_cells);
+    if (self->along != NULL) {
+        g_ptr_array_remove(self->factors, (gpointer)self->along);
+        place_by_level(self, x);
+    } else {
+        place_by_condition(self, x);
+    }
+    /* Where each category is one condition, that has its own colour, as in the other charts. */
+    if (plot->x.categories != NULL && self->factors->len == 0) {
+        self->along = NULL;
+        plot->unshifted = self->names_conditions = TRUE;
+    }
+    g_autofree gboolean *shown = g_new0(gboolean, self->n_cells);
+    for (guint place = 0; place < self->n_shown; place++) {
+        shown[self->shown[place]] = TRUE;
+    }
+    g_autoptr(GPtrArray) lines = chf_families_new(design, self->along, shown);
+    for (guint i = 0; i < lines->len; i++) {
+        add_line(self, lines->pdata[i], x);
+    }
+    plot->spread = plot->x.categories != NULL ? fmin(SPREAD_EACH * lines->len, MOST_SPREAD) : 0;
+    self->split = chf_split_column(design->game, metric->by);
+    self->unit = _("per point");
+    label_values(self, metric);
+    say_method(self, metric);
+}
