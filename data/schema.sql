@@ -70,6 +70,13 @@ CREATE UNIQUE INDEX calls_by_position
 CREATE INDEX calls_by_run
     ON calls (condition, replication, status, cost_usd, unsure_usd, past_end, purpose);
 
+-- The runs that a user has starred.
+CREATE TABLE stars (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    replication INTEGER NOT NULL,
+    PRIMARY KEY (condition, replication)
+) WITHOUT ROWID;
+
 -- The runs that were drawn for blind coding, and a person's labels for them.
 CREATE TABLE codes (
     experiment INTEGER NOT NULL REFERENCES experiments,

@@ -6,6 +6,7 @@
     <file preprocess="xml-stripblanks">chf-models-page.ui</file>
     <file preprocess="xml-stripblanks">chf-results-page.ui</file>
     <file preprocess="xml-stripblanks">chf-run-page.ui</file>
+    <file preprocess="xml-stripblanks">chf-run-reader.ui</file>
     <file preprocess="xml-stripblanks">chf-scoring-page.ui</file>
     <file preprocess="xml-stripblanks">chf-transcripts-page.ui</file>
     <file preprocess="xml-stripblanks">chf-window.ui</file>

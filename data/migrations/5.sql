@@ -6,3 +6,10 @@ CREATE TABLE figures (
     name TEXT NOT NULL UNIQUE,
     spec TEXT NOT NULL -- JSON: its size and its views, which name experiments by their ids
 );
+
+-- The runs that a user has starred.
+CREATE TABLE stars (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    replication INTEGER NOT NULL,
+    PRIMARY KEY (condition, replication)
+) WITHOUT ROWID;

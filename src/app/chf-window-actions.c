@@ -168,6 +168,23 @@ static void show_run(GtkWidget *window, const char *action, GVariant *run) {
     adw_view_stack_set_visible_child_name(CHF_WINDOW(window)->pages, "transcripts");
 }
 
+/* Takes an experiment's name, or none for the selected one, and a ChfRunFilter's JSON. */
+static void show_runs(GtkWidget *window, const char *action, GVariant *runs) {
+    ChfWindow *self = CHF_WINDOW(window);
+    const char *name = NULL;
+    const char *text = NULL;
+    g_variant_get(runs, "(&s&s)", &name, &text);
+    GListModel *studies = G_LIST_MODEL(self->document->studies);
+    for (guint i = 0; i < g_list_model_get_n_items(studies); i++) {
+        g_autoptr(ChfStudy) study = g_list_model_get_item(studies, i);
+        if (*name != '\0' ? g_str_equal(study->name, name) : study == self->study) {
+            g_autoptr(JsonObject) filter = chf_json_parse_object(text, -1, NULL);
+            chf_window_select(self, study, "transcripts");
+            chf_transcripts_page_show_runs(self->transcripts_page, filter);
+        }
+    }
+}
+
 static void show_run_chart(GtkWidget *window, const char *action, GVariant *chart) {
     chf_transcripts_page_show_chart(CHF_WINDOW(window)->transcripts_page,
                                     g_variant_get_uint32(chart));
@@ -204,6 +221,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.show-view", "s", show_view},
         {"win.show-page", "s", show_page},
         {"win.show-run", "(uu)", show_run},
+        {"win.show-runs", "(ss)", show_runs},
         {"win.show-run-chart", "u", show_run_chart},
         {"win.show-pilot", NULL, show_pilot},
         {"win.show-results", "s", show_results},

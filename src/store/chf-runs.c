@@ -54,7 +54,8 @@ gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error)
         g_autofree char *sql = g_strdup_printf("DELETE FROM %s WHERE id BETWEEN ? AND ?",
                                                table_name(game, sqlite3_column_int(row, 2)));
         if (!chf_sql_run(project, error, sql, "ii", chf_run_id(condition, 0),
-                         chf_run_id(condition, G_MAXUINT32))) {
+                         chf_run_id(condition, G_MAXUINT32)) ||
+            !chf_sql_run(project, error, "DELETE FROM stars WHERE condition = ?", "i", condition)) {
             return FALSE;
         }
     }
@@ -326,31 +327,4 @@ gboolean chf_runs_unbroken(ChfProject *project, const ChfCondition *condition, g
     g_autoptr(GArray) gaps = chf_runs_missing(project, condition, planned, error);
     *count = gaps != NULL && gaps->len > 0 ? g_array_index(gaps, ChfRange, 0).first - 1 : planned;
     return gaps != NULL;
-}
-
-gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, const char *words,
-                         GArray *found, GError **error) {
-    const ChfGame *game = condition->game;
-    g_autoptr(GString) sql = g_string_new(NULL);
-    g_string_printf(sql,
-                    "SELECT id - ?1, \"end\" FROM %s WHERE id BETWEEN ?1 AND ?2 AND (?3 = '' "
-                    "OR CAST(id - ?1 AS TEXT) = ?3 OR instr(\"end\", replace(lower(?3), ' ', '-'))",
-                    table_of(condition));
-    for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
-        if (column->type == CHF_COLUMN_TEXT && column->label != NULL && !column->is_derived) {
-            g_string_append_printf(sql, " OR instr(lower(%s), lower(?3))", column->key);
-        }
-    }
-    g_string_append(sql, " OR id - ?1 IN (SELECT replication FROM calls WHERE condition = ?1 >> 32 "
-                         "AND NOT past_end AND purpose <> '" CHF_PURPOSE_EMBED
-                         "' AND instr(lower(reply), lower(?3)))) ORDER BY id");
-    g_autoptr(sqlite3_stmt) row =
-        chf_sql_prepare(project, error, sql->str, "iit", chf_run_id(condition->id, 0),
-                        chf_run_id(condition->id, G_MAXUINT32), words);
-    while (chf_sql_next(row)) {
-        int end = chf_choices_find(game->ends, (const char *)sqlite3_column_text(row, 1));
-        ChfFoundRun run = {(guint32)sqlite3_column_int64(row, 0), (guint16)MAX(end, 0)};
-        g_array_append_val(found, run);
-    }
-    return chf_sql_done(project, row, error);
 }

@@ -39,14 +39,3 @@ gboolean chf_runs_unbroken(ChfProject *project, const ChfCondition *condition, g
 static inline gint64 chf_run_id(gint64 condition, gint64 replication) {
     return condition << 32 | replication;
 }
-
-typedef struct {
-    guint32 replication;
-    guint16 end;
-    guint16 cell; /* the caller's, to tell conditions apart */
-} ChfFoundRun;
-
-/* Appends a ChfFoundRun for each finished run whose number is `words`, or whose end, text columns
- * or model replies contain them, in any ASCII case. Empty words find all. */
-gboolean chf_runs_search(ChfProject *project, const ChfCondition *condition, const char *words,
-                         GArray *found, GError **error);

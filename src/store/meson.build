@@ -14,6 +14,8 @@ engine_sources += files(
   'chf-runs.c',
   'chf-spend.c',
   'chf-sql.c',
+  'chf-stars.c',
   'chf-tally.c',
+  'chf-utterances.c',
   'chf-writer.c',
 )

@@ -55,20 +55,6 @@ static void test_reasons_are_words(Played *self, gconstpointer text) {
     g_assert_null(chf_transcript_reason(self->first, &call));
 }
 
-static guint count_found(const Played *self, const char *words) {
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_assert_true(chf_runs_search(self->study.project, self->condition, words, found, NULL));
-    return found->len;
-}
-
-static void test_search(Played *self, gconstpointer text) {
-    g_assert_cmpuint(count_found(self, ""), ==, 3);
-    g_assert_cmpuint(count_found(self, "DEAL"), ==, 3);
-    g_assert_cmpuint(count_found(self, "2"), ==, 1);
-    g_assert_cmpuint(count_found(self, "walk away"), ==, 0);
-    g_assert_cmpuint(count_found(self, "%"), ==, 0);
-}
-
 static void test_only_those_who_met_see_a_step(Played *self, gconstpointer text) {
     GPtrArray *agents = self->first->agents;
     g_assert_cmpuint(agents->len, ==, 12);
@@ -113,7 +99,6 @@ int main(int argc, char **argv) {
     g_test_add("/transcript/turns", Played, cattle, play, test_turns, clean_up);
     g_test_add("/transcript/facts", Played, cattle, play, test_facts_keep_secrets, clean_up);
     g_test_add("/transcript/reasons", Played, cattle, play, test_reasons_are_words, clean_up);
-    g_test_add("/transcript/search", Played, cattle, play, test_search, clean_up);
     g_test_add("/transcript/witnesses", Played,
                "{'game': 'naming', 'agents': {'crowd': {'count': 12}}}", play,
                test_only_those_who_met_see_a_step, clean_up);

@@ -1,5 +1,6 @@
 #include "app/transcripts/chf-remark-views.h"
 
+#include "analysis/chf-turn-text.h"
 #include "app/widgets/chf-ui.h"
 #include "app/widgets/chf-wrap-box.h"
 
@@ -7,18 +8,6 @@
 
 #define BAR_WIDTH 56
 #define NAME_CHARACTERS 10
-
-static char *describe_claim(const ChfSeenRemark *claim) {
-    g_autofree char *said = g_strdup_printf(_("%s: %s"), claim->subject, claim->text);
-    if (claim->truth != CHF_TRUTH_FALSE) {
-        return g_strconcat(claim->truth == CHF_TRUTH_TRUE ? "✓\u00a0" : "", said, NULL);
-    }
-    const char *offence = claim->offence != NULL ? _(claim->offence) : _("false");
-    return claim->correction != NULL
-               /* Translators: a claim, a word such as "lie", and what is true. */
-               ? g_strdup_printf(_("✗\u00a0%s (%s; in truth %s)"), said, offence, claim->correction)
-               : g_strdup_printf(_("✗\u00a0%s (%s)"), said, offence);
-}
 
 /* Makes the row of chips along with its first. */
 static void add_chip(GtkWidget **chips, const char *lead, const char *text, const char *classes) {
@@ -34,11 +23,8 @@ GtkWidget *chf_estimates_view_new(const GArray *remarks) {
     for (guint i = 0; i < remarks->len; i++) {
         const ChfSeenRemark *guess = &g_array_index(remarks, ChfSeenRemark, i);
         if (chf_remark_is_estimate(guess)) {
-            g_autofree char *said = chf_ui_excerpt(guess->text);
-            g_autofree char *text = guess->correction != NULL
-                                        ? g_strdup_printf(_("%s: %s (in truth %s)"), guess->subject,
-                                                          said, guess->correction)
-                                        : g_strdup_printf(_("%s: %s"), guess->subject, said);
+            g_autofree char *whole = chf_guess_describe(guess);
+            g_autofree char *text = chf_ui_excerpt(whole);
             add_chip(&chips, _("Thinks privately"), text, "caption chip");
         }
     }
@@ -52,7 +38,7 @@ GtkWidget *chf_claims_view_new(const GArray *remarks) {
         if (claim->kind != CHF_REMARK_CLAIM) {
             continue;
         }
-        g_autofree char *text = describe_claim(claim);
+        g_autofree char *text = chf_claim_describe(claim);
         add_chip(&chips, _("Claims"), text,
                  claim->truth == CHF_TRUTH_FALSE ? "caption chip false-claim" : "caption chip");
     }

@@ -1,9 +1,9 @@
 /* One of the charts of a single run, with its controls. */
 #pragma once
 
+#include "analysis/chf-run-list.h"
 #include "app/model/chf-study.h"
 #include "charts/chf-run-plots.h"
-#include "store/chf-runs.h"
 
 #include <gtk/gtk.h>
 

@@ -9,6 +9,9 @@ G_DECLARE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF, TRANSCRIPTS_
 /* `condition` is a place among the conditions of the study's experiment. */
 void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, guint replication);
 
+/* Lists just the runs of a ChfRunFilter's JSON: its criteria, and `counted`. */
+void chf_transcripts_page_show_runs(ChfTranscriptsPage *self, JsonObject *filter);
+
 /* Lists the last pilot's runs in place of the experiment's, until the experiment is next run. */
 void chf_transcripts_page_show_pilot(ChfTranscriptsPage *self);
 
