@@ -18,26 +18,35 @@ static char *lower(const char *label) {
     return g_strconcat(first, is_word ? rest : label, NULL);
 }
 
-static void say_title(GString *caption, const char *title) {
-    gunichar last = g_utf8_get_char(g_utf8_prev_char(title + strlen(title)));
-    chf_prose_say(caption, g_utf8_strchr(".?!。？！", -1, last) != NULL ? "%s" : _("%s."), title);
+static void say_phrase(GString *caption, const char *phrase) {
+    gunichar last = g_utf8_get_char(g_utf8_prev_char(phrase + strlen(phrase)));
+    chf_prose_say(caption, g_utf8_strchr(".?!。？！", -1, last) != NULL ? "%s" : _("%s."), phrase);
+}
+
+/* NULL if there is nothing to tell. */
+static char *name_axes(const ChfPlot *pane, const char *x, const char *y) {
+    gboolean has_rows = pane->y.categories != NULL;
+    gboolean has_columns = pane->x.categories != NULL;
+    const char *measure = has_rows ? x : y;
+    const char *base = has_rows ? y : x;
+    if (is_blank(measure) || is_blank(base))
+        return is_blank(measure) || (has_rows && has_columns) ? NULL : g_strdup(measure);
+    g_autofree char *lower_measure = lower(measure);
+    g_autofree char *lower_base = lower(base);
+    if (has_rows && has_columns)
+        return g_strdup_printf(_("Rows show %s, and columns %s"), lower_base, lower_measure);
+    const ChfSeries *first = pane->series->len > 0 ? pane->series->pdata[0] : NULL;
+    gboolean is_grouped =
+        has_rows || has_columns || (first != NULL && first->mark == CHF_MARK_HISTOGRAM);
+    /* Translators: what is measured, then what it is plotted against. */
+    return g_strdup_printf(is_grouped ? _("%s by %s") : _("%s against %s"), measure, lower_base);
 }
 
 static void say_axes(GString *caption, const ChfPlot *plot, const ChfPlot *pane) {
-    gboolean lies_flat = pane->y.categories != NULL && pane->x.categories == NULL;
-    const char *x = plot->x.label != NULL ? plot->x.label : pane->x.label;
-    const char *y = plot->y.label != NULL ? plot->y.label : pane->y.label;
-    const char *measure = lies_flat ? x : y;
-    const char *base = lies_flat ? y : x;
-    if (!is_blank(measure) && !is_blank(base)) {
-        g_autofree char *lowered = lower(base);
-        /* Translators: what is measured, then what it is plotted against. */
-        chf_prose_say(
-            caption, pane->x.categories != NULL || lies_flat ? _("%s by %s.") : _("%s against %s."),
-            measure, lowered);
-    } else if (!is_blank(measure) && g_strcmp0(measure, plot->title) != 0) {
-        say_title(caption, measure);
-    }
+    g_autofree char *names = name_axes(pane, plot->x.label != NULL ? plot->x.label : pane->x.label,
+                                       plot->y.label != NULL ? plot->y.label : pane->y.label);
+    if (names != NULL && g_strcmp0(names, plot->title) != 0)
+        say_phrase(caption, names);
     if (pane->x.logarithmic || pane->y.logarithmic)
         chf_prose_say(caption, "%s",
                       !pane->y.logarithmic   ? _("The horizontal axis is logarithmic.")
@@ -72,7 +81,7 @@ static void describe_plot(GString *caption, const ChfPlot *plot) {
     const ChfPlot *pane =
         plot->panels->len > 0 && !plot->panels_are_optional ? plot->panels->pdata[0] : plot;
     if (!is_blank(plot->title))
-        say_title(caption, plot->title);
+        say_phrase(caption, plot->title);
     say_axes(caption, plot, pane);
     say_colours(caption, plot);
     if (!is_blank(plot->note))
