@@ -47,7 +47,7 @@ static inline char chf_figure_letter(guint plot) {
     return (char)('a' + plot);
 }
 
-/* The size's height, or the one that stands for 0. */
+/* The size's height, or the one that stands for 0. The size must be within the limits. */
 double chf_figure_height(const ChfFigure *figure);
 
 /* Refuses an unknown extension or a size past the limits, before any work is done. */

@@ -7,7 +7,8 @@
 
 static gboolean is_vector(cairo_t *cr) {
     cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cr));
-    return type == CAIRO_SURFACE_TYPE_PDF || type == CAIRO_SURFACE_TYPE_SVG;
+    return type == CAIRO_SURFACE_TYPE_PDF || type == CAIRO_SURFACE_TYPE_SVG ||
+           type == CAIRO_SURFACE_TYPE_PS;
 }
 
 static double device_scale(cairo_t *cr) {

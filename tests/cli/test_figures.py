@@ -34,7 +34,7 @@ def numbers(row, *keys):
     return [float(row[key]) for key in keys]
 
 
-def poppler(cli, *command):
+def call(cli, *command):
     return subprocess.check_output(command, cwd=cli.folder, text=True)
 
 
@@ -42,17 +42,17 @@ def test_one_column_is_89_mm_with_text_in_true_points(cli):
     levels = {"固执": {EXPONENT: 0.2}, "=SUM(A1)": {EXPONENT: 5}}
     cli.run(cattle() | {"vary": {"temper": {"levels": levels}}})
     draw(cli, "surplus", "f.pdf", "--preset", "one-column", "--font-pt", 7, "--bare", "--excel")
-    page = re.search(r"Page size: +(\S+) x", poppler(cli, "pdfinfo", "f.pdf"))
+    page = re.search(r"Page size: +(\S+) x", call(cli, "pdfinfo", "f.pdf"))
     assert float(page[1]) / POINTS_PER_MM == approx(89, abs=0.001)
 
     # A zoom of 3 is the most that poppler takes, and it rounds sizes to whole numbers.
-    xml = poppler(cli, "pdftohtml", "-xml", "-stdout", "-zoom", "3", "-i", "f.pdf")
+    xml = call(cli, "pdftohtml", "-xml", "-stdout", "-zoom", "3", "-i", "f.pdf")
     font = re.search(r'font="(\d+)">Seller’s share of the surplus<', xml)[1]
     assert f'<fontspec id="{font}" size="21"' in xml
     assert "Scripted" not in xml and "is split" not in xml
-    fonts = poppler(cli, "pdffonts", "f.pdf").splitlines()[2:]
+    fonts = call(cli, "pdffonts", "f.pdf").splitlines()[2:]
     assert all(font.split()[-5] == "yes" for font in fonts)
-    if poppler(cli, "fc-list", ":lang=zh-cn"):
+    if call(cli, "fc-list", ":lang=zh-cn"):
         assert "固执" in xml
 
     files = cli.files()
@@ -107,7 +107,7 @@ def test_bars_and_cells_are_the_summary_and_the_runs(cli):
 
 
 def test_stacks_are_the_ends_of_the_runs(cli):
-    design = cattle([0.1, 0.2, 0.5, 1, 5], 10) | {"rules": {"max_messages": 3}}
+    design = cattle([0.1, 0.2, 0.5, 1, 5], 10) | {"rules": {"max_messages": 6}}
     cli.run(design)
     ends = Counter((run[EXPONENT], run["end"]) for run in cli.table("runs"))
     parts = plotted(cli, "ends", "stack")
@@ -121,7 +121,7 @@ def test_stacks_are_the_ends_of_the_runs(cli):
 
 
 def test_a_curve_is_the_series_and_a_network_has_its_agents(cli):
-    ring = {"network": {"kind": "ring", "degree": 2}}
+    ring = {"network": {"kind": "ring"}}
     cli.run(naming(rules=ring))
     steps = [row for row in cli.table("series") if row["step"] == "2"]
     (point,) = (row for row in plotted(cli, "names", "line") if row["x"] == "2")
@@ -130,7 +130,7 @@ def test_a_curve_is_the_series_and_a_network_has_its_agents(cli):
 
     assert sorted(row["value"] for row in plotted(cli, "network", "node")) == list("123456")
     edges = [row for row in read_csv(cli.files()["f.plotted.csv"]) if row["mark"] == "edge"]
-    assert [(int(edge["end"]) - int(edge["start"])) % 4 for edge in edges] == [1] * 6
+    assert sorted(edge[key] for edge in edges for key in ("start", "end")) == sorted("123456" * 2)
 
 
 def test_only_the_panels_that_fit_are_in_the_data(cli):
@@ -138,8 +138,24 @@ def test_only_the_panels_that_fit_are_in_the_data(cli):
     for height, panels in (55, 2), (140, 4):
         draw(cli, "offers", "f.pdf", "--width-mm", 89, "--height-mm", height, "--bare")
         facets = {row["facet"] for row in read_csv(cli.files()["f.plotted.csv"])}
-        text = poppler(cli, "pdftotext", "f.pdf", "-")
+        text = call(cli, "pdftotext", "f.pdf", "-")
         assert facets == set(re.findall(r"\d+ \(run 1\)", text)) and len(facets) == panels
+
+
+def test_several_charts_are_lettered_in_the_figure_its_data_and_its_caption(cli):
+    cli.run(cattle())
+    options = "ends", "messages", "--preset", "two-column", "--bare", "--hide", "5"
+    draw(cli, "surplus", "f.pdf", *options)
+    page = call(cli, "pdftotext", "-layout", "f.pdf", "-")
+    assert page.split()[:3] == ["a", "b", "c"]
+    rows = [row for row in read_csv(cli.files()["f.plotted.csv"]) if row["mark"] != "guide"]
+    assert {(row["panel"], row["mark"], row["series"]) for row in rows} == {
+        ("a", "bin", "0.2"),
+        ("b", "bar", "0.2"),
+        ("c", "bin", "0.2"),
+    }
+    caption = cli.files()["f.caption.txt"].decode()
+    assert re.match(r"\(a\) How the surplus.*\(b\) How games ended.*\(c\) Messages", caption)
 
 
 def test_a_caption_tells_of_invalid_runs_and_intervals(cli, server):
@@ -174,13 +190,14 @@ def test_only_what_an_export_left_is_replaced(cli):
 @pytest.mark.parametrize("chart", ["surplus", "offers", "price-vs-value", "ends"])
 def test_eps_is_vector_and_looks_like_pdf(cli, chart):
     cli.run(cattle([0.5, 1, 2], 400))
-    images = []
     for name in "f.eps", "f.pdf":
         draw(cli, chart, name, "--width-mm", 127, "--height-mm", 101.6)
-        to_png = ["gs", "-q", "-dSAFER", "-dEPSCrop", "-r300", "-sDEVICE=png16m", "-o", "f.png"]
-        subprocess.run([*to_png, name], cwd=cli.folder, check=True)
-        with Image.open(cli.folder / "f.png") as image:
-            images.append(image.filter(ImageFilter.BoxBlur(8)))
+    call(cli, "gs", "-q", "-dSAFER", "-dEPSCrop", "-sDEVICE=pdfwrite", "-o", "eps.pdf", "f.eps")
+    images = []
+    for name in "eps", "f":
+        call(cli, "pdftoppm", "-r", "150", "-singlefile", f"{name}.pdf", name)
+        with Image.open(cli.folder / f"{name}.ppm") as image:
+            images.append(image.filter(ImageFilter.BoxBlur(4)))
     assert b"/ImageType" not in cli.files()["f.eps"]
     difference = ImageStat.Stat(ImageChops.difference(*images))
     assert max(difference.mean) < 1 and max(high for _, high in difference.extrema) < 40

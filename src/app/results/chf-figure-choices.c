@@ -75,6 +75,9 @@ void chf_figure_choices_init(ChfFigureChoices *self, const ChfFigure *figure) {
     if (figure->size.font_pt > 0) {
         set_number(self, CHF_CHOSEN_FONT, figure->size.font_pt);
     }
+    if (figure->is_bare) {
+        json_node_set_boolean(self->values[CHF_CHOSEN_TITLED], FALSE);
+    }
     set_number(self, CHF_CHOSEN_ACROSS, figure->columns);
 }
 

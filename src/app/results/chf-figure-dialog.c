@@ -76,9 +76,8 @@ static void refresh(gpointer data) {
 static void refresh_with_height(gpointer data) {
     Dialog *self = data;
     g_auto(ChfFigureOrder) order = chf_figure_choices_read(&self->choices);
-    double height = chf_figure_height(&order.figure);
-    if (!has_own_height(self) && isfinite(height)) {
-        chf_number_editor_show(self->editors[CHF_CHOSEN_HEIGHT], height);
+    if (!has_own_height(self) && chf_figure_check_whole(&order.figure, order.format, NULL)) {
+        chf_number_editor_show(self->editors[CHF_CHOSEN_HEIGHT], chf_figure_height(&order.figure));
     }
     refresh(self);
 }
