@@ -50,7 +50,7 @@ static double tick_place(const ChfRuler *ruler, const ChfScale *scale, guint i) 
 
 /* Without data, only a range that the plot fixes means anything. */
 static int tick_budget(const ChfFrame *frame, const ChfAxis *axis, double length, double pitch) {
-    if (axis->categories != NULL || (!frame->has_data && (isnan(axis->low) || isnan(axis->high))))
+    if (axis->categories != NULL || (!frame->is_scaled && (isnan(axis->low) || isnan(axis->high))))
         return 0;
     const ChfScale *scale = axis == &frame->plot->x ? &frame->x : &frame->y;
     double most = axis->whole ? CLAMP(scale->high - scale->low + 1, 2, MOST_TICKS) : MOST_TICKS;
@@ -124,7 +124,7 @@ static void fit_x_ticks(ChfRuler *ruler, ChfFrame *frame, ChfBox area, const Chf
 static void fit_panel_ticks(ChfRuler *ruler, const ChfFrame *frame) {
     const ChfAxis *axis = &frame->plot->x;
     g_autofree char *last = chf_numerals_format(axis->panel_span, 0, 0, FALSE);
-    for (guint i = 0; i < 2 * g_strv_length(axis->categories); i++) {
+    for (guint i = 2 * (guint)ceil(frame->x.low); i < 2 * ceil(frame->x.high); i++) {
         ChfTick tick = {chf_axis_in_panel(axis, i / 2, i % 2 * axis->panel_span)};
         ChfText text =
             chf_text_make(i % 2 == 0 ? "0" : last, (ChfTextStyle){.size = PANEL_FONT * frame->em});
@@ -137,7 +137,7 @@ static void fit_panel_ticks(ChfRuler *ruler, const ChfFrame *frame) {
     }
 }
 
-static ChfText make_label(const ChfAxis *axis, double length, double em) {
+ChfText chf_axes_make_label(const ChfAxis *axis, double length, double em) {
     ChfTextStyle style = {
         .size = em, .centred = TRUE, .max_width = fmax(length, em), .max_lines = 2};
     return chf_text_make(axis->label, style);
@@ -163,8 +163,9 @@ static ChfBox fit_y_axis(ChfAxes *axes, ChfFrame *frame, const ChfBox *room, dou
     chf_frame_place(frame, area);
     fit_y_ticks(&axes->y, frame);
     chf_category_names_clear(&axes->y.names);
-    axes->y.names = chf_category_names_make(frame->plot->y.categories, FALSE, chf_box_height(&area),
-                                            NAMES_SHARE * chf_box_width(room), em);
+    axes->y.names = chf_category_names_make(
+        frame->plot->y.categories, &frame->y, FALSE, chf_box_height(&area),
+        NAMES_SHARE * (frame->is_panel ? frame->grid_size.x : chf_box_width(room)), em);
     area.left += depth_of_label(&axes->y, em) + depth_of_y_ticks(&axes->y, em);
     return area;
 }
@@ -172,16 +173,18 @@ static ChfBox fit_y_axis(ChfAxes *axes, ChfFrame *frame, const ChfBox *room, dou
 ChfAxes chf_axes_make(ChfFrame *frame, ChfBox room) {
     const ChfAxis *axis = &frame->plot->x;
     double em = frame->em;
-    ChfAxes axes = {
-        .x.label = make_label(axis, chf_box_width(&room), em),
-        .y.label = make_label(&frame->plot->y, chf_box_height(&room), em),
-    };
+    ChfAxes axes = {0};
+    if (!frame->is_panel) {
+        axes.x.label = chf_axes_make_label(axis, chf_box_width(&room), em);
+        axes.y.label = chf_axes_make_label(&frame->plot->y, chf_box_height(&room), em);
+    }
     ChfBox area = fit_y_axis(&axes, frame, &room, TICK_FONT * CHF_LINE_HEIGHT * em);
-    axes.x.names = chf_category_names_make(axis->categories, TRUE, chf_box_width(&area),
-                                           NAMES_SHARE * chf_box_height(&room), em);
+    axes.x.names = chf_category_names_make(
+        axis->categories, &frame->x, TRUE, chf_box_width(&area),
+        NAMES_SHARE * (frame->is_panel ? frame->grid_size.y : chf_box_height(&room)), em);
     double panel = chf_box_width(&area) / (frame->x.high - frame->x.low);
     gboolean numbered =
-        axis->panel_span > 0 && frame->has_data && panel >= NARROWEST_NUMBERED_PANEL * em;
+        axis->panel_span > 0 && frame->is_scaled && panel >= NARROWEST_NUMBERED_PANEL * em;
     double numbers = numbered ? PANEL_FONT * CHF_LINE_HEIGHT * em : 0;
     if (axis->categories != NULL)
         area = fit_y_axis(&axes, frame, &room, numbers + axes.x.names.depth);
@@ -210,6 +213,12 @@ static void ruler_clear(ChfRuler *ruler) {
     chf_text_clear(&ruler->label);
 }
 
+void chf_ruler_mute(ChfRuler *ruler) {
+    for (guint i = 0; i < ruler->tick_labels->len; i++)
+        chf_text_clear(tick_label(ruler, i));
+    g_array_set_size(ruler->names.texts, 0);
+}
+
 void chf_axes_clear(ChfAxes *axes) {
     ruler_clear(&axes->x);
     ruler_clear(&axes->y);
@@ -226,11 +235,11 @@ static void paint_grid(const ChfAxes *axes, const ChfFrame *frame, cairo_t *cr) 
     for (guint i = 0; i < axes->x.tick_labels->len; i++)
         chf_pixels_rule(cr, tick_place(&axes->x, &frame->x, i), area->top, 0, chf_box_height(area),
                         width);
-    for (guint i = 1; frame->plot->x.panel_span > 0 && axes->x.ticks->len == 0 && i < frame->x.high;
-         i++)
+    for (guint i = 1 + (guint)ceil(frame->x.low);
+         frame->plot->x.panel_span > 0 && axes->x.ticks->len == 0 && i < frame->x.high; i++)
         chf_pixels_rule(cr, chf_scale_map(&frame->x, i - 0.5), area->top, 0, chf_box_height(area),
                         width);
-    for (guint i = 1; frame->plot->y.ruled && i < frame->y.high; i++)
+    for (guint i = 1 + (guint)ceil(frame->y.low); frame->plot->y.ruled && i < frame->y.high; i++)
         chf_pixels_rule(cr, area->left, chf_scale_map(&frame->y, i - 0.5), chf_box_width(area), 0,
                         width);
     for (guint i = 0; i < axes->y.tick_labels->len; i++)

@@ -6,7 +6,8 @@
 /* Whether the series is drawn as bars: a histogram is, if its plot sets series apart. */
 gboolean chf_bars_include(const ChfFrame *frame, const ChfSeries *series);
 
-/* The column that bar `i` has to itself, from the baseline to its value. */
+/* The column that bar `i` has to itself, from the baseline to its value, as far as it is in
+ * view. */
 ChfBox chf_bars_box(const ChfFrame *frame, guint index, gsize i);
 
 /* Fills a bar in its series' colour, leaving a gap to its neighbours if there is room. */

@@ -1,5 +1,7 @@
 #include "charts/chf-bubbles.h"
 
+#include "charts/chf-stamps.h"
+
 /* In font sizes. */
 #define LEAST_RADIUS 0.12
 #define MOST_RADIUS 1.15
@@ -9,6 +11,7 @@
 
 /* The most that all the discs together cover of the data area. */
 #define COVER 0.07
+#define OPACITY 0.6
 
 static int compare(double a, double b) {
     return (a > b) - (a < b);
@@ -107,16 +110,23 @@ ChfPlace chf_slice_middle(const ChfSlice *slice) {
 
 void chf_bubbles_paint(const ChfFrame *frame, cairo_t *cr) {
     g_autoptr(GArray) slices = chf_bubbles_lay_out(frame);
+    g_autoptr(ChfStamps) stamps = chf_stamps_new(frame, slices->len, cr);
     cairo_set_dash(cr, NULL, 0, 0);
     cairo_set_line_width(cr, OUTLINE_WIDTH * frame->em);
     for (guint i = 0; i < slices->len; i++) {
         const ChfSlice *slice = &g_array_index(slices, ChfSlice, i);
+        if (is_whole(slice)) {
+            ChfStamp stamp = {chf_frame_marker(frame, slice->series), slice->radius, OPACITY,
+                              OUTLINE_WIDTH * frame->em};
+            chf_stamps_put(stamps, stamp, chf_frame_colour(frame, slice->series), slice->centre);
+            continue;
+        }
         for (int rim = FALSE; rim <= TRUE; rim++) {
             cairo_arc(cr, slice->centre.x, slice->centre.y, slice->radius, angle_of(slice->from),
                       angle_of(slice->to));
             if (!rim)
                 cairo_line_to(cr, slice->centre.x, slice->centre.y);
-            chf_frame_use_colour(frame, slice->series, rim ? 1 : 0.6, cr);
+            chf_frame_use_colour(frame, slice->series, rim ? 1 : OPACITY, cr);
             (rim ? cairo_stroke : cairo_fill)(cr);
         }
     }

@@ -50,14 +50,16 @@ static gboolean try_level(ChfCategoryNames *self, char **names, double slot, dou
     return TRUE;
 }
 
-ChfCategoryNames chf_category_names_make(char **names, gboolean level, double length,
-                                         double most_depth, double em) {
+ChfCategoryNames chf_category_names_make(char **all, const ChfScale *scale, gboolean level,
+                                         double length, double most_depth, double em) {
     ChfCategoryNames self = {.stride = 1};
-    guint count = names != NULL ? g_strv_length(names) : 0;
-    if (count == 0) {
+    if (all == NULL || *all == NULL) {
         self.texts = chf_text_array_new();
         return self;
     }
+    guint count = (guint)(scale->high - scale->low);
+    g_autofree char **names = g_new0(char *, count + 1);
+    memcpy(names, all + (gsize)ceil(scale->low), count * sizeof *names);
     double slot = fmax(length, em) / count;
     if (level && try_level(&self, names, slot, em))
         return self;
@@ -82,7 +84,7 @@ void chf_category_names_place(ChfCategoryNames *self, const ChfScale *scale, gbo
                               double edge) {
     for (guint i = 0; i < self->texts->len; i++) {
         ChfText *text = &g_array_index(self->texts, ChfText, i);
-        double middle = chf_scale_map(scale, i * self->stride);
+        double middle = chf_scale_map(scale, ceil(scale->low) + i * self->stride);
         if (level) {
             text->x = middle - (self->upwards ? text->height : text->width) / 2;
             text->y = edge + (self->upwards ? text->width : 0);

@@ -13,8 +13,8 @@ typedef struct {
 } ChfCategoryNames;
 
 /* For an axis of `length`, along the bottom or up the side. */
-ChfCategoryNames chf_category_names_make(char **names, gboolean level, double length,
-                                         double most_depth, double em);
+ChfCategoryNames chf_category_names_make(char **all, const ChfScale *scale, gboolean level,
+                                         double length, double most_depth, double em);
 void chf_category_names_clear(ChfCategoryNames *self);
 
 /* `edge` is the y below which they go, or the x to whose left they go. */

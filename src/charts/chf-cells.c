@@ -121,7 +121,8 @@ static void paint_grid(const ChfFrame *frame, gboolean outlines, cairo_t *cr) {
     for (guint row = 0; rows[row] != NULL; row++) {
         for (guint column = 0; columns[column] != NULL; column++) {
             ChfBox cell = cell_at(frame, column, row);
-            if (!outlines || g_str_equal(rows[row], columns[column]))
+            if (chf_frame_shows(frame, column, row) &&
+                (!outlines || g_str_equal(rows[row], columns[column])))
                 trace(&cell, cr);
         }
     }
@@ -138,7 +139,8 @@ void chf_cells_paint(const ChfFrame *frame, cairo_t *cr) {
     for (guint index = 0; index < count; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         for (gsize i = 0; series->mark == CHF_MARK_CELLS && i < series->n; i++) {
-            if (!chf_frame_has_value(frame, series, i))
+            if (!chf_frame_has_value(frame, series, i) ||
+                !chf_frame_shows(frame, series->x[i], series->y[i]))
                 continue;
             if (count == 1)
                 paint_shaded(frame, i, shading, cr);

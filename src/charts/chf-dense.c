@@ -6,6 +6,8 @@
 
 #define DOT_RADIUS 0.12 /* in font sizes */
 #define LONE_OPACITY 0.5
+#define SHADES 32
+#define LISTED_COUNTS 1024
 
 /* Past these, a coarser image is scaled up. The side is within cairo's limit. */
 #define MOST_PIXELS 12e6
@@ -13,7 +15,7 @@
 
 typedef struct {
     guint32 count;
-    guint32 series; /* of one of the points, each being equally likely */
+    guint32 ticket; /* the highest that its points drew: a random number, and then the series */
 } Cell;
 
 typedef struct {
@@ -42,26 +44,46 @@ static Raster make_raster(const ChfFrame *frame, cairo_t *cr) {
     return raster;
 }
 
-/* Reservoir sampling, on a linear congruential generator: GRand would take most of the time. */
-static inline void merge(Cell *into, Cell from, guint64 *lots) {
-    *lots = *lots * 6364136223846793005U + 1442695040888963407U;
+static inline void merge(Cell *into, Cell from) {
     into->count += from.count;
-    guint32 wins = ((*lots >> 32) * into->count >> 32) < from.count;
-    into->series += wins * (from.series - into->series);
+    into->ticket = MAX(into->ticket, from.ticket);
+}
+
+/* A point always draws the same, so colours hold still as the view moves. */
+static inline guint32 draw_lot(guint index, guint32 i) {
+    guint64 mixed = ((guint64)index << 32 | i) * 0x9e3779b97f4a7c15U;
+    return (guint32)((mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U >> 32);
+}
+
+static guint32 series_bits(const ChfFrame *frame) {
+    return (1U << g_bit_storage(frame->plot->series->len)) - 1;
+}
+
+static ChfScale scale_to_pixels(ChfScale scale, double edge, double density) {
+    scale.start = (scale.start - edge) * density;
+    scale.slope *= density;
+    return scale;
 }
 
 static Cell *count_points(const ChfFrame *frame, const Raster *raster) {
     Cell *cells = g_new0(Cell, (gsize)raster->width * raster->height);
-    guint64 lots = 1;
+    const ChfScale x = scale_to_pixels(frame->x, raster->left, raster->density);
+    const ChfScale y = scale_to_pixels(frame->y, raster->top, raster->density);
+    const int width = raster->width;
+    guint32 lot_bits = ~series_bits(frame);
+    guint32 found[CHF_BATCH];
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
-        for (gsize i = 0; series->mark == CHF_MARK_POINTS && i < series->n; i++) {
-            if (!chf_frame_shows(frame, series->x[i], series->y[i]))
-                continue;
-            int x =
-                (int)((chf_scale_map(&frame->x, series->x[i]) - raster->left) * raster->density);
-            int y = (int)((chf_scale_map(&frame->y, series->y[i]) - raster->top) * raster->density);
-            merge(&cells[y * raster->width + x], (Cell){1, index}, &lots);
+        for (gsize first = 0; series->mark == CHF_MARK_POINTS && first < series->n;
+             first += CHF_BATCH) {
+            guint count =
+                chf_series_gather(series, first, chf_scale_bounds(&x), chf_scale_bounds(&y), found);
+            for (const guint32 *i = found; i < found + count; i++) {
+                int column = (int)chf_scale_map(&x, series->x[*i]);
+                int row = (int)chf_scale_map(&y, series->y[*i]);
+                merge(&cells[row * width + column],
+                      (Cell){1, (draw_lot(index, *i) & lot_bits) | index});
+            }
         }
     }
     return cells;
@@ -86,11 +108,10 @@ static Cell *stamp_dots(const Cell *centres, const Raster *raster, guint32 *most
     guint size = dot->len;
     int pixels = raster->width * raster->height;
     Cell *cells = g_new0(Cell, pixels);
-    guint64 lots = 2;
     for (int pixel = 0; pixel < pixels; pixel++) {
         Cell centre = centres[pixel];
         for (guint i = 0; centre.count > 0 && i < size; i++)
-            merge(&cells[pixel + offsets[i]], centre, &lots);
+            merge(&cells[pixel + offsets[i]], centre);
     }
     guint32 highest = 0;
     for (int pixel = 0; pixel < pixels; pixel++)
@@ -99,27 +120,33 @@ static Cell *stamp_dots(const Cell *centres, const Raster *raster, guint32 *most
     return cells;
 }
 
-static guint32 premultiply(ChfColour colour, double opacity) {
-    double alpha = 255 * opacity;
-    return (guint32)alpha << 24 | (guint32)(colour.red * alpha) << 16 |
-           (guint32)(colour.green * alpha) << 8 | (guint32)(colour.blue * alpha);
+/* The opacity rises with the logarithm of the count. */
+static guint8 shade_of(guint32 count, double gain) {
+    return (guint8)(gain * logf((float)count) + 0.5);
 }
 
 static void colour_pixels(const ChfFrame *frame, const Cell *cells, guint32 most,
                           cairo_surface_t *image) {
-    guint series_count = frame->plot->series->len;
-    g_autofree ChfColour *colours = g_new(ChfColour, series_count);
-    for (guint index = 0; index < series_count; index++)
-        colours[index] = chf_frame_colour(frame, index);
+    gsize n_inks = (gsize)frame->plot->series->len * SHADES;
+    g_autofree guint32 *inks = g_new0(guint32, n_inks);
+    for (gsize i = 0; i < n_inks; i++)
+        inks[i] = chf_colour_pack(chf_frame_colour(frame, (guint)(i / SHADES)),
+                                  LONE_OPACITY +
+                                      (1 - LONE_OPACITY) * (double)(i % SHADES) / (SHADES - 1));
+    double gain = (SHADES - 1) / log(most + 1.0);
+    guint8 shades[LISTED_COUNTS] = {0};
+    for (guint32 count = 1; count <= MIN(most, LISTED_COUNTS - 1); count++)
+        shades[count] = shade_of(count, gain);
 
     /* Rows of 32-bit pixels need no padding, so the image is one array like `cells`. */
     guint32 *pixels = (guint32 *)cairo_image_surface_get_data(image);
-    int count = cairo_image_surface_get_width(image) * cairo_image_surface_get_height(image);
-    double gain = (1 - LONE_OPACITY) / log(most + 1.0);
-    for (int i = 0; i < count; i++) {
-        if (cells[i].count > 0)
-            pixels[i] = premultiply(colours[cells[i].series],
-                                    LONE_OPACITY + gain * logf((float)cells[i].count));
+    int n_pixels = cairo_image_surface_get_width(image) * cairo_image_surface_get_height(image);
+    guint32 bits = series_bits(frame);
+    for (int i = 0; i < n_pixels; i++) {
+        guint32 count = cells[i].count;
+        if (count > 0)
+            pixels[i] = inks[(cells[i].ticket & bits) * SHADES +
+                             (count < LISTED_COUNTS ? shades[count] : shade_of(count, gain))];
     }
     cairo_surface_mark_dirty(image);
 }

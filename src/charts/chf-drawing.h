@@ -34,3 +34,9 @@ guint chf_drawing_count_panels(const ChfDrawing *drawing);
 
 /* Finds the mark nearest to a place on the canvas; FALSE if none is near. */
 gboolean chf_drawing_hit(const ChfDrawing *drawing, double x, double y, ChfHit *hit);
+
+/* The label of the legend's entry or the key at a place; NULL if there is none. */
+const char *chf_drawing_entry_at(const ChfDrawing *drawing, double x, double y);
+
+/* The axes, or the panel, nearest to a place; see chf-frame.h. */
+const struct ChfFrame *chf_drawing_frame_at(const ChfDrawing *drawing, double x, double y);

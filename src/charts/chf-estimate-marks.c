@@ -15,6 +15,10 @@ static void trace_whisker(const ChfFrame *frame, ChfPlace from, ChfPlace to, Chf
     const ChfBox *area = &frame->area;
     ChfPlace ends[] = {from, to};
     ChfPlace shown[2];
+    ChfBox cut = chf_frame_cut(frame, (ChfBox){fmin(from.x, to.x), fmin(from.y, to.y),
+                                               fmax(from.x, to.x), fmax(from.y, to.y)});
+    if (cut.left > cut.right || cut.top > cut.bottom)
+        return;
     for (int i = 0; i < 2; i++) {
         shown[i] = (ChfPlace){CLAMP(ends[i].x, area->left, area->right),
                               CLAMP(ends[i].y, area->top, area->bottom)};
@@ -45,8 +49,8 @@ static void paint_whiskers(const ChfFrame *frame, guint index, gsize i, double r
 
 static void paint_bound(const ChfFrame *frame, guint index, ChfPlace place, double radius,
                         cairo_t *cr) {
-    double tip = place.y - ARROW_LENGTH * frame->em;
-    chf_palette_trace_marker(cr, index, place.x, place.y, radius);
+    double tip = fmax(place.y - ARROW_LENGTH * frame->em, frame->area.top - frame->em / 2);
+    chf_palette_trace_marker(cr, chf_frame_marker(frame, index), place.x, place.y, radius);
     cairo_move_to(cr, place.x, place.y - radius);
     cairo_line_to(cr, place.x, tip);
     cairo_move_to(cr, place.x - 0.8 * radius, tip + 1.1 * radius);
@@ -64,6 +68,8 @@ void chf_estimate_marks_paint(const ChfFrame *frame, cairo_t *cr) {
     for (guint index = 0; index < count; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         for (gsize i = 0; series->mark == CHF_MARK_ESTIMATES && i < series->n; i++) {
+            if (count <= MOST_WITH_WHISKERS && chf_frame_has_value(frame, series, i))
+                paint_whiskers(frame, index, i, radius, cr);
             if (!chf_frame_shows(frame, series->x[i], series->y[i]))
                 continue;
             ChfPlace place = chf_frame_locate(frame, index, i);
@@ -71,9 +77,7 @@ void chf_estimate_marks_paint(const ChfFrame *frame, cairo_t *cr) {
                 paint_bound(frame, index, place, radius, cr);
                 continue;
             }
-            if (count <= MOST_WITH_WHISKERS)
-                paint_whiskers(frame, index, i, radius, cr);
-            chf_palette_trace_marker(cr, series->pattern, place.x, place.y, radius);
+            chf_palette_trace_marker(cr, chf_frame_marker(frame, index), place.x, place.y, radius);
             chf_frame_use_colour(frame, index, 0.85, cr);
             cairo_fill(cr);
         }

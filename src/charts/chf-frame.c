@@ -1,5 +1,7 @@
 #include "charts/chf-frame.h"
 
+#include "charts/chf-pixels.h"
+
 #include "charts/chf-opacity.h"
 
 static inline void include(ChfExtent *extent, double value) {
@@ -7,7 +9,8 @@ static inline void include(ChfExtent *extent, double value) {
     extent->high = MAX(extent->high, value);
 }
 
-static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *x, ChfExtent *y) {
+static void include_values(const ChfFrame *frame, const ChfSeries *series, ChfExtent *x,
+                           ChfExtent *y) {
     for (gsize i = 0; i < series->n; i++) {
         if (!chf_frame_has_value(frame, series, i))
             continue;
@@ -24,6 +27,45 @@ static void include_series(ChfFrame *frame, const ChfSeries *series, ChfExtent *
             include(y, series->low[i]);
         }
         y->roomy |= chf_series_is_bound(series, i);
+    }
+}
+
+struct ChfSurvey {
+    ChfExtent x, y;
+};
+
+/* It is made once, and kept by the series that owns the points. NULL if it does not pay. */
+static const struct ChfSurvey *find_survey(const ChfFrame *frame, const ChfSeries *series) {
+    if (series->mark != CHF_MARK_POINTS || series->n < CHF_BATCH || series->lender == NULL ||
+        frame->plot->x.logarithmic || frame->plot->y.logarithmic)
+        return NULL;
+    for (guint i = 0; i < series->lender->series->len; i++) {
+        ChfSeries *owner = series->lender->series->pdata[i];
+        if (owner->x != series->x || owner->y != series->y || owner->n != series->n)
+            continue;
+        if (g_once_init_enter(&owner->survey)) {
+            struct ChfSurvey survey = {CHF_EXTENT_EMPTY, CHF_EXTENT_EMPTY};
+            include_values(frame, series, &survey.x, &survey.y);
+            g_once_init_leave(&owner->survey, g_memdup2(&survey, sizeof survey));
+        }
+        return owner->survey;
+    }
+    return NULL;
+}
+
+static void join(ChfExtent *extent, const ChfExtent *other) {
+    extent->low = MIN(extent->low, other->low);
+    extent->high = MAX(extent->high, other->high);
+}
+
+static void include_series(const ChfFrame *frame, const ChfSeries *series, ChfExtent *x,
+                           ChfExtent *y) {
+    const struct ChfSurvey *survey = find_survey(frame, series);
+    if (survey != NULL) {
+        join(x, &survey->x);
+        join(y, &survey->y);
+    } else {
+        include_values(frame, series, x, y);
     }
     for (int end = 0; series->fit.text != NULL && end < 2; end++) {
         if (chf_axis_accepts(&frame->plot->y, series->fit.y[end]))
@@ -63,9 +105,58 @@ static void include_other(const ChfAxis *axis, ChfExtent *extent, ChfExtent othe
         include(extent, other.high);
 }
 
+/* Without branches, which a half-hidden cloud would make unpredictable. */
+guint chf_series_gather(const ChfSeries *series, gsize first, ChfBounds x, ChfBounds y,
+                        guint32 *found) {
+    const double *xs = series->x;
+    const double *ys = series->y;
+    guint count = 0;
+    for (gsize i = first, end = MIN(first + CHF_BATCH, series->n); i < end; i++) {
+        found[count] = (guint32)i;
+        count += (xs[i] >= x.low) & (xs[i] <= x.high) & (ys[i] >= y.low) & (ys[i] <= y.high);
+    }
+    return count;
+}
+
+static gboolean is_dense(const ChfFrame *frame) {
+    guint32 found[CHF_BATCH];
+    gsize count = 0;
+    for (guint index = 0; frame->points > CHF_MOST_MARKERS && index < frame->plot->series->len;
+         index++) {
+        const ChfSeries *series = chf_frame_series(frame, index);
+        for (gsize i = 0; series->mark == CHF_MARK_POINTS && i < series->n; i += CHF_BATCH) {
+            count += chf_series_gather(series, i, chf_scale_bounds(&frame->x),
+                                       chf_scale_bounds(&frame->y), found);
+            if (count > CHF_MOST_MARKERS)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* A line has both dashes and markers, so its colour can have the markers whatever the dashes mean.
+ * Other marks have but one pattern, which is free only where all series have the same. */
+static gboolean marks_colours(const ChfPlot *plot) {
+    gboolean are_lines = TRUE;
+    gboolean are_alike = TRUE;
+    gboolean shares_pattern = FALSE;
+    for (guint i = 0; i < plot->series->len; i++) {
+        const ChfSeries *first = plot->series->pdata[0];
+        const ChfSeries *series = plot->series->pdata[i];
+        are_lines &= series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_HISTOGRAM;
+        are_alike &= series->pattern == first->pattern && series->mark != CHF_MARK_POINTS;
+        shares_pattern |= series->pattern == first->pattern && series->colour != first->colour;
+    }
+    return shares_pattern && (are_lines || are_alike);
+}
+
 ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
-    ChfFrame frame = {
-        .plot = plot, .em = canvas->font_size, .dark = canvas->dark, .colours = plot->palette_size};
+    ChfFrame frame = {.plot = plot,
+                      .em = canvas->font_size,
+                      .dark = canvas->dark,
+                      .is_live = canvas->is_live,
+                      .marks_colours = marks_colours(plot),
+                      .colours = plot->palette_size};
     ChfExtent x = CHF_EXTENT_EMPTY;
     ChfExtent y = CHF_EXTENT_EMPTY;
     gboolean has_bars = FALSE;
@@ -111,7 +202,43 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
     }
     frame.x = chf_scale_fit(&x_axis, x);
     frame.y = chf_scale_fit(&plot->y, y);
+    frame.is_scaled = frame.has_data;
+    frame.is_dense = is_dense(&frame);
     return frame;
+}
+
+static void set_bounds(ChfScale *scale, ChfBounds bounds) {
+    if (!scale->is_categorical && bounds.low < bounds.high) {
+        scale->low = bounds.low;
+        scale->high = bounds.high;
+        chf_scale_place(scale, 0, 1);
+    }
+}
+
+void chf_frame_share(ChfFrame *panels, guint count, ChfFrame *whole) {
+    ChfBounds x = CHF_NO_BOUNDS;
+    ChfBounds y = CHF_NO_BOUNDS;
+    gboolean by_colour = FALSE;
+    for (const ChfFrame *panel = panels; panel < panels + count; panel++) {
+        if (panel->has_data) {
+            chf_bounds_join(&x, chf_scale_bounds(&panel->x));
+            chf_bounds_join(&y, chf_scale_bounds(&panel->y));
+        }
+        whole->colours = MAX(whole->colours, panel->colours);
+        whole->histograms = MAX(whole->histograms, panel->histograms);
+        whole->is_dense |= panel->is_dense;
+        by_colour |= panel->marks_colours;
+    }
+    whole->marks_colours = by_colour;
+    for (ChfFrame *panel = panels; panel < panels + count; panel++) {
+        set_bounds(&panel->x, x);
+        set_bounds(&panel->y, y);
+        panel->is_panel = TRUE;
+        panel->is_scaled = x.low < x.high;
+        panel->colours = whole->colours;
+        panel->histograms = whole->histograms;
+        panel->marks_colours = by_colour;
+    }
 }
 
 void chf_frame_place(ChfFrame *frame, ChfBox area) {
@@ -138,6 +265,29 @@ ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i) {
     double x =
         series->mark == CHF_MARK_HISTOGRAM ? (series->x[i] + series->x[i + 1]) / 2 : series->x[i];
     return chf_frame_map(frame, index, x, series->y[i]);
+}
+
+void chf_frame_clip(const ChfFrame *frame, double bleed, cairo_t *cr) {
+    ChfBox box = {frame->area.left - bleed, frame->area.top - bleed, frame->area.right + bleed,
+                  frame->area.bottom + bleed};
+    /* A clip that cuts through pixels makes every stroke within it far slower. */
+    chf_pixels_snap(cr, &box.left, &box.top);
+    chf_pixels_snap(cr, &box.right, &box.bottom);
+    cairo_rectangle(cr, box.left, box.top, chf_box_width(&box), chf_box_height(&box));
+    cairo_clip(cr);
+}
+
+ChfBox chf_frame_cut(const ChfFrame *frame, ChfBox box) {
+    const ChfBox *area = &frame->area;
+    return (ChfBox){fmax(box.left, area->left), fmax(box.top, area->top),
+                    fmin(box.right, area->right), fmin(box.bottom, area->bottom)};
+}
+
+guint chf_frame_marker(const ChfFrame *frame, guint index) {
+    const ChfSeries *series = chf_frame_series(frame, index);
+    return frame->plot->paired    ? series->colour / 2
+           : frame->marks_colours ? series->colour
+                                  : series->pattern;
 }
 
 ChfColour chf_frame_colour(const ChfFrame *frame, guint index) {

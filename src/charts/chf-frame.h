@@ -16,22 +16,33 @@ typedef struct {
 /* In font sizes. */
 #define CHF_RULE_WIDTH 0.065
 #define CHF_MARKER_RADIUS 0.3
+#define CHF_HATCH_PITCH 0.5
 
-typedef struct {
+/* Where more points than this are in view, they are binned. */
+#define CHF_MOST_MARKERS 10000
+
+typedef struct ChfFrame {
     const ChfPlot *plot;
     double em; /* the font size, in which all other lengths are given */
-    gboolean dark;
+    gboolean dark, is_live;
     gboolean has_data;
     gsize points;     /* in all series of CHF_MARK_POINTS */
     guint histograms; /* that have bins */
     guint colours;    /* series that have one of their own */
     gboolean has_cells;
+    gboolean is_dense;      /* its points are binned */
+    gboolean marks_colours; /* series share dashes, so markers and hatching go by colour */
+    gboolean is_panel;      /* the axes' labels stand outside it */
+    gboolean is_scaled;     /* by its own data, or another panel's */
+    ChfPlace grid_size;     /* of a panel: the room of all that share its axes */
     ChfScale x, y;
     ChfBox area;
 } ChfFrame;
 
 /* Fits the scales to the plot, which must outlive the frame. */
 ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas);
+/* Gives panels the same scales and looks, and `whole` those looks for its legend. */
+void chf_frame_share(ChfFrame *panels, guint count, ChfFrame *whole);
 void chf_frame_place(ChfFrame *frame, ChfBox area);
 
 /* Whether value `i` is there to be drawn, in view or not. */
@@ -48,11 +59,32 @@ ChfPlace chf_frame_map(const ChfFrame *frame, guint index, double x, double y);
 /* Likewise for its value `i`; a bin is at its middle. */
 ChfPlace chf_frame_locate(const ChfFrame *frame, guint index, gsize i);
 
+/* Lists the series' values from `first` on that lie within the bounds, looking at no more than
+ * CHF_BATCH. Returns how many. */
+#define CHF_BATCH 1024
+guint chf_series_gather(const ChfSeries *series, gsize first, ChfBounds x, ChfBounds y,
+                        guint32 *found);
+
+static inline ChfBounds chf_scale_bounds(const ChfScale *scale) {
+    return (ChfBounds){scale->low, scale->high};
+}
+
+/* Clips to the data area and `bleed` around it. */
+void chf_frame_clip(const ChfFrame *frame, double bleed, cairo_t *cr);
+/* The part of a box in the data area; its width or height is negative if there is none. */
+ChfBox chf_frame_cut(const ChfFrame *frame, ChfBox box);
+
+/* The pattern of the series' markers, or of its bars' hatching. */
+guint chf_frame_marker(const ChfFrame *frame, guint index);
 ChfColour chf_frame_colour(const ChfFrame *frame, guint index);
 void chf_frame_use_colour(const ChfFrame *frame, guint index, double opacity, cairo_t *cr);
 
 static inline gboolean chf_frame_shows(const ChfFrame *frame, double x, double y) {
     return chf_scale_contains(&frame->x, x) && chf_scale_contains(&frame->y, y);
+}
+
+static inline gboolean chf_frame_is_cropped(const ChfFrame *frame) {
+    return frame->plot->x.is_cropped || frame->plot->y.is_cropped;
 }
 
 static inline const ChfSeries *chf_frame_series(const ChfFrame *frame, guint index) {
@@ -65,6 +97,11 @@ static inline double chf_box_width(const ChfBox *box) {
 
 static inline double chf_box_height(const ChfBox *box) {
     return box->bottom - box->top;
+}
+
+static inline gboolean chf_box_contains(const ChfBox *box, ChfPlace place) {
+    return place.x >= box->left && place.x <= box->right && place.y >= box->top &&
+           place.y <= box->bottom;
 }
 
 /* How far along a segment its point nearest to `place` lies. */

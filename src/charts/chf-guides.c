@@ -2,6 +2,7 @@
 
 #include "charts/chf-opacity.h"
 #include "charts/chf-palette.h"
+#include "charts/chf-pen.h"
 #include "charts/chf-text.h"
 
 /* In font sizes. */
@@ -41,6 +42,9 @@ GArray *chf_guides_make_labels(const ChfFrame *frame, const ChfBox *room) {
     for (guint i = 0; i < frame->plot->guides->len; i++) {
         const ChfGuide *guide = guide_at(frame, i);
         ChfText label = chf_text_make(is_shown(guide, frame) ? guide->label : NULL, style);
+        /* Its row stays, or the axes would jump as it is panned out of view. */
+        if (frame->is_live && frame->has_data && guide->label != NULL && label.string == NULL)
+            label.height = CHF_LINE_HEIGHT * style.size;
         g_array_append_val(labels, label);
     }
     return labels;
@@ -51,7 +55,8 @@ static gboolean meets_earlier(const GArray *labels, guint index, double gap) {
     gboolean meets = FALSE;
     for (guint i = 0; i < index; i++) {
         const ChfText *other = &g_array_index(labels, ChfText, i);
-        meets |= fabs(other->y - label->y) < label->height / 2 &&
+        meets |= label->string != NULL && other->string != NULL &&
+                 fabs(other->y - label->y) < label->height / 2 &&
                  other->x - gap < label->x + label->width &&
                  label->x - gap < other->x + other->width;
     }
@@ -132,26 +137,29 @@ static void paint_sides(const ChfGuide *guide, const ChfFrame *frame, cairo_t *c
     }
 }
 
-static void trace_border(const ChfGuide *guide, const ChfFrame *frame, cairo_t *cr) {
-    ChfPlace from = place_on_border(guide, frame, frame->x.low);
-    ChfPlace to = place_on_border(guide, frame, end_of(guide, frame));
-    cairo_move_to(cr, from.x, from.y);
-    cairo_line_to(cr, to.x, to.y);
+static ChfPen trace_border(const ChfGuide *guide, const ChfFrame *frame, cairo_t *cr) {
+    ChfPen pen = chf_pen_make(frame, cr);
+    chf_pen_to(&pen, place_on_border(guide, frame, frame->x.low));
+    chf_pen_to(&pen, place_on_border(guide, frame, frame->x.high));
+    return pen;
 }
 
 void chf_guides_paint_beneath(const ChfFrame *frame, cairo_t *cr) {
-    for (guint i = 0; i < frame->plot->guides->len; i++) {
+    for (guint i = 0; frame->has_data && i < frame->plot->guides->len; i++) {
         const ChfGuide *guide = guide_at(frame, i);
-        if (guide->kind != CHF_GUIDE_BORDER || !is_shown(guide, frame))
+        if (guide->kind != CHF_GUIDE_BORDER)
             continue;
-        trace_border(guide, frame, cr);
-        cairo_line_to(cr, frame->area.right, frame->area.bottom);
-        cairo_line_to(cr, frame->area.left, frame->area.bottom);
-        chf_opacity_use(cr, (ChfColour){0.5, 0.5, 0.5}, SIDE_OPACITY);
+        cairo_save(cr);
+        chf_frame_clip(frame, 0, cr);
+        ChfPen pen = trace_border(guide, frame, cr);
+        chf_pen_to(&pen, (ChfPlace){frame->area.right, pen.border.bottom});
+        chf_pen_to(&pen, (ChfPlace){frame->area.left, pen.border.bottom});
+        cairo_set_source_rgba(cr, 0.5, 0.5, 0.5, SIDE_OPACITY);
         cairo_fill(cr);
+        cairo_restore(cr);
         chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
-        paint_sides(guide, frame, cr);
-        cairo_new_path(cr);
+        if (!chf_frame_is_cropped(frame) && !frame->is_panel)
+            paint_sides(guide, frame, cr);
     }
 }
 
@@ -163,18 +171,22 @@ void chf_guides_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) 
     cairo_set_dash(cr, dashes, G_N_ELEMENTS(dashes), 0);
     for (guint i = 0; i < labels->len; i++) {
         const ChfGuide *guide = guide_at(frame, i);
-        if (guide->is_bare || !is_shown(guide, frame))
+        if (guide->is_bare ||
+            !(guide->kind == CHF_GUIDE_BORDER ? frame->has_data : is_shown(guide, frame)))
             continue;
+        cairo_save(cr);
         if (guide->kind == CHF_GUIDE_VERTICAL) {
             double x = chf_scale_map(&frame->x, guide->at);
             cairo_move_to(cr, x, frame->area.top - OVERSHOOT * frame->em);
             cairo_line_to(cr, x, frame->area.bottom);
         } else if (guide->kind == CHF_GUIDE_BORDER) {
+            chf_frame_clip(frame, 0, cr);
             trace_border(guide, frame, cr);
         } else {
             trace_diagonal(frame, end_of(guide, frame), cr);
         }
         cairo_stroke(cr);
+        cairo_restore(cr);
     }
     chf_text_array_paint(labels, cr);
     cairo_restore(cr);

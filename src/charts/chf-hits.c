@@ -8,24 +8,7 @@
 #include "charts/chf-references.h"
 #include "charts/chf-stacks.h"
 
-/* In font sizes. A cell is about a pixel, so the points within one cannot be pointed at apart. */
-#define REACH 1.0
-#define CELL_SIZE (1.0 / 14)
-
-#define MOST_CELLS_ACROSS 2048
-
-typedef struct {
-    guint32 series_number; /* counts from 1; 0 in an empty cell */
-    guint32 i;
-} Cell;
-
-struct ChfHits {
-    const ChfFrame *frame;
-    double cells_per_unit;
-    int columns, rows;
-    Cell *cells; /* one point for each; NULL without points */
-    GArray *slices;
-};
+#define REACH 1.0 /* in font sizes */
 
 typedef struct {
     const ChfFrame *frame;
@@ -35,52 +18,6 @@ typedef struct {
     ChfHit hit;
 } Search;
 
-static inline int cell_along(const ChfHits *hits, double offset, int count) {
-    double cell = offset * hits->cells_per_unit;
-    return (int)CLAMP(cell, 0, count - 1);
-}
-
-static inline int column_at(const ChfHits *hits, double x) {
-    return cell_along(hits, x - hits->frame->area.left, hits->columns);
-}
-
-static inline int row_at(const ChfHits *hits, double y) {
-    return cell_along(hits, y - hits->frame->area.top, hits->rows);
-}
-
-ChfHits *chf_hits_new(const ChfFrame *frame) {
-    ChfHits *hits = g_new0(ChfHits, 1);
-    hits->frame = frame;
-    hits->slices = chf_bubbles_lay_out(frame);
-    if (frame->points == 0)
-        return hits;
-
-    double width = chf_box_width(&frame->area);
-    double height = chf_box_height(&frame->area);
-    hits->cells_per_unit =
-        fmin(1 / (CELL_SIZE * frame->em), MOST_CELLS_ACROSS / fmax(width, height));
-    hits->columns = (int)ceil(width * hits->cells_per_unit);
-    hits->rows = (int)ceil(height * hits->cells_per_unit);
-    hits->cells = g_new0(Cell, (gsize)hits->columns * hits->rows);
-    for (guint index = 0; index < frame->plot->series->len; index++) {
-        const ChfSeries *series = chf_frame_series(frame, index);
-        for (gsize i = 0; series->mark == CHF_MARK_POINTS && i < series->n; i++) {
-            if (!chf_frame_shows(frame, series->x[i], series->y[i]))
-                continue;
-            int column = column_at(hits, chf_scale_map(&frame->x, series->x[i]));
-            int row = row_at(hits, chf_scale_map(&frame->y, series->y[i]));
-            hits->cells[row * hits->columns + column] = (Cell){index + 1, (guint32)i};
-        }
-    }
-    return hits;
-}
-
-void chf_hits_free(ChfHits *hits) {
-    g_array_unref(hits->slices);
-    g_free(hits->cells);
-    g_free(hits);
-}
-
 static void offer(Search *search, guint series, gsize i, ChfPlace place, double distance) {
     if (distance >= search->distance)
         return;
@@ -89,18 +26,24 @@ static void offer(Search *search, guint series, gsize i, ChfPlace place, double 
     search->hit = (ChfHit){.series = series, .x = place.x, .y = place.y};
 }
 
-static void search_points(Search *search, const ChfHits *hits) {
-    int last_row = row_at(hits, search->y + search->reach);
-    int last_column = column_at(hits, search->x + search->reach);
-    for (int row = row_at(hits, search->y - search->reach); row <= last_row; row++) {
-        for (int column = column_at(hits, search->x - search->reach); column <= last_column;
-             column++) {
-            Cell cell = hits->cells[row * hits->columns + column];
-            if (cell.series_number == 0)
-                continue;
-            guint index = cell.series_number - 1;
-            ChfPlace place = chf_frame_locate(search->frame, index, cell.i);
-            offer(search, index, cell.i, place, hypot(place.x - search->x, place.y - search->y));
+/* The values in view that are within reach of a place along the scale. */
+static ChfBounds find_within_reach(const ChfScale *scale, double place, double reach) {
+    double one = chf_scale_unmap(scale, place - reach);
+    double other = chf_scale_unmap(scale, place + reach);
+    return (ChfBounds){fmax(fmin(one, other), scale->low), fmin(fmax(one, other), scale->high)};
+}
+
+static void search_points(Search *search, guint index) {
+    const ChfFrame *frame = search->frame;
+    const ChfSeries *series = chf_frame_series(frame, index);
+    guint32 found[CHF_BATCH];
+    for (gsize first = 0; first < series->n; first += CHF_BATCH) {
+        guint count = chf_series_gather(
+            series, first, find_within_reach(&frame->x, search->x, search->distance),
+            find_within_reach(&frame->y, search->y, search->distance), found);
+        for (guint i = 0; i < count; i++) {
+            ChfPlace place = chf_frame_locate(frame, index, found[i]);
+            offer(search, index, found[i], place, hypot(place.x - search->x, place.y - search->y));
         }
     }
 }
@@ -143,6 +86,7 @@ static void search_histogram(Search *search, guint index) {
         if (!(x >= series->x[i] && x <= series->x[i + 1] && chf_frame_has_value(frame, series, i)))
             continue;
         ChfPlace top = chf_frame_locate(frame, index, i);
+        top.x = CLAMP(top.x, frame->area.left, frame->area.right);
         top.y = CLAMP(top.y, frame->area.top, frame->area.bottom);
 
         /* All of a bar is within reach, but the nearest top still wins. */
@@ -170,6 +114,8 @@ static void search_bars(Search *search, guint index) {
         if (empty || !chf_frame_has_value(frame, series, i))
             continue;
         ChfBox box = chf_bars_box(frame, index, i);
+        if (box.left > box.right)
+            continue;
         ChfPlace end = {(box.left + box.right) / 2, series->y[i] < 0 ? box.bottom : box.top};
         if (chf_frame_has_interval(frame, series, i)) {
             box.top = fmin(box.top, chf_scale_map_near(&frame->y, series->high[i]));
@@ -183,7 +129,8 @@ static void search_cells(Search *search, guint index) {
     const ChfSeries *series = chf_frame_series(search->frame, index);
     double row = round(chf_scale_unmap(&search->frame->y, search->y));
     for (gsize i = 0; i < series->n; i++) {
-        if (series->y[i] == row && chf_frame_has_value(search->frame, series, i)) {
+        if (series->y[i] == row && chf_frame_has_value(search->frame, series, i) &&
+            chf_frame_shows(search->frame, series->x[i], row)) {
             ChfBox box = chf_cells_box(search->frame, index, i);
             /* Near the top, the highlight leaves the cell's number to be read. */
             offer_box(search, index, i, box, (ChfPlace){(box.left + box.right) / 2, box.top});
@@ -214,10 +161,13 @@ static void search_layer(Search *search, guint index) {
 static void search_stack(Search *search, guint index) {
     const ChfSeries *series = chf_frame_series(search->frame, index);
     double row = round(chf_scale_unmap(&search->frame->y, search->y));
-    if (row >= 0 && row < (double)series->n && series->x[(gsize)row] > 0) {
-        ChfBox box = chf_stacks_box(search->frame, index, (gsize)row);
+    for (gsize i = 0; i < series->n; i++) {
+        if (series->y[i] != row || !(series->x[i] > 0))
+            continue;
+        ChfBox box = chf_stacks_box(search->frame, index, i);
         double beside = fmax(0, fmax(box.left - search->x, search->x - box.right));
-        offer(search, index, (gsize)row, (ChfPlace){(box.left + box.right) / 2, box.top}, beside);
+        if (box.left < box.right && box.top < box.bottom)
+            offer(search, index, i, (ChfPlace){(box.left + box.right) / 2, box.top}, beside);
     }
 }
 
@@ -230,19 +180,22 @@ static void search_fit(Search *search, guint index) {
     offer(search, index, 0, nearest, hypot(nearest.x - search->x, nearest.y - search->y));
 }
 
-gboolean chf_hits_find(const ChfHits *hits, double x, double y, ChfHit *hit) {
-    const ChfFrame *frame = hits->frame;
+gboolean chf_hits_find(const ChfFrame *frame, double x, double y, ChfHit *hit) {
     double reach = REACH * frame->em;
     Search search = {.frame = frame, .x = x, .y = y, .reach = reach, .distance = reach};
-    if (hits->cells != NULL)
-        search_points(&search, hits);
-    search_slices(&search, hits->slices);
+    ChfBox near = chf_frame_cut(frame, (ChfBox){x - reach, y - reach, x + reach, y + reach});
+    if (near.left > near.right || near.top > near.bottom)
+        return FALSE;
+    g_autoptr(GArray) slices = chf_bubbles_lay_out(frame);
+    search_slices(&search, slices);
     guint count = frame->plot->series->len;
     guint with_cells = frame->has_cells ? chf_cells_series_at(frame, x) : 0;
     for (guint index = 0; index < count; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         if (chf_bars_include(frame, series))
             search_bars(&search, index);
+        else if (series->mark == CHF_MARK_POINTS)
+            search_points(&search, index);
         else if (series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_ESTIMATES)
             search_line(&search, index);
         else if (series->mark == CHF_MARK_HISTOGRAM)

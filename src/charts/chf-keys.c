@@ -25,8 +25,10 @@ GArray *chf_keys_make(const ChfFrame *frame, ChfBox *room) {
     GArray *labels = chf_text_array_new();
     double row = FONT * CHF_LINE_HEIGHT * frame->em;
     double left = room->left;
-    for (guint i = 0;
-         (frame->has_data || frame->plot->panels->len > 0) && i < frame->plot->keys->len; i++) {
+    gboolean is_wanted = frame->has_data || frame->plot->panels->len > 0;
+    for (guint i = 0; frame->is_live && i < frame->plot->keys->len; i++)
+        is_wanted |= key_at(frame, i)->is_hidden;
+    for (guint i = 0; is_wanted && i < frame->plot->keys->len; i++) {
         double indent = indent_of(frame, i);
         ChfText label = chf_text_make(
             key_at(frame, i)->label,
@@ -47,13 +49,16 @@ GArray *chf_keys_make(const ChfFrame *frame, ChfBox *room) {
 
 void chf_keys_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) {
     cairo_save(cr);
-    chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
     for (guint i = 0; i < labels->len; i++) {
         const ChfText *label = &g_array_index(labels, ChfText, i);
         const ChfKey *key = key_at(frame, i);
         double left = label->x - indent_of(frame, i);
         double right = label->x - INNER_GAP * frame->em;
         double y = label->y + label->height / 2;
+        chf_palette_use_ink(cr, key->is_hidden ? CHF_INK_QUIET : CHF_INK_TEXT, frame->dark);
+        (key->is_hidden ? chf_text_paint_struck : chf_text_paint)(label, cr);
+        if (key->is_hidden)
+            continue;
         if (key->style == CHF_TRACK_REFERENCE)
             chf_references_use_dashes(frame, key->pattern, cr);
         else
@@ -65,12 +70,17 @@ void chf_keys_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) {
         }
         if (key->is_hollow) {
             chf_references_paint_mark(frame, key->pattern, (ChfPlace){(left + right) / 2, y}, cr);
-        } else if (key->style == CHF_TRACK_POINTS || key->style == CHF_TRACK_PATH) {
+        } else if (key->style == CHF_TRACK_POINTS ||
+                   (key->style == CHF_TRACK_PATH && !frame->marks_colours)) {
             chf_palette_trace_marker(cr, key->pattern, (left + right) / 2, y,
                                      CHF_MARKER_RADIUS * frame->em);
             cairo_fill(cr);
         }
     }
-    chf_text_array_paint(labels, cr);
     cairo_restore(cr);
+}
+
+const char *chf_keys_label_at(const GArray *labels, const ChfFrame *frame, ChfPlace place) {
+    int i = chf_text_array_find(labels, place.x, place.y, (INNER_GAP + MARKER_ROOM) * frame->em);
+    return i >= 0 && !key_at(frame, i)->is_hollow ? key_at(frame, i)->label : NULL;
 }

@@ -7,3 +7,6 @@
 GArray *chf_keys_make(const ChfFrame *frame, ChfBox *room);
 
 void chf_keys_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr);
+
+/* The whole label of the key at a place, if it can be hidden; or NULL. */
+const char *chf_keys_label_at(const GArray *labels, const ChfFrame *frame, ChfPlace place);

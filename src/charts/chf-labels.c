@@ -87,7 +87,7 @@ static GArray *make_texts(const GPtrArray *labels, const GArray *chosen, ChfText
     return texts;
 }
 
-static gboolean any_shortened(const GArray *texts) {
+gboolean chf_labels_are_shortened(const GArray *texts) {
     for (guint i = 0; i < texts->len; i++) {
         if (g_array_index(texts, ChfText, i).shortened)
             return TRUE;
@@ -107,7 +107,7 @@ static gboolean any_alike(const GArray *texts) {
 
 GArray *chf_labels_fit(const GPtrArray *labels, const GArray *chosen, ChfTextStyle style) {
     g_autoptr(GArray) texts = make_texts(labels, chosen, style, FALSE);
-    if (any_shortened(texts) && any_alike(texts))
+    if (chf_labels_are_shortened(texts) && any_alike(texts))
         return make_texts(labels, chosen, style, TRUE);
     return g_steal_pointer(&texts);
 }

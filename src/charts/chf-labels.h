@@ -9,3 +9,5 @@ GPtrArray *chf_labels_trim(const GPtrArray *labels);
 /* Returns a ChfText for each of the `chosen` (guint) among `labels`. If an ellipsis would make two
  * read the same, each is given its number. */
 GArray *chf_labels_fit(const GPtrArray *labels, const GArray *chosen, ChfTextStyle style);
+
+gboolean chf_labels_are_shortened(const GArray *texts);

@@ -1,5 +1,6 @@
 #include "charts/chf-layers.h"
 
+#include "charts/chf-pen.h"
 #include "charts/chf-text.h"
 
 /* In font sizes. */
@@ -63,6 +64,7 @@ static void paint_label(const ChfFrame *frame, guint index, cairo_t *cr) {
     for (int i = 0; i <= LABEL_PLACES && slack > 0 && text.width <= WIDEST_LABEL * frame->em; i++) {
         double left = frame->area.left + slack * i / LABEL_PLACES;
         Span span = span_across(frame, series, left, left + text.width + 2 * margin);
+        span = (Span){fmax(span.top, frame->area.top), fmin(span.bottom, frame->area.bottom)};
         if (span.bottom - span.top > best) {
             best = span.bottom - span.top;
             text.x = left + margin;
@@ -79,23 +81,28 @@ static void paint_label(const ChfFrame *frame, guint index, cairo_t *cr) {
 /* Each reaches down behind those below it, so that no background shows through the seams. */
 static void paint_layer(const ChfFrame *frame, guint index, cairo_t *cr) {
     const ChfSeries *series = chf_frame_series(frame, index);
+    double base = chf_scale_map_near(&frame->y, 0);
     for (gsize i = 0; i + 1 < series->n; i++) {
         if (series->y[i] == 0 && series->y[i + 1] == 0)
             continue;
-        cairo_move_to(cr, x_of(frame, series, i), frame->area.bottom);
-        cairo_line_to(cr, x_of(frame, series, i), span_of(frame, series, i).top);
+        ChfPen pen = chf_pen_make(frame, cr);
+        chf_pen_to(&pen, (ChfPlace){x_of(frame, series, i), base});
+        chf_pen_to(&pen, (ChfPlace){x_of(frame, series, i), span_of(frame, series, i).top});
         do {
             i++;
-            cairo_line_to(cr, x_of(frame, series, i), span_of(frame, series, i).top);
+            chf_pen_to(&pen, (ChfPlace){x_of(frame, series, i), span_of(frame, series, i).top});
         } while (i + 1 < series->n && series->y[i] + series->y[i + 1] > 0);
-        cairo_line_to(cr, x_of(frame, series, i), frame->area.bottom);
+        chf_pen_to(&pen, (ChfPlace){x_of(frame, series, i), base});
     }
     if (series->n == 1) {
         Span span = span_of(frame, series, 0);
-        cairo_rectangle(cr, frame->area.left, span.top, chf_box_width(&frame->area),
-                        span.bottom - span.top);
+        ChfBox box = chf_frame_cut(frame, (ChfBox){-INFINITY, span.top, INFINITY, span.bottom});
+        cairo_rectangle(cr, box.left, box.top, chf_box_width(&box), fmax(chf_box_height(&box), 0));
     }
-    chf_frame_use_colour(frame, index, 1, cr);
+    if (series->is_hidden)
+        chf_palette_use_ink(cr, CHF_INK_PAPER, frame->dark);
+    else
+        chf_frame_use_colour(frame, index, 1, cr);
     cairo_fill(cr);
 }
 
@@ -105,19 +112,22 @@ static gboolean is_layer(const ChfFrame *frame, guint index) {
 }
 
 void chf_layers_paint(const ChfFrame *frame, cairo_t *cr) {
+    cairo_save(cr);
+    chf_frame_clip(frame, 0, cr);
     for (guint index = frame->plot->series->len; index-- > 0;) {
         if (is_layer(frame, index))
             paint_layer(frame, index, cr);
     }
+    cairo_restore(cr);
     for (guint index = 0; index < frame->plot->series->len; index++) {
-        if (is_layer(frame, index))
+        if (is_layer(frame, index) && !chf_frame_series(frame, index)->is_hidden)
             paint_label(frame, index, cr);
     }
 }
 
 gboolean chf_layers_find(const ChfFrame *frame, guint index, ChfPlace *place, gsize *i) {
     const ChfSeries *series = chf_frame_series(frame, index);
-    if (!is_layer(frame, index) || place->x < frame->area.left || place->x > frame->area.right)
+    if (!is_layer(frame, index) || series->is_hidden || !chf_box_contains(&frame->area, *place))
         return FALSE;
     Span span = span_at(frame, series, place->x);
     if (place->y < span.top || place->y >= span.bottom)
@@ -126,6 +136,7 @@ gboolean chf_layers_find(const ChfFrame *frame, guint index, ChfPlace *place, gs
     *i += *i + 1 < series->n &&
           x_of(frame, series, *i + 1) - place->x < place->x - x_of(frame, series, *i);
     span = span_of(frame, series, *i);
-    *place = (ChfPlace){x_of(frame, series, *i), (span.top + span.bottom) / 2};
+    *place = (ChfPlace){CLAMP(x_of(frame, series, *i), frame->area.left, frame->area.right),
+                        CLAMP((span.top + span.bottom) / 2, frame->area.top, frame->area.bottom)};
     return TRUE;
 }

@@ -133,8 +133,8 @@ static gboolean has_marks_in(const ChfFrame *frame, guint colour) {
 /* An entry without marks would otherwise seem to be hidden under the others. */
 static char *label_of(const ChfFrame *frame, const ChfSeries *series) {
     g_autofree char *label = g_utf8_make_valid(series->label, -1);
-    if (!frame->has_data || frame->plot->layout != NULL || chf_frame_has_series(frame, series) ||
-        has_marks_in(frame, series->colour))
+    if (!frame->has_data || frame->plot->layout != NULL || series->is_hidden ||
+        chf_frame_has_series(frame, series) || has_marks_in(frame, series->colour))
         return g_steal_pointer(&label);
     /* Translators: a legend entry; %s is the name of a condition. */
     return g_strdup_printf(_("%s (no data)"), label);
@@ -271,6 +271,10 @@ void chf_legend_clear(ChfLegend *legend) {
     g_clear_pointer(&legend->labels, g_array_unref);
 }
 
+static const ChfSeries *entry_at(const ChfLegend *legend, const ChfFrame *frame, guint i) {
+    return chf_frame_series(frame, g_array_index(legend->series, guint, i));
+}
+
 void chf_legend_paint(const ChfLegend *legend, const ChfFrame *frame, cairo_t *cr) {
     double em = frame->em;
     for (guint i = 0; i < legend->labels->len; i++) {
@@ -278,11 +282,19 @@ void chf_legend_paint(const ChfLegend *legend, const ChfFrame *frame, cairo_t *c
         double left = label->x - KEY_ROOM * em;
         ChfBox key = {left, label->y + 0.2 * em, left + KEY_WIDTH * em,
                       label->y + (LINE - 0.2) * em};
-        chf_marks_paint_key(frame, g_array_index(legend->series, guint, i), &key, cr);
+        gboolean is_hidden = entry_at(legend, frame, i)->is_entry_hidden;
+        if (!is_hidden)
+            chf_marks_paint_key(frame, g_array_index(legend->series, guint, i), &key, cr);
+        chf_palette_use_ink(cr, is_hidden ? CHF_INK_QUIET : CHF_INK_TEXT, frame->dark);
+        (is_hidden ? chf_text_paint_struck : chf_text_paint)(label, cr);
     }
     chf_palette_use_ink(cr, CHF_INK_TEXT, frame->dark);
     chf_text_paint(&legend->title, cr);
-    chf_text_array_paint(legend->labels, cr);
     chf_palette_use_ink(cr, CHF_INK_QUIET, frame->dark);
     chf_text_paint(&legend->remark, cr);
+}
+
+const char *chf_legend_find(const ChfLegend *legend, const ChfFrame *frame, ChfPlace place) {
+    int i = chf_text_array_find(legend->labels, place.x, place.y, KEY_ROOM * frame->em);
+    return i >= 0 ? entry_at(legend, frame, i)->label : NULL;
 }

@@ -15,3 +15,6 @@ typedef struct {
 ChfLegend chf_legend_make(const ChfFrame *frame, ChfBox *room);
 void chf_legend_clear(ChfLegend *legend);
 void chf_legend_paint(const ChfLegend *legend, const ChfFrame *frame, cairo_t *cr);
+
+/* The whole label of the entry at a place, or NULL. */
+const char *chf_legend_find(const ChfLegend *legend, const ChfFrame *frame, ChfPlace place);

@@ -3,14 +3,15 @@
 #include "charts/chf-bars.h"
 #include "charts/chf-bubbles.h"
 #include "charts/chf-cells.h"
-#include "charts/chf-dense.h"
 #include "charts/chf-estimate-marks.h"
 #include "charts/chf-layers.h"
 #include "charts/chf-opacity.h"
 #include "charts/chf-palette.h"
+#include "charts/chf-pen.h"
+#include "charts/chf-point-marks.h"
 #include "charts/chf-stacks.h"
 
-#define MOST_MARKERS 10000
+#define SPARSE_MARKERS 5 /* on a line that has none of its own */
 #define MOST_FILLED_HISTOGRAMS 4
 
 /* Shading is painted into a layer and the layer is then faded, so that however many bands overlap,
@@ -38,8 +39,8 @@ static gboolean next_stretch(const ChfFrame *frame, const ChfSeries *series, Val
     return stretch->first < stretch->end;
 }
 
-static void line_to(const ChfFrame *frame, double x, double y, cairo_t *cr) {
-    cairo_line_to(cr, chf_scale_map_near(&frame->x, x), chf_scale_map_near(&frame->y, y));
+static void line_to(const ChfFrame *frame, double x, double y, ChfPen *pen) {
+    chf_pen_to(pen, (ChfPlace){chf_scale_map_near(&frame->x, x), chf_scale_map_near(&frame->y, y)});
 }
 
 static double line_width(const ChfFrame *frame) {
@@ -61,33 +62,41 @@ static gboolean is_shaded(const ChfFrame *frame, const ChfSeries *series) {
 
 static void trace_steps(const ChfFrame *frame, const ChfSeries *series, cairo_t *cr) {
     for (Stretch bins = {0}; next_stretch(frame, series, chf_frame_has_value, &bins);) {
-        cairo_new_sub_path(cr);
-        line_to(frame, series->x[bins.first], 0, cr);
+        ChfPen pen = chf_pen_make(frame, cr);
+        line_to(frame, series->x[bins.first], 0, &pen);
         for (gsize i = bins.first; i < bins.end; i++) {
-            line_to(frame, series->x[i], series->y[i], cr);
+            line_to(frame, series->x[i], series->y[i], &pen);
             /* Outlines along the axis would only hide it and each other. */
             if (series->y[i] == 0)
-                cairo_new_sub_path(cr);
-            line_to(frame, series->x[i + 1], series->y[i], cr);
+                pen = chf_pen_make(frame, cr);
+            line_to(frame, series->x[i + 1], series->y[i], &pen);
         }
-        line_to(frame, series->x[bins.end], 0, cr);
+        line_to(frame, series->x[bins.end], 0, &pen);
     }
+}
+
+static void trace_lone_interval(const ChfFrame *frame, const ChfSeries *series, gsize i,
+                                cairo_t *cr) {
+    double half = CHF_MARKER_RADIUS * frame->em;
+    double x = chf_scale_map_near(&frame->x, series->x[i]);
+    ChfBox box =
+        chf_frame_cut(frame, (ChfBox){x - half, chf_scale_map_near(&frame->y, series->high[i]),
+                                      x + half, chf_scale_map_near(&frame->y, series->low[i])});
+    if (box.left < box.right && box.top < box.bottom)
+        cairo_rectangle(cr, box.left, box.top, chf_box_width(&box), chf_box_height(&box));
 }
 
 static void trace_band(const ChfFrame *frame, const ChfSeries *series, cairo_t *cr) {
     for (Stretch band = {0}; next_stretch(frame, series, chf_frame_has_interval, &band);) {
-        cairo_new_sub_path(cr);
         if (band.end - band.first == 1) {
-            double half = CHF_MARKER_RADIUS * frame->em;
-            double top = chf_scale_map_near(&frame->y, series->high[band.first]);
-            cairo_rectangle(cr, chf_scale_map_near(&frame->x, series->x[band.first]) - half, top,
-                            2 * half, chf_scale_map_near(&frame->y, series->low[band.first]) - top);
+            trace_lone_interval(frame, series, band.first, cr);
             continue;
         }
+        ChfPen pen = chf_pen_make(frame, cr);
         for (gsize i = band.first; i < band.end; i++)
-            line_to(frame, series->x[i], series->high[i], cr);
+            line_to(frame, series->x[i], series->high[i], &pen);
         for (gsize i = band.end; i-- > band.first;)
-            line_to(frame, series->x[i], series->low[i], cr);
+            line_to(frame, series->x[i], series->low[i], &pen);
     }
 }
 
@@ -95,7 +104,7 @@ static void paint_shading(const ChfFrame *frame, cairo_t *cr) {
     g_autoptr(GArray) shades = chf_shades_new();
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
-        if (!is_shaded(frame, series))
+        if (series->n == 0 || !is_shaded(frame, series))
             continue;
         if (series->mark == CHF_MARK_HISTOGRAM)
             trace_steps(frame, series, cr);
@@ -109,21 +118,17 @@ static void paint_shading(const ChfFrame *frame, cairo_t *cr) {
 static void trace_line(const ChfFrame *frame, guint index, cairo_t *cr) {
     const ChfSeries *series = chf_frame_series(frame, index);
     for (Stretch line = {0}; next_stretch(frame, series, chf_frame_is_joined, &line);) {
-        cairo_new_sub_path(cr);
-        for (gsize i = line.first; i < line.end; i++) {
-            ChfPlace place = chf_frame_locate(frame, index, i);
-            cairo_line_to(cr, place.x, place.y);
-        }
+        ChfPen pen = chf_pen_make(frame, cr);
+        for (gsize i = line.first; i < line.end; i++)
+            chf_pen_to(&pen, chf_frame_locate(frame, index, i));
     }
 }
 
 static void trace_fit(const ChfFrame *frame, guint index, cairo_t *cr) {
     const ChfFit *fit = &chf_frame_series(frame, index)->fit;
-    cairo_new_sub_path(cr);
-    for (int end = 0; fit->text != NULL && end < 2; end++) {
-        ChfPlace place = chf_frame_map(frame, index, fit->x[end], fit->y[end]);
-        cairo_line_to(cr, place.x, place.y);
-    }
+    ChfPen pen = chf_pen_make(frame, cr);
+    for (int end = 0; fit->text != NULL && end < 2; end++)
+        chf_pen_to(&pen, chf_frame_map(frame, index, fit->x[end], fit->y[end]));
 }
 
 static void paint_outlines(const ChfFrame *frame, cairo_t *cr) {
@@ -139,16 +144,19 @@ static void paint_outlines(const ChfFrame *frame, cairo_t *cr) {
     }
 }
 
-static void paint_marker(const ChfFrame *frame, guint index, gsize i, double radius, double opacity,
-                         cairo_t *cr) {
+static void paint_marker(const ChfFrame *frame, guint index, gsize i, double size, cairo_t *cr) {
     const ChfSeries *series = chf_frame_series(frame, index);
     if (!chf_frame_shows(frame, series->x[i], series->y[i]))
         return;
     ChfPlace place = chf_frame_locate(frame, index, i);
-    chf_palette_trace_marker(cr, series->pattern, place.x, place.y, radius);
-    chf_frame_use_colour(frame, index, opacity, cr);
+    guint marker = chf_frame_marker(frame, index);
+    double radius = size * CHF_MARKER_RADIUS * frame->em;
+    if (place.x > frame->area.right + radius)
+        return;
+    chf_palette_trace_marker(cr, marker, place.x, place.y, radius);
+    chf_frame_use_colour(frame, index, 1, cr);
     if (series->starts_hollow && i == 0) {
-        chf_palette_trace_marker(cr, series->pattern, place.x, place.y, 0.55 * radius);
+        chf_palette_trace_marker(cr, marker, place.x, place.y, 0.55 * radius);
         cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
     }
     cairo_fill(cr);
@@ -163,49 +171,40 @@ static void paint_line_markers(const ChfFrame *frame, cairo_t *cr) {
             continue;
         for (Stretch line = {0}; next_stretch(frame, series, chf_frame_has_value, &line);) {
             gboolean is_lone = line.end - line.first == 1;
-            for (gsize i = line.first; (is_lone || series->has_markers) && i < line.end; i++) {
-                double size = series->starts_hollow && i == 0 ? 1.35 : is_lone ? 1 : 0.75;
-                paint_marker(frame, index, i, size * CHF_MARKER_RADIUS * frame->em, 1, cr);
-            }
+            for (gsize i = line.first; (is_lone || series->has_markers) && i < line.end; i++)
+                paint_marker(frame, index, i,
+                             series->starts_hollow && i == 0 ? 1.35
+                             : is_lone                       ? 1
+                                                             : 0.75,
+                             cr);
         }
     }
 }
 
-typedef struct {
-    guint series;
-    gsize i;
-} Point;
+static gboolean has_sparse_markers(const ChfFrame *frame, const ChfSeries *series) {
+    return frame->marks_colours && !series->has_markers && !chf_bars_include(frame, series) &&
+           (series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_HISTOGRAM);
+}
 
-/* In a shuffled order, always the same, so that no series is on top for being last. */
-static void paint_points(const ChfFrame *frame, cairo_t *cr) {
-    g_autofree Point *order = g_new0(Point, frame->points);
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    gint32 count = 0;
-    for (guint index = 0; index < frame->plot->series->len; index++) {
-        const ChfSeries *series = chf_frame_series(frame, index);
-        for (gsize i = 0; series->mark == CHF_MARK_POINTS && i < series->n; i++) {
-            gint32 place = g_rand_int_range(random, 0, count + 1);
-            order[count++] = order[place];
-            order[place] = (Point){index, i};
+/* Each colour has its own places, so that lines which coincide still show theirs. */
+static void paint_sparse_markers(const ChfFrame *frame, guint index, cairo_t *cr) {
+    const ChfSeries *series = chf_frame_series(frame, index);
+    double pitch = chf_box_width(&frame->area) / SPARSE_MARKERS;
+    double next = frame->area.left + pitch * series->colour / MAX(frame->colours, 1);
+    for (gsize i = 0; i < series->n; i++) {
+        double x = chf_frame_locate(frame, index, i).x;
+        if (x >= next && chf_frame_has_value(frame, series, i) &&
+            (series->mark == CHF_MARK_LINE || series->y[i] > 0)) {
+            paint_marker(frame, index, i, 0.85, cr);
+            next += pitch * (1 + floor((x - next) / pitch));
         }
     }
-
-    /* Markers shrink and fade as they get crowded. */
-    double spacing = sqrt(chf_box_width(&frame->area) * chf_box_height(&frame->area) / count);
-    double size = CLAMP(0.7 * spacing / frame->em, 0.45, 1);
-    for (gint32 i = 0; i < count; i++)
-        paint_marker(frame, order[i].series, order[i].i, size * CHF_MARKER_RADIUS * frame->em,
-                     0.45 + 0.35 * size, cr);
 }
 
 void chf_marks_paint(const ChfFrame *frame, cairo_t *cr) {
     /* A line along the edge, such as one at 100%, keeps its whole width. */
-    const ChfBox *area = &frame->area;
-    double bleed = line_width(frame) / 2;
     cairo_save(cr);
-    cairo_rectangle(cr, area->left - bleed, area->top - bleed, chf_box_width(area) + 2 * bleed,
-                    chf_box_height(area) + 2 * bleed);
-    cairo_clip(cr);
+    chf_frame_clip(frame, line_width(frame) / 2, cr);
     paint_shading(frame, cr);
     paint_outlines(frame, cr);
     cairo_restore(cr);
@@ -213,15 +212,16 @@ void chf_marks_paint(const ChfFrame *frame, cairo_t *cr) {
     chf_layers_paint(frame, cr);
     chf_stacks_paint(frame, cr);
     paint_line_markers(frame, cr);
+    for (guint index = 0; index < frame->plot->series->len; index++) {
+        if (has_sparse_markers(frame, chf_frame_series(frame, index)))
+            paint_sparse_markers(frame, index, cr);
+    }
     chf_estimate_marks_paint(frame, cr);
     chf_bars_paint(frame, cr);
     chf_bubbles_paint(frame, cr);
     if (frame->has_cells && frame->has_data)
         chf_cells_paint(frame, cr);
-    if (frame->points > MOST_MARKERS)
-        chf_dense_paint(frame, cr);
-    else if (frame->points > 0)
-        paint_points(frame, cr);
+    chf_point_marks_paint(frame, cr);
 }
 
 void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, cairo_t *cr) {
@@ -236,9 +236,12 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     use_pen(frame, index, cr);
     double radius = CHF_MARKER_RADIUS * frame->em;
     gboolean has_line =
-        series->fit.text != NULL || series->has_markers ||
+        series->fit.text != NULL || series->has_markers || has_sparse_markers(frame, series) ||
         (series->mark == CHF_MARK_ESTIMATES && series->n != 1 && frame->plot->y.categories == NULL);
-    if (series->mark == CHF_MARK_LAYER || series->mark == CHF_MARK_STACK) {
+    if (series->mark == CHF_MARK_STACK) {
+        chf_stacks_fill(frame, index,
+                        (ChfBox){box->right - frame->em, box->top, box->right, box->bottom}, cr);
+    } else if (series->mark == CHF_MARK_LAYER) {
         cairo_rectangle(cr, box->right - frame->em, box->top, frame->em, chf_box_height(box));
         cairo_fill(cr);
     } else if (series->mark == CHF_MARK_CELLS || chf_bars_include(frame, series)) {
@@ -251,10 +254,8 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     }
     if (has_line || series->mark == CHF_MARK_ESTIMATES || series->mark == CHF_MARK_POINTS ||
         series->mark == CHF_MARK_BUBBLES) {
-        /* Bubbles and dense points are all round, as the first series' marker is. */
-        gboolean round = frame->points > MOST_MARKERS || frame->plot->layout != NULL ||
-                         series->mark == CHF_MARK_BUBBLES;
-        chf_palette_trace_marker(cr, round ? 0 : series->pattern,
+        /* Binned points are all round, as the first series' marker is. */
+        chf_palette_trace_marker(cr, frame->is_dense ? 0 : chf_frame_marker(frame, index),
                                  has_line ? (box->left + box->right) / 2 : box->right - 2 * radius,
                                  middle, radius);
         cairo_fill(cr);

@@ -4,6 +4,8 @@
 #include "charts/chf-layout-private.h"
 #include "charts/chf-numerals.h"
 #include "charts/chf-opacity.h"
+#include "charts/chf-pen.h"
+#include "charts/chf-stamps.h"
 
 #include <glib/gi18n.h>
 
@@ -12,8 +14,6 @@
 #define SMALLEST_RADIUS 0.14
 #define EDGE_WIDTH 0.08
 
-/* More are painted as an image, which keeps a PDF or SVG small. */
-#define MOST_DISCS 10000
 #define MOST_COMMUNITIES_COLOURED 7
 
 ChfPlot *chf_network_plot(ChfLayout *layout, const ChfNodeCategory *categories, guint n_categories,
@@ -96,10 +96,9 @@ static ChfPlace on_canvas(const ChfFrame *frame, ChfPlace place) {
 }
 
 static void trace_line(const ChfFrame *frame, ChfPlace from, ChfPlace to, cairo_t *cr) {
-    from = on_canvas(frame, from);
-    to = on_canvas(frame, to);
-    cairo_move_to(cr, from.x, from.y);
-    cairo_line_to(cr, to.x, to.y);
+    ChfPen pen = chf_pen_make(frame, cr);
+    chf_pen_to(&pen, on_canvas(frame, from));
+    chf_pen_to(&pen, on_canvas(frame, to));
 }
 
 /* Two stubs, pointing away from each other. */
@@ -145,8 +144,11 @@ static void paint_edges(const ChfFrame *frame, cairo_t *cr) {
 
 void chf_network_plot_paint(const ChfFrame *frame, cairo_t *cr) {
     const ChfLayout *layout = frame->plot->layout;
+    cairo_save(cr);
+    chf_frame_clip(frame, 0, cr);
     paint_edges(frame, cr);
-    if (layout->n_agents > MOST_DISCS) {
+    cairo_restore(cr);
+    if (frame->is_dense) {
         chf_dense_paint(frame, cr);
         return;
     }
@@ -157,15 +159,17 @@ void chf_network_plot_paint(const ChfFrame *frame, cairo_t *cr) {
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         for (gsize i = 0; i < series->n; i++) {
-            series_of[series->agents[i]] = index;
+            series_of[series->agents[i]] = index + 1;
         }
     }
+    g_autoptr(ChfStamps) stamps = chf_stamps_new(frame, layout->n_agents, cr);
     for (guint32 turn = 0; turn < layout->n_agents; turn++) {
         guint32 agent = chf_layout_mix(layout, turn);
-        ChfPlace place = on_canvas(frame, layout->places[agent]);
-        chf_palette_trace_marker(cr, 0, place.x, place.y, radius);
-        chf_frame_use_colour(frame, series_of[agent], 1, cr);
-        cairo_fill(cr);
+        ChfPlace place = layout->places[agent];
+        guint index = series_of[agent] - 1;
+        if (series_of[agent] > 0 && chf_frame_shows(frame, place.x, place.y))
+            chf_stamps_put(stamps, (ChfStamp){chf_frame_marker(frame, index), radius, 1},
+                           chf_frame_colour(frame, index), on_canvas(frame, place));
     }
 }
 

@@ -64,7 +64,7 @@ void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width) {
     static const struct {
         int count;
         double lengths[6];
-    } patterns[] = {
+    } patterns[CHF_PATTERNS] = {
         {0, {0}},
         {2, {4, 1.6}},
         {2, {1.1, 1.2}},
@@ -72,8 +72,13 @@ void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width) {
         {2, {8, 1.8}},
         {2, {2.3, 2.3}},
         {6, {4, 1.1, 1, 1.1, 1, 1.1}},
+        {2, {1, 3}},
+        {4, {8, 1.3, 3, 1.3}},
+        {4, {1.1, 1.1, 1.1, 3.6}},
+        {6, {4, 1.1, 4, 1.1, 1, 1.1}},
+        {2, {5, 4}},
     };
-    guint pattern = series % G_N_ELEMENTS(patterns);
+    guint pattern = series % CHF_PATTERNS;
     double lengths[G_N_ELEMENTS(patterns[0].lengths)];
     for (guint i = 0; i < G_N_ELEMENTS(lengths); i++)
         lengths[i] = patterns[pattern].lengths[i] * line_width;
@@ -82,22 +87,65 @@ void chf_palette_use_dashes(cairo_t *cr, guint series, double line_width) {
 }
 
 void chf_palette_trace_marker(cairo_t *cr, guint series, double x, double y, double radius) {
-    /* Corners alternate between two distances from the centre, which makes stars of some. */
+    /* Every second corner may be drawn in towards the centre, which makes stars of some. */
     static const struct {
         int corners;
-        double turn, outer, inner;
-    } shapes[] = {
-        {0, 0, 1, 1},         {3, 0, 1.45, 1.45}, {4, 0.125, 1.25, 1.25}, {4, 0, 1.3, 1.3},
-        {3, 0.5, 1.45, 1.45}, {10, 0, 1.5, 0.7},  {8, 0.125, 1.65, 0.62},
+        double turn, inner;
+    } shapes[CHF_PATTERNS] = {
+        {0, 0, 1},       {3, 0, 1},    {4, 0.125, 1}, {4, 0, 1},    {3, 0.5, 1},  {10, 0, 0.5},
+        {8, 0.125, 0.4}, {3, 0.25, 1}, {8, 0, 0.4},   {3, 0.75, 1}, {4, 0, 0.55}, {4, 0.25, 0.55},
     };
-    guint shape = series % G_N_ELEMENTS(shapes);
+    int corners = shapes[series % CHF_PATTERNS].corners;
+    double turn = shapes[series % CHF_PATTERNS].turn;
+    double inner = shapes[series % CHF_PATTERNS].inner;
     cairo_new_sub_path(cr);
-    if (shapes[shape].corners == 0)
+    if (corners == 0)
         cairo_arc(cr, x, y, radius, 0, 2 * G_PI);
-    for (int i = 0; i < shapes[shape].corners; i++) {
-        double angle = 2 * G_PI * (shapes[shape].turn + (double)i / shapes[shape].corners);
-        double reach = radius * (i % 2 == 0 ? shapes[shape].outer : shapes[shape].inner);
+    else
+        radius *= sqrt(2 * G_PI / (corners * inner * sin(2 * G_PI / corners)));
+    for (int i = 0; i < corners; i++) {
+        double angle = 2 * G_PI * (turn + (double)i / corners);
+        double reach = radius * (i % 2 == 0 ? 1 : inner);
         cairo_line_to(cr, x + reach * sin(angle), y - reach * cos(angle));
     }
     cairo_close_path(cr);
+}
+
+void chf_palette_hatch(cairo_t *cr, guint series, double pitch, gboolean dark) {
+    enum { RISING = 1, FALLING = 2, LEVEL = 4, WIDE = 8 };
+    static const int hatchings[CHF_PATTERNS] = {0,
+                                                RISING,
+                                                FALLING,
+                                                LEVEL,
+                                                RISING | FALLING,
+                                                WIDE | RISING,
+                                                WIDE | FALLING,
+                                                WIDE | LEVEL,
+                                                WIDE | RISING | FALLING,
+                                                RISING | LEVEL,
+                                                FALLING | LEVEL,
+                                                WIDE | RISING | LEVEL};
+    int hatching = hatchings[series % CHF_PATTERNS];
+    double left = 0;
+    double top = 0;
+    double right = 0;
+    double bottom = 0;
+    cairo_path_extents(cr, &left, &top, &right, &bottom);
+    cairo_save(cr);
+    cairo_clip(cr);
+    double width = right - left;
+    double step = hatching & WIDE ? 1.8 * pitch : pitch;
+    for (int way = RISING; way <= LEVEL; way *= 2) {
+        double rise = way == RISING ? -width : way == FALLING ? width : 0;
+        for (int i = 0; hatching & way && i * step < bottom - top + 2 * width; i++) {
+            cairo_move_to(cr, left, bottom + width - i * step);
+            cairo_rel_line_to(cr, width, rise);
+        }
+    }
+    double grey = dark ? 0.15 : 1;
+    cairo_set_source_rgba(cr, grey, grey, grey, 0.7);
+    cairo_set_dash(cr, NULL, 0, 0);
+    cairo_set_line_width(cr, step / 6);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }

@@ -26,7 +26,7 @@ static char *describe_wholes(double low, double high) {
 static void append_line(GString *text, const char *label, char *value) {
     if (text->len > 0)
         g_string_append_c(text, '\n');
-    if (label == NULL)
+    if (label == NULL || *label == '\0')
         g_string_append(text, value);
     else
         /* Translators: the label of an axis, then a value on it. */

@@ -1,5 +1,6 @@
 #include "charts/chf-references.h"
 
+#include "charts/chf-pen.h"
 #include "charts/chf-reading.h"
 #include "charts/chf-text.h"
 
@@ -55,6 +56,8 @@ static double find_upright_x(const ChfFrame *frame, guint index) {
 static GArray *map_reference(const ChfFrame *frame, guint index) {
     const ChfReference *reference = reference_at(frame, index);
     GArray *places = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
+    if (reference->is_upright && !chf_scale_contains(&frame->x, reference->x[0]))
+        return places;
     if (reference->is_upright) {
         double x = find_upright_x(frame, index);
         double bottom = frame->plot->references->len > MOST_FULL_UPRIGHTS
@@ -157,6 +160,10 @@ static void place_name(const Naming *naming, guint index) {
     g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
     for (guint i = 0; i < frame->plot->references->len; i++)
         append_reference(i == index ? dots : strangers, frame, i);
+    for (guint i = dots->len; chf_frame_is_cropped(frame) && i-- > 0;) {
+        if (!chf_box_contains(&frame->area, g_array_index(dots, ChfPlace, i)))
+            g_array_remove_index(dots, i);
+    }
     for (guint i = 0; frame->points <= FEW_POINTS && i < frame->plot->series->len; i++) {
         const ChfSeries *series = chf_frame_series(frame, i);
         for (gsize j = 0; series->mark == CHF_MARK_POINTS && j < series->n; j++) {
@@ -244,15 +251,13 @@ static void paint_reference(const ChfFrame *frame, guint index, cairo_t *cr) {
     const ChfReference *reference = reference_at(frame, index);
     g_autoptr(GArray) places = map_reference(frame, index);
     chf_references_use_dashes(frame, reference->pattern, cr);
+    ChfPen pen = chf_pen_make(frame, cr);
     for (guint i = 0; i < places->len; i++) {
         ChfPlace place = g_array_index(places, ChfPlace, i);
-        if (isnan(place.x)) {
-            cairo_new_sub_path(cr);
-        } else if (places->len == 1) {
+        if (places->len > 1)
+            chf_pen_to(&pen, place);
+        else if (chf_frame_shows(frame, reference->x[0], reference->y[0]))
             trace_mark(frame, reference->pattern, place, cr);
-        } else {
-            cairo_line_to(cr, place.x, place.y);
-        }
     }
     /* Among points of its own colour, only pale gaps let the dashes show. */
     if (frame->points > FEW_POINTS && reference->pattern > 0 && places->len > 1) {
@@ -273,15 +278,19 @@ static void paint_reference(const ChfFrame *frame, guint index, cairo_t *cr) {
 }
 
 void chf_references_paint(const GArray *names, const ChfFrame *frame, cairo_t *cr) {
-    const ChfBox *area = &frame->area;
-    double bleed = OVERSHOOT * frame->em;
-    cairo_save(cr);
-    cairo_rectangle(cr, area->left - bleed, area->top - bleed, chf_box_width(area) + 2 * bleed,
-                    chf_box_height(area) + 2 * bleed);
-    cairo_clip(cr);
-    for (guint index = 0; frame->has_data && index < frame->plot->references->len; index++)
+    for (guint index = 0; frame->has_data && index < frame->plot->references->len; index++) {
+        const ChfReference *reference = reference_at(frame, index);
+        gboolean is_cut = chf_frame_is_cropped(frame) && reference->n > 1 && !reference->is_upright;
+        cairo_save(cr);
+        chf_frame_clip(frame,
+                       (is_cut                                      ? LINE_WIDTH
+                        : reference->is_upright || reference->n > 1 ? OVERSHOOT
+                                                                    : 2 * MARK_RADIUS) *
+                           frame->em,
+                       cr);
         paint_reference(frame, index, cr);
-    cairo_restore(cr);
+        cairo_restore(cr);
+    }
     chf_palette_use_ink(cr, CHF_INK_PAPER, frame->dark);
     for (guint i = 0; i < names->len; i++)
         chf_text_paint_halo(&g_array_index(names, ChfText, i), cr);

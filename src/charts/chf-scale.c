@@ -18,12 +18,21 @@ static double room_around(const ChfScale *scale, double straight) {
     return fabs(straight) > 1e-200 ? 0.1 * fabs(straight) : 1;
 }
 
+/* Only whole categories are shown. */
+static ChfScale fit_categories(const ChfAxis *axis) {
+    double count = MAX(g_strv_length(axis->categories), 1);
+    double low = axis->is_cropped ? fmax(axis->low + 0.5, 0) : 0;
+    double high = axis->is_cropped ? fmin(axis->high + 0.5, count) : count;
+    double shown = CLAMP(round(high - low), 1, count);
+    double first = fmin(round(low), count - shown);
+    ChfScale scale = {first - 0.5, first + shown - 0.5, .is_categorical = TRUE};
+    chf_scale_place(&scale, 0, 1);
+    return scale;
+}
+
 ChfScale chf_scale_fit(const ChfAxis *axis, ChfExtent extent) {
-    if (axis->categories != NULL) {
-        ChfScale scale = {-0.5, MAX(g_strv_length(axis->categories), 1) - 0.5};
-        chf_scale_place(&scale, 0, 1);
-        return scale;
-    }
+    if (axis->categories != NULL)
+        return fit_categories(axis);
     gboolean free_low = !chf_axis_accepts(axis, axis->low);
     gboolean free_high = !chf_axis_accepts(axis, axis->high);
     if (extent.low > extent.high)

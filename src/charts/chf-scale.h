@@ -7,7 +7,7 @@
 
 typedef struct {
     double low, high; /* low < high */
-    gboolean logarithmic, percent, rooted, whole;
+    gboolean logarithmic, percent, rooted, whole, is_categorical;
     double origin, slope; /* set by chf_scale_place() */
     double start;
 } ChfScale;
@@ -48,10 +48,10 @@ static inline double chf_scale_map(const ChfScale *scale, double value) {
     return scale->start + (chf_scale_straighten(scale, value) - scale->origin) * scale->slope;
 }
 
-/* Cairo's coordinates wrap round far outside the canvas. A value that is 0 or less on a
- * logarithmic axis lies below everything. */
+/* Always finite: a value that is 0 or less on a logarithmic axis lies below everything. Cairo's
+ * coordinates wrap round far sooner, so paths go through a ChfPen or chf_frame_cut(). */
 static inline double chf_scale_map_near(const ChfScale *scale, double value) {
-    const double far = 1e5;
+    const double far = 1e12;
     double place = chf_scale_map(scale, scale->logarithmic ? fmax(value, 0) : value);
     return CLAMP(place, -far, far);
 }

@@ -14,15 +14,23 @@ ChfBox chf_stacks_box(const ChfFrame *frame, guint index, gsize i) {
     const ChfSeries *series = chf_frame_series(frame, index);
     double middle = chf_scale_map(&frame->y, series->y[i]);
     double half = fmin(THICKNESS * frame->y.slope, THICKEST * frame->em) / 2;
-    return (ChfBox){chf_scale_map(&frame->x, series->low[i]), middle - half,
-                    chf_scale_map(&frame->x, series->low[i] + series->x[i]), middle + half};
+    return chf_frame_cut(frame, (ChfBox){chf_scale_map(&frame->x, series->low[i]), middle - half,
+                                         chf_scale_map(&frame->x, series->low[i] + series->x[i]),
+                                         middle + half});
+}
+
+void chf_stacks_fill(const ChfFrame *frame, guint index, ChfBox box, cairo_t *cr) {
+    chf_frame_use_colour(frame, index, 1, cr);
+    cairo_rectangle(cr, box.left, box.top, chf_box_width(&box), chf_box_height(&box));
+    cairo_fill_preserve(cr);
+    chf_palette_hatch(cr, chf_frame_marker(frame, index), CHF_HATCH_PITCH * frame->em, frame->dark);
 }
 
 static void paint_part(const ChfFrame *frame, guint index, gsize i, cairo_t *cr) {
     ChfBox box = chf_stacks_box(frame, index, i);
-    chf_frame_use_colour(frame, index, 1, cr);
-    cairo_rectangle(cr, box.left, box.top, chf_box_width(&box), chf_box_height(&box));
-    cairo_fill(cr);
+    if (box.left >= box.right || box.top >= box.bottom)
+        return;
+    chf_stacks_fill(frame, index, box, cr);
 
     g_autofree char *share = chf_numerals_describe_share(chf_frame_series(frame, index)->x[i]);
     double size = fmin(FONT * frame->em, chf_box_height(&box));
@@ -31,6 +39,12 @@ static void paint_part(const ChfFrame *frame, guint index, gsize i, cairo_t *cr)
     if (text.width + size / 2 < chf_box_width(&box)) {
         text.x = (box.left + box.right - text.width) / 2;
         text.y = (box.top + box.bottom - text.height) / 2;
+        ChfBox ground = {text.x - size / 8, fmax(text.y, box.top), text.x + text.width + size / 8,
+                         fmin(text.y + text.height, box.bottom)};
+        chf_frame_use_colour(frame, index, 1, cr);
+        cairo_rectangle(cr, ground.left, ground.top, chf_box_width(&ground),
+                        chf_box_height(&ground));
+        cairo_fill(cr);
         chf_palette_use_ink_on(cr, chf_frame_colour(frame, index));
         chf_text_paint(&text, cr);
     }

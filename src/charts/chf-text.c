@@ -1,10 +1,12 @@
 #include "charts/chf-text.h"
 
+#include <math.h>
 #include <pango/pangocairo.h>
 
 /* Text is laid out unhinted at this one size and then scaled, so that it measures and wraps the
  * same on every thread, screen and file format. */
 #define LAYOUT_SIZE (32 * PANGO_SCALE)
+#define MOST_KEPT_LAYOUTS 2000
 #define BASELINE 0.97
 #define HALO_WIDTH 0.3 /* in font sizes */
 
@@ -28,9 +30,8 @@ static PangoContext *context_of_thread(void) {
     return context;
 }
 
-static PangoLayout *layout_new(const char *string, const ChfTextStyle *style) {
-    PangoFontDescription *font =
-        pango_font_description_from_string(style->bold ? "Sans Bold" : "Sans");
+static PangoLayout *make_layout(const char *string, gboolean bold, int width) {
+    PangoFontDescription *font = pango_font_description_from_string(bold ? "Sans Bold" : "Sans");
     pango_font_description_set_absolute_size(font, LAYOUT_SIZE);
     PangoLayout *layout = pango_layout_new(context_of_thread());
     pango_layout_set_font_description(layout, font);
@@ -43,12 +44,30 @@ static PangoLayout *layout_new(const char *string, const ChfTextStyle *style) {
     pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
     pango_layout_set_attributes(layout, attributes);
 
-    if (style->max_width > 0) {
-        pango_layout_set_width(layout, (int)(style->max_width / style->size * LAYOUT_SIZE) + 1);
-        pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
-    }
+    pango_layout_set_width(layout, width);
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_text(layout, string, -1);
     return layout;
+}
+
+/* A redraw has much the same text as the last, so each thread keeps what it has laid out. */
+static PangoLayout *layout_new(const char *string, const ChfTextStyle *style) {
+    static GPrivate kept = G_PRIVATE_INIT((GDestroyNotify)g_hash_table_unref);
+    GHashTable *layouts = g_private_get(&kept);
+    if (layouts == NULL || g_hash_table_size(layouts) > MOST_KEPT_LAYOUTS) {
+        layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+        g_private_replace(&kept, layouts);
+    }
+    int width = style->max_width > 0
+                    ? (int)fmin(style->max_width / style->size * LAYOUT_SIZE, G_MAXINT / 2) + 1
+                    : -1;
+    g_autofree char *key = g_strdup_printf("%d %d %s", style->bold, width, string);
+    PangoLayout *layout = g_hash_table_lookup(layouts, key);
+    if (layout == NULL) {
+        layout = make_layout(string, style->bold, width);
+        g_hash_table_insert(layouts, g_steal_pointer(&key), layout);
+    }
+    return g_object_ref(layout);
 }
 
 static int width_of_line(PangoLayout *layout, int line) {
@@ -131,6 +150,14 @@ void chf_text_paint(const ChfText *text, cairo_t *cr) {
     cairo_new_path(cr);
 }
 
+void chf_text_paint_struck(const ChfText *text, cairo_t *cr) {
+    double line = CHF_LINE_HEIGHT * text->style.size;
+    chf_text_paint(text, cr);
+    for (int i = 0; (i + 0.5) * line < text->height; i++)
+        cairo_rectangle(cr, text->x, text->y + (i + 0.5) * line, text->width, line / 14);
+    cairo_fill(cr);
+}
+
 void chf_text_paint_halo(const ChfText *text, cairo_t *cr) {
     lay_lines(text, cr, 0, pango_cairo_layout_line_path);
     cairo_save(cr);
@@ -155,4 +182,14 @@ GArray *chf_text_array_new(void) {
 void chf_text_array_paint(const GArray *texts, cairo_t *cr) {
     for (guint i = 0; i < texts->len; i++)
         chf_text_paint(&g_array_index(texts, ChfText, i), cr);
+}
+
+int chf_text_array_find(const GArray *texts, double x, double y, double indent) {
+    for (guint i = 0; i < texts->len; i++) {
+        const ChfText *text = &g_array_index(texts, ChfText, i);
+        if (x >= text->x - indent && x <= text->x + text->width && y >= text->y &&
+            y < text->y + text->height)
+            return (int)i;
+    }
+    return -1;
 }

@@ -28,6 +28,7 @@ typedef struct {
 ChfText chf_text_make(const char *string, ChfTextStyle style);
 void chf_text_clear(ChfText *text);
 void chf_text_paint(const ChfText *text, cairo_t *cr);
+void chf_text_paint_struck(const ChfText *text, cairo_t *cr);
 
 /* A rim around its letters, to be painted first, which keeps them clear of what lies beneath. */
 void chf_text_paint_halo(const ChfText *text, cairo_t *cr);
@@ -38,3 +39,6 @@ void chf_text_paint_upwards(const ChfText *text, cairo_t *cr);
 /* An array of ChfText that clears its elements. */
 GArray *chf_text_array_new(void);
 void chf_text_array_paint(const GArray *texts, cairo_t *cr);
+
+/* The place of the text that covers `x`, `y`, counting `indent` to its left; or -1. */
+int chf_text_array_find(const GArray *texts, double x, double y, double indent);

@@ -146,7 +146,7 @@ GArray *chf_ticks_new(const ChfScale *scale, int most) {
 
     GArray *ticks = g_array_new(FALSE, FALSE, sizeof(ChfTick));
     g_array_set_clear_func(ticks, tick_clear);
-    if (scale->rooted)
+    if (scale->rooted && scale->low == 0)
         add_rooted(ticks, scale, most);
     else if (!scale->logarithmic || !add_logarithmic(ticks, scale, most))
         add_linear(ticks, scale, most);
