@@ -121,6 +121,8 @@ app_sources = files(
   'twins/chf-twin-dialog.c',
   'welcome/chf-preset-list.c',
   'welcome/chf-starters.c',
+  'widgets/chf-chart-controls.c',
+  'widgets/chf-chart-reading.c',
   'widgets/chf-chart-view.c',
   'widgets/chf-dialogs.c',
   'widgets/chf-lazy-list.c',

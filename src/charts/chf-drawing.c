@@ -56,6 +56,14 @@ static void place_title_and_note(ChfDrawing *drawing, const ChfCanvas *canvas, C
         room->bottom = drawing->note.y - GAP * em;
 }
 
+/* The legend's samples depend on these. */
+static void adopt_layout(ChfPlot *plot, const ChfPlot *panel) {
+    g_strfreev(plot->x.categories);
+    plot->x.categories = g_strdupv(panel->x.categories);
+    plot->x.panel_span = panel->x.panel_span;
+    plot->spread = panel->spread;
+}
+
 static gboolean hides_any(const ChfPlot *plot) {
     g_auto(GStrv) hidden = chf_plot_list_entries(plot, TRUE);
     return *hidden != NULL;
@@ -82,9 +90,8 @@ ChfDrawing *chf_drawing_new(ChfPlot *plot, const ChfCanvas *canvas) {
                    canvas->height - margin};
     place_title_and_note(drawing, canvas, &room);
     g_autoptr(GArray) panels = is_split(frame, room) ? chf_panels_make_frames(frame, canvas) : NULL;
-    /* The legend's samples go by it. */
     if (panels != NULL)
-        plot->spread = ((const ChfPlot *)plot->panels->pdata[0])->spread;
+        adopt_layout(plot, plot->panels->pdata[0]);
     if (panels == NULL || !plot->panels_are_optional || (canvas->is_live && hides_any(plot)))
         drawing->legend = chf_legend_make(frame, &room);
     drawing->keys = chf_keys_make(frame, &room);

@@ -318,9 +318,15 @@ gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, 
            chf_axis_accepts(&frame->plot->y, series->high[i]);
 }
 
+gboolean chf_frame_keeps_apart(const ChfFrame *frame, const ChfSeries *series) {
+    const ChfPlot *plot = frame->plot;
+    return series->mark == CHF_MARK_ESTIMATES && plot->x.categories != NULL &&
+           plot->x.panel_span == 0;
+}
+
 gboolean chf_frame_is_joined(const ChfFrame *frame, const ChfSeries *series, gsize i) {
     return chf_frame_has_value(frame, series, i) && !chf_series_is_bound(series, i) &&
-           series->fit.text == NULL;
+           series->fit.text == NULL && !chf_frame_keeps_apart(frame, series);
 }
 
 gboolean chf_frame_has_series(const ChfFrame *frame, const ChfSeries *series) {

@@ -48,6 +48,8 @@ void chf_frame_place(ChfFrame *frame, ChfBox area);
 /* Whether value `i` is there to be drawn, in view or not. */
 gboolean chf_frame_has_value(const ChfFrame *frame, const ChfSeries *series, gsize i);
 gboolean chf_frame_has_interval(const ChfFrame *frame, const ChfSeries *series, gsize i);
+/* Estimates of categories have no line between them. */
+gboolean chf_frame_keeps_apart(const ChfFrame *frame, const ChfSeries *series);
 /* Whether the series' line goes through it. A bound is on none, and a fit takes the line's place.
  */
 gboolean chf_frame_is_joined(const ChfFrame *frame, const ChfSeries *series, gsize i);

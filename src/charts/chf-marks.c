@@ -237,7 +237,8 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
     double radius = CHF_MARKER_RADIUS * frame->em;
     gboolean has_line =
         series->fit.text != NULL || series->has_markers || has_sparse_markers(frame, series) ||
-        (series->mark == CHF_MARK_ESTIMATES && series->n != 1 && frame->plot->y.categories == NULL);
+        (series->mark == CHF_MARK_ESTIMATES && series->n != 1 &&
+         frame->plot->y.categories == NULL && !chf_frame_keeps_apart(frame, series));
     if (series->mark == CHF_MARK_STACK) {
         chf_stacks_fill(frame, index,
                         (ChfBox){box->right - frame->em, box->top, box->right, box->bottom}, cr);

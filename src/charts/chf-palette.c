@@ -142,10 +142,9 @@ void chf_palette_hatch(cairo_t *cr, guint series, double pitch, gboolean dark) {
             cairo_rel_line_to(cr, width, rise);
         }
     }
-    double grey = dark ? 0.15 : 1;
-    cairo_set_source_rgba(cr, grey, grey, grey, 0.7);
+    chf_palette_use_ink(cr, CHF_INK_PAPER, dark);
     cairo_set_dash(cr, NULL, 0, 0);
-    cairo_set_line_width(cr, step / 6);
+    cairo_set_line_width(cr, step / 9);
     cairo_stroke(cr);
     cairo_restore(cr);
 }

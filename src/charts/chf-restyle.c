@@ -112,13 +112,11 @@ static void move_theory_on_bars(ChfPlot *plot, const guint *places, guint count)
         for (gsize i = 0; reference->is_on_bars && i + 2 < reference->n; i += 3) {
             double middle = (reference->x[i] + reference->x[i + 1]) / 2;
             double group = round(middle);
-            double bar = plot->unshifted ? group : ((middle - group) / plot->spread + 0.5) * before;
+            double bar = ((middle - group) / plot->spread + 0.5) * before;
             guint place = places[(guint)CLAMP(bar, 0, before - 1)];
             for (guint end = 0; end < 2; end++) {
                 if (place >= count)
                     reference->y[i + end] = NAN;
-                else if (plot->unshifted)
-                    reference->x[i + end] = place + end - 0.5;
                 else
                     reference->x[i + end] =
                         group + plot->spread * ((double)(place + end) / count - 0.5);
@@ -133,12 +131,16 @@ static gboolean is_piled(const ChfPlot *plot) {
                                      series_at(plot, 0)->mark == CHF_MARK_STACK);
 }
 
-/* The axis whose categories are whole conditions, or NULL. */
+/* The axis whose categories have no order of their own, or NULL. */
 static const ChfAxis *find_named_axis(const ChfPlot *plot) {
-    if (plot->unshifted && plot->x.categories != NULL &&
-        g_strv_length(plot->x.categories) == plot->series->len)
-        return &plot->x;
-    return is_piled(plot) && plot->y.categories != NULL ? &plot->y : NULL;
+    if (is_piled(plot))
+        return plot->y.categories != NULL ? &plot->y : NULL;
+    gboolean is_free = plot->x.categories != NULL && plot->x.panel_span == 0;
+    for (guint i = 0; i < plot->series->len; i++) {
+        ChfMark mark = series_at(plot, i)->mark;
+        is_free &= mark == CHF_MARK_BARS || mark == CHF_MARK_ESTIMATES;
+    }
+    return is_free ? &plot->x : NULL;
 }
 
 static void move_values(double **values, double **own, gsize n, const guint *places, guint count) {
@@ -161,8 +163,15 @@ static void order_categories(ChfPlot *plot, const ChfAxis *axis, const char *con
         else
             move_values(&series->y, &series->own_y, series->n, places, count);
     }
-    if (axis == &plot->x)
-        move_theory_on_bars(plot, places, count);
+    for (guint index = 0; index < plot->references->len; index++) {
+        ChfReference *reference = plot->references->pdata[index];
+        for (gsize i = 0; reference->is_on_bars && i + 2 < reference->n; i += 3) {
+            guint category =
+                (guint)CLAMP(round((reference->x[i] + reference->x[i + 1]) / 2), 0, count - 1);
+            for (guint end = 0; end < 2; end++)
+                reference->x[i + end] += (double)places[category] - category;
+        }
+    }
 }
 
 static void order_series(ChfPlot *part, const ChfPlot *plot, const char *const *order) {
@@ -182,7 +191,7 @@ static void reorder(ChfPlot *plot, const char *const *order) {
     for (guint i = 0; i <= count; i++) {
         ChfPlot *part = part_at(plot, i);
         const ChfAxis *axis = find_named_axis(part);
-        if (axis != NULL)
+        if (axis != NULL && axis->categories[0] != NULL)
             order_categories(part, axis, order);
         if (!is_piled(part))
             order_series(part, plot, order);

@@ -20,7 +20,8 @@ ChfPlot *chf_plot_restyle(ChfPlot *plot, const ChfRestyle *style);
 /* The labels in the legend and among the keys: all, or only the hidden ones. */
 GStrv chf_plot_list_entries(const ChfPlot *plot, gboolean only_hidden);
 
-/* What can be put in order: the legend's entries, named bars and rows, and panels. */
+/* What can be put in order: the legend's entries, categories of bars, estimates or rows, and
+ * panels. */
 GStrv chf_plot_list_order(const ChfPlot *plot);
 
 /* A copy in which hidden series have no values, and their theory is gone. They keep their place in

@@ -1,5 +1,6 @@
 #include "charts/chf-stamps.h"
 
+#include "charts/chf-opacity.h"
 #include "charts/chf-pixels.h"
 
 #define FEWEST_COPIED 300
@@ -37,7 +38,7 @@ void chf_stamps_free(ChfStamps *self) {
 
 static void draw(cairo_t *cr, ChfStamp stamp, ChfColour colour, ChfPlace place) {
     chf_palette_trace_marker(cr, stamp.pattern, place.x, place.y, stamp.radius);
-    cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, stamp.opacity);
+    chf_opacity_use(cr, colour, stamp.opacity);
     (stamp.rim > 0 ? cairo_fill_preserve : cairo_fill)(cr);
     if (stamp.rim > 0) {
         cairo_set_source_rgb(cr, colour.red, colour.green, colour.blue);
