@@ -47,6 +47,11 @@ subdir('src')
 
 executable('chaffer-cli', cli_sources, dependencies: engine, install: true)
 
+executable('redraw', 'tests/bench/redraw.c',
+  dependencies: engine,
+  build_by_default: get_option('tests'),
+)
+
 if get_option('app')
   subdir('ui')
   executable('chaffer', app_sources, ui_resource,

@@ -125,5 +125,8 @@ void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const 
     chf_moments_add(&bin->moments[stratum], y, x);
     if (bin->first_replication == 0) {
         bin->first_replication = (guint32)outcome->replication;
+        bin->least = bin->greatest = x;
     }
+    bin->least = MIN(bin->least, x);
+    bin->greatest = MAX(bin->greatest, x);
 }

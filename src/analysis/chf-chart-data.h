@@ -12,6 +12,7 @@
 typedef struct {
     ChfMoments *moments; /* for each stratum: x is what happened, and y its stated probability */
     guint32 first_replication;
+    double least, greatest; /* of its probabilities */
 } ChfCalibrationBin;
 
 typedef struct {

@@ -21,6 +21,7 @@ static void add_bars(ChfDraft *self, GStrv names) {
             int end = end_at(place, n_ends);
             chf_series_set_estimate(series, place, place, chf_endings_share(endings, end),
                                     chf_endings_example(endings, end));
+            chf_draft_require_end(self, series, place, end);
         }
     }
     self->plot->y.label = g_strdup(_("Share of runs"));
@@ -40,6 +41,7 @@ static void add_stack(ChfDraft *self, const char *name, int end, double *starts)
         chf_series_set_estimate(series, row, share.estimate,
                                 (ChfEstimate){share.n, row, starts[row], NAN},
                                 chf_endings_example(endings, end));
+        chf_draft_require_end(self, series, row, end);
         series->x_low[row] = share.low;
         series->x_high[row] = share.high;
         starts[row] += share.estimate;

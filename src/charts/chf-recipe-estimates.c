@@ -90,6 +90,7 @@ void chf_draft_bars(ChfDraft *self) {
             *(of_shares ? &measure.value : &measure.category) = categories->pdata[i];
             ChfReading reading = chf_results_read(self->results, cell, &measure);
             chf_series_set_estimate(series, i, i, reading.estimate, reading.example);
+            chf_draft_require_measure(self, series, i, &measure);
             count_if_drawn(self, &reading.estimate);
             any_bare |= !isnan(series->y[i]) && isnan(series->low[i]);
         }
@@ -132,6 +133,7 @@ void chf_draft_shares(ChfDraft *self) {
             chf_series_set_estimate(series, i, i % columns->len, reading.estimate, reading.example);
             series->shares[i] = reading.estimate.estimate;
             series->y[i] = row;
+            chf_draft_require_measure(self, series, i, &measure);
             count_if_drawn(self, &reading.estimate);
         }
     }
@@ -249,6 +251,7 @@ static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last
         chf_series_set_mean(series, start + step,
                             axis->panel_span > 0 ? chf_axis_in_panel(axis, panel, step) : step,
                             g_array_index(points, ChfCurvePoint, step).mean, example);
+        chf_series_require_text(series, start + step, self->recipe->by, category);
     }
     count_if_drawn(self, &g_array_index(points, ChfCurvePoint, last).mean);
 }
@@ -325,6 +328,9 @@ void chf_draft_calibration(ChfDraft *self) {
              bin++) {
             ChfEstimate share = chf_sampling_proportion(sampling, bin->moments);
             if (!isnan(share.estimate)) {
+                chf_draft_require_range(self, series, filled, self->recipe->x,
+                                        (ChfBounds){bin->least, bin->greatest});
+                chf_draft_require_range(self, series, filled, self->recipe->y, CHF_ANY_VALUE);
                 chf_series_set_estimate(series, filled++, mean_probability(sampling, bin->moments),
                                         share, bin->first_replication);
             }

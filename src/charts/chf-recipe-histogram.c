@@ -124,11 +124,21 @@ static void add_histogram(ChfDraft *self, guint cell, const Span *span, gsize n_
     series->ids = g_new0(guint32, n_bins);
     series->counts = g_new0(guint32, n_bins);
     g_autofree guint32 *by_stratum = g_new0(guint32, n_bins * CHF_MAX_STRATA);
+    g_autofree ChfBounds *held = g_new0(ChfBounds, n_bins);
     for (guint i = 0; i < values->n; i++) {
         gsize bin = (gsize)(bin_of(span, values->x[i]) - first);
         by_stratum[bin * CHF_MAX_STRATA + values->strata[i]]++;
         if (series->counts[bin]++ == 0) {
             series->ids[bin] = values->replications[i];
+            held[bin] = CHF_NO_BOUNDS;
+        }
+        held[bin] =
+            (ChfBounds){MIN(held[bin].low, values->x[i]), MAX(held[bin].high, values->x[i])};
+    }
+    for (gsize bin = 0; bin < n_bins; bin++) {
+        chf_draft_require_range(self, series, bin, self->recipe->x, held[bin]);
+        if (self->recipe->whole && self->recipe->end != CHF_END_INVALID) {
+            chf_draft_require_end(self, series, bin, self->recipe->end);
         }
     }
     double weights[CHF_MAX_STRATA] = {0};

@@ -102,6 +102,7 @@ static void add_line(ChfDraft *self, GArray *cells, double *x) {
         guint cell = series->conditions[i];
         ChfReading reading = chf_results_read(self->results, cell, self->measure);
         chf_series_set_estimate(series, i, x[cell], reading.estimate, reading.example);
+        chf_draft_require_measure(self, series, i, self->measure);
         series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
         chf_draft_count(self, reading.estimate.n);
     }

@@ -86,6 +86,16 @@ void chf_draft_split_cloud(ChfDraft *self);
 
 ChfSeries *chf_draft_add_series(ChfDraft *self, guint cell, ChfMark mark, gsize n);
 
+#define CHF_ANY_VALUE ((ChfBounds){-INFINITY, INFINITY})
+
+/* These narrow the runs behind mark `i`: by a run column, by their end, or to those that count in
+ * an estimate. A share has only the runs with its value. */
+void chf_draft_require_range(const ChfDraft *self, ChfSeries *series, gsize i, int column,
+                             ChfBounds range);
+void chf_draft_require_end(const ChfDraft *self, ChfSeries *series, gsize i, int end);
+void chf_draft_require_measure(const ChfDraft *self, ChfSeries *series, gsize i,
+                               const ChfMeasure *measure);
+
 /* Notes the n of one unit. */
 void chf_draft_count(ChfDraft *self, gint64 n);
 

@@ -68,6 +68,7 @@ typedef struct {
     Grid place;
     double share, x, y;
     guint32 count, first;
+    ChfBounds xs, ys;
 } Bubble;
 
 static guint hash_place(gconstpointer place) {
@@ -101,12 +102,21 @@ static GPtrArray *gather(const ChfDraft *self, guint cell, Grid grid, guint most
                 return NULL;
             }
             bubble = g_new(Bubble, 1);
-            *bubble = (Bubble){place, 0, points->x[i], points->y[i], 0, points->replications[i]};
+            *bubble = (Bubble){place,
+                               0,
+                               points->x[i],
+                               points->y[i],
+                               0,
+                               points->replications[i],
+                               CHF_NO_BOUNDS,
+                               CHF_NO_BOUNDS};
             g_ptr_array_add(bubbles, bubble);
             g_hash_table_add(by_place, bubble);
         }
         double weight = weights[points->strata[i]];
         bubble->count++;
+        chf_bounds_include(&bubble->xs, points->x[i]);
+        chf_bounds_include(&bubble->ys, points->y[i]);
         bubble->share += weight;
         bubble->x += (points->x[i] - bubble->x) * weight / bubble->share;
         bubble->y += (points->y[i] - bubble->y) * weight / bubble->share;
@@ -134,6 +144,8 @@ static gboolean add_bubbles(ChfDraft *self, Grid grid, guint most) {
             series->shares[i] = bubble->share;
             series->ids[i] = bubble->first;
             series->counts[i] = bubble->count;
+            chf_draft_require_range(self, series, i, self->recipe->x, bubble->xs);
+            chf_draft_require_range(self, series, i, self->recipe->y, bubble->ys);
         }
     }
     return TRUE;

@@ -45,6 +45,9 @@ static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *
                 (ChfEstimate){reading.estimate.n, times->cells[cell].at_least, NAN, NAN};
         }
         chf_series_set_estimate(series, i, trend->x[cell], reading.estimate, reading.example);
+        chf_draft_require_measure(
+            self, series, i,
+            &(ChfMeasure){chf_metric_find(self->results->design->game, self->recipe->metric)});
         series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
         chf_draft_count(self, reading.estimate.n);
     }

@@ -97,6 +97,11 @@ static ChfSeries *add_bars(ChfDraft *self, guint cell, gboolean alone, const GPt
     for (guint i = 0; i < readings->len; i++) {
         const ChfReading *reading = &g_array_index(readings, ChfReading, i);
         chf_series_set_estimate(series, i, i, reading->estimate, reading->example);
+        if (!alone && i < names->len) {
+            chf_series_require_text(series, i,
+                                    self->results->design->game->columns[self->recipe->y].key,
+                                    names->pdata[i]);
+        }
         series->headings[i] =
             chf_condition_describe(self->results->design->conditions->pdata[cell], "\n");
     }

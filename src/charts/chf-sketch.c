@@ -24,6 +24,7 @@ static void add_tracks(ChfPlot *plot, const ChfTraces *traces, guint cell) {
                 points->n > 0 ? _(track->label) : NULL, points->n);
             chf_series_copy_points(series, points);
             series->condition = cell;
+            series->is_of_one_run = TRUE;
             series->has_markers = series->starts_hollow = track->style == CHF_TRACK_PATH;
         } else if (points->n > 0) {
             ChfReference *reference = chf_plot_add_reference_through(plot, _(track->label), points);

@@ -296,6 +296,16 @@ def window():
             print(f"| {phase}, {game} | {seconds:.1f} s | {cells} |")
 
 
+def redraw():
+    subprocess.run(["ninja", "-C", BUILD, "redraw"], check=True, capture_output=True)
+    print("\n| Redrawing 1,000,000 games | Zoom | Pan | Hide | Resize |\n|-|-|-|-|-|")
+    liar = {"seller": {"kind": "lying", "rate": 0.5, "temperature": 0.5}, "buyer": {}}
+    for game, keys in {"bargaining": {}, "lemons": {"agents": liar}}.items():
+        design = {"game": game, "replications": GAMES // 2, "vary": {"rules.max_messages": [6, 10]}}
+        run(design | keys, "redraw.chaffer")
+        print(timed(BUILD / "redraw", "redraw.chaffer", game)[2].decode(), end="")
+
+
 def scripted():
     print("| Work | Chaffer | Baseline | Its figure | Ratio |\n|-|-|-|-|-|")
     naming(100, 20_000, 400)
@@ -315,6 +325,7 @@ def main():
         "large": large,
         "trades": trades,
         "window": window,
+        "redraw": redraw,
     }
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"Name any of these tables, or none for all: {', '.join(tables)}")

@@ -1,5 +1,6 @@
 #include "app/model/chf-job.h"
 #include "app/widgets/chf-chart-view-private.h"
+#include "charts/chf-picture.h"
 
 #include <adwaita.h>
 
@@ -8,7 +9,8 @@
 G_DEFINE_FINAL_TYPE(ChfChartView, chf_chart_view, GTK_TYPE_WIDGET)
 
 typedef struct {
-    ChfPlot *plot; /* with its hidden series, but not zoomed */
+    ChfPlot *plot;
+    GStrv hidden;
     ChfZoom zoom;
     ChfCanvas canvas;
     int scale;
@@ -19,19 +21,11 @@ typedef struct {
 static gboolean paint_work(ChfProject *none, gpointer job, GCancellable *cancellable,
                            GError **error) {
     Painting *painting = job;
-    int width = (int)painting->canvas.width * painting->scale;
-    int height = (int)painting->canvas.height * painting->scale;
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
-    cairo_surface_set_device_scale(surface, painting->scale, painting->scale);
-    cairo_t *cr = cairo_create(surface);
-    g_autoptr(ChfPlot) zoomed = chf_plot_restyle(
-        painting->plot, &(ChfRestyle){.x = painting->zoom.x.shown, .y = painting->zoom.y.shown});
-    painting->drawing = chf_drawing_new(zoomed, &painting->canvas);
-    chf_zoom_fit(&painting->zoom, painting->plot, painting->drawing);
-    chf_drawing_paint(painting->drawing, cr);
-    cairo_destroy(cr);
-    cairo_surface_flush(surface);
-
+    cairo_surface_t *surface =
+        chf_picture_paint(painting->plot, (gpointer)painting->hidden, &painting->zoom,
+                          &painting->canvas, painting->scale, &painting->drawing);
+    int width = cairo_image_surface_get_width(surface);
+    int height = cairo_image_surface_get_height(surface);
     gsize stride = cairo_image_surface_get_stride(surface);
     g_autoptr(GBytes) pixels =
         g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * height,
@@ -43,6 +37,7 @@ static gboolean paint_work(ChfProject *none, gpointer job, GCancellable *cancell
 static void paint_clear(gpointer job) {
     Painting *painting = job;
     chf_plot_unref(painting->plot);
+    g_strfreev(painting->hidden);
     g_clear_pointer(&painting->drawing, chf_drawing_free);
     g_clear_object(&painting->texture);
 }
@@ -87,10 +82,8 @@ static void repaint(ChfChartView *self) {
     ChfCanvas canvas = {
         width, height, width < NARROW_WIDTH || height < NARROW_WIDTH / 2 ? 11 : 12.5,
         adw_style_manager_get_dark(adw_style_manager_get_default()), .is_live = TRUE};
-    ChfRestyle unzoomed = CHF_RESTYLE_NONE;
-    unzoomed.hidden = (gpointer)self->hidden;
     chf_job_start(&type, NULL, self, NULL,
-                  &(Painting){chf_plot_restyle(self->plot, &unzoomed), self->zoom, canvas,
+                  &(Painting){chf_plot_ref(self->plot), g_strdupv(self->hidden), self->zoom, canvas,
                               gtk_widget_get_scale_factor(GTK_WIDGET(self))});
 }
 
