@@ -30,6 +30,17 @@ CREATE TABLE conditions (
     UNIQUE (experiment, identity)
 );
 
+-- What an experiment was first to have, and then each extension of that.
+CREATE TABLE plans (
+    id INTEGER PRIMARY KEY,
+    experiment INTEGER NOT NULL REFERENCES experiments,
+    made_at TEXT, -- NULL where an earlier format kept only the latest plan
+    version TEXT, -- of Chaffer
+    replications INTEGER NOT NULL,
+    last_condition INTEGER NOT NULL, -- it had the experiment's conditions up to this id
+    finished INTEGER NOT NULL        -- the runs that there were to look at by then
+);
+
 CREATE TABLE calls (
     id INTEGER PRIMARY KEY,
     condition INTEGER NOT NULL REFERENCES conditions,

@@ -1,5 +1,5 @@
 engine_sources = []
-foreach layer : ['core', 'llm', 'games', 'store', 'run', 'scoring', 'analysis', 'charts']
+foreach layer : ['core', 'llm', 'games', 'store', 'run', 'scoring', 'analysis', 'charts', 'paper']
   subdir(layer)
 endforeach
 

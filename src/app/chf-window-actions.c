@@ -3,6 +3,7 @@
 #include "app/import/chf-import-dialog.h"
 #include "app/model/chf-draft.h"
 #include "app/model/chf-job.h"
+#include "app/paper/chf-paper-dialogs.h"
 #include "app/results/chf-export.h"
 #include "app/twins/chf-twin-dialog.h"
 #include "app/welcome/chf-preset-list.h"
@@ -104,6 +105,22 @@ static void import_results(GtkWidget *window, const char *action, GVariant *none
 
 static void export_design(GtkWidget *window, const char *action, GVariant *none) {
     chf_export_design(window, CHF_WINDOW(window)->study);
+}
+
+static void extend(GtkWidget *window, const char *action, GVariant *none) {
+    chf_extend_dialog_show(window, CHF_WINDOW(window)->study);
+}
+
+static void show_methods(GtkWidget *window, const char *action, GVariant *none) {
+    chf_methods_dialog_show(window, CHF_WINDOW(window)->study);
+}
+
+static void export_all(GtkWidget *window, const char *action, GVariant *none) {
+    chf_submission_dialog_show(window, CHF_WINDOW(window)->document);
+}
+
+static void share(GtkWidget *window, const char *action, GVariant *none) {
+    chf_share_dialog_show(window, CHF_WINDOW(window)->document);
 }
 
 static void duplicate(GtkWidget *window, const char *action, GVariant *none) {
@@ -229,6 +246,10 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.import-design", NULL, import_design},
         {"win.import-results", NULL, import_results},
         {"win.export-design", NULL, export_design},
+        {"win.export-all", NULL, export_all},
+        {"win.share", NULL, share},
+        {"win.methods", NULL, show_methods},
+        {"win.extend", NULL, extend},
         {"win.duplicate", NULL, duplicate},
         {"win.fit-twin", NULL, fit_twin},
         {"win.delete", NULL, delete_study},
@@ -258,6 +279,12 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.show-view", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.import-design", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.export-design", has_design);
+    gtk_widget_action_set_enabled(window, "win.export-all", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.share", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.methods",
+                                  study != NULL && study->experiment != NULL);
+    gtk_widget_action_set_enabled(window, "win.extend",
+                                  at_rest && has_design && chf_study_is_frozen(study));
     gtk_widget_action_set_enabled(window, "win.duplicate", has_design);
     gtk_widget_action_set_enabled(window, "win.fit-twin",
                                   study != NULL && study->game->twinning != NULL &&

@@ -39,6 +39,7 @@ gboolean chf_key_env_read(GStrv values, GHashTable *variables, GError **error);
 gboolean chf_key_env_check(GHashTable *variables, GPtrArray *designs, GError **error);
 
 gboolean chf_command_run(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_extend(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_pilot(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_import(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_score(const ChfCommand *command, char **arguments, GError **error);
@@ -49,6 +50,9 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_figures(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_share(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_preview(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_model(const ChfCommand *command, char **arguments, GError **error);

@@ -1,10 +1,12 @@
 cli_sources = files(
   'chf-cli-code.c',
+  'chf-cli-extend.c',
   'chf-cli-figure.c',
   'chf-cli-figures.c',
   'chf-cli-import.c',
   'chf-cli-key.c',
   'chf-cli-model.c',
+  'chf-cli-paper.c',
   'chf-cli-pass.c',
   'chf-cli-preview.c',
   'chf-cli-read.c',

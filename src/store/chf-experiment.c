@@ -3,6 +3,7 @@
 #include "core/chf-error.h"
 #include "llm/chf-prompts.h"
 #include "store/chf-figures.h"
+#include "store/chf-history.h"
 #include "store/chf-runs-private.h"
 #include "store/chf-spend.h"
 #include "store/chf-sql.h"
@@ -169,6 +170,7 @@ static gboolean delete_results(ChfProject *project, gint64 id, GError **error) {
                        "DELETE FROM calls WHERE condition IN "
                        "(SELECT id FROM conditions WHERE experiment = ?)",
                        "i", id) &&
+           chf_sql_run(project, error, "DELETE FROM plans WHERE experiment = ?", "i", id) &&
            chf_sql_run(project, error, "DELETE FROM conditions WHERE experiment = ?", "i", id);
 }
 
@@ -281,7 +283,8 @@ static gboolean launch(ChfProject *project, gint64 id, const ChfDesign *design, 
     return chf_experiment_has_results(project, id, &has_results, error) &&
            (has_results ? check_extension(project, id, design, error)
                         : restart(project, id, design->game, is_pilot, error)) &&
-           chf_experiment_store_design(project, id, design, error);
+           chf_experiment_store_design(project, id, design, error) &&
+           (is_pilot || chf_history_note_plan(project, id, error));
 }
 
 ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error) {

@@ -133,10 +133,7 @@ static gboolean move_to_copy(ChfProject *project, GError **error) {
     sqlite3 *original = project->db;
     sqlite3_open_v2("", &project->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     chf_sql_distrust(project);
-    sqlite3_backup *backup = sqlite3_backup_init(project->db, "main", original, "main");
-    sqlite3_backup_step(backup, -1);
-    gboolean copied = (backup != NULL && sqlite3_backup_finish(backup) == SQLITE_OK) ||
-                      chf_sql_fail(project, error);
+    gboolean copied = chf_sql_copy(project, original, error);
     sqlite3_close(original);
     return copied;
 }

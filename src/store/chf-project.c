@@ -14,6 +14,7 @@
 
 #define BUSY_MILLISECONDS 60000
 #define SETTLE_MILLISECONDS 2000
+#define FEW_PAGES 200
 
 static ChfProject *connect_to(const char *path, const char *location, GError **error) {
     chf_locks_protect();
@@ -107,8 +108,22 @@ static gboolean refuse_creating(const char *path, int code, GError **error) {
     return chf_refuse(error, _("%s cannot be created: %s"), name, g_strerror(code));
 }
 
-/* Makes an empty project beside `path`, to be moved there whole, and returns its name. */
-static char *create_beside(const char *path, GError **error) {
+/* With no log, the file can be read in a read-only folder. A small one is mostly the unused ends of
+ * its pages, unless they are small too. */
+static gboolean write_compactly(ChfProject *source, const char *path, const char *location,
+                                GError **error) {
+    g_autoptr(ChfProject) copy = chf_sql_run(source, error, "VACUUM INTO ?", "t", location)
+                                     ? connect_to(path, location, error)
+                                     : NULL;
+    gint64 pages = 0;
+    return copy != NULL && chf_sql_integer(copy, &pages, error, "PRAGMA page_count", "") &&
+           (pages > FEW_PAGES || (chf_sql_run(copy, error, "PRAGMA page_size = 4096", "") &&
+                                  chf_sql_run(copy, error, "VACUUM", "")));
+}
+
+/* Makes a project beside `path`, to be moved there whole, and returns its name. It is empty, or a
+ * copy of `source`. */
+static char *create_beside(const char *path, ChfProject *source, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *temporary = g_strconcat(absolute, ".XXXXXX", NULL);
     int descriptor = g_mkstemp_full(temporary, 0, 0666);
@@ -116,8 +131,12 @@ static char *create_beside(const char *path, GError **error) {
         refuse_creating(path, errno, error);
         return NULL;
     }
+    gboolean written = source == NULL
+                           ? write_empty_project(path, temporary, error)
+                           : write_compactly(source, path, temporary, error) &&
+                                 (g_fsync(descriptor) == 0 || refuse_creating(path, errno, error));
     g_close(descriptor, NULL);
-    if (!write_empty_project(path, temporary, error)) {
+    if (!written) {
         g_unlink(temporary);
         return NULL;
     }
@@ -132,8 +151,8 @@ static void remove_stale_log(const char *path) {
     g_unlink(log_index);
 }
 
-static gboolean create(const char *path, gboolean replace, GError **error) {
-    g_autofree char *temporary = create_beside(path, error);
+static gboolean create(const char *path, ChfProject *source, gboolean replace, GError **error) {
+    g_autofree char *temporary = create_beside(path, source, error);
     if (temporary == NULL) {
         return FALSE;
     }
@@ -152,11 +171,24 @@ static gboolean create(const char *path, gboolean replace, GError **error) {
 }
 
 gboolean chf_project_create(const char *path, GError **error) {
-    return create(path, TRUE, error);
+    return create(path, NULL, TRUE, error);
+}
+
+gboolean chf_project_save_compact(ChfProject *self, const char *path, GError **error) {
+    return create(path, self, TRUE, error);
+}
+
+ChfProject *chf_project_clone(ChfProject *self, GError **error) {
+    g_autoptr(ChfProject) clone = connect_to(self->path, "", error);
+    if (clone == NULL || !chf_sql_copy(clone, self->db, error)) {
+        return NULL;
+    }
+    clone->is_private = TRUE;
+    return g_steal_pointer(&clone);
 }
 
 ChfProject *chf_project_open_or_create(const char *path, GError **error) {
-    return g_file_test(path, G_FILE_TEST_EXISTS) || create(path, FALSE, error)
+    return g_file_test(path, G_FILE_TEST_EXISTS) || create(path, NULL, FALSE, error)
                ? chf_project_open(path, error)
                : NULL;
 }
@@ -196,7 +228,7 @@ gboolean chf_project_hold_still(ChfProject *self, GError **error) {
 gboolean chf_project_claim(ChfProject *self, gint64 experiment, GError **error) {
     gpointer key = GSIZE_TO_POINTER(experiment);
     GStatBuf file = {0};
-    if (g_hash_table_contains(self->claims, key)) {
+    if (self->is_private || g_hash_table_contains(self->claims, key)) {
         return TRUE;
     }
     g_stat(self->path, &file);

@@ -17,6 +17,12 @@ gboolean chf_project_create(const char *path, GError **error);
 
 ChfProject *chf_project_open_or_create(const char *path, GError **error);
 
+/* A copy to work on, which is in no file of the user's and is gone once it is closed. */
+ChfProject *chf_project_clone(ChfProject *self, GError **error);
+
+/* As chf_project_create(), but with what `self` holds and no trace of what it held before. */
+gboolean chf_project_save_compact(ChfProject *self, const char *path, GError **error);
+
 void chf_project_close(ChfProject *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfProject, chf_project_close)
 

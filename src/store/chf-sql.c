@@ -17,6 +17,13 @@ gboolean chf_sql_fail(ChfProject *project, GError **error) {
     return FALSE;
 }
 
+gboolean chf_sql_copy(ChfProject *project, sqlite3 *original, GError **error) {
+    sqlite3_backup *backup = sqlite3_backup_init(project->db, "main", original, "main");
+    sqlite3_backup_step(backup, -1);
+    return (backup != NULL && sqlite3_backup_finish(backup) == SQLITE_OK) ||
+           chf_sql_fail(project, error);
+}
+
 gboolean chf_sql_damaged(ChfProject *project, const char *cause, GError **error) {
     g_autofree char *name = g_filename_display_name(project->path);
     g_set_error(error, CHF_ERROR, CHF_ERROR_STORAGE, _("%s is damaged: %s"), name, cause);
@@ -124,6 +131,8 @@ gboolean chf_sql_begin(ChfProject *project, GError **error) {
     }
     g_mutex_unlock(&turns.lock);
 
+    /* A shared copy has no log until it is first written to. */
+    chf_sql_run(project, NULL, "PRAGMA journal_mode = WAL", "");
     gboolean begun = chf_sql_run(project, error, "BEGIN IMMEDIATE", "");
     if (!begun) {
         pass_turn();

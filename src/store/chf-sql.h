@@ -9,6 +9,7 @@
 struct ChfProject {
     sqlite3 *db;
     char *path;
+    gboolean is_private;           /* a clone, which no other connection can reach */
     GHashTable *claims;            /* from an experiment's id to the GSocket that holds it */
     sqlite3_stmt *last_runs_query; /* kept, as preparing it takes longer than reading one run */
 };
@@ -21,6 +22,9 @@ void chf_sql_distrust(ChfProject *project);
 /* Sets an error from the connection's last failure, and returns FALSE. */
 gboolean chf_sql_fail(ChfProject *project, GError **error);
 gboolean chf_sql_damaged(ChfProject *project, const char *cause, GError **error);
+
+/* Makes the project's database what `original` is. */
+gboolean chf_sql_copy(ChfProject *project, sqlite3 *original, GError **error);
 
 /* `types` has a letter for each argument: i for gint64, d for double (NAN binds NULL), t for text,
  * which is copied. */

@@ -4,7 +4,19 @@ import re
 
 from support.programs import ROOT
 
-LAYERS = ["core", "llm", "games", "store", "run", "scoring", "analysis", "charts", "cli", "app"]
+LAYERS = [
+    "core",
+    "llm",
+    "games",
+    "store",
+    "run",
+    "scoring",
+    "analysis",
+    "charts",
+    "paper",
+    "cli",
+    "app",
+]
 LIBRARY_OWNERS = {"gtk/": "app", "adwaita": "app", "curl/": "llm", "sqlite3": "store"}
 
 

@@ -134,8 +134,7 @@ static gboolean is_numeric(const ChfParam *param) {
     return param->type == CHF_PARAM_NUMBER || param->type == CHF_PARAM_INTEGER;
 }
 
-/* A likely next level after `value`. */
-static JsonNode *suggest_after(const ChfParam *param, JsonNode *value) {
+JsonNode *chf_vary_suggest_after(const ChfParam *param, JsonNode *value) {
     double number = chf_json_as_number(value);
     if (!is_numeric(param)) {
         return param->type == CHF_PARAM_BOOLEAN
@@ -153,7 +152,7 @@ static void on_add_level(gpointer data) {
     GtkWidget *last = gtk_widget_get_last_child(self->levels);
     const Level *level = last != NULL ? g_object_get_data(G_OBJECT(last), "chf-level") : NULL;
     JsonNode *base = chf_json_at(self->study->draft, self->path);
-    add_level(self, level != NULL  ? suggest_after(self->param, level->value)
+    add_level(self, level != NULL  ? chf_vary_suggest_after(self->param, level->value)
                     : base != NULL ? chf_json_copy(base)
                                    : chf_json_new_string(""));
     show_status(self);

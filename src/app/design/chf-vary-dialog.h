@@ -14,3 +14,6 @@ void chf_factor_dialog_show(GtkWidget *parent, ChfStudy *study, const char *name
 /* The descriptor to edit a path's values with. A whole group, or part of a value, is edited as
  * JSON. */
 const ChfParam *chf_vary_param(JsonObject *draft, const char *path);
+
+/* A likely next level after `value`. */
+JsonNode *chf_vary_suggest_after(const ChfParam *param, JsonNode *value);

@@ -51,12 +51,7 @@ static void on_file_response(GtkNativeDialog *dialog, int response, ChfChosen *c
     g_object_unref(dialog);
 }
 
-void chf_dialog_choose_file(gpointer parent, const char *title, const char *suffix,
-                            const char *suggested_name, ChfChosen chosen) {
-    gboolean saving = suggested_name != NULL;
-    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-        title, window_of(parent),
-        saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+static void add_filter(GtkFileChooserNative *dialog, const char *suffix) {
     g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
     g_auto(GStrv) suffixes = g_strsplit(suffix, " ", -1);
     g_autofree char *listed = g_strjoinv(", *.", suffixes);
@@ -66,8 +61,19 @@ void chf_dialog_choose_file(gpointer parent, const char *title, const char *suff
         gtk_file_filter_add_suffix(filter, *each);
     }
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(dialog), filter);
+}
+
+void chf_dialog_choose_file(gpointer parent, const char *title, const char *suffix,
+                            const char *suggested_name, ChfChosen chosen) {
+    gboolean saving = suggested_name != NULL;
+    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
+        title, window_of(parent),
+        saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    if (suffix != NULL) {
+        add_filter(dialog, suffix);
+    }
     if (saving) {
-        g_autofree char *name = g_strconcat(suggested_name, ".", suffix, NULL);
+        g_autofree char *name = g_strjoin(".", suggested_name, suffix, NULL);
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), g_strdelimit(name, "/", '-'));
         g_object_set_data_full(G_OBJECT(dialog), "chf-suffix", g_strdup(suffix), g_free);
     }

@@ -1,0 +1,57 @@
+#include "app/model/chf-job.h"
+#include "app/paper/chf-paper-dialogs.h"
+#include "app/widgets/chf-dialogs.h"
+#include "app/widgets/chf-ui.h"
+#include "paper/chf-methods.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    gint64 id;
+    char *text;
+} Writing;
+
+static gboolean write_work(ChfProject *project, gpointer job, GCancellable *cancellable,
+                           GError **error) {
+    Writing *writing = job;
+    g_autoptr(ChfExperiment) experiment = chf_project_hold_still(project, error)
+                                              ? chf_experiment_load(project, writing->id, error)
+                                              : NULL;
+    writing->text = experiment != NULL ? chf_methods_write(project, experiment, error) : NULL;
+    return writing->text != NULL;
+}
+
+static void write_done(gpointer label, gpointer job, const GError *error) {
+    GtkRoot *window = gtk_widget_get_root(label);
+    g_autofree char *failure = error != NULL ? chf_ui_sentence(error->message) : NULL;
+    gtk_label_set_label(label, error != NULL ? failure : ((Writing *)job)->text);
+    if (window != NULL) {
+        gtk_widget_set_sensitive(gtk_window_get_default_widget(GTK_WINDOW(window)), error == NULL);
+    }
+}
+
+static void write_clear(gpointer job) {
+    g_free(((Writing *)job)->text);
+}
+
+static void on_copy(gpointer label) {
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(label));
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(label), gtk_label_get_label(label));
+    chf_ui_toast(gtk_window_get_transient_for(window), _("Copied the methods"));
+    gtk_window_destroy(window);
+}
+
+void chf_methods_dialog_show(GtkWidget *parent, ChfStudy *study) {
+    static const ChfJobType type = {write_work, write_done, write_clear, sizeof(Writing)};
+    GtkWidget *content = NULL;
+    GtkWindow *window = chf_dialog_new(parent, _("Methods"), _("Copy"), 720, 520, &content);
+    chf_ui_add(
+        content,
+        chf_ui_label(_("A draft for your paper, made from what the project stores."), "dim-label"));
+    GtkWidget *text = chf_ui_add(content, chf_ui_label(_("Reading the runs…"), NULL));
+    g_object_set(text, "selectable", TRUE, "focusable", FALSE, NULL);
+    gtk_widget_set_sensitive(gtk_window_get_default_widget(window), FALSE);
+    chf_ui_on_click(gtk_window_get_default_widget(window), on_copy, text, NULL);
+    chf_job_start(&type, study->path, text, NULL, &(Writing){study->experiment->id});
+    gtk_window_present(window);
+}

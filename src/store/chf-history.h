@@ -1,0 +1,43 @@
+/* When an experiment was planned, extended and played, and what its models were sent. */
+#pragma once
+
+#include "store/chf-experiment.h"
+
+/* Its text is interned. */
+typedef struct {
+    const char *day;     /* NULL where only the latest of the plans until then is known */
+    const char *version; /* of Chaffer; NULL likewise */
+    gint64 replications;
+    gint64 last_condition; /* it had the conditions up to this id */
+    gint64 finished;       /* the runs that there were by then */
+} ChfPlanned;
+
+/* The calls that one model answered under one name, through one protocol. */
+typedef struct {
+    const char *model, *requested;
+    const char *returned; /* NULL where the server gave no name */
+    int api;              /* ChfApi */
+    gboolean embeds;
+    gint64 calls;
+    const char *first_day, *last_day;
+} ChfService;
+
+typedef struct {
+    GArray *plans;    /* ChfPlanned: the first, and then each extension */
+    GArray *services; /* ChfService; without a person's moves */
+    gint64 pilots, pilot_runs;
+} ChfHistory;
+
+/* Fills a zeroed history. Days are in UTC. */
+gboolean chf_history_read(ChfProject *project, const ChfExperiment *experiment, ChfHistory *history,
+                          GError **error);
+void chf_history_clear(ChfHistory *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfHistory, chf_history_clear)
+
+/* The first request of each condition that a service answered. */
+GPtrArray *chf_history_first_requests(ChfProject *project, const ChfExperiment *experiment,
+                                      const ChfService *service, GError **error);
+
+/* Records the stored design as a plan, unless it asks for no more than the last. Part of a write.
+ */
+gboolean chf_history_note_plan(ChfProject *project, gint64 id, GError **error);

@@ -1,0 +1,92 @@
+"""A shared copy gives the same results, verifies offline, and tells nothing of where it was run."""
+
+import json
+
+import pytest
+from support.cli import BAD_INPUT, FAILED
+from support.designs import bargaining, model_bargaining, one_offer
+from support.model_server import DIALECTS, Response, completion, fault, legal_reply
+from support.scoring import judged, pass_table, score
+
+REQUESTED, RETURNED = "/home/secret/模型/small.gguf", "C:\\Users\\secret\\small.gguf"
+
+
+def share(cli, copy, *options, **keys):
+    copy.experiment = cli.experiment
+    return cli("share", cli.project, copy.project, *options, **keys)
+
+
+@pytest.mark.parametrize("api", DIALECTS)
+def test_it_holds_no_address_or_path_and_still_verifies(cli, new_cli, server, api):
+    def respond(request):
+        if request.number == 0:
+            return fault(500, "secret-host.example is down", headers={"Retry-After": "0"})
+        return completion(legal_reply(request), model=RETURNED)
+
+    server.respond = respond
+    model = {"api": api, "model": REQUESTED, "extra": {"adapter": "/secret/a.bin"}}
+    cli.run(model_bargaining(server, model, replications=2, rules={"max_messages": 3}))
+    cli.sql("INSERT INTO preferences VALUES ('models', '{\"url\": \"http://secret.example\"}')")
+    cli.sql("INSERT INTO experiments (name, draft) VALUES ('secret plan', '{}')")
+    before, copy = cli.files(), new_cli()
+    share(cli, copy)
+    assert cli.files() == before and list(copy.files()) == [copy.project.name]
+
+    shared = copy.project.read_bytes()
+    assert b"secret" not in shared and str(server.server_port).encode() + b"/" not in shared
+    assert b"127.0.0.1" not in shared and len(shared) < len(before[cli.project.name]) / 2
+    server.requests.clear()
+    copy.verify()
+    assert copy.results() == cli.results() and copy.export("summary") == cli.export("summary")
+    assert server.requests == [] and copy.files() == {copy.project.name: shared}
+    calls = copy.table("calls")
+    assert len(calls) == len(cli.table("calls"))
+    names = {calls[-1]["requested_model"], calls[-1]["returned_model"]}
+    assert names == {"small.gguf", "small.gguf (2)"}
+
+
+def test_a_name_that_the_server_escaped_in_its_own_way_goes_too(cli, new_cli, server):
+    def respond(request):
+        body = completion(legal_reply(request), model=REQUESTED).body
+        return Response(body.replace(b"/", b"\\/"))
+
+    server.respond = respond
+    cli.run(one_offer(server))
+    share(cli, copy := new_cli())
+    assert b"secret" not in copy.project.read_bytes()
+    copy.verify()
+
+
+def test_it_keeps_the_chosen_experiments_with_their_passes(cli, new_cli, server):
+    cli.run(bargaining(name="secret"))
+    cli.run(one_offer(server))
+    score(cli, judged(server, model={"model": REQUESTED}))
+    share(cli, copy := new_cli(), "--only", "cattle")
+    assert b"secret" not in copy.project.read_bytes()
+    assert b"scoring" in copy.verify().output
+    assert pass_table(copy, "verdicts") == pass_table(cli, "verdicts")
+    assert copy.sql("SELECT count(*) FROM runs_bargaining") == [(1,)]
+
+
+def test_a_reader_can_extend_it_on_a_server_of_their_own(cli, new_cli, server):
+    cli.run(one_offer(server))
+    share(cli, copy := new_cli())
+    copy.run(one_offer(server, replications=2))
+    assert len(server.requests) == 2 and copy.sql("PRAGMA journal_mode") == [("wal",)]
+
+
+def test_it_does_not_mend_a_request_that_was_tampered_with(cli, new_cli, server):
+    cli.run(one_offer(server, {"model": REQUESTED}))
+    cli.sql("UPDATE calls SET request_hash = 'other'")
+    share(cli, copy := new_cli())
+    copy.verify(status=FAILED)
+
+
+def test_what_cannot_be_shared_is_refused_and_nothing_is_written(cli, new_cli, server):
+    cli.run(one_offer(server, vary={"models.m.model": [REQUESTED, "other"]}))
+    copy = new_cli()
+    assert "level of a factor" in share(cli, copy, status=BAD_INPUT).errors
+    assert "no experiment called" in share(cli, copy, "--only", "x", status=BAD_INPUT).errors
+    assert copy.files() == {}
+    copy.project.write_text(json.dumps("mine"))
+    assert "exists already" in share(cli, copy, status=BAD_INPUT).errors
