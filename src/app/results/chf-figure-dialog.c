@@ -171,8 +171,9 @@ static GtkWidget *new_proof(Dialog *self) {
     GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
     self->preview =
         chf_ui_named(g_object_new(CHF_TYPE_FIGURE_PREVIEW, NULL), _("Preview of the figure"));
-    GtkWidget *desk = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->preview, "hexpand",
-                                   TRUE, "vexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    GtkWidget *desk =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->preview, "overlay-scrolling", FALSE,
+                     "hexpand", TRUE, "vexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
     chf_ui_add(column, chf_ui_styled(desk, "figure-desk"));
 
     GtkWidget *bar = chf_ui_add(column, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
