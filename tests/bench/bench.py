@@ -115,7 +115,7 @@ def lemons():
 
 def exports():
     figure = ("figure", "games.chaffer", "bargaining", "price-vs-value", "-o", "ours.png")
-    size = ("--width-mm", 162.56, "--height-mm", 121.92)
+    size = ("--width-mm", 162.56, "--height-mm", 121.92, "--alone")
     ours = median_of(lambda: chaffer(*figure, *size)[1])
     drawing = ("chart_matplotlib", "markers", GAMES, "peer.db", "peer.png")
     theirs = median_of(lambda: peer(*drawing)["process_s"])
@@ -263,7 +263,7 @@ def trades():
         design, project = preset(name) | {"name": name}, "trades.chaffer"
         small = run(design, project)[1]
         playing = run(design | {"replications": replications}, project)[1]
-        drawing = chaffer("figure", project, name, chart, "-o", "a.png")[1]
+        drawing = chaffer("figure", project, name, chart, "-o", "a.png", "--alone")[1]
         summing = chaffer("export", project, name, "summary")[1]
         with closing(sqlite3.connect(project)) as database:
             [(runs,)] = database.execute("SELECT sum(finished) FROM conditions")

@@ -134,12 +134,14 @@ def test_a_curve_is_the_series_and_a_network_has_its_agents(cli):
 
 
 def test_only_the_panels_that_fit_are_in_the_data(cli):
-    cli.run({"game": "bundles", "replications": 1, "vary": {"rules.max_messages": [4, 6, 8, 10]}})
-    for height, panels in (55, 2), (140, 4):
-        draw(cli, "offers", "f.pdf", "--width-mm", 89, "--height-mm", height, "--bare")
+    vary = {"rules.max_messages": [4, 6, 8, 10, 12, 14]}
+    cli.run({"game": "bundles", "replications": 1, "vary": vary})
+    for height, all_fit in (("--height-mm", 45), False), ((), True):
+        draw(cli, "offers", "f.pdf", "--width-mm", 89, *height, "--bare")
         facets = {row["facet"] for row in read_csv(cli.files()["f.plotted.csv"])}
         text = call(cli, "pdftotext", "f.pdf", "-")
-        assert facets == set(re.findall(r"\d+ \(run 1\)", text)) and len(facets) == panels
+        assert facets == set(re.findall(r"\d+ \(run 1\)", text))
+        assert facets and (len(facets) == 6) == all_fit
 
 
 def test_several_charts_are_lettered_in_the_figure_its_data_and_its_caption(cli):
