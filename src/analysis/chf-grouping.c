@@ -41,6 +41,12 @@ static char *identify(const ChfCondition *condition, const GPtrArray *factors) {
     for (guint i = 0; i < factors->len; i++) {
         g_autofree char *key = chf_grouping_level_key(condition, factors->pdata[i]);
         chf_json_append_string(identity, key);
+        /* Two experiments may give one name to different models. */
+        if (chf_json_as_string(json_object_get_member(condition->varied, factors->pdata[i])) !=
+            NULL) {
+            g_autofree char *label = chf_grouping_level_label(condition, factors->pdata[i]);
+            chf_json_append_string(identity, label);
+        }
     }
     return g_string_free(identity, FALSE);
 }

@@ -125,6 +125,25 @@ static void add_experiments(ChfOverlay *self, const char *key) {
     }
 }
 
+/* Levels that share a key, as different models under one name do, go by their labels. */
+static void tell_keys_apart(GArray *levels) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < levels->len; i++) {
+        char *key = g_array_index(levels, ChfOverlayLevel, i).key;
+        if (!g_hash_table_add(seen, key)) {
+            g_hash_table_add(shared, g_strdup(key));
+        }
+    }
+    for (guint i = 0; i < levels->len; i++) {
+        ChfOverlayLevel *level = &g_array_index(levels, ChfOverlayLevel, i);
+        if (g_hash_table_contains(shared, level->key)) {
+            g_free(level->key);
+            level->key = g_strdup(level->label);
+        }
+    }
+}
+
 static void add_varied(ChfOverlay *self, const char *key) {
     ChfOverlayFactor *factor = add_factor(self, key);
     g_auto(ChfGrouping) levels = chf_grouping_by(self->design, key, NULL);
@@ -138,6 +157,7 @@ static void add_varied(ChfOverlay *self, const char *key) {
         g_array_append_val(factor->levels, level);
         factor->is_numeric &= !isnan(level.number);
     }
+    tell_keys_apart(factor->levels);
 }
 
 /* The experiment's own factor comes first, under a name that no other has. */

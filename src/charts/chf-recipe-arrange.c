@@ -76,6 +76,21 @@ static void divide_into_panels(Arranger *self) {
     }
 }
 
+static GPtrArray *list_legend_factors(const Arranger *self) {
+    const ChfArrangement *how = self->start.how;
+    GPtrArray *factors = chf_chart_factors(self->start.recipe, self->unfiltered);
+    if (how->experiment != NULL && !g_ptr_array_find(factors, how->experiment, NULL)) {
+        g_ptr_array_insert(factors, 0, (gpointer)how->experiment);
+    }
+    for (guint i = 0; how->fixed != NULL && i < how->fixed->len; i++) {
+        g_ptr_array_remove(factors, how->fixed->pdata[i]);
+    }
+    for (guint i = 0; !chf_draft_labels_each_line(&self->start) && i < self->facets->len; i++) {
+        g_ptr_array_remove(factors, self->facets->pdata[i]);
+    }
+    return factors;
+}
+
 /* `panel` is CHF_NO_GROUP for the whole chart. */
 static ChfDraft make_draft(const Arranger *self, guint panel) {
     const ChfDesign *design = self->results.design;
@@ -85,15 +100,7 @@ static ChfDraft make_draft(const Arranger *self, guint panel) {
     draft.fewest = G_MAXINT64;
     draft.split = -1;
     draft.method = g_string_new(NULL);
-    /* A filter leaves the labels as they are, as hiding and ordering go by them. */
-    draft.factors = chf_chart_factors(draft.recipe, self->unfiltered);
-    if (draft.how->experiment != NULL &&
-        !g_ptr_array_find(draft.factors, draft.how->experiment, NULL)) {
-        g_ptr_array_insert(draft.factors, 0, (gpointer)draft.how->experiment);
-    }
-    for (guint i = 0; i < self->facets->len; i++) {
-        g_ptr_array_remove(draft.factors, self->facets->pdata[i]);
-    }
+    draft.factors = list_legend_factors(self);
     gboolean *in_facet = panel != CHF_NO_GROUP ? g_new(gboolean, draft.n_cells) : NULL;
     guint *shown = g_new(guint, draft.n_cells);
     draft.in_facet = in_facet;
@@ -138,10 +145,11 @@ static ChfPlot *plot_facets(const Arranger *self, const ChfLooks *looks, const C
     const ChfDesign *design = self->results.design;
     ChfPlot *plot = chf_plot_new();
     plot->title = g_strdup(whole->title);
-    plot->note = g_strdup(whole->note);
     g_autofree char *factors = chf_recipe_list_factors(design, self->facets);
-    gboolean of_experiments =
-        self->facets->len == 1 && self->facets->pdata[0] == self->start.how->experiment;
+    gboolean is_named =
+        self->facets->len == 1 && self->facets->pdata[0] != self->start.how->experiment;
+    plot->note = self->facets->len > 1 ? g_strdup_printf(_("%s Panels: %s."), whole->note, factors)
+                                       : g_strdup(whole->note);
     for (guint i = 0; i < self->panels.count; i++) {
         g_auto(ChfDraft) draft = make_draft(self, i);
         chf_looks_apply(looks, &draft);
@@ -151,7 +159,7 @@ static ChfPlot *plot_facets(const Arranger *self, const ChfLooks *looks, const C
         g_autofree char *levels =
             chf_grouping_label(design->conditions->pdata[self->panels.first[i]], self->facets);
         g_autofree char *heading = g_strdup_printf(_("%s: %s"), factors, levels);
-        chf_plot_add_facet(plot, draft.plot, of_experiments ? levels : heading);
+        chf_plot_add_facet(plot, draft.plot, is_named ? heading : levels);
     }
     return plot;
 }
@@ -175,6 +183,15 @@ static gboolean check_panels(const Arranger *self, GError **error) {
                       factors, self->panels.count, CHF_MOST_FACETS);
 }
 
+/* As labels list their levels. */
+static int compare_factors(gconstpointer a, gconstpointer b, gpointer all) {
+    guint one = 0;
+    guint other = 0;
+    g_ptr_array_find(all, *(const gpointer *)a, &one);
+    g_ptr_array_find(all, *(const gpointer *)b, &other);
+    return (one > other) - (one < other);
+}
+
 /* Factors that dashes and markers cannot show get panels instead. */
 static gboolean draft_whole(Arranger *self, ChfDraft *whole, ChfLooks *looks, GError **error) {
     divide_into_panels(self);
@@ -189,14 +206,17 @@ static gboolean draft_whole(Arranger *self, ChfDraft *whole, ChfLooks *looks, GE
     if (looks->others->len == 0) {
         return TRUE;
     }
-    gboolean suffice = chf_looks_suffice(looks, whole);
+    gboolean can_dash = chf_looks_can_dash(looks, whole);
     draft_clear(whole);
-    if (suffice) {
+    if (can_dash && looks->patterns.count <= CHF_N_PATTERNS) {
         self->start.patterns_taken = looks->patterns.count - 1;
         *whole = make_draft(self, CHF_NO_GROUP);
         return TRUE;
     }
-    g_ptr_array_extend(self->facets, looks->others, NULL, NULL);
+    for (guint i = 0; i < (can_dash ? 1 : looks->others->len); i++) {
+        g_ptr_array_add(self->facets, looks->others->pdata[i]);
+    }
+    g_ptr_array_sort_with_data(self->facets, compare_factors, self->unfiltered->factors);
     chf_looks_clear(looks);
     return draft_whole(self, whole, looks, error);
 }

@@ -5,8 +5,6 @@
 
 #include <glib/gi18n.h>
 
-#define N_PATTERNS 7
-
 /* The cell that gives the series its look. A pair of bars goes by the first that it has. */
 static guint cell_of(const ChfPlot *plot, guint index) {
     const ChfSeries *series = plot->series->pdata[plot->paired ? index & ~1U : index];
@@ -24,7 +22,8 @@ static ChfGrouping group_colours(const ChfDraft *whole, const ChfDesign *design,
         return chf_grouping_by(design, whole->how->colour, NULL);
     }
     g_autoptr(GPtrArray) factors = g_ptr_array_copy(design->factors, NULL, NULL);
-    for (guint i = 0; i < facets->len && factors->len > 1; i++) {
+    for (guint i = 0; i < facets->len && factors->len > 1 && !chf_draft_labels_each_line(whole);
+         i++) {
         g_ptr_array_remove(factors, facets->pdata[i]);
     }
     /* A pair of bars has the colour of its first condition, while the palette lasts. */
@@ -45,7 +44,7 @@ static ChfGrouping group_colours(const ChfDraft *whole, const ChfDesign *design,
     return chf_grouping_make(design, factors, applies);
 }
 
-static GPtrArray *list_others(const ChfDraft *whole) {
+static GPtrArray *list_others(const ChfDraft *whole, const GPtrArray *facets) {
     GPtrArray *others = g_ptr_array_new();
     if (whole->how->colour == NULL || whole->names_conditions || whole->has_own_colours) {
         return others;
@@ -57,7 +56,8 @@ static GPtrArray *list_others(const ChfDraft *whole) {
     for (guint i = 0; i < whole->factors->len; i++) {
         const char *factor = whole->factors->pdata[i];
         g_auto(ChfGrouping) levels = chf_grouping_by(whole->results->design, factor, shown);
-        if (factor != whole->how->colour && levels.count > 1) {
+        if (factor != whole->how->colour && levels.count > 1 &&
+            !g_ptr_array_find((GPtrArray *)facets, factor, NULL)) {
             g_ptr_array_add(others, (gpointer)factor);
         }
     }
@@ -67,9 +67,9 @@ static GPtrArray *list_others(const ChfDraft *whole) {
 ChfLooks chf_looks_make(const ChfDraft *whole, const ChfDesign *unfiltered, const guint *places,
                         const GPtrArray *facets) {
     ChfLooks self = {places, group_colours(whole, unfiltered, facets),
-                     .others = list_others(whole)};
+                     .others = list_others(whole, facets)};
     self.patterns = chf_grouping_make(unfiltered, self.others, NULL);
-    if (self.patterns.count > N_PATTERNS) {
+    if (self.patterns.count > CHF_N_PATTERNS) {
         g_autofree gboolean *shown = g_new0(gboolean, unfiltered->conditions->len);
         for (guint place = 0; place < whole->n_shown; place++) {
             shown[places[whole->shown[place]]] = TRUE;
@@ -86,10 +86,13 @@ void chf_looks_clear(ChfLooks *self) {
     g_clear_pointer(&self->others, g_ptr_array_unref);
 }
 
-/* Shades must go by level. Distinct colours go by age, so that a new level changes none. */
+guint chf_looks_colour(const ChfGrouping *colours, guint cell) {
+    guint group = colours->of[cell];
+    return chf_palette_is_ramp(colours->count) ? group : colours->seniority[group];
+}
+
 static guint colour_at(const ChfLooks *self, const ChfPlot *plot, guint index) {
-    guint group = self->colours.of[self->places[cell_of(plot, index)]];
-    return chf_palette_is_ramp(self->colours.count) ? group : self->colours.seniority[group];
+    return chf_looks_colour(&self->colours, self->places[cell_of(plot, index)]);
 }
 
 static guint pattern_group_at(const ChfLooks *self, const ChfPlot *plot, guint index) {
@@ -113,21 +116,21 @@ static gboolean is_about_whole_colours(const ChfLooks *self, const ChfDraft *dra
     return whole;
 }
 
-gboolean chf_looks_suffice(const ChfLooks *self, const ChfDraft *whole) {
+gboolean chf_looks_can_dash(const ChfLooks *self, const ChfDraft *whole) {
     const ChfPlot *plot = whole->plot;
     if (self->others->len == 0 || plot->series->len == 0) {
         return TRUE;
     }
     ChfMark mark = ((const ChfSeries *)plot->series->pdata[0])->mark;
-    gboolean suffice =
-        self->patterns.count <= N_PATTERNS && !whole->has_own_patterns &&
+    gboolean can_dash =
+        !whole->has_own_patterns &&
         (mark == CHF_MARK_LINE || mark == CHF_MARK_POINTS || mark == CHF_MARK_ESTIMATES ||
          (mark == CHF_MARK_HISTOGRAM && plot->spread == 0));
-    for (guint i = 0; suffice && i < plot->references->len; i++) {
+    for (guint i = 0; can_dash && i < plot->references->len; i++) {
         const ChfReference *reference = plot->references->pdata[i];
-        suffice = is_about_whole_colours(self, whole, reference->colours);
+        can_dash = is_about_whole_colours(self, whole, reference->colours);
     }
-    return suffice;
+    return can_dash;
 }
 
 static void colour_references(const ChfLooks *self, ChfPlot *plot) {
@@ -163,9 +166,23 @@ static void label_colours(const ChfLooks *self, ChfDraft *draft) {
     plot->legend_title = chf_factor_describe(draft->results->design->json, factor);
 }
 
+static char *name_pattern(const ChfLooks *self, const ChfCondition *condition) {
+    GString *name = g_string_new(NULL);
+    for (guint i = 0; i < self->others->len; i++) {
+        const char *factor = self->others->pdata[i];
+        if (json_object_has_member(condition->varied, factor) ||
+            (name->len == 0 && i + 1 == self->others->len)) {
+            g_autofree char *title = chf_factor_describe(condition->settings, factor);
+            g_autofree char *level = chf_grouping_level_label(condition, factor);
+            g_string_append_printf(g_string_append(name, name->len > 0 ? ", " : ""), _("%s: %s"),
+                                   title, level);
+        }
+    }
+    return g_string_free(name, FALSE);
+}
+
 static void add_keys(const ChfLooks *self, ChfDraft *draft) {
     ChfPlot *plot = draft->plot;
-    g_autofree char *title = chf_recipe_list_factors(draft->results->design, self->others);
     for (guint group = 0; group < self->patterns.count; group++) {
         guint i = 0;
         while (i < plot->series->len && pattern_group_at(self, plot, i) != group) {
@@ -178,8 +195,7 @@ static void add_keys(const ChfLooks *self, ChfDraft *draft) {
         gboolean is_estimate = series->mark == CHF_MARK_ESTIMATES;
         gboolean is_apart = series->mark == CHF_MARK_POINTS ||
                             (is_estimate && (plot->x.categories != NULL || series->x_low != NULL));
-        g_autofree char *levels = chf_grouping_label(condition_of(draft, i), self->others);
-        g_autofree char *label = g_strdup_printf(_("%s: %s"), title, levels);
+        g_autofree char *label = name_pattern(self, condition_of(draft, i));
         chf_plot_add_key(plot, label,
                          is_apart                             ? CHF_TRACK_POINTS
                          : is_estimate || series->has_markers ? CHF_TRACK_PATH
@@ -209,8 +225,7 @@ void chf_looks_apply(const ChfLooks *self, ChfDraft *draft) {
         }
     }
     colour_references(self, plot);
-    /* Slopes are in the labels, so each line keeps its own. */
-    if (draft->how->colour != NULL && draft->recipe->kind != CHF_CHART_SCALING) {
+    if (draft->how->colour != NULL && !chf_draft_labels_each_line(draft)) {
         label_colours(self, draft);
         if (self->others->len > 0) {
             add_keys(self, draft);

@@ -4,6 +4,11 @@
 #include "analysis/chf-grouping.h"
 #include "charts/chf-recipe-private.h"
 
+#define CHF_N_PATTERNS 7
+
+/* Shades must go by level. Distinct colours go by age, so that a new level changes none. */
+guint chf_looks_colour(const ChfGrouping *colours, guint cell);
+
 typedef struct {
     const guint *places; /* by cell of the draft: its place in the unfiltered design */
     /* Both are of the unfiltered design, so that a filter changes no look. */
@@ -18,7 +23,7 @@ ChfLooks chf_looks_make(const ChfDraft *whole, const ChfDesign *unfiltered, cons
 void chf_looks_clear(ChfLooks *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfLooks, chf_looks_clear)
 
-/* Whether dashes and markers can tell the other factors' levels apart. Bars have neither. */
-gboolean chf_looks_suffice(const ChfLooks *self, const ChfDraft *whole);
+/* Whether the marks have dashes or markers to spare. Bars have neither. */
+gboolean chf_looks_can_dash(const ChfLooks *self, const ChfDraft *whole);
 
 void chf_looks_apply(const ChfLooks *self, ChfDraft *draft);

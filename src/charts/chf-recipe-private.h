@@ -48,6 +48,11 @@ static inline const ChfSampling *chf_draft_sampling(const ChfDraft *self, guint 
     return endings != NULL ? chf_endings_sampling(endings) : &self->results->cells[cell].sample;
 }
 
+/* Slopes are in the labels, so no two lines can share an entry of the legend. */
+static inline gboolean chf_draft_labels_each_line(const ChfDraft *self) {
+    return self->recipe->kind == CHF_CHART_SCALING;
+}
+
 /* Strata that are shown apart need no weights. */
 static inline gboolean chf_draft_is_reweighted(const ChfDraft *self, guint cell) {
     const ChfStrata *strata = chf_draft_sampling(self, cell)->strata;

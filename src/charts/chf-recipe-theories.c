@@ -48,7 +48,9 @@ static void name_conditions(const ChfDraft *self, ChfReference *reference) {
     for (guint i = 0; i < count && count <= MOST_CONDITIONS_NAMED; i++) {
         g_autofree char *label =
             chf_draft_heading(self, self->shown[g_array_index(reference->colours, guint, i)]);
-        g_string_append_printf(heading, "\n%s", label);
+        if (label != NULL) {
+            g_string_append_printf(heading, "\n%s", label);
+        }
     }
     if (count > MOST_CONDITIONS_NAMED) {
         g_string_append_printf(g_string_append_c(heading, '\n'), _("%u of %u conditions"), count,

@@ -155,22 +155,25 @@ static void label_pair(ChfSeries *won, ChfSeries *alone, gboolean lone) {
 void chf_draft_winners(ChfDraft *self) {
     ChfPlot *plot = self->plot;
     g_autoptr(GArray) pairs = list_pairs(self);
-    for (guint i = 0; i < pairs->len; i++) {
-        plot->paired |= g_array_index(pairs, Pair, i).control != NONE;
+    /* In every facet or in none, as they share a legend. */
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        plot->paired |= chf_draft_data(self, cell)->winners != NULL &&
+                        (self->recipe->is_control == NULL || is_control(self, cell));
     }
+    gboolean lone = pairs->len == 1 && !self->is_faceted && self->how->colour == NULL;
     g_autoptr(GPtrArray) names = choose_names(self, MAX(pairs->len, 1) * (plot->paired ? 2 : 1));
     for (guint i = 0; i < pairs->len; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
         ChfSeries *won = add_bars(self, pair->played, FALSE, names);
         if (plot->paired) {
-            label_pair(won, add_bars(self, pair->control, TRUE, names), pairs->len == 1);
+            label_pair(won, add_bars(self, pair->control, TRUE, names), lone);
         }
     }
     name_bars(plot, names);
     chf_axis_span_shares(&plot->y, 0);
     g_free(plot->y.label);
     plot->y.label = g_strdup(plot->paired ? _("Share") : _("Runs won"));
-    if (plot->paired && pairs->len == 1) {
+    if (plot->paired && lone) {
         g_ptr_array_set_size(self->factors, 0);
     } else if (plot->paired) {
         chf_draft_say(

@@ -16,6 +16,7 @@ ChfPlot *chf_recipe_plot(const ChfResults *results, guint chart);
  * design, and any field may be NULL. */
 typedef struct {
     const gboolean *chosen; /* by condition */
+    const GPtrArray *fixed; /* factors of which one level is chosen; labels leave them out */
     const char *colour, *facet;
     const char *experiment; /* the factor that tells experiments apart: no line runs along it */
 } ChfArrangement;

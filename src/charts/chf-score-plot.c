@@ -1,6 +1,6 @@
 #include "charts/chf-score-plot.h"
 
-#include "charts/chf-recipe-private.h"
+#include "charts/chf-recipe-looks.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
 #include "core/chf-model.h"
@@ -99,8 +99,10 @@ ChfPlot *chf_score_plot(const ChfScores *scores, guint item) {
     plot->y = (ChfAxis){g_strdup(_(shares[asked->unit])), 0, 1, .percent = TRUE};
     chf_plot_group_bars(plot, g_strdupv((char **)asked->labels));
     Basis basis = {G_MAXINT64};
+    g_auto(ChfGrouping) colours = chf_grouping_make(design, design->factors, NULL);
     for (guint cell = 0; cell < design->conditions->len; cell++) {
         add_condition(plot, scores, cell, item, &basis);
+        ((ChfSeries *)plot->series->pdata[cell])->colour = chf_looks_colour(&colours, cell);
     }
     plot->note = write_note(scores->pass, asked, &basis);
     return plot;

@@ -3,6 +3,7 @@
 #include "charts/chf-recipe-private.h"
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
+#include "core/chf-level-text.h"
 #include "store/chf-runs.h"
 
 #include <glib/gi18n.h>
@@ -70,6 +71,7 @@ static void add_panel(ChfDraft *self, guint cell) {
     const ChfTraces *traces = chf_draft_data(self, cell)->traces;
     ChfPlot *panel = chf_recipe_new_plot(self->recipe);
     g_autofree char *label = chf_draft_label(self, cell);
+    label = label != NULL ? label : chf_condition_list_levels(traces->condition);
     g_free(panel->title);
     panel->title = traces->runs > 0
                        ? g_strdup_printf(_("%s (run %u)"), label, traces->first_replication)
@@ -95,6 +97,7 @@ static void add_panel(ChfDraft *self, guint cell) {
 void chf_draft_sketch(ChfDraft *self) {
     ChfPlot *plot = self->plot;
     g_autofree char *factors = chf_draft_legend_title(self);
+    factors = factors != NULL ? factors : chf_legend_title(self->results->design);
     self->has_own_colours = TRUE;
     if (self->n_cells == 1 && self->n_shown == 1) {
         const ChfTraces *traces = chf_draft_data(self, 0)->traces;

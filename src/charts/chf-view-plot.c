@@ -3,11 +3,10 @@
 #include "analysis/chf-prose.h"
 #include "charts/chf-league-chart.h"
 #include "charts/chf-recipe.h"
+#include "charts/chf-view-filter.h"
 #include "core/chf-error.h"
 
 #include <glib/gi18n.h>
-
-#define MOST_LEVELS_NAMED 6
 
 /* What a view is of: a chart, or else a measure. */
 typedef struct {
@@ -61,57 +60,7 @@ static gboolean find_factor(const ChfOverlay *overlay, const char *name, const c
     return name == NULL || factor != NULL;
 }
 
-/* A condition that has no such factor, as of another experiment, is not filtered by it. */
-static gboolean keep_levels(const ChfOverlay *overlay, const ChfOverlayFactor *factor,
-                            JsonArray *names, gboolean *chosen, GString *note, GError **error) {
-    g_autofree gboolean *is_kept = g_new0(gboolean, factor->levels->len);
-    for (guint i = 0; i < json_array_get_length(names); i++) {
-        int level = chf_overlay_find_level(factor, json_array_get_string_element(names, i), error);
-        if (level < 0) {
-            return FALSE;
-        }
-        is_kept[level] = TRUE;
-    }
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    gboolean drops_any = FALSE;
-    for (guint i = 0; i < factor->levels->len; i++) {
-        const ChfOverlayLevel *level = &g_array_index(factor->levels, ChfOverlayLevel, i);
-        if (is_kept[i]) {
-            g_ptr_array_add(labels, level->label);
-        }
-        is_kept[i] |= *level->key == '\0';
-        drops_any |= !is_kept[i];
-    }
-    for (guint cell = 0; cell < overlay->design->conditions->len; cell++) {
-        chosen[cell] &= is_kept[factor->level_of[cell]];
-    }
-    if (drops_any) {
-        g_autofree char *list = chf_prose_join(labels, "; ", MOST_LEVELS_NAMED);
-        /* Translators: a factor, and those of its levels that a chart shows. */
-        chf_prose_say(note, _("Only %s: %s."), factor->label, list);
-    }
-    return TRUE;
-}
-
-static gboolean *choose_conditions(const ChfView *view, const ChfOverlay *overlay, GString *note,
-                                   GError **error) {
-    g_autofree gboolean *chosen = g_new(gboolean, overlay->design->conditions->len);
-    for (guint cell = 0; cell < overlay->design->conditions->len; cell++) {
-        chosen[cell] = TRUE;
-    }
-    if (view->only != NULL) {
-        CHF_JSON_FOREACH(view->only, name, levels) {
-            const ChfOverlayFactor *factor = chf_overlay_find_factor(overlay, name, error);
-            if (factor == NULL ||
-                !keep_levels(overlay, factor, json_node_get_array(levels), chosen, note, error)) {
-                return NULL;
-            }
-        }
-    }
-    return g_steal_pointer(&chosen);
-}
-
-/* Dashes or colours may tell only the other factors, where one experiment is all that is left. */
+/* The legend does not, where a filter leaves only one. */
 static void name_experiments(const ChfOverlay *overlay, const gboolean *chosen, GString *note) {
     const ChfOverlayFactor *factor = overlay->factors->pdata[0];
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
@@ -153,15 +102,17 @@ static ChfResults join_results(const ChfOverlay *overlay, const ChfResults *cons
 
 static ChfPlot *plot_subject(const ChfView *view, const ChfOverlay *overlay, const Subject *subject,
                              const ChfResults *const *results, GError **error) {
-    g_autoptr(GString) note = g_string_new(NULL);
-    g_autofree gboolean *chosen = choose_conditions(view, overlay, note, error);
-    ChfArrangement how = {note->len > 0 ? chosen : NULL};
+    g_auto(ChfViewFilter) filter = {0};
+    ChfArrangement how = {0};
     const char *against = NULL;
-    if (chosen == NULL || !find_factor(overlay, view->colour, &how.colour, error) ||
+    if (!chf_view_filter_init(&filter, overlay, view->only, error) ||
+        !find_factor(overlay, view->colour, &how.colour, error) ||
         !find_factor(overlay, view->facet, &how.facet, error) ||
         !find_factor(overlay, view->against, &against, error)) {
         return NULL;
     }
+    how.chosen = filter.note->len > 0 ? filter.chosen : NULL;
+    how.fixed = filter.fixed;
     how.experiment = overlay->experiments->len > 1 ? overlay->design->factors->pdata[0] : NULL;
     ChfResults joined = join_results(overlay, results);
     g_autoptr(ChfPlot) plot =
@@ -172,9 +123,10 @@ static ChfPlot *plot_subject(const ChfView *view, const ChfOverlay *overlay, con
     if (plot == NULL) {
         return NULL;
     }
+    GString *note = filter.note;
     chf_prose_say(note, "%s", plot->note);
     if (how.experiment != NULL) {
-        name_experiments(overlay, chosen, note);
+        name_experiments(overlay, filter.chosen, note);
     }
     g_free(plot->note);
     plot->note = g_strdup(note->str);

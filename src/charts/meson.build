@@ -68,6 +68,7 @@ engine_sources += files(
   'chf-ticks.c',
   'chf-twin-plots.c',
   'chf-view-cache.c',
+  'chf-view-filter.c',
   'chf-view-plot.c',
   'chf-view.c',
   'chf-zoom.c',

@@ -38,6 +38,7 @@ unit_tests = [
   'transcript',
   'twin-smoothing',
   'variety',
+  'views',
 ]
 
 foreach name : unit_tests
