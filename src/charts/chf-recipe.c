@@ -172,7 +172,14 @@ void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gin
 }
 
 static void describe_runs(const ChfDraft *self, GString *note) {
-    chf_note_players(note, self->results->design, self->fewest, self->most, self->unit);
+    ChfDesign design = *self->results->design;
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint place = 0; place < self->n_shown; place++) {
+        g_ptr_array_add(shown, design.conditions->pdata[self->shown[place]]);
+    }
+    /* An overlaid experiment that has no marks must not lend its players to the others. */
+    design.conditions = self->how->experiment != NULL ? shown : design.conditions;
+    chf_note_players(note, &design, self->fewest, self->most, self->unit);
     gint64 invalid = 0;
     for (guint cell = 0; cell < self->n_cells; cell++) {
         invalid += chf_draft_shows(self, cell) ? self->results->cells[cell].invalid : 0;

@@ -60,13 +60,22 @@ static gboolean find_factor(const ChfOverlay *overlay, const char *name, const c
     return name == NULL || factor != NULL;
 }
 
-/* The legend does not, where a filter leaves only one. */
-static void name_experiments(const ChfOverlay *overlay, const gboolean *chosen, GString *note) {
+static gboolean applies(const Subject *subject, const ChfCondition *condition) {
+    const ChfGame *game = condition->game;
+    return (subject->chart >= 0 ? chf_chart_why_not_in(&game->charts[subject->chart], condition)
+                                : chf_metric_why_not_in(&game->metrics[subject->measure.metric],
+                                                        condition)) == NULL;
+}
+
+/* The legend does not, where only one is left. */
+static void name_experiments(const ChfOverlay *overlay, const Subject *subject,
+                             const gboolean *chosen, GString *note) {
     const ChfOverlayFactor *factor = overlay->factors->pdata[0];
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint cell = 0; cell < overlay->design->conditions->len; cell++) {
         char *label = g_array_index(factor->levels, ChfOverlayLevel, factor->level_of[cell]).label;
-        if (chosen[cell] && !g_ptr_array_find(labels, label, NULL)) {
+        if (chosen[cell] && applies(subject, overlay->design->conditions->pdata[cell]) &&
+            !g_ptr_array_find(labels, label, NULL)) {
             g_ptr_array_add(labels, label);
         }
     }
@@ -126,7 +135,7 @@ static ChfPlot *plot_subject(const ChfView *view, const ChfOverlay *overlay, con
     GString *note = filter.note;
     chf_prose_say(note, "%s", plot->note);
     if (how.experiment != NULL) {
-        name_experiments(overlay, filter.chosen, note);
+        name_experiments(overlay, subject, filter.chosen, note);
     }
     g_free(plot->note);
     plot->note = g_strdup(note->str);
