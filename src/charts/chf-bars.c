@@ -14,6 +14,8 @@
 #define WIDEST_CAP 0.7
 #define NARROWEST_WITH_WHISKER 0.16
 
+#define MOST_WITHOUT_PINS 100
+
 /* Black bars would swallow their whiskers. */
 #define BAR_OPACITY 0.78
 #define HOLLOW_OPACITY 0.1
@@ -21,6 +23,12 @@
 gboolean chf_bars_include(const ChfFrame *frame, const ChfSeries *series) {
     return series->mark == CHF_MARK_BARS ||
            (series->mark == CHF_MARK_HISTOGRAM && frame->plot->spread > 0);
+}
+
+gboolean chf_bars_are_pins(const ChfFrame *frame, const ChfSeries *series) {
+    double bins = (frame->x.high - frame->x.low) / frame->plot->spread;
+    return series->mark == CHF_MARK_HISTOGRAM && frame->plot->spread > 0 && frame->histograms > 1 &&
+           bins * frame->histograms > MOST_WITHOUT_PINS;
 }
 
 ChfBox chf_bars_box(const ChfFrame *frame, guint index, gsize i) {
@@ -102,8 +110,9 @@ static void paint_bar(const ChfFrame *frame, guint index, gsize i, cairo_t *cr) 
     if (box.top < box.bottom)
         chf_bars_fill(frame, index, box, cr);
     /* A hairline's colour cannot be made out. */
-    if (series->mark == CHF_MARK_HISTOGRAM && ends_in_view &&
-        chf_box_width(&box) < HAIRLINE * frame->em) {
+    gboolean is_hairline =
+        series->mark == CHF_MARK_HISTOGRAM && chf_box_width(&box) < HAIRLINE * frame->em;
+    if (ends_in_view && (is_hairline || chf_bars_are_pins(frame, series))) {
         chf_palette_trace_marker(cr, chf_frame_marker(frame, index), (box.left + box.right) / 2,
                                  box.top, HAIRLINE * frame->em);
         cairo_fill(cr);

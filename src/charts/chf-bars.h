@@ -6,6 +6,9 @@
 /* Whether the series is drawn as bars: a histogram is, if its plot sets series apart. */
 gboolean chf_bars_include(const ChfFrame *frame, const ChfSeries *series);
 
+/* Whether its bars are so many that each needs a marker for a head. */
+gboolean chf_bars_are_pins(const ChfFrame *frame, const ChfSeries *series);
+
 /* The column that bar `i` has to itself, from the baseline to its value, as far as it is in
  * view. */
 ChfBox chf_bars_box(const ChfFrame *frame, guint index, gsize i);

@@ -6,7 +6,12 @@
 #define FONT 0.9
 #define LEAST_FONT 0.5
 #define LEAST_LEVEL_FONT 0.75
+#define LEAST_WHOLE_FONT 0.65
 #define GAP 0.4
+#define GAP_BETWEEN_PHRASES 0.9 /* or they would read as one */
+
+#define FONT_STEPS 4
+#define OVERDRAFT 1.5 /* of the depth, rather than shorten a name */
 
 static GArray *fit(char **names, guint stride, ChfTextStyle style) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
@@ -35,16 +40,52 @@ static double measure_longest_word(char **names) {
     return longest;
 }
 
+static gboolean all_fit(char **names, const ChfTextStyle *style) {
+    gboolean fit = TRUE;
+    for (char **name = names; *name != NULL && fit; name++) {
+        g_autofree char *valid = g_utf8_make_valid(*name, -1);
+        fit = chf_text_fits(valid, style);
+    }
+    return fit;
+}
+
+/* Names are shortened only once more depth and a smaller font have both failed. */
+static ChfTextStyle choose_row_style(char **names, double slot, double depth, double em) {
+    /* Rows of single lines need less than a paragraph's leading. */
+    double largest = fmin(FONT * em, fmax(LEAST_FONT * em, slot / 1.1));
+    double smallest = fmin(largest, LEAST_WHOLE_FONT * em);
+    double word = measure_longest_word(names);
+    ChfTextStyle style = {0};
+    for (int attempt = 0; attempt < 2 * FONT_STEPS; attempt++) {
+        int step = attempt / 2;
+        style.size = largest + (smallest - largest) * step / (FONT_STEPS - 1);
+        style.max_width = fmax(depth * (attempt % 2 == 0 ? 1 : OVERDRAFT), em);
+        style.max_lines = (int)fmin(slot / (CHF_LINE_HEIGHT * style.size), 3);
+        /* Wrapped names need a gap, to show where one ends. */
+        style.max_lines -=
+            style.max_lines > 1 && slot < (style.max_lines * CHF_LINE_HEIGHT + 0.15) * style.size;
+        if (word * style.size <= style.max_width && all_fit(names, &style))
+            break;
+    }
+    return style;
+}
+
 static gboolean try_level(ChfCategoryNames *self, char **names, double slot, double em) {
+    gboolean has_phrases = FALSE;
+    for (char **name = names; *name != NULL; name++)
+        has_phrases |= strchr(*name, ' ') != NULL;
     double width = slot - GAP * em;
     if (width < em / 2)
         return FALSE;
     double size = fmin(FONT * em, width / measure_longest_word(names));
     if (size < LEAST_LEVEL_FONT * em)
         return FALSE;
-    self->texts =
-        fit(names, 1,
-            (ChfTextStyle){.size = size, .centred = TRUE, .max_width = width, .max_lines = 3});
+    if (has_phrases)
+        width = fmax(slot - GAP_BETWEEN_PHRASES * em, size * measure_longest_word(names));
+    ChfTextStyle style = {.size = size, .centred = TRUE, .max_width = width, .max_lines = 3};
+    if (!all_fit(names, &style))
+        return FALSE;
+    self->texts = fit(names, 1, style);
     for (guint i = 0; i < self->texts->len; i++)
         self->depth = fmax(self->depth, g_array_index(self->texts, ChfText, i).height);
     return TRUE;
@@ -64,12 +105,8 @@ ChfCategoryNames chf_category_names_make(char **all, const ChfScale *scale, gboo
     if (level && try_level(&self, names, slot, em))
         return self;
 
-    /* Rows of single lines need less than a paragraph's leading. */
     self.stride = (guint)ceil(LEAST_FONT * em / slot);
-    ChfTextStyle style = {.size = fmin(FONT * em, fmax(LEAST_FONT * em, slot / 1.1)),
-                          .max_width = fmax(most_depth, em)};
-    style.max_lines = (int)fmin(slot / (CHF_LINE_HEIGHT * style.size), 3);
-    self.texts = fit(names, self.stride, style);
+    self.texts = fit(names, self.stride, choose_row_style(names, slot, most_depth, em));
     self.upwards = level;
     for (guint i = 0; i < self.texts->len; i++)
         self.depth = fmax(self.depth, g_array_index(self.texts, ChfText, i).width);

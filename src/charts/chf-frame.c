@@ -136,15 +136,15 @@ static gboolean is_dense(const ChfFrame *frame) {
 
 /* A line has both dashes and markers, so its colour can have the markers whatever the dashes mean.
  * Other marks have but one pattern, which is free only where all series have the same. */
-static gboolean marks_colours(const ChfPlot *plot) {
+static gboolean marks_colours(const GPtrArray *all) {
     gboolean are_lines = TRUE;
     gboolean are_alike = TRUE;
     gboolean shares_pattern = FALSE;
-    for (guint i = 0; i < plot->series->len; i++) {
-        const ChfSeries *first = plot->series->pdata[0];
-        const ChfSeries *series = plot->series->pdata[i];
+    for (guint i = 0; i < all->len; i++) {
+        const ChfSeries *first = all->pdata[0];
+        const ChfSeries *series = all->pdata[i];
         are_lines &= series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_HISTOGRAM;
-        are_alike &= series->pattern == first->pattern && series->mark != CHF_MARK_POINTS;
+        are_alike &= series->pattern == first->pattern;
         shares_pattern |= series->pattern == first->pattern && series->colour != first->colour;
     }
     return shares_pattern && (are_lines || are_alike);
@@ -155,7 +155,7 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
                       .em = canvas->font_size,
                       .dark = canvas->dark,
                       .is_live = canvas->is_live,
-                      .marks_colours = marks_colours(plot),
+                      .marks_colours = marks_colours(plot->series),
                       .colours = plot->palette_size};
     ChfExtent x = CHF_EXTENT_EMPTY;
     ChfExtent y = CHF_EXTENT_EMPTY;
@@ -218,7 +218,7 @@ static void set_bounds(ChfScale *scale, ChfBounds bounds) {
 void chf_frame_share(ChfFrame *panels, guint count, ChfFrame *whole) {
     ChfBounds x = CHF_NO_BOUNDS;
     ChfBounds y = CHF_NO_BOUNDS;
-    gboolean by_colour = FALSE;
+    g_autoptr(GPtrArray) series = g_ptr_array_new();
     for (const ChfFrame *panel = panels; panel < panels + count; panel++) {
         if (panel->has_data) {
             chf_bounds_join(&x, chf_scale_bounds(&panel->x));
@@ -227,9 +227,10 @@ void chf_frame_share(ChfFrame *panels, guint count, ChfFrame *whole) {
         whole->colours = MAX(whole->colours, panel->colours);
         whole->histograms = MAX(whole->histograms, panel->histograms);
         whole->is_dense |= panel->is_dense;
-        by_colour |= panel->marks_colours;
+        g_ptr_array_extend(series, panel->plot->series, NULL, NULL);
     }
-    whole->marks_colours = by_colour;
+    whole->marks_colours = marks_colours(series);
+    set_bounds(&whole->x, x);
     for (ChfFrame *panel = panels; panel < panels + count; panel++) {
         set_bounds(&panel->x, x);
         set_bounds(&panel->y, y);
@@ -237,7 +238,7 @@ void chf_frame_share(ChfFrame *panels, guint count, ChfFrame *whole) {
         panel->is_scaled = x.low < x.high;
         panel->colours = whole->colours;
         panel->histograms = whole->histograms;
-        panel->marks_colours = by_colour;
+        panel->marks_colours = whole->marks_colours;
     }
 }
 

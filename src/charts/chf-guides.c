@@ -107,31 +107,31 @@ static guint count_marks_under(const ChfText *text, const ChfFrame *frame) {
     return count;
 }
 
-/* Midway between the two heights, or as near to that as covers no mark. */
-static void place_between(ChfText *text, const ChfFrame *frame, double from, double to) {
-    static const double shares[] = {0.5, 0.65, 0.35, 0.8, 0.5};
-    for (gsize i = 0; i < G_N_ELEMENTS(shares); i++) {
-        text->y = from + shares[i] * (to - from) - text->height / 2;
-        if (count_marks_under(text, frame) == 0) {
+/* Within its side of a rising border, and as near to that side's middle as covers no mark. */
+static void place_on_side(ChfText *text, const ChfGuide *guide, const ChfFrame *frame,
+                          gboolean above) {
+    static const ChfPlace shares[] = {{0.3, 0.5}, {0.3, 0.8}, {0.3, 0.2}, {0.42, 0.8}, {0.3, 0.5}};
+    const ChfBox *area = &frame->area;
+    for (const ChfPlace *share = shares; share < shares + G_N_ELEMENTS(shares); share++) {
+        text->x =
+            area->left + (above ? share->x : 1 - share->x) * chf_box_width(area) - text->width / 2;
+        double corner = chf_scale_unmap(&frame->x, text->x + (above ? text->width : 0));
+        double nearest = place_on_border(guide, frame, corner).y - (above ? text->height : 0);
+        text->y =
+            nearest + share->y * ((above ? area->top : area->bottom - text->height) - nearest);
+        if (count_marks_under(text, frame) == 0)
             return;
-        }
     }
 }
 
-/* A rising border leaves the most room above its left end and below its right. */
 static void paint_sides(const ChfGuide *guide, const ChfFrame *frame, cairo_t *cr) {
-    const ChfBox *area = &frame->area;
-    double middle = (frame->x.low + frame->x.high) / 2;
+    ChfTextStyle style = {.size = LABEL_FONT * frame->em,
+                          .centred = TRUE,
+                          .max_width = SIDE_WIDTH * chf_box_width(&frame->area),
+                          .max_lines = 2};
     for (int above = FALSE; above <= TRUE; above++) {
-        ChfTextStyle style = {.size = LABEL_FONT * frame->em,
-                              .centred = TRUE,
-                              .max_width = SIDE_WIDTH * chf_box_width(area),
-                              .max_lines = 2};
         ChfText text = chf_text_make(above ? guide->above : guide->below, style);
-        ChfPlace on = place_on_border(
-            guide, frame, middle + (above ? -0.18 : 0.18) * (frame->x.high - frame->x.low));
-        text.x = on.x - text.width / 2;
-        place_between(&text, frame, on.y, above ? area->top : area->bottom);
+        place_on_side(&text, guide, frame, above);
         chf_text_paint(&text, cr);
         chf_text_clear(&text);
     }

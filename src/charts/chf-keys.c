@@ -17,6 +17,9 @@ static const ChfKey *key_at(const ChfFrame *frame, guint i) {
 }
 
 static double indent_of(const ChfFrame *frame, guint i) {
+    if (key_at(frame, i)->style == CHF_TRACK_POINTS && !key_at(frame, i)->is_hollow &&
+        frame->marks_colours)
+        return 0;
     return frame->em *
            (INNER_GAP + (key_at(frame, i)->style == CHF_TRACK_POINTS ? MARKER_ROOM : LINE_LENGTH));
 }
@@ -70,8 +73,8 @@ void chf_keys_paint(const GArray *labels, const ChfFrame *frame, cairo_t *cr) {
         }
         if (key->is_hollow) {
             chf_references_paint_mark(frame, key->pattern, (ChfPlace){(left + right) / 2, y}, cr);
-        } else if (key->style == CHF_TRACK_POINTS ||
-                   (key->style == CHF_TRACK_PATH && !frame->marks_colours)) {
+        } else if (!frame->marks_colours &&
+                   (key->style == CHF_TRACK_POINTS || key->style == CHF_TRACK_PATH)) {
             chf_palette_trace_marker(cr, key->pattern, (left + right) / 2, y,
                                      CHF_MARKER_RADIUS * frame->em);
             cairo_fill(cr);

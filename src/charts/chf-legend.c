@@ -41,7 +41,8 @@ typedef struct {
     double widest;        /* label */
     double title_width;
     guint entries;
-    gboolean on_ramp; /* their colours */
+    gboolean on_ramp;     /* their colours */
+    gboolean needs_width; /* for the names of categories */
 } Demand;
 
 static double width_allowed(const Demand *demand, gboolean beside) {
@@ -70,6 +71,7 @@ static Grid make_grid(const Demand *demand, guint entries, gboolean beside, guin
     double column = fmin(demand->widest, grid.label_width) + KEY_ROOM + COLUMN_GAP;
     grid.cost = beside ? fmax(columns * column, demand->title_width) / demand->width
                        : (grid.rows * grid.lines + headings) * LINE / demand->height;
+    grid.cost *= beside && demand->needs_width ? 2 : 1;
     return grid;
 }
 
@@ -240,6 +242,7 @@ ChfLegend chf_legend_make(const ChfFrame *frame, ChfBox *room) {
         g_array_append_val(labelled, i);
     }
     demand.entries = labels->len;
+    demand.needs_width = frame->plot->x.categories != NULL;
     demand.on_ramp = chf_palette_is_ramp(MIN(labels->len, frame->colours));
     if (demand.entries == 0)
         return (ChfLegend){.series = g_steal_pointer(&labelled), .labels = chf_text_array_new()};

@@ -239,7 +239,11 @@ void chf_marks_paint_key(const ChfFrame *frame, guint index, const ChfBox *box, 
         series->fit.text != NULL || series->has_markers || has_sparse_markers(frame, series) ||
         (series->mark == CHF_MARK_ESTIMATES && series->n != 1 &&
          frame->plot->y.categories == NULL && !chf_frame_keeps_apart(frame, series));
-    if (series->mark == CHF_MARK_STACK) {
+    if (chf_bars_are_pins(frame, series)) {
+        chf_palette_trace_marker(cr, chf_frame_marker(frame, index), box->right - 2 * radius,
+                                 middle, radius);
+        cairo_fill(cr);
+    } else if (series->mark == CHF_MARK_STACK) {
         chf_stacks_fill(frame, index,
                         (ChfBox){box->right - frame->em, box->top, box->right, box->bottom}, cr);
     } else if (series->mark == CHF_MARK_LAYER) {

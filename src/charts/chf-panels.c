@@ -191,7 +191,7 @@ static void refit(Layout *layout, ChfFrame frame, const ChfBox *room) {
     layout->gap.x =
         fmax(gap, insets->right + (layout->shares_y ? fmax(overhang, 0) : insets->left) + gap / 2);
     layout->gap.y = above + (layout->shares_guides ? 0 : layout->guide_depth) +
-                    (layout->shares_x ? gap / 2 : insets->bottom);
+                    (layout->shares_x ? gap : insets->bottom);
     Grid grid = layout->grid;
     double width = chf_box_width(room) - insets->left - insets->right;
     double height = chf_box_height(room) - above - layout->guide_depth - insets->bottom;
@@ -244,7 +244,7 @@ ChfPanelTexts chf_panels_place(const ChfFrame *whole, GArray *frames, ChfBox roo
             (ChfPlace){layout.shares_y ? chf_box_width(&room) : layout.size.x,
                        layout.shares_x ? chf_box_height(&room) : layout.size.y};
     for (int round = 0; round < FITTING_ROUNDS; round++) {
-        style.max_width = layout.size.x + fmax(layout.gap.x - GAP * em / 2, 0);
+        style.max_width = layout.size.x + fmax(layout.gap.x - GAP * em, 0);
         g_clear_pointer(&texts.headings, g_array_unref);
         texts.headings = make_headings(frames, &layout, style);
         refit(&layout, *frame_at(frames, 0), &room);

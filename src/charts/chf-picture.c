@@ -1,7 +1,5 @@
 #include "charts/chf-picture.h"
 
-#include "charts/chf-restyle.h"
-
 cairo_surface_t *chf_picture_paint(ChfPlot *plot, const char *const *hidden, ChfZoom *zoom,
                                    const ChfCanvas *canvas, int scale, ChfDrawing **drawing) {
     ChfRestyle hiding = CHF_RESTYLE_NONE;

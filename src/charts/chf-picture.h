@@ -1,6 +1,7 @@
 /* A plot as a screen shows it. */
 #pragma once
 
+#include "charts/chf-restyle.h"
 #include "charts/chf-zoom.h"
 
 /* Returns an image with `scale` pixels to each unit of the canvas, and sets `drawing` to its layout

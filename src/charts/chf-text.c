@@ -76,7 +76,7 @@ static int width_of_line(PangoLayout *layout, int line) {
     return extents.width;
 }
 
-static gboolean fits(const char *string, const ChfTextStyle *style) {
+gboolean chf_text_fits(const char *string, const ChfTextStyle *style) {
     g_autoptr(PangoLayout) layout = layout_new(string, style);
     return pango_layout_get_line_count(layout) <= MAX(style->max_lines, 1);
 }
@@ -95,7 +95,7 @@ static char *shorten(const char *string, const ChfTextStyle *style) {
     while (too_many - enough > 1) {
         glong kept = (enough + too_many) / 2;
         g_autofree char *attempt = cut(string, kept, style->cut_middle);
-        if (fits(attempt, style))
+        if (chf_text_fits(attempt, style))
             enough = kept;
         else
             too_many = kept;
@@ -109,7 +109,7 @@ ChfText chf_text_make(const char *string, ChfTextStyle style) {
         return text;
 
     g_autofree char *valid = g_utf8_make_valid(string, -1);
-    text.shortened = style.max_width > 0 && !fits(valid, &style);
+    text.shortened = style.max_width > 0 && !chf_text_fits(valid, &style);
     text.string = text.shortened ? shorten(valid, &style) : g_steal_pointer(&valid);
 
     g_autoptr(PangoLayout) layout = layout_new(text.string, &style);

@@ -26,6 +26,8 @@ typedef struct {
 
 /* `string` may be NULL. */
 ChfText chf_text_make(const char *string, ChfTextStyle style);
+/* Whether valid UTF-8 would be shown whole. */
+gboolean chf_text_fits(const char *string, const ChfTextStyle *style);
 void chf_text_clear(ChfText *text);
 void chf_text_paint(const ChfText *text, cairo_t *cr);
 void chf_text_paint_struck(const ChfText *text, cairo_t *cr);
