@@ -101,10 +101,10 @@ static char *describe_setting(const GArray *sections, const ChfParam *param) {
     g_autofree char *label = label_within_sentence(param);
     g_autofree char *listed = chf_alternatives_join(values);
     return !matters  ? NULL
-           : is_long ? g_strdup_printf(values->len > 1 ? _("%s: varied as in the design file")
-                                                       : _("%s: as in the design file"),
+           : is_long ? g_strdup_printf(values->len > 1 ? _("%s varied as in the design file")
+                                                       : _("%s as in the design file"),
                                        label)
-                     : g_strdup_printf(_("%s: %s"), label, listed);
+                     : g_strdup_printf(_("%s = %s"), label, listed);
 }
 
 static void list_settings(GPtrArray *list, const GArray *sections, const ChfParam *params) {
@@ -124,7 +124,7 @@ void chf_methods_say_rules(GString *text, const ChfDesign *design) {
     g_autoptr(GPtrArray) settings = chf_alternatives_new();
     list_settings(settings, sections, design->game->rules);
     g_autofree char *listed = chf_prose_join(settings, _("; "), G_MAXUINT);
-    chf_prose_say(text, _("The rules were as follows (%s)."), listed);
+    chf_prose_say(text, _("The rules were these: %s."), listed);
 }
 
 static const char *name_of(const ChfDesign *design, const ChfCondition *condition,
@@ -158,31 +158,38 @@ static void say_group(GString *text, const ChfDesign *design, const char *name,
             }
         }
     }
+    if (sections->len == 0) {
+        return;
+    }
     g_autoptr(GPtrArray) settings = chf_alternatives_new();
     g_autofree char *count = chf_alternatives_join(counts);
     g_autofree char *role = chf_alternatives_join(roles);
-    g_ptr_array_add(settings, g_strdup_printf(_("agents: %s"), count));
+    g_ptr_array_add(settings, g_strdup_printf(_("agents = %s"), count));
     if (roles->len > 0) {
-        g_ptr_array_add(settings, g_strdup_printf(_("role: %s"), role));
+        g_ptr_array_add(settings, g_strdup_printf(_("role = %s"), role));
     }
     list_settings(settings, sections, kind->params);
     list_settings(settings, sections, design->game->group_params);
     g_autofree char *listed = chf_prose_join(settings, _("; "), G_MAXUINT);
-    chf_prose_say(text, _("The group “%s” was of the kind “%s” (%s)."), name, _(kind->label),
-                  listed);
+    chf_prose_say(text,
+                  sections->len < design->conditions->len && !chf_is_tournament(design->json)
+                      ? _("In some conditions the group “%s” was of the kind “%s” (%s).")
+                      : _("The group “%s” was of the kind “%s” (%s)."),
+                  name, _(kind->label), listed);
 }
 
 void chf_methods_say_agents(GString *text, const ChfDesign *design) {
-    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) names = chf_alternatives_new();
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
-        for (const ChfGroup *group = condition->groups;
-             group < condition->groups + condition->n_groups; group++) {
-            const char *name = name_of(design, condition, group);
-            if (group->count > 0 &&
-                g_hash_table_add(said, g_strconcat(name, "\n", group->kind->key, NULL))) {
-                say_group(text, design, name, group->kind);
-            }
+        for (guint group = 0; group < condition->n_groups; group++) {
+            chf_alternatives_add(names,
+                                 g_strdup(name_of(design, condition, &condition->groups[group])));
+        }
+    }
+    for (guint i = 0; i < names->len; i++) {
+        for (const ChfAgentKind *const *kind = design->game->kinds; *kind != NULL; kind++) {
+            say_group(text, design, names->pdata[i], *kind);
         }
     }
 }

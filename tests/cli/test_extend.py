@@ -77,7 +77,7 @@ def test_the_methods_give_the_models_as_returned_what_was_sent_and_what_was_lost
     text = methods(cli)
     for fact in (
         f"which the server named “{SERVED_MODEL}”, answered 12 calls",
-        "temperature: 0.25 or 1.5",
+        "temperature = 0.25 or 1.5",
         "max_tokens = 77",
         "top_k = 9",
         "min_p = 0",
