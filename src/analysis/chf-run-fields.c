@@ -1,6 +1,7 @@
 #include "analysis/chf-run-fields.h"
 
 #include "core/chf-error.h"
+#include "core/chf-importer.h"
 #include "core/chf-level-text.h"
 
 #include <glib/gi18n.h>
@@ -73,8 +74,8 @@ GPtrArray *chf_run_fields_list(const ChfDesign *design) {
     }
     add_field(fields, CHF_RUN_FIELD_REPLICATION, "replication", g_strdup(_("Run number")));
     field = add_field(fields, CHF_RUN_FIELD_END, "end", g_strdup(_("Ending")));
-    for (const ChfChoice *end = game->ends; end->key != NULL; end++) {
-        add_value(field, g_strdup(end->key), g_strdup(_(end->label)));
+    for (guint end = 0; end < chf_game_count_ends(game, design->imported); end++) {
+        add_value(field, g_strdup(game->ends[end].key), g_strdup(_(game->ends[end].label)));
     }
     for (const ChfColumn *column = game->columns; column->key != NULL; column++) {
         field = add_field(fields, CHF_RUN_FIELD_COLUMN, column->key,

@@ -12,6 +12,7 @@ typedef struct {
     ChfTranscript *transcript;
     ChfReplayer *replayer;
     GHashTable *agents;
+    gint64 scripted_steps;
     guint next_call;
 } Loader;
 
@@ -132,6 +133,11 @@ static void add_move(const ChfMove *move, gpointer data) {
         return;
     }
     place_calls_before(loader, move->step);
+    if (move->step > loader->scripted_steps &&
+        (next_call(loader) == NULL || next_call(loader)->step != move->step)) {
+        self->abridged_after = loader->scripted_steps;
+        return;
+    }
     ChfTurn turn = {
         .step = move->step,
         .agent = keep_agent(loader, move->agent),
@@ -157,7 +163,8 @@ static gboolean add_run(const ChfOutcome *outcome, gpointer data, GError **error
             (ChfValue){outcome->values[i].number, keep(self, outcome->values[i].text)};
     }
     self->outcome = (ChfOutcome){outcome->replication, outcome->end, self->values};
-    ChfMoveSink sink = {add_move, loader, .last_step = CHF_TRANSCRIPT_MAX_STEPS + 1};
+    gint64 last_step = self->calls->len > 0 ? CHF_TRANSCRIPT_MAX_STEPS : loader->scripted_steps;
+    ChfMoveSink sink = {add_move, loader, last_step + 1};
     return chf_replayer_moves(loader->replayer, outcome, &sink, error);
 }
 
@@ -194,6 +201,14 @@ static GPtrArray *read_calls(ChfProject *project, const ChfCondition *condition,
 ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
                                    const ChfCondition *condition, gint64 replication,
                                    GCancellable *cancellable, GError **error) {
+    return chf_transcript_load_abridged(project, experiment, condition, replication,
+                                        CHF_TRANSCRIPT_MAX_STEPS, cancellable, error);
+}
+
+ChfTranscript *chf_transcript_load_abridged(ChfProject *project, ChfExperiment *experiment,
+                                            const ChfCondition *condition, gint64 replication,
+                                            gint64 scripted_steps, GCancellable *cancellable,
+                                            GError **error) {
     g_autoptr(ChfTranscript) self = g_atomic_rc_box_new0(ChfTranscript);
     self->experiment = chf_experiment_ref(experiment);
     self->condition = condition;
@@ -206,7 +221,9 @@ ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experimen
     g_autoptr(ChfReplayer) replayer = chf_replayer_new(project, experiment, condition);
     chf_replayer_set_cancellable(replayer, cancellable);
     g_autoptr(GHashTable) agents = g_hash_table_new(NULL, NULL);
-    Loader loader = {self, replayer, agents};
+    Loader loader = {self, replayer, agents,
+                     condition->game->read_moves == NULL ? scripted_steps
+                                                         : CHF_TRANSCRIPT_MAX_STEPS};
     if (self->calls == NULL ||
         !chf_runs_read(project, condition, (ChfRange){replication, replication}, CHF_READ_ALL,
                        add_run, &loader, error)) {
@@ -236,6 +253,25 @@ ChfTranscript *chf_transcript_ref(ChfTranscript *self) {
 
 void chf_transcript_unref(ChfTranscript *self) {
     g_atomic_rc_box_release_full(self, clear_transcript);
+}
+
+char *chf_transcript_describe_lack(const ChfTranscript *self) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (self->abridged_after > 0) {
+        g_string_printf(text,
+                        _("Steps after %ld at which no model or person was asked are left out; the "
+                          "table of moves has them all."),
+                        (long)self->abridged_after);
+    }
+    if (self->shortened) {
+        g_string_append_printf(g_string_append(text, text->len > 0 ? " " : ""),
+                               _("The first %'d steps are shown; the table of moves has them all."),
+                               CHF_TRANSCRIPT_MAX_STEPS);
+    }
+    if (self->turns->len == 0 && self->condition->imported > 0) {
+        g_string_assign(text, _("This run was imported with its outcome, but no moves."));
+    }
+    return text->len > 0 ? g_strdup(text->str) : NULL;
 }
 
 gboolean chf_turn_is_private(const ChfTurn *turn) {

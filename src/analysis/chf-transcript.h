@@ -33,11 +33,12 @@ typedef struct {
 typedef struct {
     ChfExperiment *experiment;
     const ChfCondition *condition;
-    ChfOutcome outcome; /* without its blobs */
-    GArray *turns;      /* ChfTurn */
-    GPtrArray *calls;   /* ChfCall, without those past the end or embeddings that came */
-    GPtrArray *agents;  /* the labels of those who took part, sorted */
-    gboolean shortened; /* it had more than CHF_TRANSCRIPT_MAX_STEPS */
+    ChfOutcome outcome;    /* without its blobs */
+    GArray *turns;         /* ChfTurn */
+    GPtrArray *calls;      /* ChfCall, without those past the end or embeddings that came */
+    GPtrArray *agents;     /* the labels of those who took part, sorted */
+    gboolean shortened;    /* it had more than CHF_TRANSCRIPT_MAX_STEPS */
+    gint64 abridged_after; /* the step after which some without a call were left out, or 0 */
 
     ChfValue values[CHF_MAX_COLUMNS];
     GStringChunk *texts;
@@ -46,9 +47,18 @@ typedef struct {
 ChfTranscript *chf_transcript_load(ChfProject *project, ChfExperiment *experiment,
                                    const ChfCondition *condition, gint64 replication,
                                    GCancellable *cancellable, GError **error);
+/* In a game that stores no moves, as it may have millions, this keeps after the first
+ * `scripted_steps` only the steps that have a call. */
+ChfTranscript *chf_transcript_load_abridged(ChfProject *project, ChfExperiment *experiment,
+                                            const ChfCondition *condition, gint64 replication,
+                                            gint64 scripted_steps, GCancellable *cancellable,
+                                            GError **error);
 ChfTranscript *chf_transcript_ref(ChfTranscript *self);
 void chf_transcript_unref(ChfTranscript *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfTranscript, chf_transcript_unref)
+
+/* A sentence on the moves that it lacks, or NULL if it has all. */
+char *chf_transcript_describe_lack(const ChfTranscript *self);
 
 /* A text column that lists named values, as "a=b; c=d". */
 typedef struct {

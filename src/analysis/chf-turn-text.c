@@ -45,6 +45,12 @@ char *chf_guess_describe(const ChfSeenRemark *guess) {
                                      : g_strdup_printf(_("%s: %s"), guess->subject, guess->text);
 }
 
+char *chf_belief_describe(const ChfSeenRemark *belief) {
+    return g_strdup_printf(belief->truth == CHF_TRUTH_TRUE ? _("%s: %.0f%%, which is the truth")
+                                                           : _("%s: %.0f%%"),
+                           belief->subject, 100 * belief->share);
+}
+
 const char *chf_call_answer_text(const ChfTranscript *transcript, const ChfCall *call) {
     const char *text = call->reply != NULL ? call->reply : chf_transcript_reason(transcript, call);
     return text != NULL ? text : "";

@@ -13,8 +13,9 @@ const char *chf_turn_explain_failure(const ChfTranscript *transcript, const ChfT
 gboolean chf_turn_shows_audience_calls_to(const ChfTurn *turn, const char *viewer);
 
 char *chf_claim_describe(const ChfSeenRemark *claim);
-/* Of a remark that is an estimate. */
+/* Of a belief that is an estimate, and of one that is a share. */
 char *chf_guess_describe(const ChfSeenRemark *guess);
+char *chf_belief_describe(const ChfSeenRemark *belief);
 
 /* A call's reply, or else why there is none. */
 const char *chf_call_answer_text(const ChfTranscript *transcript, const ChfCall *call);

@@ -108,6 +108,7 @@ app_sources = files(
   'scoring/chf-scoring-page.c',
   'transcripts/chf-call-dialog.c',
   'transcripts/chf-criterion-dialog.c',
+  'transcripts/chf-export-menu.c',
   'transcripts/chf-highlight.c',
   'transcripts/chf-remark-views.c',
   'transcripts/chf-replay-notice.c',

@@ -4,11 +4,8 @@
 #include "core/chf-error.h"
 #include "run/chf-replay.h"
 
-#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* `pass` is NULL for the experiment's own tables. */
 static int find_table(const char *name, const ChfDesign *design, const ChfPass *pass,
@@ -34,6 +31,17 @@ static int find_table(const char *name, const ChfDesign *design, const ChfPass *
                    name, keys->str);
     }
     return -1;
+}
+
+typedef struct {
+    ChfProject *project;
+    const ChfExperiment *experiment;
+    ChfTableOptions how;
+} Printing;
+
+static gboolean print_table(GOutputStream *stream, gpointer data, GError **error) {
+    const Printing *table = data;
+    return chf_table_write(table->project, table->experiment, table->how, stream, error);
 }
 
 gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error) {
@@ -67,16 +75,7 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
     if (output != NULL) {
         return chf_table_save(project, experiment, how, output, error);
     }
-    /* Dying of a closed pipe, as after `| head`, would leave the log beside the project. */
-    signal(SIGPIPE, SIG_IGN);
-    g_autoptr(GOutputStream) stream = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
-    g_autoptr(GError) failure = NULL;
-    if (!chf_table_write(project, experiment, how, stream, &failure) &&
-        !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return FALSE;
-    }
-    return TRUE;
+    return chf_command_print(print_table, &(Printing){project, experiment, how}, error);
 }
 
 static gboolean verify_runs(ChfProject *project, const ChfExperiment *experiment, const char *name,

@@ -1,6 +1,7 @@
 /* The commands of chaffer-cli. Each gets the arguments from its own name on. */
 #pragma once
 
+#include "core/chf-whole-file.h"
 #include "scoring/chf-pass.h"
 
 typedef struct ChfCommand ChfCommand;
@@ -29,6 +30,8 @@ ChfExperiment *chf_command_open(char **operands, gboolean only_reads, ChfProject
 ChfPass *chf_command_load_pass(ChfProject *project, ChfExperiment *experiment, const char *name,
                                GError **error);
 
+/* To standard output, whose reader may leave early. */
+gboolean chf_command_print(ChfStreamWriter write, gpointer data, GError **error);
 void chf_command_print_json(JsonObject *object);
 void chf_command_print_messages(const char *system, const char *user);
 
@@ -49,6 +52,8 @@ gboolean chf_command_code(const ChfCommand *command, char **arguments, GError **
 gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_figures(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_transcripts(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_star(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error);

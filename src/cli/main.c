@@ -3,8 +3,11 @@
 #include "core/chf-locale.h"
 #include "core/chf-network-file.h"
 
+#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { EXIT_FINISHED, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_PAUSED };
 
@@ -35,6 +38,11 @@ static const ChfCommand commands[] = {
     {"figures", N_("list|show|rename|delete PROJECT [NAME [NEW-NAME]]"),
      N_("List a project’s saved figures, or print, rename or delete one"), 2, 4,
      chf_command_figures},
+    {"transcripts", N_("PROJECT EXPERIMENT"),
+     N_("Find runs, and list them or write them as Markdown or JSON Lines"), 2, 2,
+     chf_command_transcripts},
+    {"star", N_("PROJECT EXPERIMENT"), N_("Star runs, or take their stars away"), 2, 2,
+     chf_command_star},
     {"twin", N_("PROJECT EXPERIMENT"),
      N_("Fit scripted twins to the experiment’s models, and check them against its runs"), 2, 2,
      chf_command_twin},
@@ -86,6 +94,19 @@ ChfExperiment *chf_command_open(char **operands, gboolean only_reads, ChfProject
     return *project != NULL && (!only_reads || chf_project_hold_still(*project, error))
                ? chf_experiment_load_by_name(*project, operands[1], error)
                : NULL;
+}
+
+gboolean chf_command_print(ChfStreamWriter write, gpointer data, GError **error) {
+    /* Dying of a closed pipe, as after `| head`, would leave the log beside the project. */
+    signal(SIGPIPE, SIG_IGN);
+    g_autoptr(GOutputStream) stream = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+    g_autoptr(GError) failure = NULL;
+    if (!write(stream, data, &failure) &&
+        !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    return TRUE;
 }
 
 void chf_command_print_json(JsonObject *object) {

@@ -13,6 +13,7 @@ cli_sources = files(
   'chf-cli-run-chart.c',
   'chf-cli-run.c',
   'chf-cli-score.c',
+  'chf-cli-transcripts.c',
   'chf-cli-twin.c',
   'chf-cli-view.c',
   'chf-sitting.c',

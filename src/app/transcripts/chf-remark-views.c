@@ -48,8 +48,7 @@ GtkWidget *chf_claims_view_new(const GArray *remarks) {
 static void add_bar(GtkGrid *grid, int row, const ChfSeenRemark *belief) {
     gboolean is_true = belief->truth == CHF_TRUTH_TRUE;
     g_autofree char *percent = g_strdup_printf(_("%.0f%%"), 100 * belief->share);
-    g_autofree char *whole = g_strdup_printf(
-        is_true ? _("%s: %s, which is the truth") : _("%s: %s"), belief->subject, percent);
+    g_autofree char *whole = chf_belief_describe(belief);
     GtkWidget *name = chf_ui_line(belief->subject, is_true ? "caption-heading" : "caption");
     g_object_set(name, "hexpand", TRUE, "max-width-chars", NAME_CHARACTERS, NULL);
     GtkWidget *bar =

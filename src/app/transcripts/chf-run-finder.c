@@ -1,6 +1,7 @@
 #include "app/transcripts/chf-run-finder.h"
 
 #include "analysis/chf-run-search.h"
+#include "analysis/chf-scope.h"
 #include "app/transcripts/chf-criterion-dialog.h"
 #include "app/widgets/chf-ui.h"
 #include "app/widgets/chf-wrap-box.h"
@@ -142,24 +143,28 @@ static void add_choice(Shortcut *shortcut, GtkStringList *names, const char *nam
                                   chf_criterion_json(column, "is", chf_json_new_string(value)));
 }
 
-static void fill_conditions(Shortcut *shortcut, const ChfRunFilter *everything) {
-    const ChfRunField *field = chf_run_fields_find(everything->fields, "condition", NULL);
-    g_autoptr(GtkStringList) names = restart_shortcut(shortcut, _("All conditions"));
+static void add_values(Shortcut *shortcut, GtkStringList *names, const ChfRunField *field) {
     for (guint i = 0; i < field->values->len; i++) {
         add_choice(shortcut, names, field->names->pdata[i], field->key, field->values->pdata[i]);
     }
+}
+
+static void fill_conditions(Shortcut *shortcut, const ChfRunFilter *everything) {
+    const ChfRunField *field = chf_run_fields_find(everything->fields, "condition", NULL);
+    g_autoptr(GtkStringList) names = restart_shortcut(shortcut, _("All conditions"));
+    add_values(shortcut, names, field);
     gtk_drop_down_set_model(shortcut->list, G_LIST_MODEL(names));
     gtk_widget_set_visible(GTK_WIDGET(shortcut->list), field->values->len > 1);
 }
 
-static void fill_outcomes(Shortcut *shortcut, const ChfGame *game) {
+static void fill_outcomes(Shortcut *shortcut, const ChfRunFilter *everything) {
+    const ChfGame *game = everything->design->game;
+    const ChfRunField *ends = chf_run_fields_find(everything->fields, "end", NULL);
     g_autoptr(GtkStringList) names = restart_shortcut(shortcut, _("Any outcome"));
-    for (const ChfChoice *end = game->ends; end->key != NULL; end++) {
-        add_choice(shortcut, names, _(end->label), "end", end->key);
-    }
+    add_values(shortcut, names, ends);
     for (const ChfMetric *metric = game->metrics; metric->key != NULL; metric++) {
         if (metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end == 0 &&
-            metric->by == NULL) {
+            metric->by == NULL && chf_metric_applies(metric, everything->design)) {
             add_choice(shortcut, names, _(metric->label), game->columns[metric->column].key, "1");
         }
     }
@@ -197,7 +202,7 @@ void chf_run_finder_reset(ChfRunFinder *self, const char *project, ChfExperiment
     self->is_filling = TRUE;
     if (experiment != NULL) {
         fill_conditions(&self->shortcuts[CONDITIONS], everything);
-        fill_outcomes(&self->shortcuts[OUTCOMES], experiment->design->game);
+        fill_outcomes(&self->shortcuts[OUTCOMES], everything);
     }
     chf_run_finder_set(self, NULL);
 }

@@ -88,17 +88,9 @@ static void scroll_to_first_hit(GtkWidget *reader) {
 
 static void show_facts(ChfRunReader *self, const char *viewer) {
     g_autofree char *facts = chf_transcript_facts(self->transcript, viewer);
-    g_autoptr(GString) text = g_string_new(facts);
-    const char *gap = *facts != '\0' ? "\n" : "";
-    if (self->transcript->shortened) {
-        g_string_append_printf(g_string_append(text, gap),
-                               _("The first %'d steps are shown; the table of moves has them all."),
-                               CHF_TRANSCRIPT_MAX_STEPS);
-    } else if (self->transcript->turns->len == 0 && self->transcript->condition->imported > 0) {
-        g_string_append(g_string_append(text, gap),
-                        _("This run was imported with its outcome, but no moves."));
-    }
-    chf_ui_set_text(self->facts, text->str);
+    g_autofree char *lack = chf_transcript_describe_lack(self->transcript);
+    g_autofree char *both = g_strjoin(*facts != '\0' ? "\n" : "", facts, lack, NULL);
+    chf_ui_set_text(self->facts, both);
     chf_highlight(self->facts, self->search, 0);
 }
 

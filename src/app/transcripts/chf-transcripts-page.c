@@ -1,6 +1,7 @@
 #include "app/transcripts/chf-transcripts-page.h"
 
 #include "app/model/chf-job.h"
+#include "app/transcripts/chf-export-menu.h"
 #include "app/transcripts/chf-run-finder.h"
 #include "app/transcripts/chf-run-list-panel.h"
 #include "app/transcripts/chf-run-reader.h"
@@ -275,6 +276,8 @@ static void add_shortcut(GtkEventController *keys, const char *trigger, GtkShort
 
 static void chf_transcripts_page_init(ChfTranscriptsPage *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    chf_run_list_panel_add_tool(self->panel,
+                                chf_export_menu_new(CHF_PAGE(self), self->panel, self->reader));
     GtkEventController *keys = gtk_shortcut_controller_new();
     gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(keys), GTK_SHORTCUT_SCOPE_GLOBAL);
     add_shortcut(keys, "<Control>d", star_selected);
