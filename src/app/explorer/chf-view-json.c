@@ -47,23 +47,29 @@ void chf_view_json_keep_levels(JsonObject *view, const char *factor, const char 
     }
 }
 
-static gboolean is_free(ChfBounds range) {
-    return isnan(range.low) && isnan(range.high);
+JsonArray *chf_view_json_levels(JsonObject *view, const char *factor) {
+    JsonObject *only = chf_json_as_object(chf_json_at(view, "only"));
+    return only != NULL ? chf_json_as_array(json_object_get_member(only, factor)) : NULL;
+}
+
+void chf_view_json_set_ends(JsonObject *view, const char *key, JsonNode *low, JsonNode *high) {
+    JsonArray *ends = json_array_new();
+    json_array_add_element(ends, low);
+    json_array_add_element(ends, high);
+    json_object_set_array_member(view, key, ends);
+    if (JSON_NODE_HOLDS_NULL(low) && JSON_NODE_HOLDS_NULL(high)) {
+        json_object_remove_member(view, key);
+    }
 }
 
 static JsonNode *new_end(double end) {
     return isnan(end) ? json_node_new(JSON_NODE_NULL) : chf_json_new_number(end);
 }
 
-void chf_view_json_set_range(JsonObject *view, const char *key, ChfBounds range) {
-    if (is_free(range)) {
-        json_object_remove_member(view, key);
-        return;
+static void take_range(JsonObject *view, const char *key, ChfBounds range) {
+    if (!isnan(range.low) || !isnan(range.high)) {
+        chf_view_json_set_ends(view, key, new_end(range.low), new_end(range.high));
     }
-    JsonArray *ends = json_array_new();
-    json_array_add_element(ends, new_end(range.low));
-    json_array_add_element(ends, new_end(range.high));
-    json_object_set_array_member(view, key, ends);
 }
 
 void chf_view_json_forget(JsonObject *view, const char *keys) {
@@ -75,12 +81,8 @@ void chf_view_json_forget(JsonObject *view, const char *keys) {
 
 void chf_view_json_take_changes(JsonObject *view, ChfChartView *chart) {
     ChfRestyle changes = chf_chart_view_get_changes(chart);
-    if (!is_free(changes.x)) {
-        chf_view_json_set_range(view, "x_range", changes.x);
-    }
-    if (!is_free(changes.y)) {
-        chf_view_json_set_range(view, "y_range", changes.y);
-    }
+    take_range(view, "x_range", changes.x);
+    take_range(view, "y_range", changes.y);
     if (changes.hidden != NULL) {
         chf_view_json_set_texts(view, "hidden", changes.hidden);
     }

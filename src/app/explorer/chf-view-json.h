@@ -15,8 +15,11 @@ void chf_view_json_set_texts(JsonObject *view, const char *key, const char *cons
 /* Filters by a factor; with NULL, no longer. */
 void chf_view_json_keep_levels(JsonObject *view, const char *factor, const char *const *levels);
 
-/* An end that is NAN is left free. */
-void chf_view_json_set_range(JsonObject *view, const char *key, ChfBounds range);
+/* The levels that it keeps, or NULL for all. */
+JsonArray *chf_view_json_levels(JsonObject *view, const char *factor);
+
+/* Takes the ends of a range. One that is null is left free. */
+void chf_view_json_set_ends(JsonObject *view, const char *key, JsonNode *low, JsonNode *high);
 
 /* `keys` are separated by spaces. */
 void chf_view_json_forget(JsonObject *view, const char *keys);

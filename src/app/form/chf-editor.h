@@ -54,7 +54,9 @@ void chf_editor_spec_free(ChfEditorSpec *spec);
 /* Takes `value`. A name that is there already is added too, for the check to refuse. */
 void chf_editor_add_member(JsonObject *object, const char *name, JsonNode *value);
 GtkWidget *chf_number_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
-/* Shows a number in a number or slider editor, which does not pass it on. */
+/* Likewise, but with no buttons to step by. */
+GtkWidget *chf_number_entry_new(const ChfEditorSpec *spec, ChfEdit edit);
+/* Shows a number in one of these or a slider editor, which does not pass it on. NAN empties it. */
 void chf_number_editor_show(GtkWidget *editor, double value);
 GtkWidget *chf_twin_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit);

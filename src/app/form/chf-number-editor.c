@@ -57,7 +57,8 @@ static void on_typed(NumberEditor *self) {
 
 static void write_number(NumberEditor *self, double value) {
     /* Nine decimals shed the rounding error of adding steps. */
-    g_autofree char *text = chf_number_text(fabs(value) < 1e6 ? round(value * 1e9) / 1e9 : value);
+    double rounded = fabs(value) < 1e6 ? round(value * 1e9) / 1e9 : value;
+    g_autofree char *text = isnan(value) ? g_strdup("") : chf_number_text(rounded);
     g_signal_handlers_block_by_func(self->entry, on_typed, self);
     gtk_editable_set_text(self->entry, text);
     g_signal_handlers_unblock_by_func(self->entry, on_typed, self);
@@ -130,6 +131,12 @@ static gboolean on_key(NumberEditor *self, guint key) {
         nudge(self, key == GDK_KEY_Up ? 1 : -1);
     }
     return key == GDK_KEY_Up || key == GDK_KEY_Down;
+}
+
+GtkWidget *chf_number_entry_new(const ChfEditorSpec *spec, ChfEdit edit) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    fill_box(box, spec, edit, 5);
+    return box;
 }
 
 GtkWidget *chf_number_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {

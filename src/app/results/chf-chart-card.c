@@ -39,6 +39,14 @@ void chf_cards_empty(GtkFlowBox *cards) {
     }
 }
 
+GtkWidget *chf_chart_frame_new(ChfChartView *chart, GtkWidget **status) {
+    GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "child", chart, NULL);
+    *status = chf_ui_label(_("Reading the runs…"), "dim-label padded");
+    g_object_set(*status, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
+    gtk_overlay_add_overlay(GTK_OVERLAY(frame), *status);
+    return frame;
+}
+
 ChfChartCard *chf_chart_card_add(GtkFlowBox *cards) {
     ChfChartCard *self = g_object_new(CHF_TYPE_CHART_CARD, NULL);
     chf_cards_add(cards, GTK_WIDGET(self));
@@ -69,7 +77,7 @@ void chf_chart_card_hide(ChfChartCard *self) {
 
 static void on_runs_activated(GtkWidget *chart, const ChfMarkRuns *runs) {
     const ChfStudy *study = chf_page_find_study(chart);
-    chf_mark_open(chart, runs, study, study->experiment->design, runs->condition);
+    chf_mark_open(chart, runs, study, study->experiment->design);
 }
 
 static void explore(gpointer data) {
@@ -103,10 +111,7 @@ static void chf_chart_card_init(ChfChartCard *self) {
     gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
     self->chart = g_object_new(CHF_TYPE_CHART_VIEW, "hexpand", TRUE, NULL);
     g_signal_connect(self->chart, "runs-activated", G_CALLBACK(on_runs_activated), NULL);
-    GtkWidget *overlay =
-        chf_ui_add(self, g_object_new(GTK_TYPE_OVERLAY, "child", self->chart, NULL));
-    self->waiting = chf_ui_styled(gtk_label_new(_("Reading the runs…")), "dim-label");
-    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->waiting);
+    chf_ui_add(self, chf_chart_frame_new(self->chart, &self->waiting));
     self->buttons = chf_ui_add(self, g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, NULL));
     self->explore = chf_ui_add_button(self->buttons, _("Explore"), "flat", explore, self);
     self->export = chf_ui_add_button(self->buttons, _("Export Figure…"), "flat", export, self);

@@ -11,6 +11,9 @@ GtkFlowBox *chf_cards_new(void);
 void chf_cards_add(GtkFlowBox *cards, GtkWidget *card);
 void chf_cards_empty(GtkFlowBox *cards);
 
+/* A chart under a label, which at first says that the runs are being read. */
+GtkWidget *chf_chart_frame_new(ChfChartView *chart, GtkWidget **status);
+
 /* It is hidden until it is given something to show. */
 ChfChartCard *chf_chart_card_add(GtkFlowBox *cards);
 

@@ -47,13 +47,14 @@ static char *write_filter(const ChfMarkRuns *runs, const ChfCondition *condition
 }
 
 void chf_mark_open(GtkWidget *chart, const ChfMarkRuns *runs, const ChfStudy *study,
-                   const ChfDesign *design, guint cell) {
+                   const ChfDesign *design) {
     gboolean is_on_show = study == chf_page_find_study(chart) &&
                           study->experiment->design->conditions->len == design->conditions->len;
     if (runs->is_one && is_on_show) {
-        gtk_widget_activate_action(chart, "win.show-run", "(uu)", cell, runs->replication);
+        gtk_widget_activate_action(chart, "win.show-run", "(uu)", runs->condition,
+                                   runs->replication);
         return;
     }
-    g_autofree char *filter = write_filter(runs, design->conditions->pdata[cell]);
+    g_autofree char *filter = write_filter(runs, design->conditions->pdata[runs->condition]);
     gtk_widget_activate_action(chart, "win.show-runs", "(ss)", study->name, filter);
 }

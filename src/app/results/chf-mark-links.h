@@ -6,6 +6,6 @@
 
 #include <gtk/gtk.h>
 
-/* The mark is of the condition at place `cell` in `design`, which is that of `study` or was. */
+/* The mark is of a condition of `design`, which is that of `study` or was. */
 void chf_mark_open(GtkWidget *chart, const ChfMarkRuns *runs, const ChfStudy *study,
-                   const ChfDesign *design, guint cell);
+                   const ChfDesign *design);

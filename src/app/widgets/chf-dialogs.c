@@ -101,18 +101,20 @@ static AdwMessageDialog *new_question(gpointer parent, const char *heading, cons
 static void on_name_typed(GtkEditable *entry, AdwMessageDialog *dialog) {
     g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
     gboolean taken = g_strv_contains(g_object_get_data(G_OBJECT(dialog), "chf-taken"), name);
-    adw_message_dialog_set_response_enabled(dialog, "go",
-                                            !taken && chf_settings_check_name(name, "", NULL));
+    const ChfNameQuestion *question = g_object_get_data(G_OBJECT(dialog), "chf-question");
+    adw_message_dialog_set_response_enabled(dialog, "go", !taken && question->check(name, NULL));
 }
 
-void chf_dialog_ask_name(gpointer parent, const char *heading, const char *name, GStrv taken,
-                         ChfChosen chosen) {
+void chf_dialog_ask(gpointer parent, const ChfNameQuestion *question, ChfChosen chosen) {
     AdwMessageDialog *dialog =
-        new_question(parent, heading, _("A new name of up to 60 characters, with no “.” or “#”."),
-                     _("Rename"), chosen);
-    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", name, "activates-default", TRUE, NULL);
-    g_object_set_data_full(G_OBJECT(dialog), "chf-taken", g_strdupv(taken),
+        new_question(parent, question->heading, question->body, question->verb, chosen);
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_ENTRY, "text", question->name, "activates-default", TRUE, NULL);
+    g_object_set_data_full(G_OBJECT(dialog), "chf-taken", g_strdupv(question->taken),
                            (GDestroyNotify)g_strfreev);
+    g_object_set_data_full(
+        G_OBJECT(dialog), "chf-question",
+        g_memdup2(&(ChfNameQuestion){.check = question->check}, sizeof *question), g_free);
     g_signal_connect_object(entry, "changed", G_CALLBACK(on_name_typed), dialog, 0);
     adw_message_dialog_set_extra_child(dialog, chf_ui_named(entry, _("New name")));
     adw_message_dialog_set_response_appearance(dialog, "go", ADW_RESPONSE_SUGGESTED);
@@ -120,6 +122,18 @@ void chf_dialog_ask_name(gpointer parent, const char *heading, const char *name,
     on_name_typed(GTK_EDITABLE(entry), dialog);
     gtk_window_present(GTK_WINDOW(dialog));
     gtk_widget_grab_focus(entry);
+}
+
+static gboolean check_setting_name(const char *name, GError **error) {
+    return chf_settings_check_name(name, "", error);
+}
+
+void chf_dialog_ask_name(gpointer parent, const char *heading, const char *name, GStrv taken,
+                         ChfChosen chosen) {
+    const char *body = _("A new name of up to 60 characters, with no “.” or “#”.");
+    chf_dialog_ask(parent,
+                   &(ChfNameQuestion){heading, body, _("Rename"), name, taken, check_setting_name},
+                   chosen);
 }
 
 void chf_dialog_confirm(gpointer parent, const char *heading, const char *body, const char *verb,

@@ -20,6 +20,14 @@ typedef struct {
 void chf_dialog_choose_file(gpointer parent, const char *title, const char *suffix,
                             const char *suggested_name, ChfChosen chosen);
 
+typedef struct {
+    const char *heading, *body, *verb, *name;
+    GStrv taken; /* the names that it must not be */
+    gboolean (*check)(const char *name, GError **error);
+} ChfNameQuestion;
+
+void chf_dialog_ask(gpointer parent, const ChfNameQuestion *question, ChfChosen chosen);
+
 /* Asks for a name for a group or a model. `taken` holds the names that it must not be. */
 void chf_dialog_ask_name(gpointer parent, const char *heading, const char *name, GStrv taken,
                          ChfChosen chosen);
