@@ -31,7 +31,8 @@ def export(window, cli, chart_title, chart):
     window.choose_file(table)
     window.quit()
 
-    assert sorted(cli.files()) == ["study.chaffer", "window.csv", "window.png"]
+    exported = {f"window.{suffix}" for suffix in ("png", "plotted.csv", "caption.txt", "csv")}
+    assert set(cli.files()) == {"study.chaffer"} | exported
     cli("figure", cli.project, cli.experiment, chart, "-o", "cli.png")
     with Image.open(figure) as ours, Image.open(cli.folder / "cli.png") as theirs:
         assert round(ours.info["dpi"][0]) == 300
