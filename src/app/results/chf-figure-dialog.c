@@ -219,15 +219,3 @@ void chf_figure_dialog_show(GtkWidget *parent, const char *project, const char *
 void chf_export_plot(GtkWidget *parent, const char *project, const char *name, ChfPlot *plot) {
     chf_figure_dialog_show(parent, project, name, &(ChfFigure){&plot, 1});
 }
-
-static void toast_copied(GtkWidget *parent) {
-    chf_ui_toast(parent, _("Figure copied"));
-}
-
-void chf_figure_copy(GtkWidget *parent, ChfPlot *plot) {
-    ChfFigureChoices choices;
-    chf_figure_choices_init(&choices, &(ChfFigure){&plot, 1});
-    chf_figure_export_to_clipboard(GTK_WIDGET(gtk_widget_get_root(parent)),
-                                   chf_figure_choices_read(&choices), toast_copied);
-    chf_figure_choices_clear(&choices);
-}

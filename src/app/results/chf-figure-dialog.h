@@ -10,6 +10,3 @@
 void chf_figure_dialog_show(GtkWidget *parent, const char *project, const char *name,
                             const ChfFigure *figure);
 void chf_export_plot(GtkWidget *parent, const char *project, const char *name, ChfPlot *plot);
-
-/* Puts the plot on the clipboard as the last figure was written, without asking. */
-void chf_figure_copy(GtkWidget *parent, ChfPlot *plot);
