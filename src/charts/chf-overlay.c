@@ -148,14 +148,12 @@ static void add_varied(ChfOverlay *self, const char *key) {
     ChfOverlayFactor *factor = add_factor(self, key);
     g_auto(ChfGrouping) levels = chf_grouping_by(self->design, key, NULL);
     factor->level_of = g_steal_pointer(&levels.of);
-    factor->is_numeric = TRUE;
     for (guint i = 0; i < levels.count; i++) {
         const ChfCondition *condition = self->design->conditions->pdata[levels.first[i]];
         ChfOverlayLevel level = {chf_grouping_level_key(condition, key),
                                  chf_grouping_level_label(condition, key),
                                  chf_grouping_level_number(condition, key)};
         g_array_append_val(factor->levels, level);
-        factor->is_numeric &= !isnan(level.number);
     }
     tell_keys_apart(factor->levels);
 }

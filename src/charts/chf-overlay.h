@@ -15,7 +15,6 @@ typedef struct {
     char *label;
     GArray *levels;  /* ChfOverlayLevel, in order */
     guint *level_of; /* by condition: a place in `levels` */
-    gboolean is_numeric;
 } ChfOverlayFactor;
 
 typedef struct {

@@ -9,7 +9,7 @@
 
 /* What the series take of a category's width. */
 #define SPREAD_EACH 0.14
-#define MOST_SPREAD 0.7
+#define MOST_SPREAD 0.55
 
 /* Levels that span this ratio would huddle at one end of a linear axis. */
 #define LOGARITHMIC_FROM 30
@@ -92,7 +92,8 @@ static int compare_places(gconstpointer a, gconstpointer b, gpointer x) {
     return (difference > 0) - (difference < 0);
 }
 
-static void add_line(ChfDraft *self, GArray *cells, double *x) {
+/* Appends its ChfEstimates to `drawn`. */
+static void add_line(ChfDraft *self, GArray *cells, double *x, GArray *drawn) {
     g_array_sort_with_data(cells, compare_places, x);
     ChfSeries *series =
         chf_draft_add_series(self, g_array_index(cells, guint, 0), CHF_MARK_ESTIMATES, cells->len);
@@ -105,16 +106,16 @@ static void add_line(ChfDraft *self, GArray *cells, double *x) {
         chf_draft_require_measure(self, series, i, self->measure);
         series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
         chf_draft_count(self, reading.estimate.n);
+        g_array_append_val(drawn, reading.estimate);
     }
 }
 
 /* The summary gives these beside each estimate: why it or its interval is missing, and the like. */
-static void say_caveats(ChfDraft *self) {
+static void say_caveats(ChfDraft *self, const GArray *drawn) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
     g_autofree guint *counts = g_new0(guint, self->n_shown);
     for (guint place = 0; place < self->n_shown; place++) {
-        const char *note =
-            chf_results_read(self->results, self->shown[place], self->measure).estimate.note;
+        const char *note = g_array_index(drawn, ChfEstimate, place).note;
         guint index = notes->len;
         if (note != NULL && !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, &index)) {
             g_ptr_array_add(notes, (gpointer)note);
@@ -127,7 +128,7 @@ static void say_caveats(ChfDraft *self) {
     }
 }
 
-static void say_method(ChfDraft *self, const ChfMetric *metric) {
+static void say_method(ChfDraft *self, const ChfMetric *metric, const GArray *drawn) {
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION ||
         metric->estimator == CHF_ESTIMATOR_SHARES) {
         chf_draft_say_score_intervals(self);
@@ -136,7 +137,7 @@ static void say_method(ChfDraft *self, const ChfMetric *metric) {
     } else {
         chf_draft_say(self, _("Whiskers are 95%% t intervals."));
     }
-    say_caveats(self);
+    say_caveats(self, drawn);
 }
 
 static void label_values(ChfDraft *self, const ChfMetric *metric) {
@@ -173,13 +174,14 @@ void chf_draft_measure(ChfDraft *self) {
     for (guint place = 0; place < self->n_shown; place++) {
         shown[self->shown[place]] = TRUE;
     }
+    g_autoptr(GArray) drawn = g_array_new(FALSE, FALSE, sizeof(ChfEstimate));
     g_autoptr(GPtrArray) lines = chf_families_new(design, self->along, shown);
     for (guint i = 0; i < lines->len; i++) {
-        add_line(self, lines->pdata[i], x);
+        add_line(self, lines->pdata[i], x, drawn);
     }
     plot->spread = plot->x.categories != NULL ? fmin(SPREAD_EACH * lines->len, MOST_SPREAD) : 0;
     self->split = chf_split_column(design->game, metric->by);
     self->unit = _("per point");
     label_values(self, metric);
-    say_method(self, metric);
+    say_method(self, metric, drawn);
 }

@@ -97,6 +97,7 @@ static void add_sources(ChfPlot *plot, const ChfOverlay *overlay) {
 
 /* It borrows what is in the cells, and the caller frees their array. */
 static ChfResults join_results(const ChfOverlay *overlay, const ChfResults *const *results) {
+    g_assert(results[0] != NULL);
     ChfResults joined = *results[0];
     joined.design = overlay->design;
     joined.cells = g_new(ChfCell, overlay->design->conditions->len);
