@@ -65,28 +65,33 @@ static ChfScale scale_to_pixels(ChfScale scale, double edge, double density) {
     return scale;
 }
 
-static Cell *count_points(const ChfFrame *frame, const Raster *raster) {
-    Cell *cells = g_new0(Cell, (gsize)raster->width * raster->height);
+static void find_pixels(ChfScale scale, const double *values, const guint32 *chosen, guint count,
+                        int *pixels) {
+    for (guint i = 0; i < count; i++)
+        pixels[i] = (int)chf_scale_map(&scale, values[chosen[i]]);
+}
+
+static void count_points(const ChfFrame *frame, const Raster *raster, Cell *cells) {
     const ChfScale x = scale_to_pixels(frame->x, raster->left, raster->density);
     const ChfScale y = scale_to_pixels(frame->y, raster->top, raster->density);
     const int width = raster->width;
     guint32 lot_bits = ~series_bits(frame);
     guint32 found[CHF_BATCH];
+    int columns[CHF_BATCH];
+    int rows[CHF_BATCH];
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
         for (gsize first = 0; series->mark == CHF_MARK_POINTS && first < series->n;
              first += CHF_BATCH) {
             guint count =
                 chf_series_gather(series, first, chf_scale_bounds(&x), chf_scale_bounds(&y), found);
-            for (const guint32 *i = found; i < found + count; i++) {
-                int column = (int)chf_scale_map(&x, series->x[*i]);
-                int row = (int)chf_scale_map(&y, series->y[*i]);
-                merge(&cells[row * width + column],
-                      (Cell){1, (draw_lot(index, *i) & lot_bits) | index});
-            }
+            find_pixels(x, series->x, found, count, columns);
+            find_pixels(y, series->y, found, count, rows);
+            for (guint i = 0; i < count; i++)
+                merge(&cells[rows[i] * width + columns[i]],
+                      (Cell){1, (draw_lot(index, found[i]) & lot_bits) | index});
         }
     }
-    return cells;
 }
 
 /* The offsets of a dot's pixels from its centre. */
@@ -102,22 +107,25 @@ static GArray *make_dot(const Raster *raster) {
     return dot;
 }
 
-static Cell *stamp_dots(const Cell *centres, const Raster *raster, guint32 *most) {
+/* Moves each count out of `centres` and spreads it over a dot in `cells`. They may overlap, if
+ * `cells` begins further back than a dot reaches. Returns the highest count. */
+static guint32 stamp_dots(Cell *centres, const Raster *raster, Cell *cells) {
     g_autoptr(GArray) dot = make_dot(raster);
     const int *offsets = &g_array_index(dot, int, 0);
     guint size = dot->len;
     int pixels = raster->width * raster->height;
-    Cell *cells = g_new0(Cell, pixels);
     for (int pixel = 0; pixel < pixels; pixel++) {
         Cell centre = centres[pixel];
-        for (guint i = 0; centre.count > 0 && i < size; i++)
+        if (centre.count == 0)
+            continue;
+        centres[pixel] = (Cell){0};
+        for (guint i = 0; i < size; i++)
             merge(&cells[pixel + offsets[i]], centre);
     }
     guint32 highest = 0;
     for (int pixel = 0; pixel < pixels; pixel++)
         highest = MAX(highest, cells[pixel].count);
-    *most = highest;
-    return cells;
+    return highest;
 }
 
 /* The opacity rises with the logarithm of the count. */
@@ -153,9 +161,11 @@ static void colour_pixels(const ChfFrame *frame, const Cell *cells, guint32 most
 
 void chf_dense_paint(const ChfFrame *frame, cairo_t *cr) {
     Raster raster = make_raster(frame, cr);
-    guint32 most;
-    g_autofree Cell *centres = count_points(frame, &raster);
-    g_autofree Cell *cells = stamp_dots(centres, &raster, &most);
+    /* Fresh memory takes as long as the counting, so one array serves for both steps. */
+    gsize lead = (gsize)(raster.reach + 1) * raster.width;
+    g_autofree Cell *cells = g_new0(Cell, lead + (gsize)raster.width * raster.height);
+    count_points(frame, &raster, cells + lead);
+    guint32 most = stamp_dots(cells + lead, &raster, cells);
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, raster.width, raster.height);
     colour_pixels(frame, cells, most, image);

@@ -178,12 +178,12 @@ ChfFrame chf_frame_make(const ChfPlot *plot, const ChfCanvas *canvas) {
     for (guint i = 0; frame.has_data && i < plot->references->len; i++)
         include_reference(plot->references->pdata[i], plot, &x, &y);
 
-    gboolean has_baseline = (frame.histograms > 0 || has_bars) && !plot->y.logarithmic;
-    if (has_baseline)
+    frame.has_baseline = (frame.histograms > 0 || has_bars) && !plot->y.logarithmic;
+    if (frame.has_baseline)
         include(&y, 0);
     y.roomy |= x.roomy;
     x.pad_low = x.pad_high = frame.points > 0 || x.roomy || has_estimates;
-    y.pad_low = !has_baseline || y.low < 0;
+    y.pad_low = !frame.has_baseline || y.low < 0;
     y.pad_high = TRUE;
 
     for (guint i = 0; i < plot->references->len; i++) {

@@ -30,6 +30,7 @@ typedef struct ChfFrame {
     guint histograms; /* that have bins */
     guint colours;    /* series that have one of their own */
     gboolean has_cells;
+    gboolean has_baseline;  /* its bars or bins rise from 0 */
     gboolean is_dense;      /* its points are binned */
     gboolean marks_colours; /* series share dashes, so markers and hatching go by colour */
     gboolean is_panel;      /* the axes' labels stand outside it */

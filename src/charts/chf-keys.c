@@ -7,7 +7,7 @@
 #define FONT 0.9
 #define LINE_LENGTH 2.0
 #define LINE_WIDTH 0.14
-#define MARKER_ROOM 0.8
+#define MARKER_ROOM 1.0
 #define INNER_GAP 0.4
 #define GAP_BELOW 0.2
 #define OUTER_GAP 1.0

@@ -110,6 +110,21 @@ static Grid choose_grid(const Demand *demand) {
     return best;
 }
 
+/* What to multiply the font by. Once that is done, `demand` is in the new font's sizes. */
+static double shrink_to_fit(Demand *demand) {
+    static const double scales[] = {1, 0.88, 0.76};
+    for (gsize i = 0; i < G_N_ELEMENTS(scales); i++) {
+        Demand shrunk = *demand;
+        shrunk.width /= scales[i];
+        shrunk.height /= scales[i];
+        if (best_grid(&shrunk, shrunk.entries).legibility >= 1) {
+            *demand = shrunk;
+            return scales[i];
+        }
+    }
+    return 1;
+}
+
 static double measure(const char *string, gboolean bold) {
     ChfText text = chf_text_make(string, (ChfTextStyle){.size = FONT, .bold = bold});
     chf_text_clear(&text);
@@ -153,8 +168,8 @@ static GArray *spread_evenly(guint count, guint total) {
 
 static void make_headings(ChfLegend *legend, const ChfFrame *frame, const Demand *demand,
                           const Grid *grid) {
-    ChfTextStyle style = {.size = FONT * frame->em,
-                          .max_width = fmax(1, width_allowed(demand, grid->beside)) * frame->em,
+    ChfTextStyle style = {.size = FONT * legend->em,
+                          .max_width = fmax(1, width_allowed(demand, grid->beside)) * legend->em,
                           .max_lines = grid->beside ? 2 : 1};
     if (grid->entries < demand->entries) {
         /* Translators: the legend has room for only some of the series that are drawn. */
@@ -248,6 +263,7 @@ ChfLegend chf_legend_make(const ChfFrame *frame, ChfBox *room) {
         return (ChfLegend){.series = g_steal_pointer(&labelled), .labels = chf_text_array_new()};
 
     demand.widest = measure_widest(labels);
+    em *= shrink_to_fit(&demand);
     if (best_grid(&demand, demand.entries).legibility < 1) {
         g_autoptr(GPtrArray) whole = labels;
         labels = chf_labels_trim(whole);
@@ -256,7 +272,7 @@ ChfLegend chf_legend_make(const ChfFrame *frame, ChfBox *room) {
     Grid grid = choose_grid(&demand);
     ChfTextStyle style = {
         .size = FONT * em, .max_width = grid.label_width * em, .max_lines = grid.lines};
-    ChfLegend legend = {.series = spread_evenly(grid.entries, demand.entries)};
+    ChfLegend legend = {em, .series = spread_evenly(grid.entries, demand.entries)};
     legend.labels = chf_labels_fit(labels, legend.series, style);
     for (guint i = 0; i < legend.series->len; i++) {
         guint *entry = &g_array_index(legend.series, guint, i);
@@ -279,7 +295,9 @@ static const ChfSeries *entry_at(const ChfLegend *legend, const ChfFrame *frame,
 }
 
 void chf_legend_paint(const ChfLegend *legend, const ChfFrame *frame, cairo_t *cr) {
-    double em = frame->em;
+    double em = legend->em;
+    ChfFrame samples = *frame;
+    samples.em = em;
     for (guint i = 0; i < legend->labels->len; i++) {
         const ChfText *label = &g_array_index(legend->labels, ChfText, i);
         double left = label->x - KEY_ROOM * em;
@@ -287,7 +305,7 @@ void chf_legend_paint(const ChfLegend *legend, const ChfFrame *frame, cairo_t *c
                       label->y + (LINE - 0.2) * em};
         gboolean is_hidden = entry_at(legend, frame, i)->is_entry_hidden;
         if (!is_hidden)
-            chf_marks_paint_key(frame, g_array_index(legend->series, guint, i), &key, cr);
+            chf_marks_paint_key(&samples, g_array_index(legend->series, guint, i), &key, cr);
         chf_palette_use_ink(cr, is_hidden ? CHF_INK_QUIET : CHF_INK_TEXT, frame->dark);
         (is_hidden ? chf_text_paint_struck : chf_text_paint)(label, cr);
     }
@@ -298,6 +316,6 @@ void chf_legend_paint(const ChfLegend *legend, const ChfFrame *frame, cairo_t *c
 }
 
 const char *chf_legend_find(const ChfLegend *legend, const ChfFrame *frame, ChfPlace place) {
-    int i = chf_text_array_find(legend->labels, place.x, place.y, KEY_ROOM * frame->em);
+    int i = chf_text_array_find(legend->labels, place.x, place.y, KEY_ROOM * legend->em);
     return i >= 0 ? entry_at(legend, frame, i)->label : NULL;
 }

@@ -5,6 +5,7 @@
 #include "charts/chf-text.h"
 
 typedef struct {
+    double em; /* smaller than the frame's, where that keeps its labels whole */
     ChfText title;
     ChfText remark; /* says so if entries are left out */
     GArray *series; /* guint: the series behind each entry */

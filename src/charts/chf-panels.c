@@ -20,6 +20,8 @@
 #define ROOMY_HEIGHT 8.0 /* for a heading of two lines */
 
 #define BEST_SHAPE 1.3
+#define HEADING_STEP 0.9 /* of its font, so many times before it is shortened */
+#define HEADING_STEPS 3
 #define FITTING_ROUNDS 3
 
 static ChfFrame *frame_at(const GArray *frames, guint i) {
@@ -155,6 +157,12 @@ static GArray *make_headings(const GArray *frames, Layout *layout, ChfTextStyle 
         g_array_append_val(all, i);
     }
     GArray *headings = chf_labels_fit(titles, all, style);
+    for (int i = 0; i < HEADING_STEPS && chf_labels_are_shortened(headings); i++) {
+        style.size *= HEADING_STEP;
+        style.bold = FALSE;
+        g_array_unref(headings);
+        headings = chf_labels_fit(titles, all, style);
+    }
     if (chf_labels_are_shortened(headings)) {
         g_autoptr(GPtrArray) trimmed = chf_labels_trim(titles);
         g_array_unref(headings);

@@ -53,9 +53,16 @@ void chf_zoom_by(ChfZoom *self, const ChfFrame *frame, ChfPlace around, double f
     gboolean has_axes = frame->plot->layout == NULL;
     gboolean by_y_axis = has_axes && around.x < frame->area.left;
     gboolean by_x_axis = has_axes && around.y > frame->area.bottom;
-    if (frame->is_scaled && (by_x_axis || !by_y_axis))
+    gboolean along_x = by_x_axis || !by_y_axis;
+    gboolean along_y = by_y_axis || !by_x_axis;
+    /* Bars without their feet would mislead, and among categories the point is to see fewer. */
+    if (frame->has_baseline && along_x && along_y) {
+        around.y = chf_scale_map(&frame->y, 0);
+        along_y = factor < 1 || !frame->x.is_categorical || frame->x.high - frame->x.low <= 1;
+    }
+    if (frame->is_scaled && along_x)
         magnify(&self->x, &frame->x, around.x, factor);
-    if (frame->is_scaled && (by_y_axis || !by_x_axis))
+    if (frame->is_scaled && along_y)
         magnify(&self->y, &frame->y, around.y, factor);
 }
 

@@ -104,7 +104,6 @@ static void on_released(ChfChartView *self, int presses, double x, double y) {
         /* A handler may well take the plot away. */
         g_autoptr(ChfPlot) owner = chf_plot_ref((ChfPlot *)frame_at(self, (ChfPlace){x, y})->plot);
         ChfMarkRuns runs = self->hover.runs;
-        g_signal_emit_by_name(self, "point-activated", runs.condition, runs.replication);
         g_signal_emit_by_name(self, "runs-activated", &runs);
         return;
     }

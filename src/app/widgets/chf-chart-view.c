@@ -204,8 +204,6 @@ static void chf_chart_view_class_init(ChfChartViewClass *klass) {
     widget_class->size_allocate = chf_chart_view_size_allocate;
     gtk_widget_class_set_css_name(widget_class, "chart");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-    g_signal_new("point-activated", CHF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_UINT);
     g_signal_new("runs-activated", CHF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_POINTER);
     g_signal_new("changed", CHF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
