@@ -8,7 +8,7 @@
 /* In font sizes. */
 #define TICK_FONT 0.9
 #define PANEL_FONT 0.8
-#define NARROWEST_NUMBERED_PANEL 4.2
+#define NARROWEST_NUMBERED_PANEL 4.8
 #define TICK_LENGTH 0.35
 #define TICK_ROOM 0.55
 #define LABEL_GAP 0.3

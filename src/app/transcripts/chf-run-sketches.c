@@ -55,6 +55,7 @@ static void show_plot(ChfRunSketches *self, ChfPlot *plot, const GError *error) 
     g_clear_pointer(&self->plot, chf_plot_unref);
     self->plot = plot;
     chf_chart_view_set_plot(self->view, plot);
+    chf_chart_view_set_changes(self->view, NULL);
     chf_ui_set_text(self->trouble, trouble);
     gtk_widget_set_sensitive(self->export_button, plot != NULL);
 }
