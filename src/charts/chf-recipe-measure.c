@@ -153,6 +153,16 @@ static void label_values(ChfDraft *self, const ChfMetric *metric) {
     }
 }
 
+/* Each then has its own colour, as in the other charts. But a series that a filter has left alone
+ * keeps the colour that it had. */
+static gboolean has_a_condition_per_category(const ChfDraft *self) {
+    const GPtrArray *fixed = self->how->fixed;
+    gboolean is_left_alone =
+        self->along != NULL && self->along != self->how->colour && fixed != NULL &&
+        fixed->len > (guint)g_ptr_array_find((GPtrArray *)fixed, self->along, NULL);
+    return self->plot->x.categories != NULL && self->factors->len == 0 && !is_left_alone;
+}
+
 void chf_draft_measure(ChfDraft *self) {
     const ChfDesign *design = self->results->design;
     const ChfMetric *metric = &design->game->metrics[self->measure->metric];
@@ -165,8 +175,7 @@ void chf_draft_measure(ChfDraft *self) {
     } else {
         place_by_condition(self, x);
     }
-    /* Where each category is one condition, that has its own colour, as in the other charts. */
-    if (plot->x.categories != NULL && self->factors->len == 0) {
+    if (has_a_condition_per_category(self)) {
         self->along = NULL;
         plot->unshifted = self->names_conditions = TRUE;
     }

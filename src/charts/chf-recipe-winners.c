@@ -41,7 +41,8 @@ static int compare_controls_last(gconstpointer a, gconstpointer b) {
 static GArray *list_pairs(ChfDraft *self) {
     const char *factor = NULL;
     for (guint i = 0; i < self->factors->len && factor == NULL; i++) {
-        factor = makes_pairs(self, self->factors->pdata[i]) ? self->factors->pdata[i] : NULL;
+        const char *each = self->factors->pdata[i];
+        factor = each != self->how->experiment && makes_pairs(self, each) ? each : NULL;
     }
     g_ptr_array_remove(self->factors, (gpointer)factor);
     self->along = factor;

@@ -338,6 +338,10 @@ int main(int argc, char **argv) {
     VARIED("bundles", "", "'rules.max_messages': [4, 9]", COPIES);
     VARIED("naming", "'agents': {'crowd': {'kind': 'minimal'}}, ", "'agents.crowd.count': [6, 12]",
            "'rules.max_steps': [60, 2000]");
+    add("every-chart/with-controls", test_every_chart,
+        "{'game': 'naming', 'replications': 6, 'rules': {'name_prior': {'a': 2, 'b': 1}}, "
+        "'agents': {'crowd': {'kind': 'minimal'}}, "
+        "'vary': {'rules.interaction': [true, false], 'agents.crowd.count': [6, 12]}}");
     VARIED("conventions", "", "'rules.max_steps': [100, 300]", COPIES);
     VARIED("auction", "", "'agents.bidders.count': [2, 3]", COPIES);
     VARIED("double-auction", "", "'rules.periods': [2, 3]", COPIES);
