@@ -46,7 +46,7 @@ def test_pause_resume_and_read_as_each_side(launch, cli, server):
     window.click(BUTTON, "Close")
 
     window.fill("Search runs and replies", first[0]["thought"], SEARCH)
-    window.find(LABEL, "1 run")
+    window.find(LABEL, "~1 of ")
     window.quit()
     reasons = [call["reason"] for call in cli.table("calls")]
     assert (len(reasons), reasons.count("Given up at a pause")) == (len(server.requests), 4)

@@ -74,7 +74,7 @@ def test_naming_with_two_groups_and_a_varied_temperature(launch, cli):
     window.click(TAB, "Transcripts")
     window.find(LABEL, "600 runs")
     window.choose("Condition", "crowd temperature: 0.2")
-    window.find(LABEL, "200 runs")
+    window.find(LABEL, "200 of 600 runs")
     window.find(LABEL, f"~Winning\u00a0name:\u00a0{runs[0]['winner']}")
     window.quit()
 

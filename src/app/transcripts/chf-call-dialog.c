@@ -92,9 +92,14 @@ static void add_call(GtkWidget *text_page, GtkWidget *raw_page, const ChfTranscr
     }
 }
 
-static GtkWidget *add_page(GtkStack *pages, const char *title) {
-    GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_stack_add_titled(pages, page, NULL, title);
+/* A page that shows while its button in `switcher` is down. */
+static GtkWidget *add_page(GtkWidget *content, GtkWidget *switcher, const char *title) {
+    GtkWidget *first = gtk_widget_get_first_child(switcher);
+    GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", title, "group", first,
+                                     "active", first == NULL, NULL);
+    GtkWidget *page = chf_ui_add(content, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
+    g_object_bind_property(chf_ui_add(switcher, button), "active", page, "visible",
+                           G_BINDING_SYNC_CREATE);
     return page;
 }
 
@@ -105,12 +110,11 @@ void chf_call_dialog_show(GtkWidget *parent, const ChfTranscript *transcript, Ch
         g_strdup_printf(_("Step %ld: %s"), (long)first[0]->step, first[0]->agent);
     GtkWidget *content = NULL;
     GtkWindow *dialog = chf_dialog_new(parent, title, NULL, 720, 560, &content);
-    GtkStack *pages = g_object_new(GTK_TYPE_STACK, "vhomogeneous", FALSE, NULL);
-    GtkWidget *text_page = add_page(pages, _("Text"));
-    GtkWidget *raw_page = add_page(pages, _("Raw"));
-    chf_ui_add(content, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", pages, "halign",
-                                     GTK_ALIGN_CENTER, NULL));
-    chf_ui_add(content, GTK_WIDGET(pages));
+    GtkWidget *switcher =
+        chf_ui_add(content, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0), "linked"));
+    gtk_widget_set_halign(switcher, GTK_ALIGN_CENTER);
+    GtkWidget *text_page = add_page(content, switcher, _("Text"));
+    GtkWidget *raw_page = add_page(content, switcher, _("Raw"));
     for (guint i = 0; i < calls.count; i++) {
         add_call(text_page, raw_page, transcript, first[i], search);
     }

@@ -254,10 +254,8 @@ static void chf_run_finder_init(ChfRunFinder *self) {
     chf_ui_styled(GTK_WIDGET(self), "run-finder");
     self->criteria = json_array_new();
     GtkWidget *bar = chf_ui_add(self, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
-    self->search =
-        g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search runs and replies"),
-                     "hexpand", TRUE, "tooltip-text",
-                     _("Finds the runs that have all these words. Put a phrase in quotes."), NULL);
+    self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text",
+                                _("Search runs and replies"), "hexpand", TRUE, NULL);
     chf_ui_add(bar, chf_ui_named(GTK_WIDGET(self->search), _("Search runs and replies")));
     g_signal_connect_object(self->search, "search-changed", G_CALLBACK(on_typed), self,
                             G_CONNECT_SWAPPED);
