@@ -3,9 +3,8 @@
 #include "charts/chf-league-plots.h"
 #include "charts/chf-score-plot.h"
 #include "core/chf-error.h"
+#include "core/chf-file-name.h"
 #include "core/chf-tournament.h"
-
-#define MOST_STEM_CHARACTERS 48
 
 typedef struct {
     ChfProject *project;
@@ -23,21 +22,9 @@ static void clear_figure(gpointer data) {
     g_free(figure->problem);
 }
 
-/* In lower case, as some file systems would take two that differ only in case for one. */
 static char *take_stem(Listing *self, const char *name) {
-    g_autoptr(GString) plain = g_string_new(NULL);
-    guint length = 0;
-    for (const char *p = name; *p != '\0' && length++ < MOST_STEM_CHARACTERS;
-         p = g_utf8_next_char(p)) {
-        gunichar c = g_utf8_get_char(p);
-        if (g_unichar_isalnum(c)) {
-            g_string_append_unichar(plain, g_unichar_tolower(c));
-        } else if (plain->len > 0 && !g_str_has_suffix(plain->str, "-")) {
-            g_string_append_c(plain, '-');
-        }
-    }
-    g_string_truncate(plain, plain->len - g_str_has_suffix(plain->str, "-"));
-    const char *base = plain->len > 0 ? plain->str : "figure";
+    g_autofree char *plain = chf_file_stem(name);
+    const char *base = *plain != '\0' ? plain : "figure";
     char *stem = g_strdup(base);
     for (guint number = 2; g_hash_table_contains(self->stems, stem); number++) {
         g_free(stem);

@@ -7,6 +7,7 @@
 #include "core/chf-tournament.h"
 #include "paper/chf-methods-private.h"
 #include "scoring/chf-pass.h"
+#include "store/chf-runs.h"
 
 #include <glib/gi18n.h>
 
@@ -193,6 +194,40 @@ static void say_exclusions(GString *text, const ChfResults *results, const ChfQu
     }
 }
 
+static gboolean count_end(const ChfOutcome *outcome, gpointer counts, GError **error) {
+    ((gint64 *)counts)[outcome->end]++;
+    return TRUE;
+}
+
+static gboolean say_endings(GString *text, ChfProject *project, const ChfResults *results,
+                            GError **error) {
+    const ChfDesign *design = results->design;
+    const ChfChoice *ends = design->game->ends;
+    int n_ends = 0;
+    while (ends[n_ends].key != NULL) {
+        n_ends++;
+    }
+    g_autofree gint64 *counts = g_new0(gint64, n_ends + 1);
+    for (guint i = 0; i < design->conditions->len; i++) {
+        if (!chf_runs_read(project, design->conditions->pdata[i],
+                           (ChfRange){1, results->cells[i].runs}, 0, count_end, counts, error)) {
+            return FALSE;
+        }
+    }
+    g_autoptr(GPtrArray) parts = chf_alternatives_new();
+    for (int end = CHF_END_INVALID + 1; end < n_ends; end++) {
+        g_autofree char *label = g_utf8_strdown(_(ends[end].label), -1);
+        if (counts[end] > 0) {
+            g_ptr_array_add(parts, g_strdup_printf(_("%s (%'ld)"), label, (long)counts[end]));
+        }
+    }
+    if (parts->len > 0) {
+        g_autofree char *listed = chf_alternatives_join(parts);
+        chf_prose_say(text, _("Their endings were %s."), listed);
+    }
+    return TRUE;
+}
+
 static gboolean say_pass(GString *text, ChfProject *project, const ChfPass *pass, GError **error) {
     ChfPassProgress progress = {0};
     g_auto(ChfHistory) history = {0};
@@ -248,6 +283,9 @@ char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError *
 
     say_plans(text, design, &history);
     say_exclusions(text, results, total);
+    if (!say_endings(text, project, results, error)) {
+        return NULL;
+    }
     end_paragraph(all, text);
 
     for (guint i = 0; i < passes->len; i++) {

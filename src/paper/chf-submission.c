@@ -1,6 +1,7 @@
 #include "paper/chf-submission.h"
 
 #include "analysis/chf-table-list.h"
+#include "analysis/chf-transcript-export.h"
 #include "charts/chf-gallery.h"
 #include "core/chf-file-name.h"
 #include "paper/chf-folder.h"
@@ -105,8 +106,8 @@ static gboolean write_tables(const Writing *self, GError **error) {
         ChfTableFile *file = &g_array_index(files, ChfTableFile, i);
         if (file->options.table == CHF_TABLE_MOVES && !wants_moves(design)) {
             g_string_append_printf(self->omissions,
-                                   _("- The scripts’ moves in “%s”, which are many. “chaffer-cli "
-                                     "export” gives them from the record.\n"),
+                                   _("- The scripts’ moves and transcripts in “%s”, which are "
+                                     "many. Chaffer gives them again from the record.\n"),
                                    design->name);
             continue;
         }
@@ -118,6 +119,21 @@ static gboolean write_tables(const Writing *self, GError **error) {
                 chf_table_save(self->record, self->experiment, file->options, path, error);
     }
     return going;
+}
+
+static gboolean write_transcripts(const Writing *self, GError **error) {
+    GCancellable *cancellable = self->options->cancellable;
+    g_autofree char *starred = begin_file(self, error, "%s/starred.md", self->home);
+    if (starred == NULL || !chf_transcripts_save_starred(self->record, self->experiment, starred,
+                                                         cancellable, error)) {
+        return FALSE;
+    }
+    if (!wants_moves(self->experiment->design)) {
+        return TRUE;
+    }
+    g_autofree char *all = begin_file(self, error, "%s/data/transcripts.jsonl", self->home);
+    return all != NULL &&
+           chf_transcripts_save_json_lines(self->record, self->experiment, all, cancellable, error);
 }
 
 static gboolean write_figure(const Writing *self, const ChfGalleryFigure *figure, GError **error) {
@@ -169,7 +185,7 @@ static gboolean write_experiment(Writing *self, gint64 id, guint number, GError 
     gboolean written = write_text(self, "methods.txt",
                                   chf_methods_write(self->record, experiment, error), error) &&
                        write_designs(self, error) && write_tables(self, error) &&
-                       write_figures(self, error);
+                       write_transcripts(self, error) && write_figures(self, error);
     if (!written) {
         g_prefix_error(error, "%s: ", experiment->design->name);
     }
@@ -195,6 +211,7 @@ static gboolean write_readme(const Writing *self, GError **error) {
           "- figures/: each chart as PDF and PNG, with the data that it plots and a draft caption\n"
           "- data/: tidy CSV, whose columns codebook.csv explains, and transcripts as JSON Lines\n"
           "- tables/: LaTeX\n"
+          "- starred.md: the runs that have a star, if any do\n"
           "- prompts/: where models played, the templates and each group’s first request\n"));
     if (self->omissions->len > 0) {
         g_string_append_printf(text, "\n%s\n%s", _("Left out:"), self->omissions->str);

@@ -6,6 +6,7 @@ import pytest
 from support.cli import BAD_INPUT
 from support.designs import bargaining, model_bargaining, one_offer
 from support.model_server import SERVED_MODEL
+from support.tables import column
 
 EXPONENT = "agents.seller.exponent"
 
@@ -35,6 +36,7 @@ def test_it_gives_what_the_larger_design_would_have_and_keeps_the_old_rows(cli, 
     assert "with 10 runs finished, the experiment was extended to 8 runs per condition." in text
     assert "with 16 runs finished, the experiment was extended by 1 condition (seller.exp" in text
     assert text.count("extended") == 2 and "All 24 runs were analysed" in text
+    assert f"deal ({column(cli.table('runs'), 'end').count('deal')})" in text
     assert "8 runs in each of 3 conditions, and was never extended" in methods(whole)
 
 

@@ -23,6 +23,7 @@ def test_it_holds_all_that_a_paper_needs_and_nothing_private(cli, new_cli, serve
     for table in ("runs", "moves", "summary"):
         assert (home / "data" / f"{table}.csv").read_bytes()[3:] == cli.export(table)
     assert read_csv((home / "data" / "pass1-p-verdicts.csv").read_bytes())
+    assert len((home / "data" / "transcripts.jsonl").read_text().splitlines()) == 1
     for suffix in ("pdf", "png", "plotted.csv", "caption.txt"):
         assert (home / "figures" / f"surplus.{suffix}").exists()
     assert server.requests[0].user in (home / "prompts" / "as-sent.txt").read_text()
@@ -43,7 +44,7 @@ def test_what_it_leaves_out_is_named(cli):
     cli.run(naming(replications=2))
     cli("export-all", cli.project, "paper", "--only", "naming")
     readme = (cli.folder / "paper" / "README.txt").read_text()
-    assert "The scripts’ moves in “naming”" in readme and "cattle" not in readme
+    assert "The scripts’ moves and transcripts in “naming”" in readme and "cattle" not in readme
     data = {path.name for path in (cli.folder / "paper/1-naming/data").iterdir()}
     assert "series.csv" in data and "moves.csv" not in data
 
