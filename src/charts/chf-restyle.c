@@ -28,6 +28,11 @@ static void crop(ChfAxis *axis, ChfBounds range) {
     axis->low = has_low ? range.low : axis->low < range.high ? axis->low : NAN;
     axis->high = has_high ? range.high : axis->high > range.low ? axis->high : NAN;
     axis->is_cropped = TRUE;
+    if (axis->categories != NULL) {
+        ChfScale whole_ones = chf_scale_fit(axis, CHF_EXTENT_EMPTY);
+        axis->low = whole_ones.low;
+        axis->high = whole_ones.high;
+    }
 }
 
 /* A series without a label goes with the entry of its colour. */

@@ -1,5 +1,6 @@
 unit_tests = [
   'bundles-sketch',
+  'chart-handling',
   'charts',
   'chronicle',
   'delimited',
@@ -14,6 +15,7 @@ unit_tests = [
   'league',
   'level-text',
   'locks',
+  'mark-runs',
   'markets',
   'name',
   'network',
