@@ -302,6 +302,8 @@ void chf_draft_paths(ChfDraft *self) {
     self->unit = _("per line");
     if (self->recipe->share) {
         chf_axis_span_shares(&plot->y, 0);
+    } else {
+        chf_draft_fit_bands(self);
     }
     chf_draft_say(self, _("Means with 95%% t intervals; last values are carried forward."));
 }

@@ -151,6 +151,9 @@ void chf_axis_span_shares(ChfAxis *axis, double margin);
 /* Fixes the axis a little beyond the span, and beyond 0 and 1 if it is of shares. */
 void chf_axis_fit_bounds(ChfAxis *axis, ChfBounds span, gboolean share);
 
+/* Does that to the y axis of lines, with those of their bands that rest on enough runs. */
+void chf_draft_fit_bands(ChfDraft *self);
+
 /* Does that to those of the plot's axes that the recipe says are of shares. */
 void chf_draft_fit_shares(ChfDraft *self);
 

@@ -238,6 +238,20 @@ static gboolean hides_a_line(const ChfDraft *self) {
     return hides;
 }
 
+void chf_draft_fit_bands(ChfDraft *self) {
+    ChfBounds span = chf_plot_bounds_y(self->plot);
+    for (guint index = 0; index < self->plot->series->len; index++) {
+        const ChfSeries *series = self->plot->series->pdata[index];
+        for (gsize i = 0; i < series->n; i++) {
+            if (series->counts[i] >= MIN(LEAST_RUNS_TO_FIT_BAND, self->most)) {
+                chf_bounds_include(&span, series->low[i]);
+                chf_bounds_include(&span, series->high[i]);
+            }
+        }
+    }
+    chf_axis_fit_bounds(&self->plot->y, span, self->recipe->share);
+}
+
 void chf_draft_course(ChfDraft *self) {
     ChfPlot *plot = self->plot;
     add_all(self);
@@ -245,17 +259,12 @@ void chf_draft_course(ChfDraft *self) {
         chf_draft_add_named_level(self, _(self->recipe->guide), self->recipe->guide_at);
     }
     gint64 fewest = G_MAXINT64;
-    ChfBounds bands = CHF_NO_BOUNDS;
     gboolean dwindles = FALSE;
     for (guint index = 0; index < plot->series->len; index++) {
         const ChfSeries *series = plot->series->pdata[index];
         for (gsize i = 0; i < series->n; i++) {
             dwindles |= series->counts[i] < chf_draft_data(self, series->condition)->traces->runs;
             fewest = MIN(fewest, series->counts[i]);
-            if (series->counts[i] >= MIN(LEAST_RUNS_TO_FIT_BAND, self->most)) {
-                chf_bounds_include(&bands, series->low[i]);
-                chf_bounds_include(&bands, series->high[i]);
-            }
         }
     }
     if (dwindles) {
@@ -270,8 +279,6 @@ void chf_draft_course(ChfDraft *self) {
         chf_draft_say(self, _("Some lines coincide."));
     }
     chf_draft_theories(self);
-    ChfBounds span = chf_plot_bounds_y(plot);
-    chf_bounds_join(&span, bands);
-    chf_axis_fit_bounds(&plot->y, span, self->recipe->share);
+    chf_draft_fit_bands(self);
     plot->x.whole = TRUE;
 }

@@ -95,6 +95,7 @@ static ChfResults *empty_results(const char *settings) {
     game = *design->game;
     game.charts = charts;
     game.ends = ends;
+    game.importer = NULL;
     design->game = &game;
     charts[LENGTHS].x = column_of("messages");
     charts[SHARES].x = column_of("seller_share");
