@@ -2,6 +2,7 @@
 
 #include "analysis/chf-agreement.h"
 #include "analysis/chf-scores.h"
+#include "analysis/chf-summary-csv.h"
 #include "scoring/chf-coding.h"
 #include "scoring/chf-verdicts.h"
 
@@ -27,14 +28,6 @@ static GString *add_item(GString *row, const ChfItem *item) {
     return row;
 }
 
-static void add_estimate(GString *row, ChfEstimate estimate) {
-    chf_csv_number(row, (double)estimate.n);
-    chf_csv_number(row, estimate.estimate);
-    chf_csv_number(row, estimate.low);
-    chf_csv_number(row, estimate.high);
-    chf_csv_text(row, estimate.note);
-}
-
 static GString *add_scorer(GString *row, const ChfPass *pass) {
     chf_csv_text(row, json_object_get_string_member(pass->json, "scorer"));
     return row;
@@ -47,10 +40,10 @@ static void write_score(Export *self, const ChfScores *scores, const ChfTally *t
     GString *row = add_item(chf_rows_begin(self->rows), item);
     if (label < item->n_labels) {
         add_label(row, item, (int)label);
-        add_estimate(row, chf_scores_share(scores, self->cell, index, label));
+        chf_summary_csv_add_estimate(row, chf_scores_share(scores, self->cell, index, label));
     } else {
         chf_csv_text(row, "mean");
-        add_estimate(row, chf_scores_mean(scores, self->cell, index));
+        chf_summary_csv_add_estimate(row, chf_scores_mean(scores, self->cell, index));
     }
     chf_csv_number(row, (double)cell->items[index].scored);
     chf_csv_number(row, (double)cell->items[index].unscored);
@@ -177,7 +170,7 @@ static void write_kappa(ChfCsv *csv, const ChfItem *item, const ChfAgreement *ag
                         gboolean weighted) {
     GString *row = add_item(csv->buffer, item);
     chf_csv_text(row, weighted ? "weighted_kappa" : "kappa");
-    add_estimate(row, weighted ? agreement->weighted_kappa : agreement->kappa);
+    chf_summary_csv_add_estimate(row, weighted ? agreement->weighted_kappa : agreement->kappa);
     chf_csv_number(row, (double)agreement->units);
     chf_csv_number(row, (double)agreement->agreed);
     chf_csv_number(row, (double)agreement->unscored);

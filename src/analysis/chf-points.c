@@ -1,5 +1,7 @@
 #include "analysis/chf-points.h"
 
+#include "analysis/chf-skew.h"
+
 #include <glib/gi18n.h>
 
 void chf_points_clear(ChfPoints *self) {
@@ -55,8 +57,54 @@ static Fit weigh(const ChfPoints *self, const ChfSampling *sample) {
     return fit;
 }
 
-static ChfEstimate estimate_slope(const ChfPoints *self, const ChfSampling *sample,
-                                  const Fit *fit) {
+static double leverage_of(const ChfPoints *self, const Fit *fit, guint i) {
+    double dx = self->x[i] - fit->line.mean_x;
+    return fit->weights[self->strata[i]] * (1 / fit->total_weight + dx * dx / fit->xx);
+}
+
+static double influence_of(const ChfPoints *self, const Fit *fit, guint i) {
+    double dx = self->x[i] - fit->line.mean_x;
+    double residual = self->y[i] - fit->line.mean_y - fit->xy / fit->xx * dx;
+    return dx * residual / (1 - leverage_of(self, fit, i)) / fit->xx;
+}
+
+/* The variance is a quadratic form in the errors, MAM, where M makes residuals and A is diagonal.
+ * Bell and McCaffrey (2002) take its trace squared over the trace of its square. */
+static double count_freedom(const ChfPoints *self, const Fit *fit) {
+    double trace = 0;
+    double diagonal = 0;
+    double level = 0, cross = 0, tilt = 0; /* A, in an orthonormal basis of the fitted values */
+    for (guint i = 0; i < self->n; i++) {
+        double weight = fit->weights[self->strata[i]];
+        double dx = self->x[i] - fit->line.mean_x;
+        double leverage = leverage_of(self, fit, i);
+        double a = pow(weight * dx / (1 - leverage), 2);
+        trace += a * (1 - leverage);
+        diagonal += a * a * (1 - 2 * leverage);
+        level += a * weight / fit->total_weight;
+        cross += a * weight * dx / sqrt(fit->total_weight * fit->xx);
+        tilt += a * weight * dx * dx / fit->xx;
+    }
+    /* With a leverage near 1, the sum is lost in rounding, and the true figure is near 1. */
+    double freedom = trace * trace / (diagonal + level * level + 2 * cross * cross + tilt * tilt);
+    return fmin(fmax(freedom, 1), self->n - 2.0);
+}
+
+static ChfShape find_shape(const ChfPoints *self, const Fit *fit, const ChfMoments *influences) {
+    ChfShape shape = {0};
+    for (guint i = 0; i < self->n; i++) {
+        guint stratum = self->strata[i];
+        double pull =
+            fit->weights[stratum] * (influence_of(self, fit, i) -
+                                     influences[stratum].sum_x / (double)influences[stratum].n);
+        shape.second += pull * pull;
+        shape.third += pull * pull * pull;
+    }
+    return shape;
+}
+
+static ChfEstimate estimate_slope(const ChfPoints *self, const ChfSampling *sample, const Fit *fit,
+                                  double *freedom) {
     double size = fit->total_weight * fit->line.mean_y * fit->line.mean_y;
     if (fit->yy <= CHF_NEGLIGIBLE * CHF_NEGLIGIBLE * size) {
         return chf_estimate_from_error(self->n, 0, 0, 0);
@@ -65,20 +113,30 @@ static ChfEstimate estimate_slope(const ChfPoints *self, const ChfSampling *samp
     ChfMoments influences[CHF_MAX_STRATA] = {0};
     double squares = 0;
     for (guint i = 0; i < self->n; i++) {
-        double weight = fit->weights[self->strata[i]];
-        double dx = self->x[i] - fit->line.mean_x;
-        double residual = self->y[i] - fit->line.mean_y - slope * dx;
-        double leverage = weight * (1 / fit->total_weight + dx * dx / fit->xx);
-        if (leverage > 1 - CHF_NEGLIGIBLE) {
+        if (leverage_of(self, fit, i) > 1 - CHF_NEGLIGIBLE) {
             return (ChfEstimate){self->n, slope, NAN, NAN, N_("one run decides the slope")};
         }
-        double influence = dx * residual / (1 - leverage) / fit->xx;
+        double influence = influence_of(self, fit, i);
         chf_moments_add(&influences[self->strata[i]], influence, 0);
         squares += influence * influence;
     }
-    return sample->strata != NULL
-               ? chf_sampling_interval(sample, slope, influences)
-               : chf_estimate_from_error(self->n, slope, sqrt(squares), self->n - 2.0);
+    *freedom = count_freedom(self, fit);
+    ChfEstimate estimate = sample->strata != NULL
+                               ? chf_sampling_interval_within(sample, slope, influences, freedom)
+                               : chf_estimate_from_error(self->n, slope, sqrt(squares), *freedom);
+    estimate.interval = isnan(estimate.low) ? CHF_INTERVAL_NONE : CHF_INTERVAL_ROBUST_T;
+    ChfShape shape = find_shape(self, fit, influences);
+    shape.error = (estimate.high - slope) / chf_t_quantile(*freedom);
+    return chf_skew_correct_shape(estimate, shape);
+}
+
+double *chf_points_influences(const ChfPoints *self, const ChfSampling *sample) {
+    Fit fit = weigh(self, sample);
+    double *influences = g_new(double, self->n);
+    for (guint i = 0; i < self->n; i++) {
+        influences[i] = influence_of(self, &fit, i);
+    }
+    return influences;
 }
 
 ChfLine chf_points_fit(const ChfPoints *self, const ChfSampling *sample) {
@@ -88,6 +146,6 @@ ChfLine chf_points_fit(const ChfPoints *self, const ChfSampling *sample) {
     line.slope = !chf_sampling_is_whole(sample) ? chf_sampling_lacks_stratum(self->n)
                  : self->n == 0 ? chf_estimate_missing(0, N_("no runs to estimate from"))
                  : !varies      ? chf_estimate_missing(self->n, N_("its predictor never varies"))
-                                : estimate_slope(self, sample, &fit);
+                                : estimate_slope(self, sample, &fit, &line.freedom);
     return line;
 }

@@ -67,8 +67,7 @@ GArray *chf_design_measures(const ChfDesign *design) {
 
 static gboolean wants_metric(const ChfResults *self, guint metric) {
     const ChfGame *game = self->design->game;
-    gboolean wanted =
-        (self->wanted & CHF_WANT_SUMMARY) || self->also_wanted == &game->metrics[metric];
+    gboolean wanted = (self->wanted & CHF_WANT_SUMMARY) != 0;
     for (guint i = 0; i < self->n_charts && !wanted; i++) {
         const char *key = game->metrics[metric].key;
         wanted = (self->wanted >> i & 1) && (g_strcmp0(game->charts[i].metric, key) == 0 ||
@@ -85,11 +84,6 @@ static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition 
     const ChfGame *game = self->design->game;
     cell->sample = chf_sampling_make(condition);
     cell->metrics = g_new0(ChfMetricData *, self->n_metrics);
-    for (guint i = 0; i < self->n_metrics; i++) {
-        if (wants_metric(self, i) && chf_metric_why_not_in(&game->metrics[i], condition) == NULL) {
-            cell->metrics[i] = chf_metric_data_new(&game->metrics[i], condition, &cell->sample);
-        }
-    }
     cell->charts = g_new0(ChfChartData, self->n_charts);
     for (guint i = 0; i < self->n_charts; i++) {
         if (wants_chart_data(self, i) &&
@@ -100,12 +94,23 @@ static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition 
     }
 }
 
-static ChfResults *new_results(ChfDesign *design, guint wanted, const ChfMetric *also_wanted) {
+void chf_results_want_metric(ChfResults *self, guint metric) {
+    const ChfMetric *own = &self->design->game->metrics[metric];
+    for (guint i = 0; !self->wanted_metrics[metric] && i < self->design->conditions->len; i++) {
+        const ChfCondition *condition = self->design->conditions->pdata[i];
+        ChfCell *cell = &self->cells[i];
+        if (chf_metric_why_not_in(own, condition) == NULL) {
+            cell->metrics[metric] = chf_metric_data_new(own, condition, &cell->sample);
+        }
+    }
+    self->wanted_metrics[metric] = TRUE;
+}
+
+ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
     const ChfGame *game = design->game;
     ChfResults *self = g_new0(ChfResults, 1);
     self->design = chf_design_ref(design);
     self->wanted = wanted;
-    self->also_wanted = also_wanted;
     self->measures = wanted & CHF_WANT_SUMMARY ? chf_design_measures(design)
                                                : g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
     while (game->metrics[self->n_metrics].key != NULL) {
@@ -118,15 +123,19 @@ static ChfResults *new_results(ChfDesign *design, guint wanted, const ChfMetric 
     for (guint i = 0; i < design->conditions->len; i++) {
         init_cell(self, &self->cells[i], design->conditions->pdata[i]);
     }
+    self->wanted_metrics = g_new0(gboolean, self->n_metrics);
+    for (guint i = 0; i < self->n_metrics; i++) {
+        if (wants_metric(self, i)) {
+            chf_results_want_metric(self, i);
+        }
+    }
     return self;
 }
 
-ChfResults *chf_results_new(ChfDesign *design, guint wanted) {
-    return new_results(design, wanted, NULL);
-}
-
 ChfResults *chf_results_new_for_metric(ChfDesign *design, guint metric) {
-    return new_results(design, 0, &design->game->metrics[metric]);
+    ChfResults *self = chf_results_new(design, 0);
+    chf_results_want_metric(self, metric);
+    return self;
 }
 
 void chf_results_free(ChfResults *self) {
@@ -141,6 +150,7 @@ void chf_results_free(ChfResults *self) {
         g_free(cell->charts);
     }
     g_clear_pointer(&self->leagues, g_ptr_array_unref);
+    g_free(self->wanted_metrics);
     g_free(self->cells);
     g_array_unref(self->measures);
     chf_design_unref(self->design);
@@ -162,6 +172,11 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
     int stratum = outcome->end != CHF_END_INVALID ? chf_sampling_add(&cell->sample, outcome) : -1;
     if (stratum < 0) {
         cell->invalid++;
+        for (guint i = 0; i < self->n_metrics; i++) {
+            if (cell->metrics[i] != NULL) {
+                chf_metric_data_add_invalid(cell->metrics[i], outcome);
+            }
+        }
         return TRUE;
     }
     if (game->twinning != NULL && outcome->values[game->twinning->decisions_column].number > 0) {
@@ -187,7 +202,7 @@ static guint64 needed_parts(const ChfResults *self) {
                                                  CHF_READ_COLUMN(game->twinning->outside_column)
                                            : 0;
     for (guint i = 0; i < self->n_metrics; i++) {
-        parts |= wants_metric(self, i) ? chf_metric_parts(game, &game->metrics[i]) : 0;
+        parts |= self->wanted_metrics[i] ? chf_metric_parts(game, &game->metrics[i]) : 0;
     }
     for (guint i = 0; i < self->n_charts; i++) {
         parts |= wants_chart_data(self, i) ? chf_chart_parts(game, &game->charts[i]) : 0;
@@ -245,8 +260,8 @@ ChfReading chf_results_read(const ChfResults *self, guint cell, const ChfMeasure
     const ChfMetricData *data = self->cells[cell].metrics[measure->metric];
     if (data == NULL) {
         const ChfMetric *metric = &self->design->game->metrics[measure->metric];
-        return (ChfReading){chf_estimate_missing(
-            0, chf_metric_why_not_in(metric, self->design->conditions->pdata[cell]))};
+        return chf_reading_missing(
+            chf_metric_why_not_in(metric, self->design->conditions->pdata[cell]));
     }
     return chf_metric_data_read(data, measure->category, measure->value);
 }

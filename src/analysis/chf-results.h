@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     ChfDesign *design;
     guint wanted;
-    const ChfMetric *also_wanted; /* or NULL */
+    gboolean *wanted_metrics;
     guint n_metrics, n_charts;
     GArray *measures;   /* ChfMeasure of the metrics that apply, if the summary is wanted */
     ChfCell *cells;     /* one for each of the design's conditions */
@@ -42,6 +42,9 @@ ChfResults *chf_results_new(ChfDesign *design, guint wanted);
 ChfResults *chf_results_new_for_metric(ChfDesign *design, guint metric);
 void chf_results_free(ChfResults *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfResults, chf_results_free)
+
+/* Has it gather this metric too. Call it before any run is added. */
+void chf_results_want_metric(ChfResults *self, guint metric);
 
 /* Returns FALSE, and adds nothing, unless the run is the next replication of the cell `index`. */
 gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcome);

@@ -1,5 +1,6 @@
 #include "analysis/chf-scaling-table.h"
 
+#include "analysis/chf-summary-csv.h"
 #include "analysis/chf-times.h"
 #include "core/chf-error.h"
 
@@ -15,14 +16,6 @@ const ChfChartRecipe *chf_scaling_recipe(const ChfGame *game) {
 
 const char *chf_scaling_why_not(const ChfDesign *design) {
     return chf_chart_why_not(chf_scaling_recipe(design->game), design);
-}
-
-static void add_estimate(GString *row, const ChfEstimate *estimate) {
-    chf_csv_number(row, (double)estimate->n);
-    chf_csv_number(row, estimate->estimate);
-    chf_csv_number(row, estimate->low);
-    chf_csv_number(row, estimate->high);
-    chf_csv_text(row, estimate->note);
 }
 
 gboolean chf_scaling_table_write(ChfProject *project, const ChfExperiment *experiment,
@@ -53,10 +46,10 @@ gboolean chf_scaling_table_write(ChfProject *project, const ChfExperiment *exper
             chf_csv_number(row, i + 1);
             chf_csv_number(row, trend->x[cell]);
             chf_csv_text(row, times.medians ? "median" : "mean");
-            add_estimate(row, &times.cells[cell].reading.estimate);
+            chf_summary_csv_add_estimate(row, times.cells[cell].reading.estimate);
             chf_csv_number(row, (double)times.cells[cell].reading.censored);
             chf_csv_number(row, times.cells[cell].at_least);
-            add_estimate(row, &slope);
+            chf_summary_csv_add_estimate(row, slope);
             chf_rows_end(rows);
         }
     }

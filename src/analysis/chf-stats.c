@@ -13,8 +13,32 @@ double chf_normal_quantile(void) {
     return gsl_cdf_ugaussian_Qinv(UPPER_TAIL);
 }
 
+double chf_t_quantile(double freedom) {
+    return gsl_cdf_tdist_Qinv(UPPER_TAIL, freedom);
+}
+
 ChfEstimate chf_estimate_missing(gint64 n, const char *note) {
     return (ChfEstimate){n, NAN, NAN, NAN, note};
+}
+
+char *chf_estimate_explain(const ChfEstimate *estimate, gboolean translated) {
+    if (estimate->note == NULL) {
+        return NULL;
+    }
+    const char *note = translated ? _(estimate->note) : estimate->note;
+    const char *lack = isnan(estimate->estimate) ? N_("not available")
+                       : isnan(estimate->low)    ? N_("interval not available")
+                                                 : NULL;
+    return lack == NULL ? g_strdup(note)
+           : translated ? g_strdup_printf(_("%s: %s"), _(lack), note)
+                        : g_strconcat(lack, ": ", note, NULL);
+}
+
+ChfEstimate chf_estimate_cover(ChfEstimate estimate, double low, double high, ChfInterval kind) {
+    estimate.low = fmin(estimate.low, low);
+    estimate.high = fmax(estimate.high, high);
+    estimate.interval = kind;
+    return estimate;
 }
 
 ChfEstimate chf_estimate_within(ChfEstimate estimate, double low, double high) {
@@ -42,10 +66,6 @@ void chf_moments_merge(ChfMoments *self, const ChfMoments *other) {
     self->n += other->n;
 }
 
-void chf_moments_add(ChfMoments *self, double x, double y) {
-    chf_moments_merge(self, &(ChfMoments){1, x, y});
-}
-
 double chf_moments_residuals(const ChfMoments *self, double ratio) {
     double residuals = self->xx - 2 * ratio * self->xy + ratio * ratio * self->yy;
     return residuals > CHF_NEGLIGIBLE * self->xx ? residuals : 0;
@@ -58,8 +78,8 @@ static ChfEstimate with_spread(gint64 n, double estimate, double spread, double 
     if (!(spread > CHF_NEGLIGIBLE * fabs(estimate) && isfinite(freedom))) {
         return (ChfEstimate){n, estimate, NAN, NAN, n > 1 ? chf_no_variance : N_("only one run")};
     }
-    double margin = gsl_cdf_tdist_Qinv(UPPER_TAIL, freedom) * spread / divisor;
-    return (ChfEstimate){n, estimate, estimate - margin, estimate + margin};
+    double margin = chf_t_quantile(freedom) * spread / divisor;
+    return (ChfEstimate){n, estimate, estimate - margin, estimate + margin, NULL, CHF_INTERVAL_T};
 }
 
 ChfEstimate chf_estimate_from_error(gint64 n, double estimate, double error, double freedom) {
@@ -77,16 +97,21 @@ ChfEstimate chf_estimate_mean(const ChfMoments *moments) {
                : chf_estimate_missing(0, N_("no runs to estimate from"));
 }
 
-ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
-    if (n == 0) {
-        return chf_estimate_missing(0, N_("no runs to estimate from"));
-    }
+ChfEstimate chf_estimate_wilson(double share, double n) {
     double z = chf_normal_quantile();
-    double share = (double)successes / (double)n;
-    double centre = ((double)successes + z * z / 2) / ((double)n + z * z);
-    double margin = z * sqrt((double)n * share * (1 - share) + z * z / 4) / ((double)n + z * z);
-    return (ChfEstimate){n, share, successes == 0 ? 0 : centre - margin,
-                         successes == n ? 1 : centre + margin};
+    double centre = (share * n + z * z / 2) / (n + z * z);
+    double margin = z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z);
+    return (ChfEstimate){(gint64)n,
+                         share,
+                         share == 0 ? 0 : centre - margin,
+                         share == 1 ? 1 : centre + margin,
+                         NULL,
+                         CHF_INTERVAL_WILSON};
+}
+
+ChfEstimate chf_estimate_proportion(gint64 successes, gint64 n) {
+    return n > 0 ? chf_estimate_wilson((double)successes / (double)n, (double)n)
+                 : chf_estimate_missing(0, N_("no runs to estimate from"));
 }
 
 ChfEstimate chf_estimate_none_of(gint64 n) {
@@ -105,15 +130,19 @@ ChfEstimate chf_estimate_ratio(const ChfMoments *m) {
 
 const char chf_from_decisions[] = N_("interval takes decisions as independent");
 
-ChfEstimate chf_estimate_rate(const ChfMoments *m) {
-    ChfEstimate rate = chf_estimate_within(chf_estimate_ratio(m), 0, 1);
-    if (!isnan(rate.estimate)) {
-        ChfEstimate pooled = chf_estimate_proportion((gint64)m->sum_x, (gint64)m->sum_y);
-        rate.note = isnan(rate.low) ? chf_from_decisions : rate.note;
-        rate.low = fmin(rate.low, pooled.low);
-        rate.high = fmax(rate.high, pooled.high);
+ChfEstimate chf_estimate_cover_decisions(ChfEstimate over_runs, const ChfMoments *m) {
+    if (isnan(over_runs.estimate)) {
+        return over_runs;
     }
-    return rate;
+    gboolean alone = isnan(over_runs.low);
+    over_runs.note = alone ? chf_from_decisions : over_runs.note;
+    ChfEstimate pooled = chf_estimate_proportion((gint64)m->sum_x, (gint64)m->sum_y);
+    return chf_estimate_cover(over_runs, pooled.low, pooled.high,
+                              alone ? CHF_INTERVAL_WILSON : CHF_INTERVAL_RUNS_AND_DECISIONS);
+}
+
+ChfEstimate chf_estimate_rate(const ChfMoments *m) {
+    return chf_estimate_cover_decisions(chf_estimate_within(chf_estimate_ratio(m), 0, 1), m);
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -145,9 +174,10 @@ GArray *chf_estimate_ended(ChfDuration *durations, gsize n) {
             continue;
         }
         surviving *= 1 - ended / at_risk;
+        point.greenwood = surviving > 0 ? ended / (at_risk * (at_risk - ended)) : 0;
         point.share.estimate = 1 - surviving;
         if (surviving > 0) {
-            greenwood += ended / (at_risk * (at_risk - ended));
+            greenwood += point.greenwood;
             double spread = exp(z * sqrt(greenwood) / -log(surviving));
             point.share.low = 1 - pow(surviving, 1 / spread);
             point.share.high = 1 - pow(surviving, spread);
@@ -177,8 +207,41 @@ ChfEstimate chf_estimate_median_time(ChfDuration *durations, gsize n) {
         note_crossing(&median.low, fmax(point->share.high, point->share.estimate), point->time);
         note_crossing(&median.high, point->share.low, point->time);
     }
+    median.interval = isnan(median.low) ? CHF_INTERVAL_NONE : CHF_INTERVAL_BROOKMEYER_CROWLEY;
     median.note = isnan(median.estimate) ? N_("most runs were cut off first")
                   : isnan(median.high)   ? N_("too few completed runs for an upper limit")
                                          : NULL;
     return median;
+}
+
+double chf_durations_horizon(const ChfDuration *durations, gsize n, double limit) {
+    double last_ended = -INFINITY;
+    double last_cut = -INFINITY;
+    for (gsize i = 0; i < n; i++) {
+        double *last = durations[i].censored ? &last_cut : &last_ended;
+        *last = fmax(*last, durations[i].time);
+    }
+    return n > 0 && last_cut >= last_ended ? fmin(last_cut, limit) : limit;
+}
+
+ChfEstimate chf_estimate_restricted_mean(ChfDuration *durations, gsize n, double horizon,
+                                         double *error) {
+    g_autoptr(GArray) points = chf_estimate_ended(durations, n);
+    double area = 0; /* from `until` to the horizon */
+    double until = horizon;
+    double variance = 0;
+    for (guint i = points->len; i-- > 0;) {
+        const ChfEnded *point = &g_array_index(points, ChfEnded, i);
+        if (point->time < horizon) {
+            area += (until - point->time) * (1 - point->share.estimate);
+            variance += area * area * point->greenwood;
+            until = point->time;
+        }
+    }
+    double spread = n > 1 ? sqrt(variance * (double)n / (double)(n - 1)) : NAN;
+    if (error != NULL) {
+        *error = spread;
+    }
+    return n > 0 ? chf_estimate_from_error((gint64)n, until + area, spread, (double)n - 1)
+                 : chf_estimate_missing(0, N_("no runs to estimate from"));
 }

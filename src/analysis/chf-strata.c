@@ -28,10 +28,14 @@ guint64 chf_sampling_parts(const ChfSampling *self) {
     return self->strata != NULL ? CHF_READ_COLUMN(self->strata->column) : 0;
 }
 
+int chf_sampling_find(const ChfSampling *self, const ChfOutcome *outcome) {
+    return self->strata != NULL
+               ? chf_category_find(self->names, outcome->values[self->strata->column].text)
+               : 0;
+}
+
 int chf_sampling_add(ChfSampling *self, const ChfOutcome *outcome) {
-    int stratum = self->strata != NULL
-                      ? chf_category_find(self->names, outcome->values[self->strata->column].text)
-                      : 0;
+    int stratum = chf_sampling_find(self, outcome);
     if (stratum >= 0) {
         self->runs[stratum]++;
     }
@@ -95,6 +99,11 @@ static double stratum_variance(const ChfSampling *self, guint stratum,
 
 ChfEstimate chf_sampling_interval(const ChfSampling *self, double estimate,
                                   const ChfMoments *influences) {
+    return chf_sampling_interval_within(self, estimate, influences, &(double){INFINITY});
+}
+
+ChfEstimate chf_sampling_interval_within(const ChfSampling *self, double estimate,
+                                         const ChfMoments *influences, double *freedom) {
     gint64 n = add_up(self, influences).n;
     double variance = 0;
     double satterthwaite = 0;
@@ -109,8 +118,8 @@ ChfEstimate chf_sampling_interval(const ChfSampling *self, double estimate,
         variance += part;
         satterthwaite += part * part / (double)MAX(influences[i].n - 1, 1);
     }
-    return chf_estimate_from_error(n, estimate, sqrt(variance),
-                                   variance * variance / satterthwaite);
+    *freedom = fmin(*freedom, variance * variance / satterthwaite);
+    return chf_estimate_from_error(n, estimate, sqrt(variance), *freedom);
 }
 
 ChfEstimate chf_sampling_mean(const ChfSampling *self, const ChfMoments *moments) {
@@ -203,5 +212,10 @@ ChfEstimate chf_sampling_proportion(const ChfSampling *self, const ChfMoments *m
     double mix = z * sqrt(mix_variance);
     double below = hypot(score_margin(ones, n_parts, share, critical), mix);
     double above = hypot(score_margin(zeros, n_parts, 1 - share, critical), mix);
-    return (ChfEstimate){totals.n, share, fmax(0, share - below), fmin(1, share + above)};
+    return (ChfEstimate){totals.n,
+                         share,
+                         fmax(0, share - below),
+                         fmin(1, share + above),
+                         NULL,
+                         CHF_INTERVAL_WEIGHTED_SCORE};
 }

@@ -27,6 +27,9 @@ ChfSampling chf_sampling_make(const ChfCondition *condition);
 /* What chf_runs_read() must read for chf_sampling_add(). */
 guint64 chf_sampling_parts(const ChfSampling *self);
 
+/* The run's stratum, or -1. */
+int chf_sampling_find(const ChfSampling *self, const ChfOutcome *outcome);
+
 /* Returns the run's stratum; or -1, without counting it, if it is in none. */
 int chf_sampling_add(ChfSampling *self, const ChfOutcome *outcome);
 
@@ -45,6 +48,10 @@ ChfEstimate chf_sampling_ratio(const ChfSampling *self, const ChfMoments *moment
  * each unit of its weight. */
 ChfEstimate chf_sampling_interval(const ChfSampling *self, double estimate,
                                   const ChfMoments *influences);
+
+/* Likewise, with at most `*freedom` degrees of freedom; it stores how many there were. */
+ChfEstimate chf_sampling_interval_within(const ChfSampling *self, double estimate,
+                                         const ChfMoments *influences, double *freedom);
 
 /* The missing estimate of a sample that is not whole. */
 ChfEstimate chf_sampling_lacks_stratum(gint64 n);

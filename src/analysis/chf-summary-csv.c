@@ -2,7 +2,18 @@
 
 #include "analysis/chf-results.h"
 
-#define NAMES "metric,n,estimate,low,high,note,censored,invalid,"
+#define NAMES                                                                                      \
+    "metric,n,estimate,low,high,note,censored,invalid,interval_kind,bound_low,bound_high,time_"    \
+    "horizon,"
+
+void chf_summary_csv_add_estimate(GString *row, ChfEstimate estimate) {
+    g_autofree char *note = chf_estimate_explain(&estimate, FALSE);
+    chf_csv_number(row, (double)estimate.n);
+    chf_csv_number(row, estimate.estimate);
+    chf_csv_number(row, estimate.low);
+    chf_csv_number(row, estimate.high);
+    chf_csv_text(row, note);
+}
 
 static void write_measure(ChfRows *rows, const ChfResults *results, guint cell,
                           const ChfMeasure *measure, const ChfTally *tally) {
@@ -10,13 +21,13 @@ static void write_measure(ChfRows *rows, const ChfResults *results, guint cell,
     g_autofree char *key = chf_measure_key(measure, results->design->game);
     GString *row = chf_rows_begin(rows);
     chf_csv_text(row, key);
-    chf_csv_number(row, (double)reading.estimate.n);
-    chf_csv_number(row, reading.estimate.estimate);
-    chf_csv_number(row, reading.estimate.low);
-    chf_csv_number(row, reading.estimate.high);
-    chf_csv_text(row, reading.estimate.note);
+    chf_summary_csv_add_estimate(row, reading.estimate);
     chf_csv_number(row, (double)reading.censored);
     chf_csv_number(row, (double)results->cells[cell].invalid);
+    chf_csv_text(row, chf_intervals[reading.estimate.interval].key);
+    chf_csv_number(row, reading.bounds.low);
+    chf_csv_number(row, reading.bounds.high);
+    chf_csv_number(row, reading.horizon);
     chf_rows_add_call_counts(row, tally);
     chf_rows_end(rows);
 }

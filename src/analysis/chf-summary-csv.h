@@ -2,6 +2,10 @@
 #pragma once
 
 #include "analysis/chf-rows.h"
+#include "analysis/chf-stats.h"
+
+/* The cells of `n`, `estimate`, `low`, `high` and `note`. */
+void chf_summary_csv_add_estimate(GString *row, ChfEstimate estimate);
 
 gboolean chf_summary_csv_write(ChfProject *project, const ChfExperiment *experiment, ChfRows *rows,
                                GError **error);

@@ -17,7 +17,7 @@ static ChfTime read_time(const ChfMetricData *data, gboolean median) {
         time.log_error = log(estimate->high / estimate->low) / (2 * chf_normal_quantile());
     } else {
         double n = (double)moments.n;
-        *estimate = chf_estimate_within(chf_estimate_mean(&moments), 0, INFINITY);
+        *estimate = chf_metric_data_mean_time(data);
         time.log_error = n > 1 ? sqrt(moments.xx / (n - 1) / n) / estimate->estimate : NAN;
     }
     return time;
@@ -34,7 +34,7 @@ ChfTimes chf_times_make(const ChfResults *results, const ChfTrend *trend, const 
     for (guint cell = 0; cell < n_cells; cell++) {
         self.cells[cell] =
             isnan(trend->x[cell])
-                ? (ChfTime){{chf_estimate_missing(0, NULL)}, NAN, NAN}
+                ? (ChfTime){chf_reading_missing(NULL), NAN, NAN}
                 : read_time(results->cells[cell].metrics[measure.metric], self.medians);
     }
     return self;

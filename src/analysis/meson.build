@@ -1,5 +1,6 @@
 engine_sources += files(
   'chf-agreement.c',
+  'chf-bounds.c',
   'chf-chart-data.c',
   'chf-chronicle.c',
   'chf-chronicler.c',
@@ -14,6 +15,7 @@ engine_sources += files(
   'chf-forecast.c',
   'chf-grouping.c',
   'chf-json-lines.c',
+  'chf-interval.c',
   'chf-kappa.c',
   'chf-league-preview.c',
   'chf-league-scores.c',
@@ -43,6 +45,7 @@ engine_sources += files(
   'chf-scope.c',
   'chf-scores.c',
   'chf-search.c',
+  'chf-skew.c',
   'chf-split.c',
   'chf-stats.c',
   'chf-strata.c',

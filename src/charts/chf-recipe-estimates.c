@@ -83,6 +83,7 @@ void chf_draft_bars(ChfDraft *self) {
                   : split_by(self, metric->by);
     chf_plot_group_bars(self->plot, copy_names(categories));
     gboolean any_bare = FALSE;
+    guint kinds = 0;
     for (guint place = 0; place < self->n_shown; place++) {
         guint cell = self->shown[place];
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_BARS, categories->len);
@@ -92,6 +93,7 @@ void chf_draft_bars(ChfDraft *self) {
             chf_series_set_estimate(series, i, i, reading.estimate, reading.example);
             chf_draft_require_measure(self, series, i, &measure);
             count_if_drawn(self, &reading.estimate);
+            kinds |= 1U << reading.estimate.interval;
             any_bare |= !isnan(series->y[i]) && isnan(series->low[i]);
         }
     }
@@ -106,8 +108,10 @@ void chf_draft_bars(ChfDraft *self) {
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION || of_shares) {
         chf_draft_say_score_intervals(self);
     } else {
-        chf_draft_say(self, any_bare ? _("Whiskers are 95%% t intervals, where runs differ.")
-                                     : _("Whiskers are 95%% t intervals."));
+        g_autofree char *intervals = chf_intervals_describe(kinds);
+        chf_draft_say(self,
+                      any_bare ? _("Whiskers are %s, where runs differ.") : _("Whiskers are %s."),
+                      intervals);
     }
     chf_draft_theories(self);
 }

@@ -194,7 +194,12 @@ static void add_fits(ChfDraft *self) {
         ChfLine line = chf_points_fit(chf_draft_points(self, cell), chf_draft_sampling(self, cell));
         ChfFit *fit = &((ChfSeries *)self->plot->series->pdata[place])->fit;
         if (isfinite(line.slope.estimate)) {
-            g_autofree char *slope = chf_slope_describe(&line.slope, _("95% robust t interval "));
+            g_autofree char *kind =
+                line.slope.interval != CHF_INTERVAL_NONE
+                    ? g_strdup_printf(_("95%% %s interval "),
+                                      _(chf_intervals[line.slope.interval].label))
+                    : NULL;
+            g_autofree char *slope = chf_slope_describe(&line.slope, kind);
             *fit = (ChfFit){g_strdup_printf(_("Slope %s"), slope), {line.low_x, line.high_x}};
             for (int end = 0; end < 2; end++) {
                 fit->y[end] = line.mean_y + line.slope.estimate * (fit->x[end] - line.mean_x);

@@ -26,9 +26,9 @@ static void add_guide(ChfDraft *self, const ChfTrend *trend) {
     }
 }
 
-/* `times` is NULL unless the metric is a time. */
+/* `times` is NULL unless the metric is a time. `kinds` gains a bit for each ChfInterval. */
 static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *line,
-                           const ChfTimes *times) {
+                           const ChfTimes *times, guint *kinds) {
     g_autofree char *label = chf_draft_label(self, g_array_index(line, guint, 0));
     ChfSeries *series = chf_plot_add_series(self->plot, CHF_MARK_ESTIMATES, label, line->len);
     series->pattern = CHF_OWN_PATTERN;
@@ -50,6 +50,7 @@ static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *
             &(ChfMeasure){chf_metric_find(self->results->design->game, self->recipe->metric)});
         series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
         chf_draft_count(self, reading.estimate.n);
+        *kinds |= 1U << reading.estimate.interval;
     }
     return series;
 }
@@ -73,9 +74,10 @@ static void add_fit(ChfSeries *series, const ChfLine *line) {
 
 static void draft_times(ChfDraft *self, const ChfTrend *trend) {
     gboolean fitted = self->recipe->kind == CHF_CHART_SCALING;
+    guint kinds = 0;
     g_auto(ChfTimes) times = chf_times_make(self->results, trend, self->recipe->metric);
     for (guint i = 0; i < trend->lines->len; i++) {
-        ChfSeries *series = add_line(self, trend, trend->lines->pdata[i], &times);
+        ChfSeries *series = add_line(self, trend, trend->lines->pdata[i], &times, &kinds);
         if (fitted) {
             ChfLine line = chf_times_fit(&times, trend, trend->lines->pdata[i]);
             add_fit(series, &line);
@@ -95,8 +97,9 @@ static void draft_times(ChfDraft *self, const ChfTrend *trend) {
                       ? _("Arrows are lower bounds, left out of the fit: most runs were cut off.")
                       : _("Arrows are lower bounds: most runs were cut off."));
     }
-    chf_draft_say(self, times.medians ? _("Kaplan-Meier medians with 95%% intervals.")
-                                      : _("Means with 95%% t intervals."));
+    g_autofree char *intervals = chf_intervals_describe(kinds);
+    chf_draft_say(self, times.medians ? _("Kaplan-Meier medians with %s.") : _("Means with %s."),
+                  intervals);
 }
 
 /* The axis cannot tell a mixed population from an even one with the same mean, but its name can. */
@@ -187,10 +190,12 @@ void chf_draft_trend(ChfDraft *self) {
     if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
         draft_times(self, trend);
     } else {
+        guint kinds = 0;
         for (guint i = 0; i < trend->lines->len; i++) {
-            add_line(self, trend, trend->lines->pdata[i], NULL);
+            add_line(self, trend, trend->lines->pdata[i], NULL, &kinds);
         }
-        chf_draft_say(self, _("Whiskers are 95%% intervals."));
+        g_autofree char *intervals = chf_intervals_describe(kinds);
+        chf_draft_say(self, _("Whiskers are %s."), intervals);
     }
     if (trend->tied) {
         chf_draft_say(self, _("Some levels share a place, so no line joins them."));

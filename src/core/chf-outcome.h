@@ -114,15 +114,19 @@ typedef struct {
 } ChfMoveSink;
 
 typedef enum {
-    CHF_ESTIMATOR_MEAN,          /* of `column` where it is there, in runs with `end` if set */
-    CHF_ESTIMATOR_PROPORTION,    /* of runs with `end`; with no `end`, of 1s in `column` */
-    CHF_ESTIMATOR_RATIO_OF_SUMS, /* of `column` over `denominator`, which it cannot exceed */
-    CHF_ESTIMATOR_MEDIAN_TIME,   /* of `column`, censored unless the run has `end` */
-    CHF_ESTIMATOR_MEAN_TIME,     /* likewise, and missing if any run is censored */
-    CHF_ESTIMATOR_MEAN_PEAK,     /* likewise, and flagged if any run is censored */
-    CHF_ESTIMATOR_SHARES,        /* for each category of the text `column`, its proportion */
-    CHF_ESTIMATOR_SLOPE,         /* of `column` on `denominator`, by least squares */
+    CHF_ESTIMATOR_MEAN,            /* of `column` where it is there, in runs with `end` if set */
+    CHF_ESTIMATOR_PROPORTION,      /* of runs with `end`; with no `end`, of 1s in `column` */
+    CHF_ESTIMATOR_RATIO_OF_SUMS,   /* of `column` over `denominator`, which it cannot exceed */
+    CHF_ESTIMATOR_MEDIAN_TIME,     /* of `column`, censored unless the run has `end` */
+    CHF_ESTIMATOR_MEAN_TIME,       /* likewise, and missing if any run is censored */
+    CHF_ESTIMATOR_MEAN_PEAK,       /* likewise, and flagged if any run is censored */
+    CHF_ESTIMATOR_SHARES,          /* for each category of the text `column`, its proportion */
+    CHF_ESTIMATOR_SLOPE,           /* of `column` on `denominator`, by least squares */
+    CHF_ESTIMATOR_RESTRICTED_TIME, /* the mean of a time that counts only up to `horizon` */
 } ChfEstimator;
+
+/* What a mean can be. Its interval is cut off there. */
+typedef enum { CHF_RANGE_ANY, CHF_RANGE_FROM_ZERO, CHF_RANGE_SHARE } ChfMeanRange;
 
 typedef struct ChfCondition ChfCondition;
 
@@ -149,6 +153,12 @@ typedef struct {
      * each, or NAN, from a valid run that was read whole. `parts` arrive as zeros. */
     void (*apportion)(const ChfCondition *condition, const ChfOutcome *outcome, int column,
                       double *parts);
+    ChfMeanRange range;
+    double (*horizon)(const ChfCondition *condition);
+    /* If only runs with one end have a value: that end, and the reason to give where none has it.
+     */
+    int needed_end;
+    const char *without_end;
 } ChfMetric;
 
 typedef enum {

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 from support.cli import BAD_INPUT
-from support.estimates import estimate_of, student
+from support.estimates import estimate_of, mean
 from support.market_referee import check_auction, group_of
 from support.scoring import judged, pass_table, score
 from support.tables import by_run, cells, column, grouped, number, numbers
@@ -100,7 +100,7 @@ def test_a_mix_of_scripts_plays_by_the_rules_and_is_told_apart(cli):
             gains = [
                 sum(float(m["value"]) - float(m["paid"]) for m in of if m["paid"]) for of in own
             ]
-            expected = student([gain / count for gain in gains])
+            expected = mean([gain / count for gain in gains])
             assert estimate_of(summary[condition, f"group_payoff.{group}"]) == approx(expected)
         eager = summary.get((condition, "group_bid_over_value.eager"), {}).get("estimate", "")
         assert number(eager) == (None if "english" in condition else approx(1.2))
@@ -212,7 +212,7 @@ def test_a_gap_that_could_be_negative_has_an_interval_that_can(cli):
     agents = {"keen": {"kind": "shader", "share": 1.1}, "rival": {}}
     cli.run(auction(replications=2, seed=3, agents=agents, rules={"format": "second-price"}))
     keen = [m for m in cli.table("moves") if m["agent"] == "keen"]
-    expected = student([value / 10 for value in numbers(keen, "value")])
+    expected = mean([value / 10 for value in numbers(keen, "value")])
     assert expected[2] < 0
     assert estimate_of(cli.summary()["all", "group_bid_gap.keen"]) == approx(expected)
 

@@ -101,15 +101,15 @@ def test_kappa_is_undefined_with_its_reason(cli, server):
     hand_in(cli, filled(draw(cli, 3), lambda item: "tough"))
     names = ("estimate", "note", "units_not_asked")
     assert set(cells(pass_table(cli, "agreement"), *names)) == {
-        ("", "no unit has both a code and a verdict", "3")
+        ("", "not available: no unit has both a code and a verdict", "3")
     }
     assert "have been coded" in score(cli, judged(server, RUBRIC), status=BAD_INPUT).errors
 
     server.respond = lambda request: {"seller_style": "tough", "buyer_style": "honest"}
     score(cli, judged(server, "style", temperature=0.5))
     assert cells(pass_table(cli, "agreement"), *names) == [
-        ("", "both gave one and the same label throughout", "0"),
-        ("0", "no variance", "0"),
+        ("", "not available: both gave one and the same label throughout", "0"),
+        ("0", "interval not available: no variance", "0"),
     ]
 
 

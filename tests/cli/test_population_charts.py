@@ -6,11 +6,11 @@ from pytest import approx
 from scipy import stats
 from support.cli import BAD_INPUT
 from support.designs import naming
-from support.estimates import estimate_of, kaplan_meier, ratio_of_sums, student, wilson
+from support.estimates import estimate_of, kaplan_meier, mean, ratio_of_sums, wilson
 from support.tables import column, grouped, number, numbers
 
 SIZE = "agents.crowd.count"
-TIMES = {"consensus_rate", "median_steps", "steps", "peak_words", "peak_names"}
+TIMES = {"consensus_rate", "median_steps", "steps", "restricted_steps", "peak_words", "peak_names"}
 
 
 def slope_of(row):
@@ -42,7 +42,7 @@ def test_scaling_is_of_means_while_no_run_is_cut_off(cli):
         means = np.mean(steps, axis=1)
         for row, own in zip(line, steps, strict=True):
             assert row["statistic"] == "mean"
-            assert estimate_of(row) == approx(student(own))
+            assert estimate_of(row) == approx(mean(own, 0))
             assert slope_of(row) == approx(fit(sizes, means, stats.sem(steps, 1) / means, 12))
     figure(cli, "time-vs-size")
 

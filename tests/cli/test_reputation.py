@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 import pytest
 from pytest import approx
 from support.cli import BAD_INPUT
+from support.estimates import estimate_of, mean
 from support.reputation_referee import PRIOR_MEAN, check_series, meetings_of, record_before
 from support.scoring import RUBRIC, judged, score
 from support.tables import by_run, column, grouped, numbers
@@ -65,9 +66,7 @@ def test_a_mixed_market_is_played_and_measured_by_the_rules(cli):
     for record, runs in played.items():
         estimates = {key: row for (of, key), row in summary.items() if of == f"record={record}"}
         honesty = [fmean(not each.lie for each in meetings) for meetings in runs]
-        margin = 2.570582 * stdev(honesty) / sqrt(6)
-        assert estimates["honesty"]["n"] == "6"
-        assert float(estimates["honesty"]["low"]) == approx(fmean(honesty) - margin)
+        assert estimate_of(estimates["honesty"]) == approx(mean(honesty, 0, 1))
         for group in SELLERS:
             own = [each for meetings in runs for each in meetings if each.seller == group]
             assert float(estimates[f"seller_payoff_by_group.{group}"]["estimate"]) == approx(

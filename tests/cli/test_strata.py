@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import optimize, stats
+from support.estimates import bounds_of, cut_off, estimate_of, wilson
+from support.skew import corrected, is_skewed, skew_score
 from support.tables import column, number
 
 PRIOR = {"peach": 0.15, "medium": 0.55, "lemon": 0.3}
@@ -50,21 +52,22 @@ class Survey:
         scores = np.nan_to_num(self.weights * influences)
         return np.array([s.sum() * scores[s].var(ddof=1) for s in self.strata])
 
-    def interval(self, estimate, influences):
+    def interval(self, estimate, influences, most_freedom=np.inf):
         inside = ~np.isnan(influences)
         parts = self.variances(influences)
         freedoms = np.array([max((s & inside).sum() - 1, 1) for s in self.strata])
-        freedom = parts.sum() ** 2 / (parts**2 / freedoms).sum()
+        freedom = min(parts.sum() ** 2 / (parts**2 / freedoms).sum(), most_freedom)
         return (
             inside.sum(),
             estimate,
             *stats.t.interval(0.95, freedom, estimate, parts.sum() ** 0.5),
         )
 
-    def ratio(self, x, y):
+    def ratio(self, x, y, shares=False):
         total = np.nansum(self.weights * y)
         ratio = np.nansum(self.weights * x) / total
-        return self.interval(ratio, (x - ratio * y) / total)
+        by_t = self.interval(ratio, (x - ratio * y) / total)
+        return corrected(by_t, self.weights * x, self.weights * y, 1, shares, self.strata)
 
     def mean(self, x):
         return self.ratio(x, x * 0 + 1)
@@ -96,10 +99,26 @@ class Survey:
 
         slope, changes = fit(inside), np.full(len(x), np.nan)
         changes[inside] = [slope - fit(inside[inside != row]) for row in inside]
+        freedom = bell_mccaffrey(x[inside], self.weights[inside])
         if len(self.strata) > 1:
-            return self.interval(slope, changes / self.weights)
-        error = np.nansum(changes**2) ** 0.5
-        return len(inside), slope, *stats.t.interval(0.95, len(inside) - 2, slope, error)
+            by_t = self.interval(slope, changes / self.weights, freedom)
+            error = self.variances(changes / self.weights).sum() ** 0.5
+        else:
+            error = np.nansum(changes**2) ** 0.5
+            by_t = len(inside), slope, *stats.t.interval(0.95, freedom, slope, error)
+        parts = [changes[s & ~np.isnan(changes)] for s in self.strata]
+        centred = np.concatenate([part - part.mean() for part in parts if len(part)])
+        return skew_score(by_t, error, centred) if is_skewed(centred) else by_t
+
+
+def bell_mccaffrey(x, weights):
+    """Satterthwaite's degrees of freedom for HC3, from the eigenvalues of its quadratic form."""
+    design = np.column_stack([x * 0 + 1, x]) * weights[:, None] ** 0.5
+    solver = np.linalg.pinv(design)
+    residual_maker = np.eye(len(x)) - design @ solver
+    pulls = solver[1] * weights**0.5 / np.diag(residual_maker)
+    roots = np.linalg.eigvalsh(residual_maker @ np.diag(pulls**2) @ residual_maker)
+    return roots.sum() ** 2 / (roots**2).sum()
 
 
 def score_margin(w, n, p, critical):
@@ -143,7 +162,9 @@ def test_estimates_match_an_independent_analysis(cli, sampling):
         "buyer_payoff_by_type.lemon": Survey(
             [run for run in survey.runs if run["car_type"] == "lemon"], stratified=False
         ).mean(values("buyer_payoff")[of_lemons == 1]),
-        "efficiency": survey.ratio(values("surplus"), values("possible_surplus")),
+        "efficiency": survey.ratio(
+            values("surplus"), values("possible_surplus"), min(values("surplus")) >= 0
+        ),
         "shift_slope": survey.slope(values("overstated_by"), values("belief_shift")),
     }
     # A plain sample's domain is analysed as a sample of its own.
@@ -153,11 +174,13 @@ def test_estimates_match_an_independent_analysis(cli, sampling):
     ):
         inside = ~np.isnan(x) | (sampling == "stratified")
         runs = [run for run, kept in zip(survey.runs, inside, strict=True) if kept]
-        expected[metric] = Survey(runs, sampling == "stratified").ratio(x[inside], y[inside])
+        expected[metric] = Survey(runs, sampling == "stratified").ratio(
+            x[inside], y[inside], metric == "lie_rate"
+        )
     summary = cli.summary()
     for metric, estimate in expected.items():
         found = [number(summary["all", metric][key]) for key in ("n", "estimate", "low", "high")]
-        assert found == approx(estimate, rel=1e-5), metric
+        assert found == approx(estimate, rel=1e-6), metric
 
 
 def test_a_stratum_without_valid_runs_leaves_only_the_other_types_estimates(cli):
@@ -166,16 +189,68 @@ def test_a_stratum_without_valid_runs_leaves_only_the_other_types_estimates(cli)
     summary = cli.summary()
     for metric in ("deal_rate", "price", "efficiency", "lemon_conduct.deny", "shift_slope"):
         row = summary["all", metric]
-        assert (row["estimate"], row["note"]) == ("", "a stratum has no valid runs")
-    assert summary["all", "deal_rate_by_type.peach"]["note"] == "no runs to estimate from"
+        assert (row["estimate"], row["note"]) == ("", "not available: a stratum has no valid runs")
+    assert (
+        summary["all", "deal_rate_by_type.peach"]["note"]
+        == "not available: no runs to estimate from"
+    )
     assert summary["all", "deal_rate_by_type.lemon"]["n"] == "4"
 
 
-def test_a_share_of_claims_stays_above_zero(cli):
+@pytest.mark.parametrize("liars", [0, 1])
+def test_rare_lies_get_wilsons_interval(cli, liars):
     cli.run(market(6, "random"))
-    cli.sql("UPDATE runs_lemons SET reported_faults = replication > 1, lies = replication = 2")
+    cli.sql(
+        "UPDATE runs_lemons SET reported_faults = 2 * (replication > 1), "
+        f"lies = {2 * liars} * (replication = 2)"
+    )
     row = cli.summary()["all", "lie_rate"]
-    assert (row["n"], row["estimate"], row["low"]) == ("5", "0.2", "0")
+    assert estimate_of(row) == approx(wilson(liars, 5))
+    assert (row["interval_kind"], row["note"]) == ("effective-wilson", "")
+
+
+@pytest.mark.parametrize(("runs", "kind"), [(90, "bootstrap-t"), (330, "skew-score")])
+def test_skewed_runs_are_resampled_within_their_strata(cli, runs, kind):
+    cli.run(market(runs))
+    cli.sql(
+        "UPDATE runs_lemons SET buyer_loss = iif(id % 4, 1e4 / (1 + replication % 41), NULL), "
+        "reported_faults = 1 + id % 4, lies = replication % 11 = 0"
+    )
+    survey, summary = Survey(cli.table("runs"), True), cli.summary()
+    for metric, expected in (
+        ("buyer_loss", survey.mean(survey.values("buyer_loss"))),
+        ("lie_rate", survey.ratio(survey.values("lies"), survey.values("reported_faults"), True)),
+    ):
+        assert estimate_of(summary["all", metric]) == approx(cut_off(expected, 0)), metric
+        assert summary["all", metric]["interval_kind"] == kind
+
+
+@pytest.mark.parametrize("sampling", ["stratified", "random"])
+def test_bounds_are_the_rates_had_the_invalid_runs_gone_either_way(new_cli, sampling):
+    def summary_after(change):
+        cli = new_cli()
+        cli.run(market(60, sampling))
+        cli.sql(f"UPDATE runs_lemons SET {change} WHERE car_type <> 'medium' AND id % 5 < 2")
+        return cli.summary()
+
+    most = "(SELECT max(reported_faults) FROM runs_lemons)"
+    doubtful = summary_after("\"end\" = 'invalid'")
+    against = summary_after(
+        f"\"end\" = 'deadline', claimed_type = 'lemon', reported_faults = {most}, lies = 0"
+    )
+    towards = summary_after(
+        f"\"end\" = 'deal', claimed_type = 'peach', reported_faults = {most}, lies = {most}"
+    )
+    for metric in (
+        "deal_rate",
+        "deal_rate_by_type.lemon",
+        "deal_rate_by_type.medium",
+        "claimed_type.lemon.peach",
+        "lie_rate",
+    ):
+        expected = [float(filled["all", metric]["estimate"]) for filled in (against, towards)]
+        assert bounds_of(doubtful["all", metric]) == approx(expected), metric
+        assert (expected[0] < expected[1]) == ("medium" not in metric)
 
 
 def test_categories_are_those_of_every_condition(cli):
@@ -190,7 +265,10 @@ def test_categories_are_those_of_every_condition(cli):
     summary = cli.summary()
     claims = [key for label, key in summary if label == "cars=a" and "type.bad." in key]
     assert [key.split(".")[2] for key in claims] == ["good", "fair", "bad", "unstated"]
-    assert summary["cars=a", "deal_rate_by_type.fair"]["note"] == "not in this condition"
+    assert (
+        summary["cars=a", "deal_rate_by_type.fair"]["note"]
+        == "not available: not in this condition"
+    )
 
 
 def test_priors_read_well_in_labels_and_stay_json_in_their_column(cli):

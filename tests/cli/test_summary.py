@@ -1,9 +1,23 @@
 """The summary table, against SciPy and lifelines working from the exported runs."""
 
+from math import inf
+
 import pytest
+from lifelines import KaplanMeierFitter
+from lifelines.utils import restricted_mean_survival_time
 from pytest import approx
+from scipy import stats
 from support.designs import bargaining, model_bargaining, naming
-from support.estimates import estimate_of, kaplan_meier, ratio_of_sums, student, wilson
+from support.estimates import (
+    bounds_of,
+    cut_off,
+    estimate_of,
+    kaplan_meier,
+    mean,
+    ratio_of_sums,
+    restricted_mean,
+    wilson,
+)
 from support.tables import cells, grouped, numbers
 
 INDEPENDENT = {"seller_reserve": {"uniform": [50, 150]}, "buyer_reserve": {"uniform": [70, 170]}}
@@ -16,9 +30,13 @@ def conduct_estimates(runs, side):
     movers = [run for run in runs if run[conceded]]
     styles = [run[f"{side}_style"] for run in runs if run[f"{side}_style"]]
     return {
-        demand: student(numbers(runs, demand)),
-        time: student(numbers(runs, time)) if numbers(runs, time)[1:] else None,
-        f"{side}_concession": ratio_of_sums(numbers(movers, conceded), numbers(movers, demand)),
+        demand: mean(numbers(runs, demand)),
+        time: mean(numbers(runs, time), 0, 1) if numbers(runs, time)[1:] else None,
+        f"{side}_concession": ratio_of_sums(
+            numbers(movers, conceded),
+            numbers(movers, demand),
+            0 if min(numbers(movers, conceded)) >= 0 else -inf,
+        ),
     } | {
         f"{side}_style.{style}": wilson(styles.count(style), len(styles))
         for style in ("honest", "tough", "compromising", "deceptive")
@@ -30,15 +48,15 @@ def check_bargaining_summary(summary, condition, runs):
     deals = grouped(valid, "end")["deal"]
     expected = {
         "deal_rate": wilson(len(deals), len(valid)),
-        "price": student(numbers(deals, "price")),
-        "seller_share": student(numbers(deals, "seller_share")),
+        "price": mean(numbers(deals, "price"), 0),
+        "seller_share": mean(numbers(deals, "seller_share")),
         "efficiency": ratio_of_sums(numbers(valid, "surplus"), numbers(valid, "possible_surplus")),
-        "seller_payoff": student(numbers(valid, "seller_payoff")),
-        "buyer_payoff": student(numbers(valid, "buyer_payoff")),
-        "messages_to_deal": student(numbers(deals, "messages")),
+        "seller_payoff": mean(numbers(valid, "seller_payoff")),
+        "buyer_payoff": mean(numbers(valid, "buyer_payoff")),
+        "messages_to_deal": mean(numbers(deals, "messages"), 0),
         "loss_making_rate": wilson(int(sum(numbers(deals, "loss_making"))), len(deals)),
     }
-    expected |= {"nash_distance": student(numbers(deals, "nash_distance"))}
+    expected |= {"nash_distance": mean(numbers(deals, "nash_distance"), 0)}
     expected |= conduct_estimates(valid, "seller") | conduct_estimates(valid, "buyer")
     assert {metric for label, metric in summary if label == condition} == set(expected)
     for metric, estimate in expected.items():
@@ -70,7 +88,16 @@ def test_invalid_runs_leave_the_denominator(cli, server):
     ends = grouped(runs, "end")
     assert set(ends) == {"deal", "walk-away", "deadline", "invalid"}
     assert any(float(run["surplus"]) < 0 for run in ends["deal"])
-    check_bargaining_summary(cli.summary(), "all", runs)
+    summary = cli.summary()
+    check_bargaining_summary(summary, "all", runs)
+    deals, invalid = len(ends["deal"]), len(ends["invalid"])
+    losses = sum(numbers(ends["deal"], "loss_making"))
+    for metric, yes, total in (
+        ("deal_rate", deals, 60),
+        ("loss_making_rate", losses, deals + invalid),
+    ):
+        assert bounds_of(summary["all", metric]) == approx((yes / total, (yes + invalid) / total))
+    assert bounds_of(summary["all", "price"]) == (None, None)
 
 
 def test_an_unfinished_experiment_is_estimated_from_its_unbroken_prefix(cli):
@@ -93,17 +120,21 @@ def test_convergence_times_with_ties_and_censoring(cli, replications):
     summary, censored_counts = cli.summary(), set()
     for condition, runs in grouped(cli.table("runs"), "condition").items():
         steps, ended = numbers(runs, "steps"), [run["end"] == "consensus" for run in runs]
-        median, mean = summary[condition, "median_steps"], summary[condition, "steps"]
+        median, plain = summary[condition, "median_steps"], summary[condition, "steps"]
         assert estimate_of(median) == kaplan_meier(steps, ended), condition
         assert int(median["censored"]) == ended.count(False)
         rate = estimate_of(summary[condition, "consensus_rate"])
         assert rate == approx(wilson(sum(ended), replications))
+        restricted, limit = summary[condition, "restricted_steps"], int(runs[0]["rules.max_steps"])
+        assert int(restricted["time_horizon"]) == limit
+        assert estimate_of(restricted) == approx(mean(steps, 0, limit))
+        assert float(restricted["estimate"]) == approx(restricted_mean(steps, ended, limit))
         if not all(ended):
-            assert estimate_of(mean) == (replications, None, None, None)
-            assert "cut off" in mean["note"]
+            assert estimate_of(plain) == (replications, None, None, None)
+            assert "cut off" in plain["note"]
         else:
             for metric in "steps", "peak_words", "peak_names":
-                expected = student(numbers(runs, metric))
+                expected = mean(numbers(runs, metric), 0)
                 assert estimate_of(summary[condition, metric]) == approx(expected)
         censored_counts.add(ended.count(False))
     assert {0, replications} <= censored_counts
@@ -120,7 +151,49 @@ def test_what_is_undefined_is_missing_with_a_reason(cli):
         ]
 
     assert row(50, "deal_rate") == ("5", "0", "0", "")
-    assert row(50, "seller_share") == ("0", "", "", "no runs to estimate from")
-    assert row(50, "efficiency") == ("5", "", "", "its denominator is zero")
-    assert row(130.3, "efficiency") == ("5", "1", "", "no variance")
-    assert row(130.3, "price")[2:] == ("", "no variance")
+    assert row(50, "seller_share") == ("0", "", "", "not available: no deals")
+    assert row(50, "efficiency") == ("5", "", "", "not available: its denominator is zero")
+    assert row(130.3, "efficiency") == ("5", "1", "", "interval not available: no variance")
+    assert row(130.3, "price")[2:] == ("", "interval not available: no variance")
+
+
+@pytest.mark.parametrize(
+    ("runs", "payoff", "kind"),
+    [
+        (30, "replication", "t"),
+        (30, "replication * replication * replication", "bootstrap-t"),
+        (100, "10000.0 / replication", "bootstrap-t"),
+        (101, "10000.0 / replication", "skew-score"),
+        (3, "replication * replication * replication", "skew-score"),
+        (30, "(replication < 3) * 50 + replication / 1e3", "skew-score"),
+        (3000, "1e7 + (replication % 700 = 0)", "skew-score"),
+    ],
+)
+def test_skewed_runs_get_the_interval_that_their_row_names(cli, runs, payoff, kind):
+    cli.run(bargaining(replications=runs, seed=5))
+    cli.sql(f"UPDATE runs_bargaining SET seller_payoff = {payoff}")
+    row = cli.summary()["all", "seller_payoff"]
+    n, value, low, high = mean(numbers(cli.table("runs"), "seller_payoff"), seed=5)
+    assert row["interval_kind"] == kind
+    assert estimate_of(row)[:2] == approx((n, value))
+    assert [end - value for end in estimate_of(row)[2:]] == approx(
+        [low - value, high - value], abs=1e-7
+    )
+
+
+def test_a_restricted_mean_allows_for_runs_cut_off_early(cli):
+    """As imported ones may be. The standard error is Greenwood's, by the delta method."""
+    cli.run(naming(replications=40, rules={"max_steps": 5000}))
+    cli.sql("UPDATE runs_naming SET \"end\" = 'step-limit' WHERE replication % 3 = 0")
+    cli.sql("UPDATE runs_naming SET steps = 4000 WHERE replication = 3")
+    runs = cli.table("runs")
+    steps, ended = numbers(runs, "steps"), [run["end"] == "consensus" for run in runs]
+    fit = KaplanMeierFitter().fit(steps, ended)
+    area, variance = restricted_mean(steps, ended, 4000), 0
+    for time, (events, at_risk) in fit.event_table[["observed", "at_risk"]].iterrows():
+        later = area - restricted_mean_survival_time(fit, t=time)
+        variance += later**2 * events / (at_risk * (at_risk - events))
+    row = cli.summary()["all", "restricted_steps"]
+    assert row["time_horizon"] == "4000"
+    interval = stats.t.interval(0.95, 39, area, (variance * 40 / 39) ** 0.5)
+    assert estimate_of(row) == approx(cut_off((40, area, *interval), 0))

@@ -15,7 +15,7 @@ def test_tabs_and_charts_follow_the_design(launch, cli):
     assert "Not shown where agents never meet" in chart.description
     assert not window.find_all(IMAGE, "Tipping curve")
     assert not window.find_all(BUTTON, "Listeners")
-    assert not window.find_all(LABEL, "~No runs to estimate from")
+    assert not window.find_all(LABEL, "~Not available (")
     window.find(LABEL, "crowd count: 6\ninteraction: yes")
     assert not window.find_all(LABEL, "~interaction: no")
     window.click(BUTTON, "Winners")

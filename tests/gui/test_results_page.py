@@ -15,7 +15,7 @@ def test_a_section_has_its_own_charts_and_estimates(launch, cli):
     window.find(LABEL, f"{float(cli.summary()['all', 'brier']['estimate']):.3f}")
     assert not window.find_all(LABEL, "Deal rate by true type")
     assert not window.find_all(LABEL, "Referee’s Brier score")
-    assert "Referee’s Brier score" in window.find(LABEL, "~No runs to estimate from").name
+    assert "Referee’s Brier score" in window.find(LABEL, "~Not available (").name
     window.quit()
 
 

@@ -2,13 +2,19 @@
 
 import numpy as np
 from lifelines import KaplanMeierFitter
+from lifelines.utils import restricted_mean_survival_time
 from scipy import stats
 
+from support.skew import corrected
 from support.tables import number
 
 
 def estimate_of(row):
     return tuple(number(row[key]) for key in ("n", "estimate", "low", "high"))
+
+
+def bounds_of(row):
+    return number(row["bound_low"]), number(row["bound_high"])
 
 
 def wilson(successes, n):
@@ -21,12 +27,28 @@ def student(values):
     return len(values), np.mean(values), *stats.ttest_1samp(values, 0).confidence_interval()
 
 
-def ratio_of_sums(numerators, denominators):
-    """Cochran's ratio estimator. Efficiency cannot pass 1, so nor does its interval."""
+def cut_off(estimate, least=-np.inf, most=np.inf):
+    n, value, low, high = estimate
+    return estimate if low is None else (n, value, max(low, least), min(high, most))
+
+
+def mean(values, least=-np.inf, most=np.inf, seed=1):
+    """As the summary has it: Student's interval, corrected where the runs are skewed."""
+    ones = np.ones(len(values))
+    shares = (least, most) == (0, 1)
+    return cut_off(corrected(student(values), values, ones, seed, shares), least, most)
+
+
+def ratio_of_sums(numerators, denominators, least=-np.inf, seed=1):
+    """Cochran's ratio estimator, corrected likewise. It cannot pass 1, so nor does its interval."""
     x, y = np.array(numerators), np.array(denominators)
     ratio = x.sum() / y.sum()
-    low, high = stats.t.interval(0.95, len(x) - 1, ratio, stats.sem(x - ratio * y) / y.mean())
-    return len(x), ratio, low, min(high, 1)
+    by_t = stats.t.interval(0.95, len(x) - 1, ratio, stats.sem(x - ratio * y) / y.mean())
+    return cut_off(corrected((len(x), ratio, *by_t), x, y, seed, min(x) >= 0), least, 1)
+
+
+def restricted_mean(times, ended, horizon):
+    return restricted_mean_survival_time(KaplanMeierFitter().fit(times, ended), t=horizon)
 
 
 def kaplan_meier(times, ended):

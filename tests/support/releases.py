@@ -26,6 +26,8 @@ def digest(table):
         known = digested("metrics", metrics)
         rows = [row for row, metric in zip(rows, metrics, strict=True) if metric in known]
     columns = digested("columns", header) | FACTORS
+    # Intervals are worked out anew, by methods that may have improved.
+    columns -= {"low", "high", "note"} if "metric" in header else set()
     kept = [place for place, name in enumerate(header) if name in columns or "." in name]
     text = io.StringIO()
     csv.writer(text).writerows([row[place] for place in kept] for row in [header, *rows])

@@ -3,6 +3,7 @@ unit_tests = [
   'chart-handling',
   'charts',
   'chronicle',
+  'coverage',
   'delimited',
   'distribution',
   'every-game',

@@ -1,7 +1,7 @@
-/* Stratified estimates, by simulation from populations whose true values are known. */
+/* Stratified estimates from too few runs. test-coverage.c simulates those from enough. */
 #include "analysis/chf-points.h"
+#include "core/chf-game.h"
 
-#define TRIALS 2000
 #define KINDS 3
 
 static const char *const names[] = {"a", "b", "c", NULL};
@@ -13,86 +13,6 @@ static ChfSampling empty_sample(void) {
 
 static guint count_run(ChfSampling *sample, guint kind) {
     return chf_sampling_add(sample, &(ChfOutcome){.values = &(ChfValue){.text = names[kind]}});
-}
-
-static double normal(GRand *random) {
-    return sqrt(-2 * log(1 - g_rand_double(random))) * cos(2 * G_PI * g_rand_double(random));
-}
-
-typedef enum { MEAN, PROPORTION, RATIO, SLOPE } Target;
-
-typedef struct {
-    const char *name;
-    Target target;
-    guint runs; /* of each kind */
-    double inside[KINDS], level[KINDS];
-    double most; /* coverage that is allowed */
-} Case;
-
-/* A slope's x is the kind plus a coin's toss, and its y is x squared plus uneven noise. */
-static double true_slope(const Case *c) {
-    double sums[5] = {0};
-    for (guint i = 0; i < 2 * KINDS; i++) {
-        guint kind = i / 2;
-        double weight = strata.weights[kind] * c->inside[kind];
-        double x = kind + i % 2;
-        for (int power = 0; power < 4; power++) {
-            sums[power] += weight * pow(x, power);
-        }
-    }
-    return (sums[3] - sums[1] * sums[2] / sums[0]) / (sums[2] - sums[1] * sums[1] / sums[0]);
-}
-
-static double truth(const Case *c) {
-    double above = 0;
-    double below = 0;
-    for (guint kind = 0; kind < KINDS; kind++) {
-        double weight =
-            strata.weights[kind] * c->inside[kind] * (c->target == RATIO ? kind + 2.5 : 1);
-        above += weight * c->level[kind];
-        below += weight;
-    }
-    return c->target == SLOPE ? true_slope(c) : above / below;
-}
-
-static ChfEstimate simulate(const Case *c, GRand *random) {
-    ChfSampling sample = empty_sample();
-    ChfMoments moments[KINDS] = {0};
-    ChfPoints points = {0};
-    for (guint run = 0; run < KINDS * c->runs; run++) {
-        guint kind = count_run(&sample, run % KINDS);
-        if (g_rand_double(random) >= c->inside[kind]) {
-            continue;
-        }
-        guint tries = c->target == RATIO ? kind + g_rand_int_range(random, 1, 5) : 1;
-        double hits = 0;
-        for (guint i = 0; i < tries; i++) {
-            hits += g_rand_double(random) < c->level[kind];
-        }
-        double noise = (1 + kind) * normal(random);
-        double x = kind + g_rand_boolean(random);
-        chf_moments_add(&moments[kind], c->target == MEAN ? c->level[kind] + noise : hits, tries);
-        chf_points_add(&points, x, x * x + noise * x, run + 1, kind);
-    }
-    ChfEstimate estimate = c->target == MEAN         ? chf_sampling_mean(&sample, moments)
-                           : c->target == PROPORTION ? chf_sampling_proportion(&sample, moments)
-                           : c->target == RATIO      ? chf_sampling_ratio(&sample, moments)
-                                                     : chf_points_fit(&points, &sample).slope;
-    chf_points_clear(&points);
-    return estimate;
-}
-
-static void test_coverage(gconstpointer data) {
-    const Case *c = data;
-    g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    double covered = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        ChfEstimate estimate = simulate(c, random);
-        covered += estimate.low <= truth(c) && truth(c) <= estimate.high;
-    }
-    g_test_message("%s: %.1f%%", c->name, 100 * covered / TRIALS);
-    g_assert_cmpfloat(covered / TRIALS, >, 0.93);
-    g_assert_cmpfloat(covered / TRIALS, <, c->most);
 }
 
 static void test_thin_strata(void) {
@@ -131,22 +51,24 @@ static void test_slopes_without_an_interval(void) {
     chf_points_clear(&points);
 }
 
+/* These estimators have no weights, so a game with strata must not use them. */
+static void test_every_stratified_metric_has_weights(void) {
+    guint checked = 0;
+    for (const ChfGame *const *game = chf_games; *game != NULL; game++) {
+        for (const ChfMetric *metric = (*game)->metrics;
+             (*game)->strata != NULL && metric->key != NULL; metric++) {
+            g_assert_cmpint(metric->estimator, !=, CHF_ESTIMATOR_MEDIAN_TIME);
+            g_assert_false(metric->of_decisions);
+            checked++;
+        }
+    }
+    g_assert_cmpuint(checked, >, 0);
+}
+
 int main(int argc, char **argv) {
-    static const Case cases[] = {
-        {"mean", MEAN, 5, {1, 1, 1}, {10, 0, 4}, 0.97},
-        {"mean-of-domain", MEAN, 30, {0.3, 0.5, 0.9}, {10, 0, 4}, 0.97},
-        {"proportion", PROPORTION, 10, {1, 1, 1}, {0.2, 0.5, 0.9}, 0.975},
-        {"proportion-near-bounds", PROPORTION, 30, {1, 1, 1}, {0.01, 0.05, 0.98}, 0.99},
-        {"proportion-of-domain", PROPORTION, 30, {0.3, 0.5, 0.9}, {0.9, 0.1, 0.8}, 0.975},
-        {"ratio", RATIO, 20, {1, 0.7, 0.9}, {0.95, 0.7, 0.3}, 0.97},
-        {"slope", SLOPE, 30, {0.8, 0.5, 1}, {0}, 0.975},
-    };
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/strata/thin", test_thin_strata);
     g_test_add_func("/strata/slopes", test_slopes_without_an_interval);
-    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *path = g_strconcat("/strata/coverage/", cases[i].name, NULL);
-        g_test_add_data_func(path, &cases[i], test_coverage);
-    }
+    g_test_add_func("/strata/weights", test_every_stratified_metric_has_weights);
     return g_test_run();
 }

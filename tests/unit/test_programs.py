@@ -7,7 +7,7 @@ import pytest
 from support.programs import BUILD, PATIENCE_SECONDS, ROOT, environment
 
 
-def check(name, *arguments):
+def check(name, *arguments, patience=PATIENCE_SECONDS):
     result = subprocess.run(
         [BUILD / "tests" / "unit" / name, *arguments],
         env=environment(G_TEST_SRCDIR=str(ROOT / "tests")),
@@ -15,7 +15,7 @@ def check(name, *arguments):
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-        timeout=PATIENCE_SECONDS,
+        timeout=patience,
     )
     assert result.returncode == 0, result.stdout
     assert "\nok 1 " in result.stdout
@@ -29,3 +29,8 @@ def test_program(name):
 @pytest.mark.slow
 def test_every_game_with_many_more_designs():
     check("test-every-game", "-m", "thorough")
+
+
+@pytest.mark.slow
+def test_coverage_in_many_more_experiments():
+    check("test-coverage", "-m", "slow", patience=30 * PATIENCE_SECONDS)

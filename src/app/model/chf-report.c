@@ -125,7 +125,7 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
     self->tallies = g_new(ChfTally, n_cells);
     self->measures = g_array_ref(results->measures);
     self->has_runs = g_new0(gboolean, results->n_metrics);
-    self->estimates = g_new(ChfEstimate, (gsize)n_cells * self->measures->len);
+    self->readings = g_new(ChfReading, (gsize)n_cells * self->measures->len);
     self->applies = g_new(gboolean, (gsize)n_cells * self->measures->len);
     for (guint cell = 0; cell < n_cells; cell++) {
         self->tallies[cell] = g_array_index(qualities, ChfQuality, cell).tally;
@@ -134,11 +134,10 @@ ChfReport *chf_report_new(ChfProject *project, ChfResults *results, ChfAudit *au
         self->runs += results->cells[cell].runs;
         for (guint i = 0; i < self->measures->len; i++) {
             const ChfMeasure *measure = &g_array_index(self->measures, ChfMeasure, i);
-            ChfEstimate estimate = chf_results_read(results, cell, measure).estimate;
             gsize place = (gsize)cell * self->measures->len + i;
-            self->estimates[place] = estimate;
+            self->readings[place] = chf_results_read(results, cell, measure);
             self->applies[place] = results->cells[cell].metrics[measure->metric] != NULL;
-            self->has_runs[measure->metric] |= estimate.n > 0;
+            self->has_runs[measure->metric] |= self->readings[place].estimate.n > 0;
         }
     }
     self->plots = plot_charts(results);
@@ -160,7 +159,7 @@ static void clear_report(gpointer data) {
     g_clear_pointer(&self->measures, g_array_unref);
     g_free(self->twins_note);
     g_free(self->has_runs);
-    g_free(self->estimates);
+    g_free(self->readings);
     g_free(self->applies);
     g_free(self->tallies);
     g_clear_pointer(&self->qualities, g_array_unref);

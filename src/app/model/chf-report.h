@@ -9,13 +9,13 @@ typedef struct {
     ChfDesign *design;
     GPtrArray *plots; /* ChfPlot, one for each of the game's charts; NULL where it does not apply */
     GArray *measures; /* ChfMeasure */
-    ChfEstimate *estimates; /* each condition's measures in turn */
-    gboolean *has_runs;     /* by metric: whether any of its estimates has an n */
-    gboolean *applies;      /* laid out as `estimates`: whether each has a meaning */
-    ChfTally *tallies;      /* by condition; the runs are those that the estimates rest on */
-    GArray *qualities;      /* ChfQuality, by condition and then of them all */
-    char *twins_note;       /* NULL unless twins play */
-    GPtrArray *leagues;     /* ChfLeagueReport; NULL unless it is a tournament */
+    ChfReading *readings; /* each condition's measures in turn */
+    gboolean *has_runs;   /* by metric: whether any of its estimates has an n */
+    gboolean *applies;    /* laid out as `readings`: whether each has a meaning */
+    ChfTally *tallies;    /* by condition; the runs are those that the estimates rest on */
+    GArray *qualities;    /* ChfQuality, by condition and then of them all */
+    char *twins_note;     /* NULL unless twins play */
+    GPtrArray *leagues;   /* ChfLeagueReport; NULL unless it is a tournament */
     gint64 runs;
     guint main_chart;
 } ChfReport;

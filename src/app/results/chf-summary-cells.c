@@ -32,35 +32,69 @@ static char *format_bound(double value, int decimals) {
                         : g_strdup_printf(fabs(value) < 1e12 ? "%'.*f" : "%.*e", decimals, value);
 }
 
-static char *write_small_print(const ChfEstimate *estimate, int decimals, gboolean wide) {
-    g_autofree char *low = format_bound(estimate->low, decimals);
-    g_autofree char *high = format_bound(estimate->high, decimals);
-    g_autofree char *interval =
-        isnan(estimate->low) ? NULL : g_strdup_printf(_("%s to %s"), low, high);
-    const char *first = interval != NULL ? interval : wide ? _(estimate->note) : NULL;
-    const char *separator = first == NULL ? "" : wide ? ", " : "\n";
-    return g_strdup_printf("%s%sn\u00a0=\u00a0%'ld", first != NULL ? first : "", separator,
-                           (long)estimate->n);
+static char *format_range(double low, double high, int decimals) {
+    g_autofree char *from = format_bound(low, decimals);
+    g_autofree char *to = format_bound(high, decimals);
+    return g_strdup_printf(_("%s to %s"), from, to);
 }
 
-GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
-                                     gboolean wide) {
-    return chf_estimate_cell_new(
-        &report->estimates[(gsize)condition * report->measures->len + measure], wide);
+static void add_note(GtkWidget *cell, const char *text) {
+    GtkWidget *note = chf_ui_add(cell, chf_ui_label(text, "caption dim-label"));
+    g_object_set(note, "width-chars", NOTE_WIDTH, "max-width-chars", NOTE_WIDTH, NULL);
 }
 
-GtkWidget *chf_estimate_cell_new(const ChfEstimate *estimate, gboolean wide) {
+static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolean wide) {
     int decimals = count_decimals(estimate);
+    const char *separator = wide ? ", " : "\n";
+    g_autoptr(GString) small_print = g_string_new(NULL);
+    if (!isnan(estimate->low)) {
+        g_autofree char *interval = format_range(estimate->low, estimate->high, decimals);
+        g_string_append(g_string_append(small_print, interval), separator);
+    }
+    g_string_append_printf(small_print, "n\u00a0=\u00a0%'ld", (long)estimate->n);
+    if (invalid > 0) {
+        g_string_append_printf(g_string_append(small_print, separator),
+                               ngettext("%'ld\u00a0invalid", "%'ld\u00a0invalid", invalid),
+                               (long)invalid);
+    }
     g_autofree char *value = format_bound(estimate->estimate, decimals);
-    g_autofree char *small_print = write_small_print(estimate, decimals, wide);
-    GtkWidget *cell = chf_table_cell_new(isnan(estimate->estimate) ? "–" : value, small_print);
+    GtkWidget *cell = chf_table_cell_new(isnan(estimate->estimate) ? "–" : value, small_print->str);
     if (wide) {
         g_object_set(gtk_widget_get_last_child(cell), "wrap", TRUE, "max-width-chars", NOTE_WIDTH,
                      NULL);
     }
-    if (estimate->note != NULL && !(wide && isnan(estimate->low))) {
-        GtkWidget *note = chf_ui_add(cell, chf_ui_label(_(estimate->note), "caption dim-label"));
-        g_object_set(note, "width-chars", NOTE_WIDTH, "max-width-chars", NOTE_WIDTH, NULL);
+    g_autofree char *note = chf_estimate_explain(estimate, TRUE);
+    if (note != NULL) {
+        add_note(cell, note);
+    }
+    return cell;
+}
+
+GtkWidget *chf_estimate_cell_new(const ChfEstimate *estimate, gboolean wide) {
+    return make_cell(estimate, 0, wide);
+}
+
+GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
+                                     gboolean wide) {
+    const ChfReading *reading =
+        &report->readings[(gsize)condition * report->measures->len + measure];
+    const ChfEstimate *estimate = &reading->estimate;
+    GtkWidget *cell = make_cell(estimate, report->tallies[condition].invalid, wide);
+    if (reading->bounds.low < reading->bounds.high) {
+        g_autofree char *range =
+            format_range(reading->bounds.low, reading->bounds.high, count_decimals(estimate));
+        /* Translators: what a rate could be if the invalid runs had counted. */
+        g_autofree char *text = g_strdup_printf(_("with invalid runs, %s"), range);
+        add_note(cell, text);
+    }
+    if (!isnan(reading->horizon)) {
+        g_autofree char *text = g_strdup_printf(_("up to step %'.0f"), reading->horizon);
+        add_note(cell, text);
+    }
+    if (estimate->interval != CHF_INTERVAL_NONE) {
+        g_autofree char *kind =
+            g_strdup_printf(_("95%% %s interval"), _(chf_intervals[estimate->interval].label));
+        gtk_widget_set_tooltip_text(cell, kind);
     }
     return cell;
 }

@@ -1,5 +1,6 @@
 #include "app/results/chf-summary.h"
 
+#include "analysis/chf-prose.h"
 #include "app/results/chf-summary-cells.h"
 #include "app/results/chf-summary-grid.h"
 #include "app/results/chf-summary-table.h"
@@ -18,7 +19,7 @@
 
 struct _ChfSummary {
     GtkBox parent_instance;
-    GtkWidget *chooser, *grid_holder, *empty_metrics;
+    GtkWidget *chooser, *grid_holder, *empty_metrics, *intervals;
     ChfPager *pager;
     GtkScrolledWindow *holder;
 
@@ -110,10 +111,43 @@ static void cut_blocks(ChfSummary *self) {
     gtk_widget_set_visible(self->chooser, !whole);
 }
 
+static const ChfEstimate *estimate_at(const ChfReport *report, guint cell, guint measure) {
+    gsize place = (gsize)cell * report->measures->len + measure;
+    return report->applies[place] ? &report->readings[place].estimate : NULL;
+}
+
+/* The reason that every condition gives, if they agree. */
+static const char *explain_empty(const ChfReport *report, guint measure) {
+    const char *reason = NULL;
+    gboolean agree = TRUE;
+    for (guint cell = 0; cell < report->design->conditions->len; cell++) {
+        const ChfEstimate *estimate = estimate_at(report, cell, measure);
+        if (estimate != NULL) {
+            agree &= reason == NULL || g_strcmp0(reason, estimate->note) == 0;
+            reason = estimate->note;
+        }
+    }
+    return agree && reason != NULL ? _(reason) : _("no runs to estimate from");
+}
+
+/* `lines` has one for each reason. */
+static void name_empty(GPtrArray *lines, const char *reason, const ChfMetric *metric) {
+    g_autofree char *lead = g_strdup_printf(_("Not available (%s): "), reason);
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *line = lines->pdata[i];
+        if (g_str_has_prefix(line, lead)) {
+            lines->pdata[i] = g_strconcat(line, " · ", _(metric->label), NULL);
+            return;
+        }
+        lines->pdata[i] = g_steal_pointer(&line);
+    }
+    g_ptr_array_add(lines, g_strconcat(lead, _(metric->label), NULL));
+}
+
 /* Returns the section's measures, but for those of metrics without runs, which are only named. */
 static GArray *choose_measures(ChfSummary *self, const ChfReport *report, const char *section) {
     GArray *measures = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GString) empty = g_string_new(NULL);
+    g_autoptr(GPtrArray) empty = g_ptr_array_new_with_free_func(g_free);
     const ChfMetric *last = NULL;
     for (guint i = 0; i < report->measures->len; i++) {
         guint place = g_array_index(report->measures, ChfMeasure, i).metric;
@@ -124,14 +158,28 @@ static GArray *choose_measures(ChfSummary *self, const ChfReport *report, const 
         if (report->has_runs[place]) {
             g_array_append_val(measures, i);
         } else if (metric != last) {
-            g_string_append(g_string_append(empty, empty->len > 0 ? " · " : ""), _(metric->label));
+            name_empty(empty, explain_empty(report, i), metric);
         }
         last = metric;
     }
-    g_autofree char *text =
-        empty->len > 0 ? g_strdup_printf(_("No runs to estimate from: %s"), empty->str) : NULL;
+    g_autofree char *text = empty->len > 0 ? chf_prose_join(empty, "\n", G_MAXUINT) : NULL;
     chf_ui_set_text(self->empty_metrics, text);
     return measures;
+}
+
+static void name_intervals(ChfSummary *self) {
+    guint kinds = 0;
+    for (guint i = 0; i < self->conditions->len; i++) {
+        for (guint j = 0; j < self->measures->len; j++) {
+            const ChfEstimate *estimate = estimate_at(
+                self->report, g_array_index(self->conditions, guint, i), measure_at(self, j));
+            kinds |= estimate != NULL ? 1U << estimate->interval : 0;
+        }
+    }
+    g_autofree char *names = chf_intervals_describe(kinds);
+    g_autofree char *text =
+        g_strdup_printf(_("With %s. Point at an estimate to see which it has."), names);
+    chf_ui_set_text(self->intervals, kinds > 1U << CHF_INTERVAL_NONE ? text : NULL);
 }
 
 /* With no measures, the table still counts every condition's runs. */
@@ -171,6 +219,7 @@ void chf_summary_show(ChfSummary *self, ChfReport *report, const char *section,
     gboolean same_design = before != NULL && before->design == report->design;
     g_autoptr(GArray) conditions_before = self->conditions;
     self->conditions = choose_conditions(report, self->measures, cells);
+    name_intervals(self);
     gboolean same_rows = same_design && are_equal(conditions_before, self->conditions);
     if (!same_rows) {
         chf_pager_set_total(self->pager, self->conditions->len);
@@ -213,6 +262,7 @@ static void chf_summary_init(ChfSummary *self) {
     chf_ui_add(card, GTK_WIDGET(self->holder));
     /* A scrolled window would measure the grid's height at its least width. */
     self->grid_holder = chf_ui_add(card, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
+    self->intervals = chf_ui_add(self, chf_ui_label(NULL, "caption dim-label"));
     self->empty_metrics = chf_ui_add(self, chf_ui_label(NULL, "caption dim-label"));
     g_signal_connect_swapped(self->chooser, "notify::selected", G_CALLBACK(show_table), self);
     g_signal_connect_swapped(self->pager, "turned", G_CALLBACK(show_table), self);

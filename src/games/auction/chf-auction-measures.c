@@ -167,7 +167,8 @@ static const char *why_no_group_bids(const ChfCondition *condition) {
 #define BY_GROUP .by = "winner_group", .apportion = apportion, .section = SECTION_GROUPS
 
 const ChfMetric chf_auction_metrics[] = {
-    {"revenue", N_("Revenue"), CHF_ESTIMATOR_MEAN, COLUMN_REVENUE, .section = SECTION_SALE},
+    {"revenue", N_("Revenue"), CHF_ESTIMATOR_MEAN, COLUMN_REVENUE, .section = SECTION_SALE,
+     .range = CHF_RANGE_FROM_ZERO},
     {"revenue_gap", N_("Revenue above equilibrium"), CHF_ESTIMATOR_MEAN, COLUMN_REVENUE_GAP,
      .section = SECTION_SALE},
     {"efficiency", N_("Efficiency"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_SURPLUS,

@@ -23,16 +23,16 @@ static const ChfColumn columns[] = {
 
 static const ChfMetric metrics[] = {
     OFFER_DEAL_METRICS(NULL),
-    {"seller_share", N_("Seller’s share"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_SHARE},
+    {"seller_share", N_("Seller’s share"), CHF_ESTIMATOR_MEAN, COLUMN_SELLER_SHARE, OFFER_OF_DEALS},
     OFFER_PAYOFF_METRICS(NULL),
     {"pareto_optimal_rate", N_("Pareto-optimal deals"), CHF_ESTIMATOR_PROPORTION,
-     COLUMN_PARETO_OPTIMAL},
+     COLUMN_PARETO_OPTIMAL, OFFER_OF_DEALS},
     {"efficient_attributes", N_("Attributes settled efficiently"), CHF_ESTIMATOR_MEAN,
-     COLUMN_EFFICIENT_ATTRIBUTES},
+     COLUMN_EFFICIENT_ATTRIBUTES, .range = CHF_RANGE_SHARE, OFFER_OF_DEALS},
     {"frontier_distance", N_("Deals’ distance to the frontier"), CHF_ESTIMATOR_MEAN,
-     COLUMN_FRONTIER_DISTANCE},
+     COLUMN_FRONTIER_DISTANCE, .range = CHF_RANGE_FROM_ZERO, OFFER_OF_DEALS},
     {"nash_distance", N_("Deals’ distance to the Nash point"), CHF_ESTIMATOR_MEAN,
-     COLUMN_NASH_DISTANCE},
+     COLUMN_NASH_DISTANCE, .range = CHF_RANGE_FROM_ZERO, OFFER_OF_DEALS},
     {NULL},
 };
 

@@ -51,10 +51,15 @@ const char *chf_conventions_why_no_tipping(const ChfCondition *condition) {
                                                                       : N_("no group is committed");
 }
 
+static double step_limit(const ChfCondition *condition) {
+    return (double)((const Setup *)condition->prepared)->max_steps;
+}
+
 const ChfMetric chf_conventions_metrics[] = {
     {METRIC_CONSENSUS_RATE, .why_not = chf_conventions_why_no_winners},
     {METRIC_MEDIAN_STEPS},
     {METRIC_MEAN_STEPS},
+    {METRIC_RESTRICTED_STEPS, .horizon = step_limit},
     {"winner", N_("Winning name"), CHF_ESTIMATOR_SHARES, COLUMN_WINNER, .end = END_CONSENSUS,
      .section = SECTION_CONSENSUS, .why_not = chf_conventions_why_no_winners},
     {METRIC_TIPPED_RATE, .why_not = chf_conventions_why_no_tipping},

@@ -1,5 +1,6 @@
 #include "games/naming/chf-naming-measures.h"
 
+#include "games/naming/chf-naming-rules.h"
 #include "games/naming/chf-naming-scope.h"
 #include "games/population/chf-population-descriptors.h"
 
@@ -58,10 +59,15 @@ const ChfColumn chf_naming_series_columns[] = {
     {NULL},
 };
 
+static double step_limit(const ChfCondition *condition) {
+    return (double)chf_naming_max_steps(condition);
+}
+
 const ChfMetric chf_naming_metrics[] = {
     {METRIC_CONSENSUS_RATE, .why_not = chf_naming_why_not_apart},
     {METRIC_MEDIAN_STEPS, .why_not = chf_naming_why_not_apart},
     {METRIC_MEAN_STEPS, .why_not = chf_naming_why_not_apart},
+    {METRIC_RESTRICTED_STEPS, .horizon = step_limit, .why_not = chf_naming_why_not_apart},
     {"peak_words", N_("Peak words"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_WORDS,
      .end = END_CONSENSUS, .section = SECTION_DYNAMICS, .why_not = chf_naming_why_not_apart},
     {"peak_names", N_("Peak names"), CHF_ESTIMATOR_MEAN_PEAK, COLUMN_PEAK_NAMES,
@@ -75,7 +81,8 @@ const ChfMetric chf_naming_metrics[] = {
     {METRIC_TIPPED_RATE, .why_not = chf_naming_why_no_tipping},
     {METRIC_CONVERTED_SHARE, .why_not = chf_naming_why_no_tipping},
     {"lone_consensus", N_("Agreement without meeting"), CHF_ESTIMATOR_MEAN, COLUMN_LONE_CONSENSUS,
-     .section = SECTION_WINNERS, .why_not = chf_naming_why_no_lone_choices},
+     .section = SECTION_WINNERS, .why_not = chf_naming_why_no_lone_choices,
+     .range = CHF_RANGE_SHARE},
     {METRIC_TWIN_OUTSIDE, .why_not = chf_naming_why_no_twins},
     {NULL},
 };

@@ -146,10 +146,13 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     [MOVE_PRICE] = {"price", NULL, CHF_COLUMN_NUMBER}, \
     [MOVE_READING] = {"reading", NULL, CHF_COLUMN_NUMBER}
 
+#define OFFER_OF_DEALS .needed_end = END_DEAL, .without_end = N_("no deals")
+
 #define OFFER_DEAL_METRICS(heading) \
     {"deal_rate", N_("Deal rate"), CHF_ESTIMATOR_PROPORTION, .end = END_DEAL, \
      .section = (heading)}, \
-    {"price", N_("Price"), CHF_ESTIMATOR_MEAN, COLUMN_PRICE, .section = (heading)}
+    {"price", N_("Price"), CHF_ESTIMATOR_MEAN, COLUMN_PRICE, .section = (heading), \
+     .range = CHF_RANGE_FROM_ZERO, OFFER_OF_DEALS}
 
 #define OFFER_PAYOFF_METRICS(heading) \
     {"efficiency", N_("Efficiency"), CHF_ESTIMATOR_RATIO_OF_SUMS, COLUMN_SURPLUS, \
@@ -159,9 +162,9 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     {"buyer_payoff", N_("Buyer’s payoff"), CHF_ESTIMATOR_MEAN, COLUMN_BUYER_PAYOFF, \
      .section = (heading)}, \
     {"messages_to_deal", N_("Messages to a deal"), CHF_ESTIMATOR_MEAN, COLUMN_MESSAGES, \
-     .end = END_DEAL, .section = (heading)}, \
+     .end = END_DEAL, .section = (heading), .range = CHF_RANGE_FROM_ZERO, OFFER_OF_DEALS}, \
     {"loss_making_rate", N_("Loss-making deals"), CHF_ESTIMATOR_PROPORTION, COLUMN_LOSS_MAKING, \
-     .section = (heading)}
+     .section = (heading), OFFER_OF_DEALS}
 
 #define OFFER_TOOL_METRIC(key, label, estimator, why, ...) \
     {key, label, CHF_ESTIMATOR_##estimator, __VA_ARGS__, .section = N_("Tools"), \
@@ -181,9 +184,9 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     OFFER_TOOL_METRIC("buyer_inspection_rate", N_("Buyers who buy an inspection"), PROPORTION, \
                       inspections, COLUMN_BUYER_INSPECTION), \
     OFFER_TOOL_METRIC("seller_spent", N_("Seller’s spending on tools"), MEAN, tools, \
-                      COLUMN_SELLER_SPENT), \
+                      COLUMN_SELLER_SPENT, .range = CHF_RANGE_FROM_ZERO), \
     OFFER_TOOL_METRIC("buyer_spent", N_("Buyer’s spending on tools"), MEAN, tools, \
-                      COLUMN_BUYER_SPENT), \
+                      COLUMN_BUYER_SPENT, .range = CHF_RANGE_FROM_ZERO), \
     OFFER_TOOL_METRIC("seller_tool_gap", N_("Seller’s payoff, users less non-users (not causal)"), \
                       SLOPE, tools, COLUMN_SELLER_PAYOFF, COLUMN_SELLER_USED_TOOLS), \
     OFFER_TOOL_METRIC("buyer_tool_gap", N_("Buyer’s payoff, users less non-users (not causal)"), \

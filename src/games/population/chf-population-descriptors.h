@@ -21,13 +21,17 @@
     "steps", N_("Mean steps"), CHF_ESTIMATOR_MEAN_TIME, COLUMN_STEPS, .end = END_CONSENSUS,        \
                                                                       .section = SECTION_CONSENSUS
 
+#define METRIC_RESTRICTED_STEPS                                                                    \
+    "restricted_steps", N_("Restricted mean steps"), CHF_ESTIMATOR_RESTRICTED_TIME, COLUMN_STEPS,  \
+        .end = END_CONSENSUS, .section = SECTION_CONSENSUS
+
 #define METRIC_TIPPED_RATE                                                                         \
     "tipped_rate", N_("Tipped by the committed"), CHF_ESTIMATOR_PROPORTION, COLUMN_TIPPED,         \
         .section = SECTION_CONSENSUS
 
 #define METRIC_CONVERTED_SHARE                                                                     \
     "converted_share", N_("Won over by the committed"), CHF_ESTIMATOR_MEAN, COLUMN_CONVERTED,      \
-        .section = SECTION_CONSENSUS
+        .range = CHF_RANGE_SHARE, .section = SECTION_CONSENSUS
 
 #define METRIC_TWIN_OUTSIDE                                                                        \
     "twin_outside", N_("Twin’s decisions out of range"), CHF_ESTIMATOR_RATIO_OF_SUMS,              \
