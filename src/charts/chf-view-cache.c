@@ -102,8 +102,7 @@ ChfExperiment *chf_view_cache_experiment(ChfViewCache *self, ChfProject *project
 
 static gboolean suffices(const ChfResults *results, guint wanted, int metric) {
     return (results->wanted & wanted) == wanted &&
-           (metric < 0 || (results->wanted & CHF_WANT_SUMMARY) ||
-            results->also_wanted == &results->design->game->metrics[metric]);
+           (metric < 0 || (results->wanted & CHF_WANT_SUMMARY) || results->wanted_metrics[metric]);
 }
 
 const ChfResults *chf_view_cache_results(ChfViewCache *self, ChfProject *project,
