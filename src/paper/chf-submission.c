@@ -12,7 +12,7 @@
 #include <glib/gi18n.h>
 
 #define RECORD "record.chaffer"
-#define MOST_SCRIPTED_RUNS_WITH_MOVES 10000
+#define MOST_SCRIPTED_MOVES 100000
 
 typedef struct {
     const ChfSubmission *options;
@@ -91,11 +91,22 @@ static gboolean write_designs(const Writing *self, GError **error) {
     return going;
 }
 
+static double expected_moves(const ChfDesign *design) {
+    double moves = 0;
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const ChfCondition *condition = design->conditions->pdata[i];
+        for (const ChfGroup *group = condition->groups;
+             group < condition->groups + condition->n_groups; group++) {
+            moves += design->game->expected_questions(condition, group) * (double)group->count;
+        }
+    }
+    return moves * (double)design->replications;
+}
+
 /* Scripts' moves can run to gigabytes, and the record gives them again exactly. */
 static gboolean wants_moves(const ChfDesign *design) {
     return design->imported || puts_questions(design) ||
-           (design->game->read_moves != NULL &&
-            chf_design_count_runs(design) <= MOST_SCRIPTED_RUNS_WITH_MOVES);
+           (design->game->read_moves != NULL && expected_moves(design) <= MOST_SCRIPTED_MOVES);
 }
 
 static gboolean write_tables(const Writing *self, GError **error) {
