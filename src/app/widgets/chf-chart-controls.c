@@ -102,9 +102,10 @@ static void on_released(ChfChartView *self, int presses, double x, double y) {
         toggle(self, entry);
     } else if (self->hover.id != 0) {
         /* A handler may well take the plot away. */
-        g_autoptr(ChfPlot) owner = chf_plot_ref((ChfPlot *)frame_at(self, (ChfPlace){x, y})->plot);
+        ChfPlot *owner = chf_plot_ref((ChfPlot *)frame_at(self, (ChfPlace){x, y})->plot);
         ChfMarkRuns runs = self->hover.runs;
         g_signal_emit_by_name(self, "runs-activated", &runs);
+        chf_plot_unref(owner);
         return;
     }
     gtk_widget_grab_focus(GTK_WIDGET(self));

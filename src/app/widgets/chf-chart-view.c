@@ -88,10 +88,11 @@ static void repaint(ChfChartView *self) {
 }
 
 static void take_changes(ChfChartView *self, ChfRestyle changes) {
-    g_auto(GStrv) before = self->hidden;
+    GStrv hidden = g_strdupv((GStrv)changes.hidden);
+    g_strfreev(self->hidden);
     self->zoom.x.shown = changes.x;
     self->zoom.y.shown = changes.y;
-    self->hidden = g_strdupv((GStrv)changes.hidden);
+    self->hidden = hidden;
 }
 
 static gboolean is_same_chart(const ChfPlot *one, const ChfPlot *other) {
