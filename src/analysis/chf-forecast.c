@@ -87,15 +87,18 @@ static ChfSpan longer_of(ChfSpan a, ChfSpan b) {
     return (ChfSpan){fmax(a.low, b.low), fmax(a.high, b.high)};
 }
 
-/* Sets `totals` to what one model's calls come to, over the runs that each condition lacks. */
+/* Sets `totals` to what one model's calls come to, over the runs that each condition lacks, and
+ * adds their cost in one replication to `usd_per_replication`. */
 static gboolean forecast_model(ChfProject *project, const ChfDesign *pilot, const ChfDesign *design,
                                const gint64 *lacking, const ChfModel *model, ChfSpan *totals,
-                               GError **error) {
+                               double *usd_per_replication, GError **error) {
     double questions = 0;
+    double per_replication = 0;
     double runs = 0;
     for (guint i = 0; i < design->conditions->len; i++) {
         double each = expected_questions(design->conditions->pdata[i], model);
         questions += each * (double)lacking[i];
+        per_replication += each;
         runs += each > 0 ? (double)lacking[i] : 0;
     }
     GArray *samples[N_MEASURES];
@@ -103,6 +106,8 @@ static gboolean forecast_model(ChfProject *project, const ChfDesign *pilot, cons
         samples[measure] = g_array_new(FALSE, FALSE, sizeof(double));
     }
     gboolean sampled = sample_pilot(project, pilot, model, samples, error);
+    *usd_per_replication +=
+        per_replication * gsl_stats_mean((gpointer)samples[USD]->data, 1, samples[USD]->len);
     for (int measure = 0; measure < N_MEASURES; measure++) {
         totals[measure] = scaled(predict_mean(samples[measure], runs), questions);
         g_array_unref(samples[measure]);
@@ -133,7 +138,8 @@ static gboolean extrapolate(ChfProject *project, const ChfDesign *design, ChfFor
     for (guint i = 0; i < models->len; i++) {
         const ChfModel *model = models->pdata[i];
         ChfSpan totals[N_MEASURES];
-        if (!forecast_model(project, self->pilot->design, design, lacking, model, totals, error)) {
+        if (!forecast_model(project, self->pilot->design, design, lacking, model, totals,
+                            &self->usd_per_replication, error)) {
             return FALSE;
         }
         self->calls = sum_of(self->calls, totals[CALLS]);

@@ -23,6 +23,8 @@ typedef struct {
     gint64 runs;
     ChfSpan calls, seconds;
     ChfSpan usd; /* NAN where a price is unknown */
+    /* And the mean cost of one run of every condition. */
+    double usd_per_replication;
 } ChfForecast;
 
 /* Fills a zeroed forecast from the last pilot of the experiment that has the design's name. */

@@ -1,5 +1,6 @@
 #include "analysis/chf-tables.h"
 
+#include "analysis/chf-comparison-csv.h"
 #include "analysis/chf-league-tables.h"
 #include "analysis/chf-lives.h"
 #include "analysis/chf-pass-tables.h"
@@ -26,6 +27,7 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_SCALING] = {"scaling", N_("Scaling")},
     [CHF_TABLE_CALLS] = {"calls", N_("Model calls")},
     [CHF_TABLE_QUALITY] = {"quality", N_("Quality")},
+    [CHF_TABLE_COMPARISONS] = {"comparisons", N_("Comparisons")},
     [CHF_TABLE_RANKING] = {"ranking", N_("Ranking")},
     [CHF_TABLE_PAIRINGS] = {"pairings", N_("Pairings")},
     [CHF_TABLE_EXPLOITS] = {"exploits", N_("Exploits")},
@@ -63,6 +65,7 @@ gboolean chf_table_applies(ChfTable table, const ChfDesign *design) {
     }
     return chf_table_exists(table, design) && why_untold(table, design) == NULL &&
            (has_calls || (table != CHF_TABLE_CALLS && table != CHF_TABLE_QUALITY)) &&
+           (table != CHF_TABLE_COMPARISONS || chf_comparisons_have_default((ChfDesign *)design)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_why_not(design) == NULL);
 }
 
@@ -283,6 +286,9 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
     if (untold != NULL) {
         return chf_refuse(error, _("this experiment has no table “%s”: %s"), chf_tables[table].key,
                           _(untold));
+    }
+    if (table == CHF_TABLE_COMPARISONS) {
+        return chf_comparisons_table_write(project, experiment, rows, error);
     }
     if (table == CHF_TABLE_SCALING) {
         return chf_scaling_table_write(project, experiment, rows, error);

@@ -14,6 +14,7 @@ typedef enum {
     CHF_TABLE_SCALING,
     CHF_TABLE_CALLS,
     CHF_TABLE_QUALITY,
+    CHF_TABLE_COMPARISONS,
     /* Only a tournament has these. */
     CHF_TABLE_RANKING,
     CHF_TABLE_PAIRINGS,

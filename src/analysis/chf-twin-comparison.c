@@ -107,10 +107,10 @@ static ChfMatch judge(gboolean differs, ChfEstimate difference, double margin) {
 }
 
 /* The test is exact, as the real runs may be very few. */
-static ChfComparison compare_shares(gint64 real_hits, gint64 real_n, gint64 twin_hits,
-                                    gint64 twin_n) {
-    ChfComparison self = {.real = chf_estimate_proportion(real_hits, real_n),
-                          .twin = chf_estimate_proportion(twin_hits, twin_n)};
+static ChfTwinComparison compare_shares(gint64 real_hits, gint64 real_n, gint64 twin_hits,
+                                        gint64 twin_n) {
+    ChfTwinComparison self = {.real = chf_estimate_proportion(real_hits, real_n),
+                              .twin = chf_estimate_proportion(twin_hits, twin_n)};
     if (real_n > 0 && twin_n > 0) {
         guint n = (guint)real_n;
         gboolean differs = gsl_cdf_binomial_P((guint)real_hits, self.twin.low, n) < TAIL ||
@@ -130,8 +130,8 @@ static ChfEstimate median_of(ChfRunSample *sample) {
     return chf_estimate_median_time((ChfDuration *)sample->durations->data, sample->durations->len);
 }
 
-static ChfComparison compare_times(ChfRunSample *real, ChfRunSample *twin) {
-    ChfComparison self = {.real = median_of(real), .twin = median_of(twin)};
+static ChfTwinComparison compare_times(ChfRunSample *real, ChfRunSample *twin) {
+    ChfTwinComparison self = {.real = median_of(real), .twin = median_of(twin)};
     ChfEstimate a = in_logs(self.twin);
     ChfEstimate b = in_logs(self.real);
     ChfEstimate ratio = subtract(a, b);
@@ -147,24 +147,24 @@ static gint64 count_wins(const ChfRunSample *sample, const char *key) {
     return winner != NULL ? winner->runs : 0;
 }
 
-static double larger_share(const ChfComparison *comparison) {
+static double larger_share(const ChfTwinComparison *comparison) {
     return fmax(comparison->real.estimate, comparison->twin.estimate);
 }
 
 static int compare_commonest_first(gconstpointer one, gconstpointer other) {
     double difference = larger_share(other) - larger_share(one);
-    return difference != 0
-               ? (difference > 0) - (difference < 0)
-               : strcmp(((const ChfComparison *)one)->key, ((const ChfComparison *)other)->key);
+    return difference != 0 ? (difference > 0) - (difference < 0)
+                           : strcmp(((const ChfTwinComparison *)one)->key,
+                                    ((const ChfTwinComparison *)other)->key);
 }
 
 static void clear_comparison(gpointer data) {
-    g_free(((ChfComparison *)data)->key);
-    g_free(((ChfComparison *)data)->label);
+    g_free(((ChfTwinComparison *)data)->key);
+    g_free(((ChfTwinComparison *)data)->label);
 }
 
-static void add(GArray *comparisons, ChfComparison comparison, const char *key, const char *label,
-                ChfSubject subject) {
+static void add(GArray *comparisons, ChfTwinComparison comparison, const char *key,
+                const char *label, ChfSubject subject) {
     comparison.subject = subject;
     comparison.key = g_strdup(key);
     comparison.label = g_strdup(label);
@@ -194,8 +194,8 @@ static void add_agreement(GArray *comparisons, const ChfRunSample *real, const C
     }
     guint place = length - 1;
     place -= place > 0 && point_at(ours, place).step != point_at(theirs, place).step;
-    ChfComparison self = {.real = chf_estimate_within(point_at(ours, place).mean, 0, 1),
-                          .twin = chf_estimate_within(point_at(theirs, place).mean, 0, 1)};
+    ChfTwinComparison self = {.real = chf_estimate_within(point_at(ours, place).mean, 0, 1),
+                              .twin = chf_estimate_within(point_at(theirs, place).mean, 0, 1)};
     ChfEstimate difference = subtract(or_exact(self.twin), or_exact(self.real));
     gboolean differs = difference.low > CHF_NEGLIGIBLE || difference.high < -CHF_NEGLIGIBLE;
     gint64 fewest = MIN(self.real.n, self.twin.n);
@@ -228,21 +228,21 @@ static void add_winners(GArray *comparisons, const ChfRunSample *real, const Chf
         }
     }
     guint n_winners = comparisons->len - first;
-    qsort(&g_array_index(comparisons, ChfComparison, first), n_winners, sizeof(ChfComparison),
-          compare_commonest_first);
+    qsort(&g_array_index(comparisons, ChfTwinComparison, first), n_winners,
+          sizeof(ChfTwinComparison), compare_commonest_first);
     g_array_set_size(comparisons, first + MIN(n_winners, MOST_WINNERS));
 }
 
 GArray *chf_run_samples_compare(const ChfCondition *condition, ChfRunSample *real,
                                 ChfRunSample *twin) {
     const ChfTwinning *twinning = condition->game->twinning;
-    GArray *comparisons = g_array_new(FALSE, FALSE, sizeof(ChfComparison));
+    GArray *comparisons = g_array_new(FALSE, FALSE, sizeof(ChfTwinComparison));
     g_array_set_clear_func(comparisons, clear_comparison);
     add(comparisons,
         compare_shares(real->converged, real->durations->len, twin->converged,
                        twin->durations->len),
         "consensus_rate", _("Reached consensus"), CHF_SUBJECT_CONVERGED);
-    ChfComparison times = compare_times(real, twin);
+    ChfTwinComparison times = compare_times(real, twin);
     add(comparisons, times, "median_steps", _("Median steps"), CHF_SUBJECT_TIME);
     if (isnan(times.real.estimate) || isnan(times.twin.estimate)) {
         add_agreement(comparisons, real, twin);

@@ -51,9 +51,9 @@ typedef struct {
     ChfSubject subject;
     ChfMatch match;
     ChfEstimate real, twin;
-} ChfComparison;
+} ChfTwinComparison;
 
-/* ChfComparison: the share that converged; the median time or, where runs were cut off before it,
- * how far they had come; and the commonest winners' shares. */
+/* ChfTwinComparison: the share that converged; the median time or, where runs were cut off before
+ * it, how far they had come; and the commonest winners' shares. */
 GArray *chf_run_samples_compare(const ChfCondition *condition, ChfRunSample *real,
                                 ChfRunSample *twin);

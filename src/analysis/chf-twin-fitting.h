@@ -35,7 +35,7 @@ typedef struct {
     char *why_left_out;
     ChfFittedTwin **twins; /* for each group, or NULL */
     ChfRunSample real, twin;
-    GArray *comparisons; /* ChfComparison; NULL unless twins played */
+    GArray *comparisons; /* ChfTwinComparison; NULL unless twins played */
 } ChfTwinTrial;
 
 typedef struct {

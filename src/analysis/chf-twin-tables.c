@@ -23,7 +23,7 @@ static void add_estimate(GString *row, ChfEstimate estimate) {
 
 static void write_comparisons(ChfRows *rows, const ChfTwinTrial *trial, gboolean of_twin) {
     for (guint i = 0; i < trial->comparisons->len; i++) {
-        const ChfComparison *each = &g_array_index(trial->comparisons, ChfComparison, i);
+        const ChfTwinComparison *each = &g_array_index(trial->comparisons, ChfTwinComparison, i);
         GString *row = chf_rows_begin(rows);
         chf_csv_text(row, each->key);
         add_estimate(row, of_twin ? each->twin : each->real);

@@ -13,7 +13,7 @@
 static ChfMatch match_of(const ChfTwinTrial *trial, ChfSubject subject) {
     ChfMatch worst = CHF_MATCH_NONE;
     for (guint i = 0; trial->comparisons != NULL && i < trial->comparisons->len; i++) {
-        const ChfComparison *each = &g_array_index(trial->comparisons, ChfComparison, i);
+        const ChfTwinComparison *each = &g_array_index(trial->comparisons, ChfTwinComparison, i);
         worst = each->subject == subject ? MAX(worst, each->match) : worst;
     }
     return worst;
@@ -139,7 +139,7 @@ ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
     g_autofree char *twin_runs = g_strdup_printf(_("Twin (n = %'u)"), trial->twin.durations->len);
     ADD_ROW(table, _("Measure"), real_runs, twin_runs, _("Verdict"));
     for (guint i = 0; i < trial->comparisons->len; i++) {
-        const ChfComparison *each = &g_array_index(trial->comparisons, ChfComparison, i);
+        const ChfTwinComparison *each = &g_array_index(trial->comparisons, ChfTwinComparison, i);
         char *(*text_of)(double) = each->subject == CHF_SUBJECT_TIME ? count_text : share_text;
         g_autofree char *real = estimate_text(each->real, text_of);
         g_autofree char *twin = estimate_text(each->twin, text_of);

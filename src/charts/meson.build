@@ -12,6 +12,7 @@ engine_sources += files(
   'chf-figure-files.c',
   'chf-figure-sheet.c',
   'chf-figure.c',
+  'chf-forest-plot.c',
   'chf-frame.c',
   'chf-gallery.c',
   'chf-guides.c',

@@ -54,6 +54,8 @@ gboolean chf_command_figure(const ChfCommand *command, char **arguments, GError 
 gboolean chf_command_figures(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_transcripts(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_star(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_compare(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_power(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error);

@@ -1,5 +1,6 @@
 cli_sources = files(
   'chf-cli-code.c',
+  'chf-cli-compare.c',
   'chf-cli-extend.c',
   'chf-cli-figure.c',
   'chf-cli-figures.c',

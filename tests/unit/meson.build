@@ -3,6 +3,7 @@ unit_tests = [
   'chart-handling',
   'charts',
   'chronicle',
+  'contrast',
   'coverage',
   'delimited',
   'distribution',

@@ -2,6 +2,7 @@
 
 #include "analysis/chf-pilot.h"
 #include "analysis/chf-plan.h"
+#include "app/results/chf-power-dialog.h"
 #include "app/run/chf-stop-notice.h"
 #include "app/widgets/chf-ui.h"
 
@@ -9,7 +10,8 @@
 
 struct _ChfPilotPanel {
     GtkBox parent_instance;
-    GtkWidget *purpose, *progress, *outcome, *warning, *spend, *run_button, *read_button;
+    GtkWidget *purpose, *progress, *outcome, *warning, *spend, *run_button, *read_button,
+        *power_button;
     ChfStopNotice *stop_notice;
     ChfStudy *study;
 };
@@ -23,6 +25,11 @@ static void on_run(gpointer data) {
     } else {
         chf_study_run_pilot(study, FALSE);
     }
+}
+
+static void on_power(gpointer data) {
+    const ChfStudy *study = CHF_PILOT_PANEL(data)->study;
+    chf_power_dialog_show(data, study->path, &(ChfCompareSpec){.piloted = study->design});
 }
 
 static char *name_next_step(const ChfStudy *study) {
@@ -91,6 +98,9 @@ void chf_pilot_panel_show(ChfPilotPanel *self, ChfStudy *study) {
                            study->piloting || forecast->state == CHF_PILOT_UNFINISHED);
     gtk_widget_set_visible(self->run_button, !is_over(study));
     gtk_widget_set_visible(self->read_button, forecast->tally.finished > 0);
+    gtk_widget_set_visible(self->power_button, forecast->state == CHF_PILOT_FINISHED &&
+                                                   study->design != NULL &&
+                                                   forecast->pilot->design->conditions->len > 1);
     if (forecast->pilot != NULL) {
         show_outcome(self, forecast);
     } else {
@@ -142,4 +152,6 @@ static void chf_pilot_panel_init(ChfPilotPanel *self) {
     self->read_button =
         chf_ui_add(self, g_object_new(GTK_TYPE_BUTTON, "label", _("Read the Pilot’s Transcripts"),
                                       "action-name", "win.show-pilot", NULL));
+    self->power_button = chf_ui_add(self, gtk_button_new_with_label(_("Replications Needed…")));
+    chf_ui_on_click(self->power_button, on_power, self, NULL);
 }

@@ -1,5 +1,6 @@
 #include "app/results/chf-export.h"
 
+#include "analysis/chf-comparison-csv.h"
 #include "analysis/chf-twin-tables.h"
 #include "app/model/chf-job.h"
 #include "app/widgets/chf-dialogs.h"
@@ -103,6 +104,13 @@ void chf_export_twin_table(GtkWidget *parent, const char *project, const char *n
     Export *export = export_new(parent, project);
     export->fitting = chf_fitting_ref(fitting);
     export->table = table;
+    ask_for_path(export, _("Export Table"), name, "csv");
+}
+
+void chf_export_comparisons(GtkWidget *parent, const char *project, const char *name,
+                            ChfComparisons *comparisons) {
+    Export *export = export_new(parent, project);
+    export->text = chf_comparisons_csv_text(comparisons, FALSE);
     ask_for_path(export, _("Export Table"), name, "csv");
 }
 

@@ -1,6 +1,7 @@
 /* Asks where and how, then writes a file in the background and says so. */
 #pragma once
 
+#include "analysis/chf-comparisons.h"
 #include "analysis/chf-tables.h"
 #include "analysis/chf-twin-fitting.h"
 #include "app/model/chf-study.h"
@@ -13,4 +14,6 @@ void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table);
 void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass, ChfTable table);
 void chf_export_twin_table(GtkWidget *parent, const char *project, const char *name,
                            ChfFitting *fitting, guint table);
+void chf_export_comparisons(GtkWidget *parent, const char *project, const char *name,
+                            ChfComparisons *comparisons);
 void chf_export_design(GtkWidget *parent, ChfStudy *study);

@@ -10,6 +10,7 @@ struct _ChfPager {
     GtkBox parent_instance;
     GtkWidget *back, *place, *forward;
     guint first, total;
+    gboolean of_pairs;
 };
 
 G_DEFINE_FINAL_TYPE(ChfPager, chf_pager, GTK_TYPE_BOX)
@@ -25,8 +26,9 @@ guint chf_pager_count(ChfPager *self) {
 static void show_place(ChfPager *self, guint first) {
     self->first = first;
     guint last = first + chf_pager_count(self);
-    g_autofree char *text =
-        g_strdup_printf(_("Conditions %'u to %'u of %'u"), first + 1, last, self->total);
+    g_autofree char *text = g_strdup_printf(self->of_pairs ? _("Pairs %'u to %'u of %'u")
+                                                           : _("Conditions %'u to %'u of %'u"),
+                                            first + 1, last, self->total);
     gtk_label_set_label(GTK_LABEL(self->place), text);
     gtk_widget_set_sensitive(self->back, first > 0);
     gtk_widget_set_sensitive(self->forward, last < self->total);
@@ -36,6 +38,10 @@ static void show_place(ChfPager *self, guint first) {
 void chf_pager_set_total(ChfPager *self, guint total) {
     self->total = total;
     show_place(self, 0);
+}
+
+void chf_pager_count_pairs(ChfPager *self) {
+    self->of_pairs = TRUE;
 }
 
 static void on_clicked(GtkWidget *button, ChfPager *self) {

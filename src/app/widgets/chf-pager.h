@@ -11,5 +11,8 @@ G_DECLARE_FINAL_TYPE(ChfPager, chf_pager, CHF, PAGER, GtkBox)
 /* Goes back to the first page. */
 void chf_pager_set_total(ChfPager *self, guint total);
 
+/* Has it speak of pairs of conditions. */
+void chf_pager_count_pairs(ChfPager *self);
+
 guint chf_pager_first(ChfPager *self);
 guint chf_pager_count(ChfPager *self);

@@ -1,0 +1,132 @@
+#include "analysis/chf-arm.h"
+
+#include <glib/gi18n.h>
+
+const ChfChoice chf_effect_kinds[] = {
+    [CHF_EFFECT_MEAN] = {"mean", N_("Difference in means")},
+    [CHF_EFFECT_PROPORTION] = {"proportion", N_("Difference in proportions")},
+    [CHF_EFFECT_RATIO] = {"ratio", N_("Difference in ratios")},
+    [CHF_EFFECT_SLOPE] = {"slope", N_("Difference in slopes")},
+    [CHF_EFFECT_RESTRICTED_MEAN] = {"restricted-mean", N_("Difference in restricted means")},
+    {NULL},
+};
+
+ChfEffectKind chf_effect_kind_of(const ChfMetric *metric) {
+    switch (metric->estimator) {
+    case CHF_ESTIMATOR_PROPORTION:
+    case CHF_ESTIMATOR_SHARES:
+        return CHF_EFFECT_PROPORTION;
+    case CHF_ESTIMATOR_RATIO_OF_SUMS:
+        return CHF_EFFECT_RATIO;
+    case CHF_ESTIMATOR_SLOPE:
+        return CHF_EFFECT_SLOPE;
+    case CHF_ESTIMATOR_MEDIAN_TIME:
+    case CHF_ESTIMATOR_RESTRICTED_TIME:
+        return CHF_EFFECT_RESTRICTED_MEAN;
+    default:
+        return CHF_EFFECT_MEAN;
+    }
+}
+
+static ChfArmRun *run_of(const ChfArm *self, const ChfPoints *values, guint i) {
+    return &self->by_replication[values->replications[i] - 1];
+}
+
+/* A mean is a ratio whose denominators are all 1. */
+static void pull_ratio(ChfArm *self, const ChfPoints *values, const ChfSampling *sample) {
+    const double *y = self->kind == CHF_EFFECT_RATIO ? values->y : NULL;
+    double total = 0;
+    for (guint i = 0; i < values->n; i++) {
+        total += chf_sampling_weight(sample, values->strata[i]) * (y != NULL ? y[i] : 1);
+    }
+    for (guint i = 0; i < values->n; i++) {
+        double residual = values->x[i] - self->estimate.estimate * (y != NULL ? y[i] : 1);
+        run_of(self, values, i)->pull =
+            chf_sampling_weight(sample, values->strata[i]) * residual / total;
+    }
+}
+
+/* Returns the slope's degrees of freedom. */
+static double pull_slope(ChfArm *self, const ChfPoints *values, const ChfSampling *sample) {
+    ChfPoints line = {values->n,     values->n, values->y, values->x, values->replications,
+                      values->strata};
+    g_autofree double *influences = chf_points_influences(&line, sample);
+    for (guint i = 0; i < values->n; i++) {
+        run_of(self, values, i)->pull =
+            chf_sampling_weight(sample, values->strata[i]) * influences[i];
+    }
+    return chf_points_fit(&line, sample).freedom;
+}
+
+/* The strata's sizes were fixed, so only what varies within one is chance. A valid run without a
+ * value then has a pull too: it might have had one. */
+static void centre_in_strata(ChfArm *self, const ChfSampling *sample, const guint8 *strata) {
+    double sums[CHF_MAX_STRATA] = {0};
+    gint64 counted[CHF_MAX_STRATA] = {0};
+    for (gint64 i = 0; i < self->runs; i++) {
+        if (strata[i] != CHF_NO_STRATUM) {
+            sums[strata[i]] += self->by_replication[i].pull;
+            counted[strata[i]] += self->by_replication[i].has_value;
+        }
+    }
+    for (gint64 i = 0; i < self->runs; i++) {
+        guint8 stratum = strata[i];
+        if (stratum != CHF_NO_STRATUM) {
+            ChfArmRun *run = &self->by_replication[i];
+            double runs = (double)sample->runs[stratum];
+            run->stratum = stratum;
+            run->pull = runs > 1 ? (run->pull - sums[stratum] / runs) * sqrt(runs / (runs - 1)) : 0;
+            self->freedom[stratum] = (double)MAX(counted[stratum] - 1, 1) / runs;
+        }
+    }
+}
+
+static void list_durations(ChfArm *self, const ChfPoints *values) {
+    self->durations = g_array_sized_new(FALSE, FALSE, sizeof(ChfDuration), values->n);
+    for (guint i = 0; i < values->n; i++) {
+        ChfDuration duration = {values->x[i], values->y[i] != 0, values->replications[i]};
+        g_array_append_val(self->durations, duration);
+    }
+}
+
+void chf_arm_fill(ChfArm *self, ChfPoints *values, const ChfSampling *sample,
+                  const guint8 *strata) {
+    for (guint i = 0; i < values->n; i++) {
+        self->is_weighted |= values->strata[i] != values->strata[0];
+    }
+    if (self->kind == CHF_EFFECT_RESTRICTED_MEAN) {
+        list_durations(self, values);
+        return;
+    }
+    /* Within a single stratum the weights cancel. */
+    const ChfSampling *weights = self->is_weighted ? sample : &CHF_PLAIN_SAMPLING;
+    self->by_replication = g_new0(ChfArmRun, self->runs);
+    for (guint i = 0; i < values->n; i++) {
+        values->strata[i] = self->is_weighted ? values->strata[i] : 0;
+        *run_of(self, values, i) = (ChfArmRun){.has_value = TRUE, .is_yes = values->x[i] == 1};
+    }
+    double n = values->n;
+    double freedom = n - 1;
+    if (isnan(self->estimate.low) || n < 2) {
+        /* It has no variance, or else is compared without an interval. */
+    } else if (self->kind == CHF_EFFECT_SLOPE) {
+        freedom = pull_slope(self, values, weights);
+    } else {
+        pull_ratio(self, values, weights);
+        for (guint i = 0; !self->is_weighted && i < values->n; i++) {
+            run_of(self, values, i)->pull *= sqrt(n / (n - 1));
+        }
+    }
+    self->freedom[0] = freedom / n;
+    if (self->is_weighted) {
+        centre_in_strata(self, sample, strata);
+        for (guint i = 0; self->kind == CHF_EFFECT_SLOPE && i < sample->n_strata; i++) {
+            self->freedom[i] *= freedom / (n - 1);
+        }
+    }
+}
+
+void chf_arm_clear(ChfArm *self) {
+    g_free(self->by_replication);
+    g_clear_pointer(&self->durations, g_array_unref);
+}

@@ -1,0 +1,101 @@
+#include "analysis/chf-comparison-text.h"
+
+#include "analysis/chf-prose.h"
+
+#include <glib/gi18n.h>
+
+char *chf_p_text(double p) {
+    return p < 0.001 ? g_strdup_printf("< %.3f", 0.001)
+                     : g_strdup_printf("%.*f", fabs(p - CHF_TEST_SIZE) < 0.0005 ? 5 : 3, p);
+}
+
+static void name_tests(GString *text, guint tests) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint test = CHF_TEST_NONE + 1; chf_tests[test].key != NULL; test++) {
+        if (tests >> test & 1) {
+            g_ptr_array_add(names, _(chf_tests[test].label));
+        }
+    }
+    g_autofree char *list = chf_prose_join(names, ", ", names->len);
+    if (names->len > 0) {
+        chf_prose_say(text, ngettext("Two-sided test: %s.", "Two-sided tests: %s.", names->len),
+                      list);
+    }
+}
+
+char *chf_comparisons_describe(const ChfComparisons *self) {
+    const ChfComparison *rows = (gpointer)self->rows->data;
+    guint tests = 0;
+    gboolean any_weighted = FALSE;
+    gboolean any_partial = FALSE;
+    for (guint i = 0; i < self->rows->len; i++) {
+        const ChfContrast *contrast = &rows[i].contrast;
+        tests |= 1U << contrast->test;
+        any_weighted |= contrast->is_weighted;
+        any_partial |= contrast->pairs > 0 && 2 * contrast->pairs < contrast->effect.n;
+    }
+    GString *text = g_string_new(
+        rows->contrast.kind == CHF_EFFECT_RESTRICTED_MEAN
+            ? _("An effect is the first condition’s mean time less the second’s, both counted up "
+                "to the step at which runs were cut off; it is no difference of medians.")
+            : _("An effect is the first condition’s estimate less the second’s."));
+    if (any_weighted) {
+        chf_prose_say(text, "%s", _("Stratified runs are weighted to the true mix."));
+    }
+    if (any_partial) {
+        chf_prose_say(text, "%s", _("A run counts even if its partner has no value."));
+    }
+    name_tests(text, tests);
+    g_autofree char *family = chf_compare_family_describe(self->family);
+    if (rows->n_tests > 1) {
+        chf_prose_say(text,
+                      _("Holm’s p allows for this metric’s %'u tests (%s), but not for other "
+                        "metrics; the 95%% intervals are not adjusted."),
+                      rows->n_tests, family);
+    } else if (rows->n_tests == 1) {
+        chf_prose_say(text, "%s", _("With one test, Holm’s p is the raw p."));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_need(double replications, const ChfPowerRequest *request) {
+    g_autofree char *usd = chf_usd_text(replications * request->usd_per_replication);
+    return isnan(request->usd_per_replication)
+               ? g_strdup_printf(_("%'.0f replications per condition, at an unknown cost"),
+                                 replications)
+           : request->usd_per_replication > 0
+               ? g_strdup_printf(_("%'.0f replications per condition, about %s in all"),
+                                 replications, usd)
+               : g_strdup_printf(_("%'.0f replications per condition, at no cost"), replications);
+}
+
+char *chf_power_describe(const ChfPower *power, const ChfPowerRequest *request) {
+    return isfinite(power->replications) ? describe_need(power->replications, request)
+                                         : g_strdup_printf(_("Not available: %s"), _(power->note));
+}
+
+char *chf_power_describe_doubt(const ChfPower *power, const ChfPowerRequest *request,
+                               const ChfContrast *pilot) {
+    GString *text = g_string_new(NULL);
+    if (!isfinite(power->replications)) {
+        return g_string_free(text, FALSE);
+    }
+    chf_prose_say(text, _("That gives an 80%% chance of p < %.2f if the true difference is %.3g."),
+                  CHF_TEST_SIZE, power->difference);
+    if (request->n_tests > 1 && isfinite(power->for_family)) {
+        g_autofree char *need = describe_need(power->for_family, request);
+        chf_prose_say(text, _("For Holm’s p over %'u tests, allow %s."), request->n_tests, need);
+    }
+    g_autofree char *range = isfinite(power->most)
+                                 ? g_strdup_printf(_("%'.0f to %'.0f"), power->fewest, power->most)
+                                 : g_strdup_printf(_("%'.0f or any number more"), power->fewest);
+    chf_prose_say(text,
+                  power->is_observed
+                      ? _("The observed difference, from %'.0f replications, is unsure and tends "
+                          "to promise too much: across its 95%% interval the need is %s. Better "
+                          "name the smallest difference that would matter.")
+                      : _("The variance is judged from %'.0f replications: across its 95%% "
+                          "interval the need is %s."),
+                  pilot->spread.replications, range);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,290 @@
+#include "analysis/chf-contrast.h"
+
+#include "analysis/chf-log-rank.h"
+#include "analysis/chf-two-rates.h"
+
+#include <glib/gi18n.h>
+#include <gsl/gsl_cdf.h>
+
+const ChfChoice chf_tests[] = {
+    [CHF_TEST_NONE] = {"", N_("No test")},
+    [CHF_TEST_PAIRED_T] = {"paired-t", N_("Paired t")},
+    [CHF_TEST_PARTLY_PAIRED_T] = {"partly-paired-t", N_("Partly paired t")},
+    [CHF_TEST_WELCH] = {"welch-t", N_("Welch’s t")},
+    [CHF_TEST_MCNEMAR] = {"mcnemar-exact", N_("Exact McNemar")},
+    [CHF_TEST_FISHER] = {"fisher-exact", N_("Fisher’s exact")},
+    [CHF_TEST_NEWCOMBE] = {"newcombe-score", N_("Newcombe’s score")},
+    [CHF_TEST_LOG_RANK] = {"log-rank", N_("Log-rank")},
+    {NULL},
+};
+
+gboolean chf_conditions_share_scenarios(const ChfCondition *one, const ChfCondition *other) {
+    return one->imported == 0 && other->imported == 0 &&
+           one->streams.scenario == other->streams.scenario;
+}
+
+typedef struct {
+    double squares, freedom;
+} Part;
+
+/* The variance of the difference has independent parts: in each stratum, the replications that move
+ * both estimates, and those that move only one. So it is the paired t test's where every run has a
+ * partner, and Welch's where none has. */
+typedef struct {
+    Part both[CHF_MAX_STRATA], alone[CHF_N_SIDES][CHF_MAX_STRATA];
+    double own[CHF_N_SIDES], product;
+    gint64 pairs, gained, lost;
+    double per_replication; /* the variance, were both sides as long as the shorter */
+} Sums;
+
+static const ChfArmRun *find_run(const ChfArm *arm, gint64 place) {
+    const ChfArmRun *run = place < arm->runs ? &arm->by_replication[place] : NULL;
+    return run != NULL && (run->has_value || run->pull != 0) ? run : NULL;
+}
+
+static void add_to(Part *part, double pull, double freedom) {
+    part->squares += pull * pull;
+    part->freedom += freedom;
+}
+
+static void add_pair(Sums *sums, const ChfArm *const *arms, const ChfArmRun *const *runs) {
+    const ChfArmRun *own = runs[CHF_CONDITION];
+    const ChfArmRun *other = runs[CHF_REFERENCE];
+    add_to(&sums->both[arms[CHF_CONDITION]->is_weighted ? own->stratum : other->stratum],
+           own->pull - other->pull,
+           (arms[CHF_CONDITION]->freedom[own->stratum] +
+            arms[CHF_REFERENCE]->freedom[other->stratum]) /
+               2);
+    sums->product += own->pull * other->pull;
+    if (own->has_value && other->has_value) {
+        sums->pairs++;
+        sums->gained += own->is_yes && !other->is_yes;
+        sums->lost += !own->is_yes && other->is_yes;
+    }
+}
+
+static Sums add_up(const ChfArm *const *arms, gboolean is_shared) {
+    Sums sums = {0};
+    gint64 shorter = MIN(arms[CHF_CONDITION]->runs, arms[CHF_REFERENCE]->runs);
+    gint64 longer = MAX(arms[CHF_CONDITION]->runs, arms[CHF_REFERENCE]->runs);
+    for (gint64 place = 0; place < longer; place++) {
+        const ChfArmRun *runs[] = {find_run(arms[CHF_CONDITION], place),
+                                   find_run(arms[CHF_REFERENCE], place)};
+        gboolean is_pair = is_shared && runs[CHF_CONDITION] != NULL && runs[CHF_REFERENCE] != NULL;
+        double deviations[CHF_N_SIDES] = {0};
+        for (int side = 0; side < CHF_N_SIDES; side++) {
+            const ChfArmRun *run = runs[side];
+            if (run != NULL) {
+                sums.own[side] += run->pull * run->pull;
+                deviations[side] = run->pull * (double)arms[side]->runs;
+            }
+            if (run != NULL && !is_pair) {
+                add_to(&sums.alone[side][run->stratum], run->pull,
+                       arms[side]->freedom[run->stratum]);
+            }
+        }
+        if (is_pair) {
+            add_pair(&sums, arms, runs);
+        }
+        double gap = deviations[CHF_CONDITION] - deviations[CHF_REFERENCE];
+        sums.per_replication += place < shorter ? gap * gap / (double)shorter : 0;
+    }
+    if (!is_shared) {
+        sums.per_replication = sums.own[CHF_CONDITION] * (double)arms[CHF_CONDITION]->runs +
+                               sums.own[CHF_REFERENCE] * (double)arms[CHF_REFERENCE]->runs;
+    }
+    return sums;
+}
+
+/* With Satterthwaite's degrees of freedom. */
+static Part join_parts(const Part *parts, gsize n, Part joined) {
+    double spread = joined.squares > 0 ? joined.squares * joined.squares / joined.freedom : 0;
+    for (const Part *part = parts; part < parts + n; part++) {
+        joined.squares += part->squares;
+        spread += part->squares > 0 ? part->squares * part->squares / part->freedom : 0;
+    }
+    joined.freedom = joined.squares * joined.squares / spread;
+    return joined;
+}
+
+/* Returns the standard error, or 0 if there is no interval. */
+static double give_t_interval(ChfContrast *self, Part variance, double scale) {
+    double error = sqrt(variance.squares);
+    if (!(error * sqrt(self->spread.replications) > CHF_NEGLIGIBLE * scale)) {
+        self->effect.note = chf_no_variance;
+        return 0;
+    }
+    self->freedom = fmax(variance.freedom, 1);
+    double margin = gsl_cdf_tdist_Qinv(0.025, self->freedom) * error;
+    self->effect.low = self->effect.estimate - margin;
+    self->effect.high = self->effect.estimate + margin;
+    return error;
+}
+
+static double larger_estimate(const ChfContrast *self) {
+    return fmax(fabs(self->sides[CHF_CONDITION].estimate.estimate),
+                fabs(self->sides[CHF_REFERENCE].estimate.estimate));
+}
+
+static gboolean all_are_paired(const ChfContrast *self) {
+    return self->pairs == self->sides[CHF_CONDITION].estimate.n &&
+           self->pairs == self->sides[CHF_REFERENCE].estimate.n;
+}
+
+static void test_means(ChfContrast *self, const Sums *sums) {
+    Part variance = join_parts(sums->both, CHF_MAX_STRATA, (Part){0});
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        variance = join_parts(sums->alone[side], CHF_MAX_STRATA, variance);
+    }
+    double deviation = sqrt(sums->own[CHF_CONDITION] * self->spread.replications);
+    double error = give_t_interval(self, variance, fmax(larger_estimate(self), deviation));
+    if (error > 0) {
+        self->test = all_are_paired(self) ? CHF_TEST_PAIRED_T
+                     : self->pairs > 0    ? CHF_TEST_PARTLY_PAIRED_T
+                                          : CHF_TEST_WELCH;
+        self->p = 2 * gsl_cdf_tdist_Q(fabs(self->effect.estimate) / error, self->freedom);
+        self->spread.variance = sums->per_replication;
+    }
+}
+
+static gint64 count_yeses(const ChfEstimate *rate) {
+    return llround(rate->estimate * (double)rate->n);
+}
+
+static void test_proportions(ChfContrast *self, const Sums *sums) {
+    const ChfEstimate *own = &self->sides[CHF_CONDITION].estimate;
+    const ChfEstimate *other = &self->sides[CHF_REFERENCE].estimate;
+    /* As if one more pair had disagreed each way: pairs that all agree prove no perfect bond. */
+    double bond = sums->product > 0
+                      ? fmax(0, sums->product - 1 / ((double)own->n * (double)other->n))
+                      : sums->product;
+    double scale = sqrt(sums->own[CHF_CONDITION] * sums->own[CHF_REFERENCE]);
+    double correlation = scale > CHF_NEGLIGIBLE * CHF_NEGLIGIBLE ? bond / scale : 0;
+    ChfEstimate difference = chf_newcombe_difference(own, other, correlation);
+    if (self->is_weighted || (self->pairs > 0 && !all_are_paired(self))) {
+        self->test = CHF_TEST_NEWCOMBE;
+        self->p = chf_newcombe_p(own, other, correlation);
+    } else if (self->pairs > 0) {
+        self->test = CHF_TEST_MCNEMAR;
+        self->p = chf_mcnemar_exact(sums->gained, sums->lost);
+        difference = chf_tango_difference(sums->gained, sums->lost, self->pairs);
+    } else {
+        self->test = CHF_TEST_FISHER;
+        self->p = chf_fisher_exact(count_yeses(own), own->n, count_yeses(other), other->n);
+    }
+    self->effect.low = fmax(difference.low, -1);
+    self->effect.high = fmin(difference.high, 1);
+    self->freedom = (double)(self->pairs > 0 ? MIN(own->n, other->n) - 1 : own->n + other->n - 2);
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        const ChfEstimate *rate = &self->sides[side].estimate;
+        double runs = (double)self->sides[side].runs;
+        self->spread.yield[side] = fmin(chf_wilson_size(rate->estimate, rate->low),
+                                        chf_wilson_size(rate->estimate, rate->high)) /
+                                   runs;
+        correlation *= sqrt(runs / self->spread.replications);
+    }
+    self->spread.correlation = CLAMP(correlation, -1, 1);
+}
+
+/* The time up to which both curves are known. */
+static double find_horizon(const ChfArm *const *arms) {
+    double longest = NAN;
+    double known = INFINITY;
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        const GArray *durations = arms[side]->durations;
+        known = chf_durations_horizon((gpointer)durations->data, durations->len, known);
+        for (guint i = 0; i < durations->len; i++) {
+            longest = fmax(longest, g_array_index(durations, ChfDuration, i).time);
+        }
+    }
+    return longest > known ? known : longest;
+}
+
+/* Puts restricted means in the place of the sides' estimates, and sets each one's variance. */
+static void restrict_means(ChfContrast *self, const ChfArm *const *arms, Part *variances) {
+    self->horizon = find_horizon(arms);
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        const GArray *durations = arms[side]->durations;
+        double error = 0;
+        self->sides[side].estimate = chf_estimate_restricted_mean(
+            (gpointer)durations->data, durations->len, self->horizon, &error);
+        variances[side] = (Part){error * error, durations->len - 1.0};
+        self->spread.variance += error * error * (double)arms[side]->runs;
+    }
+}
+
+/* The log-rank test takes the two sides as independent, and so does the interval. */
+static void test_times(ChfContrast *self, const ChfArm *const *arms, const Part *variances) {
+    give_t_interval(self, join_parts(variances, CHF_N_SIDES, (Part){0}), larger_estimate(self));
+    self->p = self->effect.note == NULL
+                  ? chf_log_rank_p(arms[CHF_CONDITION]->durations, arms[CHF_REFERENCE]->durations)
+                  : NAN;
+    self->test = isnan(self->p) ? CHF_TEST_NONE : CHF_TEST_LOG_RANK;
+    double in_summary =
+        arms[CHF_CONDITION]->estimate.estimate - arms[CHF_REFERENCE]->estimate.estimate;
+    if (self->effect.note == NULL &&
+        !(fabs(in_summary - self->effect.estimate) <= CHF_NEGLIGIBLE * larger_estimate(self))) {
+        self->effect.note = N_("of means up to the horizon, not of the summary’s estimates");
+    }
+}
+
+static const char *why_no_estimate(const ChfContrast *self) {
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        const ChfEstimate *estimate = &self->sides[side].estimate;
+        if (isnan(estimate->estimate)) {
+            return estimate->note;
+        }
+    }
+    return NULL;
+}
+
+/* A side on which all runs agree is no obstacle, as the other may vary. */
+static const char *why_no_interval(const ChfContrast *self) {
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        const ChfEstimate *estimate = &self->sides[side].estimate;
+        if (estimate->n == 1) {
+            return N_("only one run");
+        }
+        if (isnan(estimate->low) && estimate->note != chf_no_variance) {
+            return estimate->note;
+        }
+    }
+    return NULL;
+}
+
+ChfContrast chf_contrast_make(const ChfArm *condition, const ChfArm *reference,
+                              gboolean is_shared) {
+    const ChfArm *arms[] = {condition, reference};
+    ChfContrast self = {
+        condition->kind, .p = NAN,
+        .freedom = NAN,  .is_weighted = condition->is_weighted || reference->is_weighted,
+        .horizon = NAN,  .spread = {(double)MIN(condition->runs, reference->runs)}};
+    gboolean of_times = self.kind == CHF_EFFECT_RESTRICTED_MEAN;
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        self.sides[side] = (ChfContrastSide){arms[side]->estimate, arms[side]->runs,
+                                             arms[side]->invalid, arms[side]->censored};
+    }
+    Part variances[CHF_N_SIDES] = {0};
+    if (of_times && !self.is_weighted) {
+        restrict_means(&self, arms, variances);
+    }
+    const ChfEstimate *own = &self.sides[CHF_CONDITION].estimate;
+    const ChfEstimate *other = &self.sides[CHF_REFERENCE].estimate;
+    self.effect = (ChfEstimate){own->n + other->n, own->estimate - other->estimate, NAN, NAN};
+    self.effect.note =
+        isnan(self.effect.estimate) ? why_no_estimate(&self) : why_no_interval(&self);
+    if (self.effect.note != NULL) {
+        return self;
+    }
+    if (of_times) {
+        test_times(&self, arms, variances);
+        return self;
+    }
+    Sums sums = add_up(arms, is_shared);
+    self.pairs = sums.pairs;
+    (self.kind == CHF_EFFECT_PROPORTION ? test_proportions : test_means)(&self, &sums);
+    if (self.effect.note == NULL && condition->censored + reference->censored > 0) {
+        self.effect.note = N_("some runs were cut off, which may bias both estimates");
+    }
+    return self;
+}

@@ -1,0 +1,83 @@
+#include "charts/chf-forest-plot.h"
+
+#include "analysis/chf-comparison-text.h"
+#include "analysis/chf-prose.h"
+#include "charts/chf-recipe.h"
+
+#include <glib/gi18n.h>
+
+#define MARGIN 0.06 /* of the span of the effects */
+
+static void note_player(GPtrArray *players, const ChfDesign *design, guint place) {
+    const char *label = _(chf_condition_played_by(design->conditions->pdata[place])->label);
+    if (!g_ptr_array_find(players, label, NULL)) {
+        g_ptr_array_add(players, (gpointer)label);
+    }
+}
+
+static char *write_note(const ChfComparisons *comparisons, guint first, guint count) {
+    g_autoptr(GPtrArray) players = g_ptr_array_new();
+    ChfBounds n = CHF_NO_BOUNDS;
+    gint64 most_invalid = 0;
+    for (guint i = first; i < first + count; i++) {
+        const ChfComparison *row = &g_array_index(comparisons->rows, ChfComparison, i);
+        note_player(players, comparisons->family->design, row->pair.condition);
+        note_player(players, comparisons->family->references, row->pair.reference);
+        for (int side = 0; side < CHF_N_SIDES; side++) {
+            chf_bounds_include(&n, (double)row->contrast.sides[side].estimate.n);
+            most_invalid = MAX(most_invalid, row->contrast.sides[side].invalid);
+        }
+    }
+    g_autofree char *who = chf_prose_join(players, "; ", players->len);
+    g_autofree char *method = chf_comparisons_describe(comparisons);
+    GString *note = g_string_new(NULL);
+    if (n.low == n.high) {
+        chf_prose_say(note, _("%s; n = %'.0f per condition."), who, n.low);
+    } else {
+        chf_prose_say(note, _("%s; n = %'.0f to %'.0f per condition."), who, n.low, n.high);
+    }
+    if (most_invalid > 0) {
+        chf_prose_say(note, _("Invalid runs are left out: up to %'ld per condition."),
+                      (long)most_invalid);
+    }
+    if (count < comparisons->rows->len) {
+        chf_prose_say(note, _("Pairs %'u to %'u of %'u."), first + 1, first + count,
+                      comparisons->rows->len);
+    }
+    chf_prose_say(note, "%s %s", _("Whiskers are 95% intervals; * marks Holm’s p < 0.05."), method);
+    return g_string_free(note, FALSE);
+}
+
+static char *name_row(const ChfComparisons *comparisons, const ChfComparison *row) {
+    g_autofree char *name = chf_compare_family_name_pair(comparisons->family, &row->pair);
+    return isnan(row->contrast.effect.low)
+               ? g_strdup_printf(_("%s: %s"), name, _(row->contrast.effect.note))
+               : g_strconcat(row->p_holm < CHF_TEST_SIZE ? "* " : "", name, NULL);
+}
+
+ChfPlot *chf_forest_plot(const ChfComparisons *comparisons, guint first, guint count) {
+    const ChfComparison *rows = &g_array_index(comparisons->rows, ChfComparison, first);
+    ChfPlot *plot = chf_plot_new();
+    plot->title = chf_measure_describe(&rows->measure, comparisons->family->design->game);
+    plot->note = write_note(comparisons, first, count);
+    plot->y = (ChfAxis){NULL, -0.5, count - 0.5, .categories = g_new0(char *, count + 1)};
+    ChfSeries *series = chf_plot_add_series(plot, CHF_MARK_ESTIMATES, NULL, count);
+    series->x_low = g_new(double, count);
+    series->x_high = g_new(double, count);
+    ChfBounds span = {0, 0};
+    for (guint i = 0; i < count; i++) {
+        const ChfEstimate *effect = &rows[i].contrast.effect;
+        plot->y.categories[i] = name_row(comparisons, &rows[i]);
+        series->y[i] = i;
+        series->x[i] = effect->estimate;
+        series->x_low[i] = effect->low;
+        series->x_high[i] = effect->high;
+        chf_bounds_include(&span, effect->estimate);
+        chf_bounds_join(&span, (ChfBounds){effect->low, effect->high});
+    }
+    double margin = span.high > span.low ? MARGIN * (span.high - span.low) : 1;
+    plot->x = (ChfAxis){g_strdup(_(chf_effect_kinds[rows->contrast.kind].label)), span.low - margin,
+                        span.high + margin};
+    chf_plot_add_guide(plot, CHF_GUIDE_VERTICAL, 0, _("no difference"));
+    return plot;
+}
