@@ -92,7 +92,7 @@ static int compare_places(gconstpointer a, gconstpointer b, gpointer x) {
     return (difference > 0) - (difference < 0);
 }
 
-/* Appends its ChfEstimates to `drawn`. */
+/* Appends its ChfReadings to `drawn`. */
 static void add_line(ChfDraft *self, GArray *cells, double *x, GArray *drawn) {
     g_array_sort_with_data(cells, compare_places, x);
     ChfSeries *series =
@@ -106,7 +106,7 @@ static void add_line(ChfDraft *self, GArray *cells, double *x, GArray *drawn) {
         chf_draft_require_measure(self, series, i, self->measure);
         series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
         chf_draft_count(self, reading.estimate.n);
-        g_array_append_val(drawn, reading.estimate);
+        g_array_append_val(drawn, reading);
     }
 }
 
@@ -115,7 +115,7 @@ static void say_caveats(ChfDraft *self, const GArray *drawn) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
     g_autofree guint *counts = g_new0(guint, self->n_shown);
     for (guint place = 0; place < self->n_shown; place++) {
-        const char *note = g_array_index(drawn, ChfEstimate, place).note;
+        const char *note = g_array_index(drawn, ChfReading, place).estimate.note;
         guint index = notes->len;
         if (note != NULL && !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, &index)) {
             g_ptr_array_add(notes, (gpointer)note);
@@ -129,13 +129,27 @@ static void say_caveats(ChfDraft *self, const GArray *drawn) {
 }
 
 static void say_method(ChfDraft *self, const ChfMetric *metric, const GArray *drawn) {
-    if (metric->estimator == CHF_ESTIMATOR_PROPORTION ||
-        metric->estimator == CHF_ESTIMATOR_SHARES) {
-        chf_draft_say_score_intervals(self);
-    } else if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
-        chf_draft_say(self, _("Kaplan-Meier medians with 95%% intervals."));
-    } else {
-        chf_draft_say(self, _("Whiskers are 95%% t intervals."));
+    guint kinds = 0;
+    ChfBounds horizons = CHF_NO_BOUNDS;
+    for (guint i = 0; i < drawn->len; i++) {
+        const ChfReading *reading = &g_array_index(drawn, ChfReading, i);
+        kinds |= 1U << reading->estimate.interval;
+        chf_bounds_include(&horizons, isnan(reading->estimate.estimate) ? NAN : reading->horizon);
+    }
+    g_autofree char *intervals = chf_intervals_describe(kinds);
+    chf_draft_say(self,
+                  metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME
+                      ? _("Kaplan-Meier medians with %s.")
+                      : _("Whiskers are %s."),
+                  intervals);
+    if (metric->estimator == CHF_ESTIMATOR_RESTRICTED_TIME && horizons.low < horizons.high) {
+        chf_draft_say(self,
+                      _("Runs count up to limits that differ, from %'.0f to %'.0f, so these means "
+                        "are not comparable."),
+                      horizons.low, horizons.high);
+    } else if (metric->estimator == CHF_ESTIMATOR_RESTRICTED_TIME &&
+               horizons.low == horizons.high) {
+        chf_draft_say(self, _("Runs count up to %'.0f."), horizons.high);
     }
     say_caveats(self, drawn);
 }
@@ -183,7 +197,7 @@ void chf_draft_measure(ChfDraft *self) {
     for (guint place = 0; place < self->n_shown; place++) {
         shown[self->shown[place]] = TRUE;
     }
-    g_autoptr(GArray) drawn = g_array_new(FALSE, FALSE, sizeof(ChfEstimate));
+    g_autoptr(GArray) drawn = g_array_new(FALSE, FALSE, sizeof(ChfReading));
     g_autoptr(GPtrArray) lines = chf_families_new(design, self->along, shown);
     for (guint i = 0; i < lines->len; i++) {
         add_line(self, lines->pdata[i], x, drawn);

@@ -144,19 +144,6 @@ static ChfPlot *plot_subject(const ChfView *view, const ChfOverlay *overlay, con
     return chf_view_style(view, plot, error);
 }
 
-ChfPlot *chf_view_plot_results(const ChfView *view, const ChfOverlay *overlay,
-                               const ChfResults *const *results, GError **error) {
-    for (guint i = 0; i < overlay->experiments->len; i++) {
-        const ChfExperiment *experiment = overlay->experiments->pdata[i];
-        g_return_val_if_fail(
-            results[i]->design->conditions->len == experiment->design->conditions->len, NULL);
-    }
-    Subject subject;
-    return find_subject(view, overlay, &subject, error)
-               ? plot_subject(view, overlay, &subject, results, error)
-               : NULL;
-}
-
 static ChfOverlay *load_overlay(const ChfView *view, ChfViewCache *cache, ChfProject *project,
                                 GError **error) {
     ChfExperiment *experiments[CHF_VIEW_MOST_EXPERIMENTS];

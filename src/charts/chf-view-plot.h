@@ -11,11 +11,6 @@
 ChfPlot *chf_view_plot(const ChfView *view, ChfViewCache *cache, ChfProject *project,
                        ChfOverlay **overlay, GError **error);
 
-/* Likewise from what the caller has gathered: for each of the overlay's experiments, results with
- * the view's chart, or with the summary for its metric. Not for a tournament's charts. */
-ChfPlot *chf_view_plot_results(const ChfView *view, const ChfOverlay *overlay,
-                               const ChfResults *const *results, GError **error);
-
 /* Whether `colour` and `facet` can be set. Any but a tournament's charts can be filtered and
  * overlaid. */
 gboolean chf_view_takes_colour(const ChfView *view, const ChfGame *game);

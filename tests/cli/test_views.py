@@ -106,6 +106,7 @@ def test_damaged_figures_are_listed_and_refused(cattle):
     assert "width" in refused.errors
 
 
+@pytest.mark.slow
 def test_bad_views_change_nothing(cattle):
     cattle.run({"name": "cars", "game": "lemons", "replications": 1})
     before = cattle.files()
