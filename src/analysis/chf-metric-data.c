@@ -13,6 +13,9 @@ typedef struct {
     double largest_denominator;
     ChfPoints points;  /* for a slope */
     GArray *durations; /* ChfDuration, for a median or a restricted mean */
+    /* Resampling is slow, and charts ask often. */
+    ChfReading last_reading;
+    gint64 read_after; /* runs; 0 before the first reading */
 } Category;
 
 typedef struct {
@@ -29,6 +32,7 @@ struct ChfMetricData {
     const ChfCondition *condition;
     const ChfSampling *sample;
     ChfSplit by, values;
+    gint64 runs; /* invalid ones too */
     Category *categories;
     ChfMoments *moments; /* for each slot */
     ChfSkew *skews;      /* for each slot, where the estimate is a mean or ratio */
@@ -202,6 +206,7 @@ static void add_parts(ChfMetricData *self, const ChfOutcome *outcome, guint stra
 
 void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
     const ChfMetric *metric = self->metric;
+    self->runs++;
     if (metric->apportion != NULL) {
         add_parts(self, outcome, stratum);
         return;
@@ -225,6 +230,7 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
 
 /* A category that is settled before play, such as a car's type, is known for invalid runs too. */
 void chf_metric_data_add_invalid(ChfMetricData *self, const ChfOutcome *outcome) {
+    self->runs++;
     int stratum = chf_sampling_find(self->sample, outcome);
     self->invalid[stratum >= 0 ? (guint)stratum : self->sample->n_strata]++;
     if (stratum < 0) {
@@ -387,13 +393,7 @@ static const char *explain_no_runs(const Part *part, const char *note) {
                : note;
 }
 
-ChfReading chf_metric_data_read(const ChfMetricData *self, const char *category,
-                                const char *value) {
-    int place = chf_split_find(&self->by, category);
-    int value_place = chf_split_find(&self->values, value);
-    if (place < 0 || value_place < 0) {
-        return chf_reading_missing(N_("not in this condition"));
-    }
+static ChfReading read_category(const ChfMetricData *self, guint place, guint value_place) {
     Part part = find_part(self, place);
     GArray *durations = part.category->durations;
     ChfReading reading = chf_reading_missing(NULL);
@@ -428,4 +428,19 @@ ChfReading chf_metric_data_read(const ChfMetricData *self, const char *category,
         reading.estimate.note = explain_no_runs(&part, reading.estimate.note);
     }
     return reading;
+}
+
+ChfReading chf_metric_data_read(const ChfMetricData *self, const char *category,
+                                const char *value) {
+    int place = chf_split_find(&self->by, category);
+    int value_place = chf_split_find(&self->values, value);
+    if (place < 0 || value_place < 0) {
+        return chf_reading_missing(N_("not in this condition"));
+    }
+    Category *own = &self->categories[place];
+    if (self->counts != NULL || self->runs == 0 || own->read_after != self->runs) {
+        own->last_reading = read_category(self, place, value_place);
+        own->read_after = self->runs;
+    }
+    return own->last_reading;
 }

@@ -42,5 +42,6 @@ typedef struct {
 
 ChfReading chf_reading_missing(const char *note);
 
-/* `category` is one of the metric's `by`, and `value` one of its shares; either may be NULL. */
+/* `category` is one of the metric's `by`, and `value` one of its shares; either may be NULL.
+ * It remembers and sorts, so two threads must not read at once. */
 ChfReading chf_metric_data_read(const ChfMetricData *self, const char *category, const char *value);

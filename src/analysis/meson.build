@@ -16,6 +16,7 @@ engine_sources += files(
   'chf-debrief.c',
   'chf-decisions.c',
   'chf-endings.c',
+  'chf-estimators-text.c',
   'chf-families.c',
   'chf-findings.c',
   'chf-forecast.c',
