@@ -17,7 +17,7 @@ static gboolean needs_escape(const char *line, const char *p) {
     gboolean could_number_a_list = ends_first_word && (g_ascii_isdigit(*line) || p - line == 1);
     return (*p == '#' && g_ascii_isspace(p[-1])) || g_str_has_prefix(p, "://") ||
            (*p == '.' && p - line >= 3 && g_ascii_strncasecmp(p - 3, "www", 3) == 0) ||
-           ((*p == '.' || *p == ')') && could_number_a_list);
+           ((*p == '.' || *p == ')') && could_number_a_list && !g_ascii_isalnum(p[1]));
 }
 
 void chf_markdown_append_text(GString *out, const char *text) {

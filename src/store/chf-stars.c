@@ -2,8 +2,13 @@
 
 #include "store/chf-sql.h"
 
+/* g_int64_hash() would put one replication of every condition in the same place. */
+static guint hash_run(gconstpointer run) {
+    return (guint)(*(const guint64 *)run * 0x9e3779b97f4a7c15 >> 32);
+}
+
 GHashTable *chf_stars_new(void) {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    return g_hash_table_new_full(hash_run, g_int64_equal, g_free, NULL);
 }
 
 GHashTable *chf_stars_read(ChfProject *project, const ChfExperiment *experiment, GError **error) {

@@ -213,11 +213,12 @@ JsonObject *chf_run_finder_get(ChfRunFinder *self) {
         const Shortcut *shortcut = &self->shortcuts[i];
         guint chosen = gtk_drop_down_get_selected(shortcut->list);
         if (chosen > 0) {
-            json_array_add_element(where, json_array_dup_element(shortcut->criteria, chosen - 1));
+            json_array_add_element(
+                where, chf_json_copy(json_array_get_element(shortcut->criteria, chosen - 1)));
         }
     }
     for (guint i = 0; i < json_array_get_length(self->criteria); i++) {
-        json_array_add_element(where, json_array_dup_element(self->criteria, i));
+        json_array_add_element(where, chf_json_copy(json_array_get_element(self->criteria, i)));
     }
     JsonObject *filter = json_object_new();
     json_object_set_array_member(filter, "where", where);

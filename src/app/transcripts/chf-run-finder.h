@@ -17,7 +17,7 @@ void chf_run_finder_reset(ChfRunFinder *self, const char *project, ChfExperiment
 /* Clears it, and then shows the criteria of `filter`, and whether it is `counted`, as chips. */
 void chf_run_finder_set(ChfRunFinder *self, const ChfRunFilter *filter);
 
-/* A ChfRunFilter's JSON. */
+/* A ChfRunFilter's JSON, which shares nothing, so that another thread may have it. */
 JsonObject *chf_run_finder_get(ChfRunFinder *self);
 
 void chf_run_finder_focus_search(ChfRunFinder *self);
