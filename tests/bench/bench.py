@@ -287,13 +287,15 @@ def window():
         project = Path(game, "window.chaffer")
         project.parent.mkdir()
         run(design | {"replications": 1}, project)
+        Path("design.json").write_text(json.dumps(design | {"name": "small", "replications": 1}))
+        chaffer("run", project, "design.json")
         with ProcessPoolExecutor(1) as process:  # a process keeps to the first bus that it meets
             phases = process.submit(measure_window, BUILD / "chaffer", project, GAMES).result()
         for phase, seconds, waits in phases:
             waits = sorted(1000 * wait for wait in waits)
             marks = (waits[len(waits) // 2], waits[len(waits) * 99 // 100], waits[-1])
             cells = " | ".join(f"{ms:.1f} ms" for ms in marks)
-            print(f"| {phase}, {game} | {seconds:.1f} s | {cells} |")
+            print(f"| {phase}, {game} | {seconds:.2f} s | {cells} |")
 
 
 def redraw():

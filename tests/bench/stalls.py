@@ -11,6 +11,8 @@ from support.desktop import Desktop, wait_for
 
 NAME, OBJECT = "org.chaffer.Chaffer", "/org/chaffer/Chaffer"
 PING_SECONDS = 0.002
+# Places in the window, at its first size.
+LARGE_ROW, SMALL_ROW, NEW_CHART = (100, 80), (100, 135), (1210, 80)
 
 
 def ping(bus):
@@ -40,19 +42,44 @@ def watch(bus, keys, is_over):
     return elapsed, waits
 
 
+def time_click(bus, log, place, *messages):
+    """For each of the window's debug messages: the seconds from a click to it, and the waits."""
+    subprocess.run(["xdotool", "mousemove", *map(str, place), "sleep", "1", "mousedown", "1"])
+    log.read()
+    began, text, waits, timings = time.perf_counter(), "", [], []
+    with subprocess.Popen(["xdotool", "mouseup", "1"]):
+        for message in messages:
+            while message not in (text := text + log.read()):
+                assert time.perf_counter() - began < 120, f"gave up waiting for {message!r}"
+                waits.append(ping(bus))
+                time.sleep(PING_SECONDS)
+            timings.append((time.perf_counter() - began, waits.copy()))
+    return timings
+
+
+def open_results(bus, log):
+    """The window keeps nothing of an experiment that it has left."""
+    subprocess.run(["xdotool", "key", "alt+3", "sleep", "10"], check=True)
+    time_click(bus, log, SMALL_ROW, "report read")
+    chart, summary = time_click(bus, log, LARGE_ROW, "chart painted", "report read")
+    [built] = time_click(bus, log, NEW_CHART, "chart painted")
+    return ("First chart", *chart), ("Whole summary", *summary), ("New Chart", *built)
+
+
 def measure_window(program, project, games):
-    """Extends the project's experiment to `games`. Gives (phase, seconds, waits) for each."""
+    """Extends the first of two experiments to `games`. Gives (phase, seconds, waits) for each."""
     with closing(sqlite3.connect(project)) as database, database:
         database.execute(
             "UPDATE experiments SET draft = json_set(design, '$.replications', "
-            "? / (SELECT count(*) FROM conditions))",
+            "? / (SELECT count(*) FROM conditions WHERE experiment = 1)) WHERE id = 1",
             (games,),
         )
     home = project.resolve().parent
     desktop = Desktop(home / "desktop")
     settings = {"GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none"}
-    settings |= {"HOME": str(home), "GSETTINGS_BACKEND": "memory"}
-    window = subprocess.Popen([program, project], env={**os.environ, **settings})
+    settings |= {"HOME": str(home), "GSETTINGS_BACKEND": "memory", "G_MESSAGES_DEBUG": "all"}
+    with open(home / "window.log", "w") as log:
+        window = subprocess.Popen([program, project], env={**os.environ, **settings}, stdout=log)
     try:
         bus = Gio.bus_get_sync(Gio.BusType.SESSION)
         bus.set_exit_on_close(False)
@@ -61,12 +88,16 @@ def measure_window(program, project, games):
         with closing(sqlite3.connect(project)) as database:
 
             def has_finished(_):
-                [(finished,)] = database.execute("SELECT sum(finished) FROM conditions")
+                [(finished,)] = database.execute(
+                    "SELECT sum(finished) FROM conditions WHERE experiment = 1"
+                )
                 return finished == games
 
             running = "Running", *watch(bus, ["ctrl+r"], has_finished)
         pages = ["alt+3", "alt+4", "alt+1", "alt+2"] * 2
-        return running, ("Paging", *watch(bus, pages, lambda seconds: seconds > 5))
+        paging = "Paging", *watch(bus, pages, lambda seconds: seconds > 5)
+        with open(home / "window.log") as log:
+            return running, paging, *open_results(bus, log)
     finally:
         window.terminate()
         window.wait()

@@ -1,19 +1,14 @@
 import json
-import os
 
-from PIL import ImageGrab
+from support.chart_clicks import click_rightmost_point
 from support.desktop import (
-    BORDER,
     BUTTON,
     CHECK_BOX,
     CHOICE,
-    IMAGE,
     LABEL,
     LIST_ITEM,
     SEARCH,
     SLIDER,
-    wait_for,
-    xdotool,
 )
 
 SMALL = {"name": "small", "game": "naming", "replications": 1}
@@ -36,24 +31,6 @@ def shares(window, title):
 def saved_draft(cli):
     [(draft,)] = cli.sql("SELECT draft FROM experiments WHERE name <> 'small'")
     return json.loads(draft)
-
-
-def click_rightmost_point(window, title):
-    """The points are all that has a strong colour."""
-    box = window.bring_into_view(IMAGE, title)
-    left, top = box.x + BORDER, box.y + BORDER
-
-    def coloured():
-        area = (left, top, left + box.width, top + box.height)
-        picture = ImageGrab.grab(area, xdisplay=os.environ["DISPLAY"]).convert("HSV")
-        pixels = picture.getchannel("S").tobytes()
-        return [
-            (i % box.width, i // box.width) for i, strength in enumerate(pixels) if strength > 90
-        ]
-
-    x, y = max(wait_for(coloured, "the points"))
-    window.point_at(box.x + x, box.y + y)
-    xdotool("click", 1)
 
 
 def test_from_a_prior_to_a_lie(launch, cli):

@@ -68,8 +68,9 @@ static void show_state(ChfExplorer *self) {
     gtk_button_set_label(GTK_BUTTON(self->save), is_new           ? _("Save Figure…")
                                                  : is_saved(self) ? _("Saved")
                                                                   : _("Save Changes"));
-    gtk_widget_set_sensitive(self->save, mistake == NULL && !is_saved(self));
-    gtk_widget_set_sensitive(self->export, mistake == NULL);
+    gboolean is_sound = mistake == NULL && !chf_live_chart_has_failed(self->live);
+    gtk_widget_set_sensitive(self->save, is_sound && !is_saved(self));
+    gtk_widget_set_sensitive(self->export, is_sound);
 }
 
 static void show_forms(ChfExplorer *self) {

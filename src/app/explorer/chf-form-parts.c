@@ -22,17 +22,20 @@ GtkWidget *chf_form_add_field(gpointer box, const char *label, GtkWidget *contro
 
 GtkWidget *chf_form_add_fold(gpointer box, const char *title, GtkWidget *child) {
     GtkWidget *head = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    g_object_set(chf_ui_add(head, chf_ui_line(title, NULL)), "tooltip-text", title, NULL);
+    chf_ui_set_line(chf_ui_add(head, chf_ui_line(NULL, NULL)), title);
     chf_ui_add(head, chf_ui_styled(gtk_label_new(NULL), "caption dim-label"));
-    gtk_widget_set_margin_top(child, 6);
-    return chf_ui_add(box, chf_ui_named(g_object_new(GTK_TYPE_EXPANDER, "label-widget", head,
-                                                     "child", child, NULL),
-                                        title));
+    GtkWidget *fold = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+    GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label-widget", head, NULL);
+    chf_ui_add(fold, chf_ui_named(expander, title));
+    /* Not inside it: an expander is a button, in which a screen reader looks for nothing. */
+    g_object_bind_property(expander, "expanded", chf_ui_add(fold, child), "visible",
+                           G_BINDING_SYNC_CREATE);
+    return fold;
 }
 
 void chf_form_set_count(GtkWidget *fold, guint chosen, guint total) {
     g_autofree char *count = g_strdup_printf(_("%u of %u"), chosen, total);
-    GtkWidget *head = gtk_expander_get_label_widget(GTK_EXPANDER(fold));
+    GtkWidget *head = gtk_expander_get_label_widget(GTK_EXPANDER(gtk_widget_get_first_child(fold)));
     gtk_label_set_text(GTK_LABEL(gtk_widget_get_last_child(head)), count);
 }
 

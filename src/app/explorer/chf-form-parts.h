@@ -15,7 +15,7 @@ GtkWidget *chf_form_stack(gpointer box);
 /* A control under its label. Returns the two together. */
 GtkWidget *chf_form_add_field(gpointer box, const char *label, GtkWidget *control);
 
-/* A GtkExpander, whose title can say how many of its choices are made. */
+/* A control that folds away under a title, which can say how many of its choices are made. */
 GtkWidget *chf_form_add_fold(gpointer box, const char *title, GtkWidget *child);
 void chf_form_set_count(GtkWidget *fold, guint chosen, guint total);
 

@@ -153,6 +153,10 @@ ChfPlot *chf_live_chart_get_plot(const ChfLiveChart *self) {
     return self->is_of_last_view ? self->plot : NULL;
 }
 
+gboolean chf_live_chart_has_failed(const ChfLiveChart *self) {
+    return self->is_of_last_view && self->view != NULL && self->plot == NULL;
+}
+
 ChfLiveChart *chf_live_chart_new(ChfShelf *shelf) {
     ChfLiveChart *self = g_object_new(CHF_TYPE_LIVE_CHART, "hexpand", TRUE, NULL);
     self->shelf = g_object_ref(shelf);

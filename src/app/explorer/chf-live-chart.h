@@ -18,3 +18,5 @@ void chf_live_chart_show(ChfLiveChart *self, ChfView *view);
 ChfChartView *chf_live_chart_get_chart(const ChfLiveChart *self);
 /* NULL unless it is of the view that was last given. */
 ChfPlot *chf_live_chart_get_plot(const ChfLiveChart *self);
+/* Whether it says, in place of a chart, why that view cannot be drawn. */
+gboolean chf_live_chart_has_failed(const ChfLiveChart *self);

@@ -47,7 +47,7 @@ static void show_row(ChfSeriesForm *self, const Row *row) {
     g_autofree char *show = g_strdup_printf(_("Show %s"), name);
     g_autofree char *up = g_strdup_printf(_("Move %s up"), name);
     g_autofree char *down = g_strdup_printf(_("Move %s down"), name);
-    g_object_set(row->label, "label", name, "tooltip-text", name, NULL);
+    chf_ui_set_line(row->label, name);
     g_object_set(chf_ui_named(row->check, show), "visible", is_entry(self, row->place), "active",
                  !find_name(self->hidden, name, NULL), NULL);
     gtk_widget_set_sensitive(chf_ui_named(row->arrows[0], up),

@@ -42,6 +42,7 @@ static void report_done(gpointer owner, gpointer job, const GError *error) {
         self->results = g_steal_pointer(&reporting->results);
         self->audit = g_steal_pointer(&reporting->audit);
     }
+    g_debug("report read"); /* the benchmark waits for this */
     g_signal_emit_by_name(self, "reported");
 }
 

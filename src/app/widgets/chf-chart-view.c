@@ -63,6 +63,7 @@ static void paint_done(gpointer owner, gpointer job, const GError *error) {
         self->zoom.x.whole = painting->zoom.x.whole;
         self->zoom.y.whole = painting->zoom.y.whole;
         set_picture(self, g_steal_pointer(&painting->drawing), g_steal_pointer(&painting->texture));
+        g_debug("chart painted"); /* the benchmark waits for this */
     }
     if (self->outdated) {
         repaint(self);

@@ -22,6 +22,9 @@ gboolean chf_check_list_is_checked(const ChfCheckList *self, guint place) {
 void chf_check_list_append(ChfCheckList *self, const char *label, gboolean is_checked) {
     g_array_append_val(self->checked, is_checked);
     gtk_string_list_append(self->labels, label);
+    /* A scroll bar is taller than a row or two. */
+    g_object_set(adw_bin_get_child(ADW_BIN(self)), "vscrollbar-policy",
+                 self->checked->len > 2 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER, NULL);
 }
 
 static void on_toggled(GtkCheckButton *box, GtkListItem *item) {
@@ -45,7 +48,7 @@ static void set_up_row(ChfCheckList *self, GtkListItem *item) {
 static void bind_row(ChfCheckList *self, GtkListItem *item) {
     const char *label = gtk_string_object_get_string(gtk_list_item_get_item(item));
     GtkCheckButton *box = GTK_CHECK_BUTTON(chf_ui_named(gtk_list_item_get_child(item), label));
-    g_object_set(gtk_check_button_get_child(box), "label", label, "tooltip-text", label, NULL);
+    chf_ui_set_line(gtk_check_button_get_child(box), label);
     gtk_check_button_set_active(box,
                                 chf_check_list_is_checked(self, gtk_list_item_get_position(item)));
 }

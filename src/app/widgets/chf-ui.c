@@ -1,6 +1,7 @@
 #include "app/widgets/chf-ui.h"
 
 #define EXCERPT_BYTES 1200
+#define SHORT_LINE_CHARACTERS 22
 
 GtkWidget *chf_ui_styled(GtkWidget *widget, const char *classes) {
     g_auto(GStrv) names = g_strsplit(classes != NULL ? classes : "", " ", -1);
@@ -112,6 +113,11 @@ void chf_ui_empty(gpointer box) {
 void chf_ui_set_text(gpointer label, const char *text) {
     gtk_label_set_label(GTK_LABEL(label), text != NULL ? text : "");
     gtk_widget_set_visible(label, text != NULL && *text != '\0');
+}
+
+void chf_ui_set_line(gpointer label, const char *text) {
+    g_object_set(label, "label", text, "tooltip-text",
+                 g_utf8_strlen(text, -1) > SHORT_LINE_CHARACTERS ? text : NULL, NULL);
 }
 
 char *chf_ui_sentence(const char *message) {

@@ -40,6 +40,9 @@ void chf_ui_empty(gpointer box);
 /* Shows the label only if there is text. */
 void chf_ui_set_text(gpointer label, const char *text);
 
+/* For a chf_ui_line() in a narrow place: a text that may be cut short is also its tooltip. */
+void chf_ui_set_line(gpointer label, const char *text);
+
 /* A message from the engine, begun with a capital. */
 char *chf_ui_sentence(const char *message);
 
