@@ -51,7 +51,7 @@ def test_a_built_chart_leads_to_its_runs_and_is_saved_as_it_stands(cli, launch):
     assert 0 < deals < 90
     click_rightmost_point(window, TITLE)
     window.find(LABEL, f"{deals} of 360 runs")
-    window.find(BUTTON, "~Remove the filter: Condition is max_messages=12")
+    window.find(BUTTON, "Remove the filter: max messages: 12")
     window.click(LIST_ITEM, "~large")
     window.click(TAB, "Results")
 

@@ -6,8 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#define LIST_HEIGHT 260
-
 typedef struct {
     GtkWindow *window;
     GtkWidget *name, *status;
@@ -128,7 +126,7 @@ void chf_combine_dialog_show(GtkWidget *parent, ChfShelf *shelf, const ChfExperi
     g_autofree char *name = chf_shelf_free_name(shelf, _("Figure"));
     self->name = g_object_new(GTK_TYPE_ENTRY, "text", name, "activates-default", TRUE, NULL);
     chf_form_add_field(content, _("Name"), chf_ui_named(self->name, _("Name")));
-    self->list = chf_check_list_new(LIST_HEIGHT);
+    self->list = chf_check_list_new();
     chf_form_add_field(content, _("Charts"), chf_ui_styled(GTK_WIDGET(self->list), "card setting"));
     self->status = chf_ui_add(content, chf_ui_label(NULL, NULL));
     offer_figures(self);

@@ -196,7 +196,7 @@ static void on_others_changed(ChfDataForm *self) {
 }
 
 static void add_others(ChfDataForm *self, GListModel *studies) {
-    self->others = chf_check_list_new(CHF_FORM_LIST_HEIGHT);
+    self->others = chf_check_list_new();
     for (guint i = 0; i < g_list_model_get_n_items(studies); i++) {
         g_autoptr(ChfStudy) study = g_list_model_get_item(studies, i);
         if (chf_study_is_frozen(study) && study->experiment != self->first &&

@@ -4,8 +4,6 @@
 #include "app/form/chf-editor.h"
 #include "app/widgets/chf-check-list.h"
 
-#define CHF_FORM_LIST_HEIGHT 230
-
 /* Gives a form's type the signal "changed". */
 void chf_form_add_signal(GType type);
 

@@ -95,8 +95,7 @@ GtkWidget *chf_level_filter_new(const ChfOverlayFactor *factor, JsonObject *json
     JsonArray *names = chf_view_json_levels(json, factor->key);
     g_autofree gboolean *kept = names != NULL ? find_kept(factor, names) : NULL;
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
-    self->list =
-        CHF_CHECK_LIST(chf_ui_add(box, GTK_WIDGET(chf_check_list_new(CHF_FORM_LIST_HEIGHT))));
+    self->list = CHF_CHECK_LIST(chf_ui_add(box, GTK_WIDGET(chf_check_list_new())));
     for (guint i = 0; i < factor->levels->len; i++) {
         const ChfOverlayLevel *level = level_at(factor, i);
         /* A filter passes over the conditions that have no such factor. */

@@ -30,44 +30,6 @@ static GPtrArray *plot_charts(const ChfResults *results) {
     return plots;
 }
 
-static void renumber(guint *condition, const GArray *cells) {
-    *condition = g_array_index(cells, guint, MIN(*condition, cells->len - 1));
-}
-
-/* Has the marks lead to the runs by their conditions' places in the whole design. */
-static void renumber_plots(const GPtrArray *plots, const GArray *cells) {
-    for (guint i = 0; plots != NULL && i < plots->len; i++) {
-        const ChfPlot *plot = plots->pdata[i];
-        for (guint j = 0; plot != NULL && j < plot->series->len; j++) {
-            ChfSeries *series = plot->series->pdata[j];
-            renumber(&series->condition, cells);
-            for (gsize mark = 0; series->conditions != NULL && mark < series->n; mark++) {
-                renumber(&series->conditions[mark], cells);
-            }
-        }
-        renumber_plots(plot != NULL ? plot->panels : NULL, cells);
-    }
-}
-
-GPtrArray *chf_report_plot_some(ChfProject *project, const ChfDesign *design, const GArray *cells,
-                                GError **error) {
-    g_autoptr(ChfDesign) part = chf_design_new_empty(design->game, json_object_ref(design->json));
-    part->replications = design->replications;
-    g_ptr_array_extend(part->factors, design->factors, NULL, NULL);
-    g_ptr_array_set_free_func(part->conditions, NULL);
-    for (guint i = 0; i < cells->len; i++) {
-        g_ptr_array_add(part->conditions,
-                        design->conditions->pdata[g_array_index(cells, guint, i)]);
-    }
-    g_autoptr(ChfResults) results = chf_results_new(part, CHF_WANT_ALL & ~CHF_WANT_SUMMARY);
-    if (!chf_project_hold_still(project, error) || !chf_results_update(results, project, error)) {
-        return NULL;
-    }
-    GPtrArray *plots = plot_charts(results);
-    renumber_plots(plots, cells);
-    return plots;
-}
-
 static ChfReport *new_empty(ChfDesign *design) {
     ChfReport *self = g_atomic_rc_box_new0(ChfReport);
     self->design = chf_design_ref(design);

@@ -37,10 +37,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfReport, chf_report_unref)
 /* As `plots`, with a NULL for each chart. */
 GPtrArray *chf_report_new_plots(const ChfGame *game);
 
-/* As `plots`, of only the conditions whose places are the guints of `cells`. */
-GPtrArray *chf_report_plot_some(ChfProject *project, const ChfDesign *design, const GArray *cells,
-                                GError **error);
-
 /* The chart to watch while it runs. */
 ChfPlot *chf_report_main_plot(const ChfReport *self);
 

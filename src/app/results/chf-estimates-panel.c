@@ -111,13 +111,12 @@ static void show_filtered(ChfEstimatesPanel *self) {
                      chf_pairing_filter_cells(self->filter));
 }
 
-void chf_estimates_panel_show(ChfEstimatesPanel *self, const char *project, ChfReport *report,
-                              const char *section) {
+void chf_estimates_panel_show(ChfEstimatesPanel *self, const ChfStudy *study, const char *section) {
     g_autoptr(ChfReport) before = self->report;
-    self->report = chf_report_ref(report);
+    self->report = chf_report_ref(study->report);
     turn_to(self, section);
-    chf_pairing_filter_follow(self->filter, project, report);
-    show_notices(self, report);
+    chf_pairing_filter_follow(self->filter, study, self->report);
+    show_notices(self, self->report);
     show_filtered(self);
 }
 

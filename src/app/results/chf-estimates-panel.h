@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/model/chf-glimpse.h"
+#include "app/model/chf-study.h"
 
 #include <adwaita.h>
 
@@ -11,9 +12,8 @@ G_DECLARE_FINAL_TYPE(ChfEstimatesPanel, chf_estimates_panel, CHF, ESTIMATES_PANE
 /* Makes ready for another design, or with NULL for none. */
 void chf_estimates_panel_build(ChfEstimatesPanel *self, const ChfDesign *design);
 
-/* `project` is the path. */
-void chf_estimates_panel_show(ChfEstimatesPanel *self, const char *project, ChfReport *report,
-                              const char *section);
+/* The study must have a report. */
+void chf_estimates_panel_show(ChfEstimatesPanel *self, const ChfStudy *study, const char *section);
 
 /* While there is no report: shows the charts that the glimpse has, and asks it for the others. */
 void chf_estimates_panel_glimpse(ChfEstimatesPanel *self, ChfGlimpse *glimpse, const char *section);

@@ -3,6 +3,7 @@
 #include "app/explorer/chf-view-json.h"
 #include "app/model/chf-job.h"
 #include "app/widgets/chf-ui.h"
+#include "charts/chf-view-plot.h"
 #include "core/chf-tournament.h"
 
 #include <glib/gi18n.h>
@@ -14,6 +15,8 @@ struct _ChfPairingFilter {
     GtkWidget *labels[CHF_SEATS], *choosers[CHF_SEATS], *notice;
 
     char *project;
+    gint64 experiment;
+    ChfViewCache *cache;
     ChfReport *report;
     GArray *cells; /* with `plots`; both NULL while nothing is left out */
     GPtrArray *plots;
@@ -24,7 +27,9 @@ struct _ChfPairingFilter {
 G_DEFINE_FINAL_TYPE(ChfPairingFilter, chf_pairing_filter, GTK_TYPE_BOX)
 
 typedef struct {
-    ChfDesign *design;
+    gint64 experiment;
+    ChfViewCache *cache;
+    GPtrArray *views; /* ChfView, for each of the game's charts */
     GArray *cells;
     GPtrArray *plots;
 } Plotting;
@@ -34,8 +39,17 @@ static void replot(ChfPairingFilter *self);
 static gboolean plot_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                           GError **error) {
     Plotting *plotting = job;
-    plotting->plots = chf_report_plot_some(project, plotting->design, plotting->cells, error);
-    return plotting->plots != NULL;
+    if (!chf_project_hold_still(project, error) ||
+        !chf_view_cache_gather(plotting->cache, project, plotting->experiment,
+                               CHF_WANT_ALL & ~CHF_WANT_SUMMARY, error)) {
+        return FALSE;
+    }
+    /* A chart that applies to none of these pairings is refused, and so left out. */
+    for (guint i = 0; i < plotting->views->len; i++) {
+        plotting->plots->pdata[i] =
+            chf_view_plot(plotting->views->pdata[i], plotting->cache, project, NULL, NULL);
+    }
+    return TRUE;
 }
 
 static void forget_plots(ChfPairingFilter *self) {
@@ -63,16 +77,50 @@ static void plot_done(gpointer owner, gpointer job, const GError *error) {
 
 static void plot_clear(gpointer job) {
     Plotting *plotting = job;
-    chf_design_unref(plotting->design);
+    chf_view_cache_unref(plotting->cache);
+    g_ptr_array_unref(plotting->views);
     g_clear_pointer(&plotting->cells, g_array_unref);
     g_clear_pointer(&plotting->plots, g_ptr_array_unref);
 }
 
-static gboolean is_chosen(const ChfPairingFilter *self, const ChfCondition *condition, int role) {
+/* NULL for all. */
+static const char *chosen_entrant(const ChfPairingFilter *self, int role) {
     GtkDropDown *chooser = GTK_DROP_DOWN(self->choosers[role]);
-    return gtk_drop_down_get_selected(chooser) == 0 ||
-           g_str_equal(gtk_string_object_get_string(gtk_drop_down_get_selected_item(chooser)),
-                       chf_tournament_entrant(condition, role));
+    return gtk_drop_down_get_selected(chooser) > 0
+               ? gtk_string_object_get_string(gtk_drop_down_get_selected_item(chooser))
+               : NULL;
+}
+
+static gboolean is_chosen(const ChfPairingFilter *self, const ChfCondition *condition, int role) {
+    const char *name = chosen_entrant(self, role);
+    return name == NULL || g_str_equal(name, chf_tournament_entrant(condition, role));
+}
+
+/* The entrants who are left to compare take the colours. */
+static void narrow(const ChfPairingFilter *self, JsonObject *json) {
+    const ChfGame *game = self->report->design->game;
+    g_autoptr(ChfView) plain =
+        chf_view_new_for_chart(self->experiment, json_object_get_string_member(json, "chart"));
+    for (int role = 0; role < CHF_SEATS; role++) {
+        const char *name = chosen_entrant(self, role);
+        if (name != NULL) {
+            chf_view_json_keep_levels(json, game->roles[role].key, (const char *[]){name, NULL});
+        } else if (chf_view_takes_colour(plain, game)) {
+            chf_view_json_set_text(json, "colour", game->roles[role].key);
+        }
+    }
+}
+
+static GPtrArray *list_views(const ChfPairingFilter *self) {
+    GPtrArray *views = g_ptr_array_new_with_free_func((GDestroyNotify)chf_view_unref);
+    for (const ChfChartRecipe *recipe = self->report->design->game->charts; recipe->key != NULL;
+         recipe++) {
+        g_autoptr(JsonObject) json = chf_view_json_new_for_chart(recipe->key);
+        chf_view_json_add_experiment(json, self->experiment);
+        narrow(self, json);
+        g_ptr_array_add(views, chf_view_new(json, NULL));
+    }
+    return views;
 }
 
 static void replot(ChfPairingFilter *self) {
@@ -92,7 +140,9 @@ static void replot(ChfPairingFilter *self) {
     chf_cancellable_drop(&self->working);
     if (cells->len > 0 && cells->len < design->conditions->len) {
         chf_job_start(&type, self->project, self, chf_cancellable_renew(&self->working),
-                      &(Plotting){chf_design_ref(design), g_steal_pointer(&cells)});
+                      &(Plotting){self->experiment, chf_view_cache_ref(self->cache),
+                                  list_views(self), g_steal_pointer(&cells),
+                                  chf_report_new_plots(design->game)});
         return;
     }
     forget_plots(self);
@@ -122,16 +172,19 @@ static void offer_entrants(ChfPairingFilter *self, const ChfDesign *design, int 
     self->filling_choosers = FALSE;
 }
 
-void chf_pairing_filter_follow(ChfPairingFilter *self, const char *project, ChfReport *report) {
+void chf_pairing_filter_follow(ChfPairingFilter *self, const ChfStudy *study, ChfReport *report) {
     g_autoptr(ChfReport) before = g_steal_pointer(&self->report);
     g_free(self->project);
-    self->project = g_strdup(project);
+    self->project = study != NULL ? g_strdup(study->path) : NULL;
+    self->experiment = study != NULL ? study->experiment->id : 0;
     self->report = report != NULL ? chf_report_ref(report) : NULL;
     gboolean applies = report != NULL && report->leagues != NULL;
     gtk_widget_set_visible(GTK_WIDGET(self), applies);
     if (!applies || before == NULL || before->design != report->design) {
         chf_cancellable_drop(&self->working);
         forget_plots(self);
+        g_clear_pointer(&self->cache, chf_view_cache_unref);
+        self->cache = applies ? chf_view_cache_new() : NULL;
         for (int role = 0; applies && role < CHF_SEATS; role++) {
             offer_entrants(self, report->design, role);
         }
@@ -151,14 +204,8 @@ const GArray *chf_pairing_filter_cells(const ChfPairingFilter *self) {
 }
 
 void chf_pairing_filter_narrow(const ChfPairingFilter *self, JsonObject *view) {
-    for (int role = 0; self->cells != NULL && role < CHF_SEATS; role++) {
-        GtkDropDown *chooser = GTK_DROP_DOWN(self->choosers[role]);
-        if (gtk_drop_down_get_selected(chooser) > 0) {
-            const char *name =
-                gtk_string_object_get_string(gtk_drop_down_get_selected_item(chooser));
-            chf_view_json_keep_levels(view, self->report->design->game->roles[role].key,
-                                      (const char *[]){name, NULL});
-        }
+    if (self->cells != NULL) {
+        narrow(self, view);
     }
 }
 
@@ -168,6 +215,7 @@ static void chf_pairing_filter_dispose(GObject *object) {
     g_clear_pointer(&self->report, chf_report_unref);
     g_clear_pointer(&self->cells, g_array_unref);
     g_clear_pointer(&self->plots, g_ptr_array_unref);
+    g_clear_pointer(&self->cache, chf_view_cache_unref);
     g_clear_pointer(&self->project, g_free);
     G_OBJECT_CLASS(chf_pairing_filter_parent_class)->dispose(object);
 }

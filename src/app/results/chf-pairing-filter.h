@@ -2,15 +2,15 @@
  * when it has other charts to show. */
 #pragma once
 
-#include "app/model/chf-report.h"
+#include "app/model/chf-study.h"
 
 #include <gtk/gtk.h>
 
 #define CHF_TYPE_PAIRING_FILTER (chf_pairing_filter_get_type())
 G_DECLARE_FINAL_TYPE(ChfPairingFilter, chf_pairing_filter, CHF, PAIRING_FILTER, GtkBox)
 
-/* `project` is the path. It hides itself unless there is a report of a tournament. */
-void chf_pairing_filter_follow(ChfPairingFilter *self, const char *project, ChfReport *report);
+/* It hides itself unless there is a report of a tournament. */
+void chf_pairing_filter_follow(ChfPairingFilter *self, const ChfStudy *study, ChfReport *report);
 
 /* As ChfReport.plots. It must have a report. */
 GPtrArray *chf_pairing_filter_plots(const ChfPairingFilter *self);

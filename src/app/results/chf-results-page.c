@@ -85,7 +85,7 @@ static gboolean show_estimates(ChfResultsPage *self, const ChfStudy *study) {
     if (self->glimpse != NULL) {
         chf_estimates_panel_glimpse(self->estimates, self->glimpse, section);
     } else if (study->report != NULL) {
-        chf_estimates_panel_show(self->estimates, study->path, study->report, section);
+        chf_estimates_panel_show(self->estimates, study, section);
     }
     return self->glimpse != NULL || study->report != NULL;
 }

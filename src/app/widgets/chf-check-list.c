@@ -2,6 +2,9 @@
 
 #include "app/widgets/chf-ui.h"
 
+#define MOST_ROWS_UNSCROLLED 8
+#define SCROLLED_HEIGHT 255 /* half a row shows that there are more */
+
 struct _ChfCheckList {
     AdwBin parent_instance;
     GtkListView *list;
@@ -22,9 +25,10 @@ gboolean chf_check_list_is_checked(const ChfCheckList *self, guint place) {
 void chf_check_list_append(ChfCheckList *self, const char *label, gboolean is_checked) {
     g_array_append_val(self->checked, is_checked);
     gtk_string_list_append(self->labels, label);
-    /* A scroll bar is taller than a row or two. */
-    g_object_set(adw_bin_get_child(ADW_BIN(self)), "vscrollbar-policy",
-                 self->checked->len > 2 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER, NULL);
+    if (self->checked->len == MOST_ROWS_UNSCROLLED + 1) {
+        g_object_set(adw_bin_get_child(ADW_BIN(self)), "vscrollbar-policy", GTK_POLICY_AUTOMATIC,
+                     "overlay-scrolling", FALSE, "min-content-height", SCROLLED_HEIGHT, NULL);
+    }
 }
 
 static void on_toggled(GtkCheckButton *box, GtkListItem *item) {
@@ -69,13 +73,8 @@ void chf_check_list_check_all(ChfCheckList *self, gboolean is_checked) {
     g_signal_emit_by_name(self, "changed");
 }
 
-ChfCheckList *chf_check_list_new(int most_height) {
-    ChfCheckList *self = g_object_new(CHF_TYPE_CHECK_LIST, NULL);
-    adw_bin_set_child(ADW_BIN(self),
-                      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                   "propagate-natural-height", TRUE, "max-content-height",
-                                   most_height, "child", self->list, NULL));
-    return self;
+ChfCheckList *chf_check_list_new(void) {
+    return g_object_new(CHF_TYPE_CHECK_LIST, NULL);
 }
 
 static void chf_check_list_finalize(GObject *object) {
@@ -95,5 +94,8 @@ static void chf_check_list_init(ChfCheckList *self) {
     GtkNoSelection *rows = gtk_no_selection_new(G_LIST_MODEL(self->labels));
     self->list = GTK_LIST_VIEW(
         chf_ui_styled(gtk_list_view_new(GTK_SELECTION_MODEL(rows), NULL), "plain-list"));
+    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                                  GTK_POLICY_NEVER, "vscrollbar-policy",
+                                                  GTK_POLICY_NEVER, "child", self->list, NULL));
     make_rows(self);
 }

@@ -7,7 +7,7 @@
 #define CHF_TYPE_CHECK_LIST (chf_check_list_get_type())
 G_DECLARE_FINAL_TYPE(ChfCheckList, chf_check_list, CHF, CHECK_LIST, AdwBin)
 
-ChfCheckList *chf_check_list_new(int most_height);
+ChfCheckList *chf_check_list_new(void);
 void chf_check_list_append(ChfCheckList *self, const char *label, gboolean is_checked);
 
 guint chf_check_list_count(const ChfCheckList *self);
