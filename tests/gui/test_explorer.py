@@ -86,9 +86,9 @@ def test_a_built_chart_leads_to_its_runs_and_is_saved_as_it_stands(cli, launch):
     xdotool("click", 4)
     window.click(BUTTON, "Save Changes")
     window.find(BUTTON, "Saved")
-    low, high = saved(cli)["Fig. 1"]["views"][0]["y_range"]
-    assert 80 < low < high < 120.5
-    assert float(window.text("Least y")) == pytest.approx(low, abs=1e-3)
+    low, high = saved(cli)["Fig. 1"]["views"][0]["x_range"]
+    assert 2 < low < high < 12
+    assert float(window.text("Least x")) == pytest.approx(low, abs=1e-3)
 
     window.click(BUTTON, "Back to Results")
     window.click(BUTTON, "Figures")

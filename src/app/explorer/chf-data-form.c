@@ -130,8 +130,6 @@ static void add_factor_controls(ChfDataForm *self, const ChfOverlay *overlay) {
     }
     if (has_factors && chf_view_takes_colour(self->view, game)) {
         add_factor_chooser(self, overlay, &colour_choice);
-    }
-    if (has_factors && chf_view_takes_facet(self->view, game)) {
         add_factor_chooser(self, overlay, &facet_choice);
     }
     for (guint i = 0; i < overlay->factors->len; i++) {

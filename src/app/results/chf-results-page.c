@@ -3,6 +3,7 @@
 #include "app/explorer/chf-data-form.h"
 #include "app/explorer/chf-explorer.h"
 #include "app/explorer/chf-figures-panel.h"
+#include "app/results/chf-compare-panel.h"
 #include "app/results/chf-estimates-panel.h"
 #include "app/results/chf-export.h"
 #include "app/results/chf-league-panel.h"
@@ -27,6 +28,7 @@ struct _ChfResultsPage {
     ChfEstimatesPanel *estimates;
     ChfLeaguePanel *league;
     ChfQualityPanel *quality;
+    ChfPage *compare;
     ChfFiguresPanel *figures;
     ChfExplorer *explorer; /* in place of all those, or NULL */
 
@@ -64,6 +66,7 @@ static void chf_results_page_reset(ChfPage *page) {
                                (GDestroyNotify)chf_saved_figure_free);
     }
     remove_explorer(self);
+    chf_page_set_study(self->compare, NULL);
     chf_figures_panel_show(self->figures, NULL, NULL);
     build(self, NULL);
     if (self->shelf != NULL) {
@@ -191,6 +194,7 @@ static void chf_results_page_refresh(ChfPage *page, ChfStudy *study, guint chang
             g_signal_connect_swapped(self->glimpse, "changed", G_CALLBACK(show_pane), self);
         }
     }
+    chf_page_set_study(self->compare, study);
     if (self->shelf == NULL) {
         open_shelf(self, study);
     }
@@ -226,6 +230,7 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     gtk_widget_class_install_action(widget_class, "results.explore", "s", explore);
     gtk_widget_class_install_action(widget_class, "results.new-chart", NULL, new_chart);
     g_type_ensure(CHF_TYPE_SECTION_BAR);
+    g_type_ensure(CHF_TYPE_COMPARE_PANEL);
     g_type_ensure(CHF_TYPE_FIGURES_PANEL);
     g_type_ensure(CHF_TYPE_ESTIMATES_PANEL);
     g_type_ensure(CHF_TYPE_LEAGUE_PANEL);
@@ -238,6 +243,7 @@ static void chf_results_page_class_init(ChfResultsPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, league);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, quality);
     gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, figures);
+    gtk_widget_class_bind_template_child(widget_class, ChfResultsPage, compare);
     gtk_widget_class_bind_template_callback(widget_class, show_pane);
     gtk_widget_class_bind_template_callback(widget_class, edit_figure);
 }

@@ -9,10 +9,11 @@
 
 #include <glib/gi18n.h>
 
-enum { FIGURES, QUALITY, N_PANES };
+enum { COMPARE, FIGURES, QUALITY, N_PANES };
 
 /* Those that are alike in every game. */
 static const ChfChoice panes[N_PANES] = {
+    [COMPARE] = {"compare", N_("Compare")},
     [FIGURES] = {"figures", N_("Figures")},
     [QUALITY] = {"quality", N_("Data Quality")},
 };

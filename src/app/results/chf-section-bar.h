@@ -15,7 +15,7 @@ void chf_section_bar_offer(ChfSectionBar *self, const ChfDesign *design);
 /* `total` is NULL while it is not known. */
 void chf_section_bar_show_verdict(ChfSectionBar *self, const ChfQuality *total);
 
-/* "tournament", "estimates", "figures" or "quality". */
+/* "tournament", "estimates", "compare", "figures" or "quality". */
 const char *chf_section_bar_pane(const ChfSectionBar *self);
 /* The section of the game's metrics and charts that "estimates" is to show; it may be NULL. */
 const char *chf_section_bar_section(const ChfSectionBar *self);
