@@ -220,10 +220,6 @@ static void clear_overlay(gpointer data) {
     g_ptr_array_unref(self->experiments);
 }
 
-ChfOverlay *chf_overlay_ref(ChfOverlay *self) {
-    return g_atomic_rc_box_acquire(self);
-}
-
 void chf_overlay_unref(ChfOverlay *self) {
     g_atomic_rc_box_release_full(self, clear_overlay);
 }

@@ -29,7 +29,6 @@ typedef struct {
 
 /* Refuses experiments of different games, and more than 2,000 conditions in all. */
 ChfOverlay *chf_overlay_new(ChfExperiment *const *experiments, guint count, GError **error);
-ChfOverlay *chf_overlay_ref(ChfOverlay *self);
 void chf_overlay_unref(ChfOverlay *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfOverlay, chf_overlay_unref)
 

@@ -212,7 +212,3 @@ gboolean chf_view_takes_colour(const ChfView *view, const ChfGame *game) {
     int chart = view->chart != NULL ? chf_recipe_find(game, view->chart, NULL) : -1;
     return view->metric != NULL || (chart >= 0 && game->charts[chart].kind != CHF_CHART_SKETCH);
 }
-
-gboolean chf_view_takes_facet(const ChfView *view, const ChfGame *game) {
-    return chf_view_takes_colour(view, game);
-}

@@ -14,4 +14,3 @@ ChfPlot *chf_view_plot(const ChfView *view, ChfViewCache *cache, ChfProject *pro
 /* Whether `colour` and `facet` can be set. Any but a tournament's charts can be filtered and
  * overlaid. */
 gboolean chf_view_takes_colour(const ChfView *view, const ChfGame *game);
-gboolean chf_view_takes_facet(const ChfView *view, const ChfGame *game);
