@@ -6,6 +6,17 @@
     <file>migrations/3.sql</file>
     <file>migrations/4.sql</file>
     <file>migrations/5.sql</file>
+    <file>codebook/auction.ini</file>
+    <file>codebook/bargaining.ini</file>
+    <file>codebook/bundles.ini</file>
+    <file>codebook/conventions.ini</file>
+    <file>codebook/double-auction.ini</file>
+    <file>codebook/lemons.ini</file>
+    <file>codebook/naming.ini</file>
+    <file>codebook/offers.ini</file>
+    <file>codebook/population.ini</file>
+    <file>codebook/reputation.ini</file>
+    <file>codebook/tables.ini</file>
     <file>example/1-cattle.json</file>
     <file>example/2-naming.json</file>
     <file>example/3-lemons.json</file>

@@ -11,13 +11,25 @@ void chf_csv_number(GString *row, double value) {
     g_string_append_c(row, ',');
 }
 
+/* A spreadsheet may trim spaces first, and in East Asia takes the wide forms too. */
+static gboolean could_run(const char *text) {
+    static const char *const wide[] = {"＝", "＋", "－", "＠"};
+    const char *start = text + strspn(text, " \t\r\n");
+    gboolean runs = *text == '\t' || *text == '\r' || (*start != '\0' && strchr("=+-@", *start));
+    for (gsize i = 0; *start == *wide[0] && i < G_N_ELEMENTS(wide); i++) {
+        runs |= g_str_has_prefix(start, wide[i]);
+    }
+    return runs;
+}
+
 void chf_csv_text(GString *row, const char *text) {
     if (text != NULL && *text != '\0') {
-        gboolean quoted = strpbrk(text, ",\"\r\n") != NULL;
+        /* LibreOffice also splits at semicolons and tabs, which could start a formula. */
+        gboolean quoted = strpbrk(text, ",;\t\"\r\n") != NULL;
         if (quoted) {
             g_string_append_c(row, '"');
         }
-        if (strchr("=+-@\t\r", *text) != NULL) {
+        if (could_run(text)) {
             g_string_append_c(row, '\'');
         }
         for (const char *p = text; *p != '\0'; p++) {

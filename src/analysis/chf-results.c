@@ -3,6 +3,8 @@
 #include "core/chf-twinning.h"
 #include "store/chf-runs.h"
 
+#include <glib/gi18n.h>
+
 #define FIRST_STRETCH 16
 
 /* A category that an earlier condition lacks goes before the next one that they share, so that one
@@ -38,6 +40,21 @@ char *chf_measure_key(const ChfMeasure *self, const ChfGame *game) {
     const char *key = game->metrics[self->metric].key;
     return self->category != NULL ? g_strjoin(".", key, self->category, self->value, NULL)
                                   : g_strjoin(".", key, self->value, NULL);
+}
+
+char *chf_measure_describe(const ChfMeasure *measure, const ChfGame *game) {
+    const ChfMetric *metric = &game->metrics[measure->metric];
+    g_autofree char *what = measure->value != NULL
+                                ? g_strdup_printf(_("%s: %s"), _(metric->label), measure->value)
+                                : g_strdup(_(metric->label));
+    if (measure->category == NULL) {
+        return g_steal_pointer(&what);
+    }
+    const ChfColumn *column = &game->columns[chf_split_column(game, metric->by)];
+    g_autofree char *by =
+        g_utf8_strdown(column->label != NULL ? _(column->label) : column->key, -1);
+    /* Translators: a metric, then a column and its value, as in "Price (car type: lemon)". */
+    return g_strdup_printf(_("%s (%s: %s)"), what, by, measure->category);
 }
 
 static void list_measures(const ChfDesign *design, guint place, GArray *measures) {

@@ -63,3 +63,5 @@ GArray *chf_design_measures(const ChfDesign *design);
 
 /* "claimed_type.lemon.peach" */
 char *chf_measure_key(const ChfMeasure *self, const ChfGame *game);
+/* "Price (car type: lemon)" */
+char *chf_measure_describe(const ChfMeasure *measure, const ChfGame *game);

@@ -21,9 +21,12 @@ static char *pass_prefix(const ChfPass *pass, guint number) {
 static void add_files(GArray *files, const ChfDesign *design, const ChfPass *pass,
                       const char *prefix) {
     for (ChfTable table = 0; chf_tables[table].key != NULL; table++) {
-        if (pass != NULL ? chf_table_is_of_passes(table) : chf_table_applies(table, design)) {
-            ChfTableFile file = {{table, .pass = pass},
-                                 g_strconcat(prefix, chf_tables[table].key, ".csv", NULL)};
+        gboolean applies =
+            pass != NULL ? chf_table_is_of_passes(table) : chf_table_applies(table, design);
+        for (int as_latex = FALSE; applies && as_latex <= chf_table_has_latex(table); as_latex++) {
+            ChfTableFile file = {
+                {table, .pass = pass, .as_latex = as_latex},
+                g_strconcat(prefix, chf_tables[table].key, as_latex ? ".tex" : ".csv", NULL)};
             g_array_append_val(files, file);
         }
     }

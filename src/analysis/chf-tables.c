@@ -1,6 +1,8 @@
 #include "analysis/chf-tables.h"
 
+#include "analysis/chf-codebook.h"
 #include "analysis/chf-comparison-csv.h"
+#include "analysis/chf-latex-tables.h"
 #include "analysis/chf-league-tables.h"
 #include "analysis/chf-lives.h"
 #include "analysis/chf-pass-tables.h"
@@ -35,6 +37,7 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_CODES] = {"codes", N_("Codes")},
     [CHF_TABLE_AGREEMENT] = {"agreement", N_("Agreement")},
     [CHF_TABLE_CONFUSION] = {"confusion", N_("Confusion")},
+    [CHF_TABLE_CODEBOOK] = {"codebook", N_("Codebook")},
     {NULL},
 };
 
@@ -44,14 +47,14 @@ gboolean chf_table_is_of_tournaments(ChfTable table) {
 
 gboolean chf_table_exists(ChfTable table, const ChfDesign *design) {
     const ChfGame *game = design->game;
-    return table < CHF_TABLE_VERDICTS &&
+    return (table < CHF_TABLE_VERDICTS || table == CHF_TABLE_CODEBOOK) &&
            (!chf_table_is_of_tournaments(table) || chf_is_tournament(design->json)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_recipe(game) != NULL) &&
            (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
            (table != CHF_TABLE_NAMES || game->has_census);
 }
 
-static const char *why_untold(ChfTable table, const ChfDesign *design) {
+const char *chf_table_why_not(ChfTable table, const ChfDesign *design) {
     return table == CHF_TABLE_MOVES || table == CHF_TABLE_SERIES
                ? chf_why_untold(design->conditions->pdata[0], CHF_UNTOLD_MOVES)
                : NULL;
@@ -63,7 +66,7 @@ gboolean chf_table_applies(ChfTable table, const ChfDesign *design) {
         const ChfCondition *condition = design->conditions->pdata[i];
         has_calls |= condition->has_models || condition->embedder != NULL;
     }
-    return chf_table_exists(table, design) && why_untold(table, design) == NULL &&
+    return chf_table_exists(table, design) && chf_table_why_not(table, design) == NULL &&
            (has_calls || (table != CHF_TABLE_CALLS && table != CHF_TABLE_QUALITY)) &&
            (table != CHF_TABLE_COMPARISONS || chf_comparisons_have_default((ChfDesign *)design)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_why_not(design) == NULL);
@@ -71,6 +74,16 @@ gboolean chf_table_applies(ChfTable table, const ChfDesign *design) {
 
 gboolean chf_table_is_of_passes(ChfTable table) {
     return table == CHF_TABLE_SUMMARY || table == CHF_TABLE_CALLS || table >= CHF_TABLE_VERDICTS;
+}
+
+gboolean chf_table_has_latex(ChfTable table) {
+    return table == CHF_TABLE_SUMMARY || table == CHF_TABLE_COMPARISONS ||
+           table == CHF_TABLE_RANKING;
+}
+
+gboolean chf_table_takes_metrics(ChfTableOptions options) {
+    return options.pass == NULL &&
+           (options.table == CHF_TABLE_SUMMARY || options.table == CHF_TABLE_COMPARISONS);
 }
 
 typedef struct {
@@ -282,7 +295,7 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
     if (table == CHF_TABLE_SUMMARY) {
         return chf_summary_csv_write(project, experiment, rows, error);
     }
-    const char *untold = why_untold(table, experiment->design);
+    const char *untold = chf_table_why_not(table, experiment->design);
     if (untold != NULL) {
         return chf_refuse(error, _("this experiment has no table “%s”: %s"), chf_tables[table].key,
                           _(untold));
@@ -318,11 +331,22 @@ gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
     g_return_val_if_fail(pass != NULL ? chf_table_is_of_passes(options.table)
                                       : chf_table_exists(options.table, experiment->design),
                          FALSE);
+    if (options.as_latex) {
+        g_return_val_if_fail(chf_table_has_latex(options.table), FALSE);
+        g_autofree char *source = chf_latex_table(project, experiment->design, options, error);
+        return source != NULL &&
+               g_output_stream_write_all(stream, source, strlen(source), NULL, NULL, error);
+    }
     g_auto(ChfRows) rows = chf_rows_make(stream, options.byte_order_mark);
-    gboolean written = pass != NULL && options.table != CHF_TABLE_CALLS
-                           ? chf_pass_table_write(project, pass, options.table, &rows, error)
-                           : write_table(project, pass != NULL ? pass->scoring : experiment,
-                                         options.table, &rows, error);
+    gboolean written = TRUE;
+    if (options.table == CHF_TABLE_CODEBOOK) {
+        chf_codebook_write(experiment->design, pass, &rows.csv);
+    } else {
+        written = pass != NULL && options.table != CHF_TABLE_CALLS
+                      ? chf_pass_table_write(project, pass, options.table, &rows, error)
+                      : write_table(project, pass != NULL ? pass->scoring : experiment,
+                                    options.table, &rows, error);
+    }
     if (written) {
         chf_csv_flush(&rows.csv);
     }

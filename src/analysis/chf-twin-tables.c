@@ -1,16 +1,18 @@
 #include "analysis/chf-twin-tables.h"
 
+#include "analysis/chf-codebook.h"
 #include "analysis/chf-rows.h"
 
 #include <glib/gi18n.h>
 
-enum { TABLE_COMPARISON, TABLE_CURVES, TABLE_RATES, TABLE_LOSS };
+enum { TABLE_COMPARISON, TABLE_CURVES, TABLE_RATES, TABLE_LOSS, TABLE_CODEBOOK };
 
 const ChfChoice chf_twin_tables[] = {
     [TABLE_COMPARISON] = {"comparison", N_("Comparison")},
     [TABLE_CURVES] = {"curves", N_("Curves")},
     [TABLE_RATES] = {"rates", N_("Rates")},
     [TABLE_LOSS] = {"log-loss", N_("Log-Loss")},
+    [TABLE_CODEBOOK] = {"codebook", N_("Codebook")},
     {NULL},
 };
 
@@ -108,15 +110,17 @@ static void write_fits(ChfCsv *csv, const ChfFitting *fitting, const char *names
     }
 }
 
-char *chf_twin_table_text(const ChfFitting *fitting, guint table) {
+char *chf_twin_table_text(const ChfFitting *fitting, guint table, gboolean byte_order_mark) {
     g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
-    g_auto(ChfRows) rows = chf_rows_make(stream, FALSE);
+    g_auto(ChfRows) rows = chf_rows_make(stream, byte_order_mark);
     if (table == TABLE_COMPARISON) {
         write_trials(&rows, fitting, "metric,n,estimate,low,high,verdict,", write_comparisons);
     } else if (table == TABLE_CURVES) {
         write_trials(&rows, fitting, "step,n,estimate,low,high,", write_curve);
     } else if (table == TABLE_RATES) {
         write_fits(&rows.csv, fitting, "rate,at,n,estimate,low,high,fitted,", write_rates);
+    } else if (table == TABLE_CODEBOOK) {
+        chf_codebook_write_for_twins(fitting->experiment->design, &rows.csv);
     } else {
         write_fits(&rows.csv, fitting, "metric,n,estimate,low,high,decisions,", write_losses);
     }

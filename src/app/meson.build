@@ -106,6 +106,7 @@ app_sources = files(
   'results/chf-summary-grid.c',
   'results/chf-summary-table.c',
   'results/chf-summary.c',
+  'results/chf-table-dialog.c',
   'run/chf-cost-text.c',
   'run/chf-run-page.c',
   'run/chf-seat-form.c',

@@ -14,21 +14,6 @@
 /* Levels that span this ratio would huddle at one end of a linear axis. */
 #define LOGARITHMIC_FROM 30
 
-char *chf_measure_describe(const ChfMeasure *measure, const ChfGame *game) {
-    const ChfMetric *metric = &game->metrics[measure->metric];
-    g_autofree char *what = measure->value != NULL
-                                ? g_strdup_printf(_("%s: %s"), _(metric->label), measure->value)
-                                : g_strdup(_(metric->label));
-    if (measure->category == NULL) {
-        return g_steal_pointer(&what);
-    }
-    const ChfColumn *column = &game->columns[chf_split_column(game, metric->by)];
-    g_autofree char *by =
-        g_utf8_strdown(column->label != NULL ? _(column->label) : column->key, -1);
-    /* Translators: a metric, then a column and its value, as in "Price (car type: lemon)". */
-    return g_strdup_printf(_("%s (%s: %s)"), what, by, measure->category);
-}
-
 static const ChfCondition *condition_at(const ChfDraft *self, guint cell) {
     return self->results->design->conditions->pdata[cell];
 }

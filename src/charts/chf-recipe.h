@@ -29,6 +29,3 @@ ChfPlot *chf_recipe_arrange(const ChfResults *results, guint chart, const ChfArr
 /* A measure's estimates along the factor `against`; or, with NULL, for each condition. */
 ChfPlot *chf_recipe_arrange_measure(const ChfResults *results, const ChfMeasure *measure,
                                     const char *against, const ChfArrangement *how, GError **error);
-
-/* "Price (car type: lemon)" */
-char *chf_measure_describe(const ChfMeasure *measure, const ChfGame *game);

@@ -1,5 +1,6 @@
 /* `compare` and `power`. */
 #include "analysis/chf-comparison-csv.h"
+#include "analysis/chf-latex-tables.h"
 #include "charts/chf-figure.h"
 #include "charts/chf-forest-plot.h"
 #include "cli/chf-cli.h"
@@ -178,7 +179,9 @@ gboolean chf_command_compare(const ChfCommand *command, char **arguments, GError
     if (request.output != NULL && chf_figure_format_of(request.output) >= 0) {
         return draw(&request, comparisons, size, error);
     }
-    g_autofree char *text = chf_comparisons_csv_text(comparisons, request.excel);
+    g_autofree char *text = chf_command_wants_latex(request.output)
+                                ? chf_latex_comparisons(comparisons)
+                                : chf_comparisons_csv_text(comparisons, request.excel);
     return put(&request, text, error);
 }
 

@@ -44,13 +44,34 @@ static gboolean print_table(GOutputStream *stream, gpointer data, GError **error
     return chf_table_write(table->project, table->experiment, table->how, stream, error);
 }
 
+gboolean chf_command_wants_latex(const char *output) {
+    const char *suffix = output != NULL ? strrchr(output, '.') : NULL;
+    return suffix != NULL && g_ascii_strcasecmp(suffix, ".tex") == 0;
+}
+
+static gboolean check_format(ChfTableOptions how, GError **error) {
+    if (how.as_latex && !chf_table_has_latex(how.table)) {
+        return chf_refuse(error,
+                          _("only summary, comparisons and ranking can be written as LaTeX"));
+    }
+    if (how.as_latex && how.byte_order_mark) {
+        return chf_refuse(error, _("--excel is for CSV, not for LaTeX"));
+    }
+    return how.metrics == NULL || (how.as_latex && chf_table_takes_metrics(how)) ||
+           chf_refuse(error, _("--metric is for an experiment’s summary or comparisons as LaTeX, "
+                               "with -o FILE.tex"));
+}
+
 gboolean chf_command_export(const ChfCommand *command, char **arguments, GError **error) {
     g_autofree char *output = NULL;
     g_autofree char *pass_name = NULL;
+    g_auto(GStrv) metrics = NULL;
     gboolean excel = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-         N_("Where to write (default: standard output)"), N_("FILE")},
+         N_("Where to write (default: standard output); a .tex file gets LaTeX"), N_("FILE")},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &metrics,
+         N_("A metric to show in LaTeX (default: all)"), N_("METRIC")},
         {"excel", 0, 0, G_OPTION_ARG_NONE, &excel, N_("Add the byte-order mark that Excel needs")},
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &pass_name, N_("Write this scoring pass’s table"),
          N_("PASS")},
@@ -71,7 +92,11 @@ gboolean chf_command_export(const ChfCommand *command, char **arguments, GError 
     if (table < 0) {
         return FALSE;
     }
-    ChfTableOptions how = {table, excel, pass};
+    ChfTableOptions how = {table, excel, pass, chf_command_wants_latex(output),
+                           (const char *const *)metrics};
+    if (!check_format(how, error)) {
+        return FALSE;
+    }
     if (output != NULL) {
         return chf_table_save(project, experiment, how, output, error);
     }

@@ -19,6 +19,7 @@
 typedef struct {
     char *output, *folder, *format, *name;
     gint64 population, replications;
+    gboolean excel;
 } Options;
 
 static void options_clear(Options *self) {
@@ -100,7 +101,7 @@ static gboolean save_report(ChfProject *project, const ChfFitting *fitting, cons
     for (guint i = 0; saved && chf_twin_tables[i].key != NULL; i++) {
         g_autofree char *path =
             g_strdup_printf("%s/%s.csv", options->folder, chf_twin_tables[i].key);
-        g_autofree char *text = chf_twin_table_text(fitting, i);
+        g_autofree char *text = chf_twin_table_text(fitting, i, options->excel);
         saved = save_text(project, path, text, error);
     }
     for (guint i = 0; saved && i < fitting->n_trials; i++) {
@@ -175,6 +176,8 @@ gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **
          N_("Write the check’s CSV tables and figures into this folder"), N_("FOLDER")},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &options.format,
          N_("Of those figures: png (the default), pdf or svg"), N_("FORMAT")},
+        {"excel", 0, 0, G_OPTION_ARG_NONE, &options.excel,
+         N_("Add the byte-order mark that Excel needs")},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, entries, arguments, error);

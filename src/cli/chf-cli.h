@@ -32,6 +32,10 @@ ChfPass *chf_command_load_pass(ChfProject *project, ChfExperiment *experiment, c
 
 /* To standard output, whose reader may leave early. */
 gboolean chf_command_print(ChfStreamWriter write, gpointer data, GError **error);
+
+/* `output` is the file of -o, or NULL. */
+gboolean chf_command_wants_latex(const char *output);
+
 void chf_command_print_json(JsonObject *object);
 void chf_command_print_messages(const char *system, const char *user);
 

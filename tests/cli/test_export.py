@@ -1,5 +1,7 @@
 """Tables and figures as files."""
 
+import re
+import resource
 import subprocess
 from xml.etree import ElementTree
 
@@ -35,20 +37,23 @@ def test_tables_have_their_published_columns_and_order(cli):
 
 
 def test_awkward_text_survives_and_no_cell_is_a_formula(cli, server):
-    plain = ['Say "moo", twice', "two\nlines", "two\r\nlines", "成交 🐄", "a=b"]
-    formulas = ["=1+1", "+1", "-1", "@SUM(A1)", '=T("a,b")']
+    plain = ['Say "moo", twice', "two\nlines", "two\r\nlines", "成交 🐄", "a=b", "a;=b"]
+    formulas = ["=1+1", "+1", "-1", "@SUM(A1)", '=T("a,b")', "＝1+1"]
     texts = plain + formulas
     server.respond = lambda request: {
         "message": texts[request.number],
         "price": 200 if request.is_seller else 50,
     }
     vary = {'=odd, "name"': {"levels": {"@level": {}}}}
-    cli.run(model_bargaining(server, replications=1, vary=vary))
+    cli.run(model_bargaining(server, replications=1, vary=vary, rules={"max_messages": 12}))
     moves = cli.table("moves")
     assert column(moves, "message") == plain + [f"'{formula}" for formula in formulas]
     assert moves[0]['\'=odd, "name"'] == "'@level"
-    for row in moves + cli.table("calls"):
-        assert not any(cell.startswith(tuple("=+-@")) for cell in row.values())
+    assert b',"a;=b",' in cli.export("moves")
+    for table in "moves", "calls", "runs", "summary", "quality", "codebook":
+        for row in cli.table(table):
+            for cell in *row, *row.values():
+                assert not cell.startswith(tuple("=+-@")) or re.fullmatch(r"-[\d.]+", cell)
 
 
 def test_a_negative_number_stays_a_number(cli, server):
@@ -67,6 +72,21 @@ def test_a_file_holds_what_is_printed_and_excel_gets_its_mark(cli):
     files = cli.files()
     del files[cli.project.name]
     assert files == {"plain.csv": printed, "für Excel.csv": b"\xef\xbb\xbf" + printed}
+
+
+def test_an_export_that_is_killed_leaves_no_half_of_a_table(cli):
+    cli.run(bargaining(replications=3000))
+    (cli.folder / "old.csv").write_text("old")
+    for name in "old.csv", "new.csv":
+        killed = subprocess.run(
+            [cli.program, "export", cli.project, "cattle", "moves", "-o", cli.folder / name],
+            env=cli.environment,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+            capture_output=True,
+            check=False,
+        )
+        assert killed.returncode != 0
+    assert cli.files()["old.csv"] == b"old" and "new.csv" not in cli.files()
 
 
 def test_a_reader_that_stops_early_leaves_nothing_behind(cli):

@@ -32,7 +32,8 @@ def test_judge_a_market_then_code_it_blind_across_a_restart(launch, cli, server)
     assert len(server.requests) == played + 4
 
     window.click(BUTTON, "Scores")
-    window.click(BUTTON, "Export CSV: Summary")
+    window.click(BUTTON, "Export Table: Summary")
+    window.click(BUTTON, "Export…")
     window.choose_file(cli.folder / "scores.csv")
     window.find(LABEL, "Exported scores.csv")
     exported = cli("export", cli.project, "cars", "summary", "--pass", "honesty").output

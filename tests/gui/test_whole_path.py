@@ -27,7 +27,8 @@ def export(window, cli, chart_title, chart):
     window.click(BUTTON, "Export…")
     window.choose_file(figure)
     wait_for(figure.exists, "the figure")  # its toast can pass before a busy machine looks
-    window.click(BUTTON, "Export CSV: Runs")
+    window.click(BUTTON, "Export Table: Runs")
+    window.click(BUTTON, "Export…")
     window.choose_file(table)
     window.quit()
 

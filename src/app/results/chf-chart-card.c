@@ -119,7 +119,7 @@ static void chf_chart_card_init(ChfChartCard *self) {
 
 GtkWidget *chf_table_button_new(guint table) {
     const char *label = _(chf_tables[table].label);
-    g_autofree char *name = g_strdup_printf(_("Export CSV: %s"), label);
+    g_autofree char *name = g_strdup_printf(_("Export Table: %s"), label);
     GtkWidget *button = gtk_button_new_with_label(label);
     gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", table);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "results.export-table");

@@ -255,8 +255,8 @@ static void add_results(ChfComparePanel *self, GtkWidget *box) {
     GtkWidget *head = chf_ui_add(
         box, chf_ui_heading(_("Comparisons"), _("First less second, with 95% intervals")));
     add_button(self, head, _("Replications Needed…"), plan_power);
-    chf_ui_named(add_button(self, head, _("Export CSV…"), export_table),
-                 _("Export these comparisons as CSV"));
+    chf_ui_named(add_button(self, head, _("Export Table…"), export_table),
+                 _("Export these comparisons as a table"));
     self->pager = g_object_new(CHF_TYPE_PAGER, NULL);
     chf_pager_count_pairs(self->pager);
     chf_ui_add(box, GTK_WIDGET(self->pager));

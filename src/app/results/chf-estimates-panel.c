@@ -141,7 +141,7 @@ static void chf_estimates_panel_class_init(ChfEstimatesPanelClass *klass) {
 static void add_summary(ChfEstimatesPanel *self, GtkWidget *box) {
     chf_ui_add(box, chf_ui_heading(_("Summary"), _("Estimates with 95% intervals")));
     GtkWidget *exports = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
-    g_object_set(chf_ui_add(exports, chf_ui_label(_("Export CSV"), NULL)), "hexpand", TRUE,
+    g_object_set(chf_ui_add(exports, chf_ui_label(_("Export Table"), NULL)), "hexpand", TRUE,
                  "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
     self->table_buttons = chf_ui_add(
         exports,

@@ -136,7 +136,7 @@ static void add_ranking(ChfLeaguePanel *self, GtkWidget *box) {
 
     GtkWidget *exports = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
     gtk_widget_set_halign(exports, GTK_ALIGN_END);
-    chf_ui_add(exports, gtk_label_new(_("Export CSV")));
+    chf_ui_add(exports, gtk_label_new(_("Export Table")));
     GtkWidget *buttons =
         chf_ui_add(exports, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0), "linked"));
     for (guint table = CHF_TABLE_RANKING; chf_table_is_of_tournaments(table); table++) {

@@ -207,7 +207,7 @@ static void add_table_head(ChfQualityPanel *self, GtkWidget *box) {
         GTK_CHECK_BUTTON(chf_ui_add(head, g_object_new(GTK_TYPE_CHECK_BUTTON, "label",
                                                        _("Worst first"), "active", TRUE, NULL)));
     g_signal_connect_swapped(self->worst_first, "toggled", G_CALLBACK(show_first_page), self);
-    chf_ui_add(head, g_object_new(GTK_TYPE_BUTTON, "label", _("Export CSV…"), "action-target",
+    chf_ui_add(head, g_object_new(GTK_TYPE_BUTTON, "label", _("Export Table…"), "action-target",
                                   g_variant_new_uint32(CHF_TABLE_QUALITY), "action-name",
                                   "results.export-table", NULL));
 }

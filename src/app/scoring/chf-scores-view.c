@@ -141,6 +141,7 @@ static void show_report(View *self, ChfScoreReport *report) {
         if (report->pass->scorer == CHF_SCORER_JUDGE) {
             chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_CALLS);
         }
+        chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_CODEBOOK);
     }
     if (same_item) {
         chf_table_view_refresh(gtk_scrolled_window_get_child(self->table_holder));

@@ -1,5 +1,6 @@
 #include "app/scoring/chf-scoring-page.h"
 
+#include "analysis/chf-tables.h"
 #include "app/model/chf-pass-draft.h"
 #include "app/scoring/chf-agreement-view.h"
 #include "app/scoring/chf-pass-form.h"
@@ -32,6 +33,11 @@ struct _ChfScoringPage {
 };
 
 G_DEFINE_FINAL_TYPE(ChfScoringPage, chf_scoring_page, CHF_TYPE_PAGE)
+
+static gboolean lacks_moves(const ChfStudy *study) {
+    return chf_study_is_imported(study) &&
+           chf_table_why_not(CHF_TABLE_MOVES, study->experiment->design) != NULL;
+}
 
 static void chf_scoring_page_refresh(ChfPage *page, ChfStudy *study, guint changes);
 
@@ -219,6 +225,7 @@ static void chf_scoring_page_refresh(ChfPage *page, ChfStudy *study, guint chang
     list_passes(self, gradings);
     gtk_widget_set_visible(self->back_button, gradings->len > 0);
     const char *screen = chf_study_total(study)->finished == 0     ? "no-runs"
+                         : lacks_moves(study)                      ? "no-moves"
                          : !study->passes_loaded                   ? "loading"
                          : self->choosing || self->grading == NULL ? "rubrics"
                          : !self->grading->counted                 ? "loading"

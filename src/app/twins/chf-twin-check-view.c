@@ -148,12 +148,12 @@ static void add_section(View *self, GtkWidget *head, const char *list_name, GtkS
 }
 
 static void add_table_buttons(const View *self) {
-    GtkWidget *head = chf_ui_add(self->widget, chf_ui_heading(_("Export CSV"), NULL));
+    GtkWidget *head = chf_ui_add(self->widget, chf_ui_heading(_("Export Table"), NULL));
     GtkWidget *buttons =
         chf_ui_add(head, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0), "linked"));
     for (guint i = 0; chf_twin_tables[i].key != NULL; i++) {
         const char *label = _(chf_twin_tables[i].label);
-        chf_ui_add(buttons, new_export_button(label, g_strdup_printf(_("Export CSV: %s"), label),
+        chf_ui_add(buttons, new_export_button(label, g_strdup_printf(_("Export Table: %s"), label),
                                               (Offer){self, chf_twin_tables[i].key, .table = i}));
     }
 }

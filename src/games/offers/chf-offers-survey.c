@@ -343,6 +343,26 @@ static void remark(const Survey *self, GString *out) {
     }
 }
 
+/* A spreadsheet's last row would pass for a game. */
+static gboolean check_last_row(const Survey *self, GError **error) {
+    static const char *const words[] = {" total totals grandtotal sum mean average "};
+    guint last = chf_delimited_n_rows(self->table) - 1;
+    for (guint column = 0; column < chf_delimited_n_columns(self->table); column++) {
+        const char *cell = chf_delimited_cell(self->table, last, column);
+        gboolean sums_up =
+            find_word(cell, words, 1) == 0 && (int)column != self->all->columns[TOLD_GOODS];
+        for (guint row = 0; sums_up && row < last; row++) {
+            sums_up = !same_cell(self, row, last, (int)column);
+        }
+        if (sums_up && last > 0) {
+            return chf_delimited_refuse(self->table, last, error,
+                                        _("“%s” seems to sum up the rows above; delete this row"),
+                                        cell);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean check_columns(const Survey *self, GError **error) {
     const int *columns = self->all->columns;
     if (columns[TOLD_RESERVE + SELLER] == columns[TOLD_RESERVE + BUYER] && !has(self, TOLD_ROLE)) {
@@ -361,7 +381,7 @@ gpointer chf_offers_import_survey(const ChfImportRows *all, GString *remarks, GE
     g_autofree ToldGame *games = g_new(ToldGame, n_rows);
     g_autofree guint *partners = memset(g_new(guint, n_rows), 0xFF, n_rows * sizeof(guint));
     find_keys(&self);
-    gboolean sound = check_columns(&self, error) &&
+    gboolean sound = check_columns(&self, error) && check_last_row(&self, error) &&
                      (self.keys[KEY_GAME] >= 0 ? find_partners(&self, partners, error)
                                                : check_unlabelled(&self, error));
     for (guint row = 0; sound && row < n_rows; row++) {
