@@ -46,10 +46,10 @@ static G_GNUC_PRINTF(3, 4) char *begin_file(const Writing *self, GError **error,
 /* Takes `text`, which is NULL after a failure. An empty one makes no file. */
 static gboolean write_text(const Writing *self, const char *name, char *text, GError **error) {
     g_autofree char *taken = text;
-    if (text == NULL || *text == '\0') {
-        return text != NULL;
+    if (taken == NULL || *taken == '\0') {
+        return taken != NULL;
     }
-    g_autofree char *whole = g_strconcat(g_strchomp(text), "\n", NULL);
+    g_autofree char *whole = g_strconcat(g_strchomp(taken), "\n", NULL);
     g_autofree char *path = begin_file(self, error, "%s/%s", self->home, name);
     return path != NULL && g_file_set_contents(path, whole, -1, error);
 }

@@ -60,17 +60,16 @@ static gboolean replace(ChfProject *copy, const char *from, const char *to, GErr
     static const char *const statements[] = {
         "UPDATE experiments SET design = replace(design, ?3, ?4)",
         "UPDATE conditions SET settings = replace(settings, ?3, ?4)",
-        "UPDATE calls SET request = replace(request, ?3, ?4), request_hash = iif(request_hash = "
-        "hash_request(request), hash_request(replace(request, ?3, ?4)), request_hash) "
-        "WHERE instr(request, ?3)",
-        "UPDATE calls SET response = replace(response, ?3, ?4), model = iif(model = ?1, ?2, "
-        "model), "
-        "requested_model = iif(requested_model = ?1, ?2, requested_model), returned_model = "
-        "iif(returned_model = ?1, ?2, returned_model) WHERE ?1 IN (requested_model, "
-        "returned_model) OR instr(response, ?3)",
+        ("UPDATE calls SET request = replace(request, ?3, ?4), request_hash = iif(request_hash = "
+         "hash_request(request), hash_request(replace(request, ?3, ?4)), request_hash) "
+         "WHERE instr(request, ?3)"),
+        ("UPDATE calls SET response = replace(response, ?3, ?4), model = iif(model = ?1, ?2, "
+         "model), requested_model = iif(requested_model = ?1, ?2, requested_model), "
+         "returned_model = iif(returned_model = ?1, ?2, returned_model) "
+         "WHERE ?1 IN (requested_model, returned_model) OR instr(response, ?3)"),
         /* The server may have escaped the name in another way. */
-        "UPDATE calls SET response = json_set(response, '$.model', json(?4)) WHERE returned_model "
-        "= ?2 AND iif(json_valid(response), response ->> 'model' = ?1, FALSE)",
+        ("UPDATE calls SET response = json_set(response, '$.model', json(?4)) WHERE returned_model "
+         "= ?2 AND iif(json_valid(response), response ->> 'model' = ?1, FALSE)"),
     };
     g_autofree char *quoted_from = quote(from);
     g_autofree char *quoted_to = quote(to);
