@@ -49,7 +49,7 @@ static gboolean all_fit(char **names, const ChfTextStyle *style) {
     return fit;
 }
 
-/* Names are shortened only once more depth and a smaller font have both failed. */
+/* Names are shortened only once a smaller font and more depth have both failed. */
 static ChfTextStyle choose_row_style(char **names, double slot, double depth, double em) {
     /* Rows of single lines need less than a paragraph's leading. */
     double largest = fmin(FONT * em, fmax(LEAST_FONT * em, slot / 1.1));
@@ -57,9 +57,9 @@ static ChfTextStyle choose_row_style(char **names, double slot, double depth, do
     double word = measure_longest_word(names);
     ChfTextStyle style = {0};
     for (int attempt = 0; attempt < 2 * FONT_STEPS; attempt++) {
-        int step = attempt / 2;
+        int step = attempt % FONT_STEPS;
         style.size = largest + (smallest - largest) * step / (FONT_STEPS - 1);
-        style.max_width = fmax(depth * (attempt % 2 == 0 ? 1 : OVERDRAFT), em);
+        style.max_width = fmax(depth * (attempt < FONT_STEPS ? 1 : OVERDRAFT), em);
         style.max_lines = (int)fmin(slot / (CHF_LINE_HEIGHT * style.size), 3);
         /* Wrapped names need a gap, to show where one ends. */
         style.max_lines -=

@@ -13,6 +13,9 @@
 #define MOST_PIXELS 12e6
 #define LONGEST_SIDE 30000
 
+/* Past this, a fine screen gets the bins of an ordinary one, to keep up with the pointer. */
+#define MOST_LIVE_PIXELS 6e5
+
 typedef struct {
     guint32 count;
     guint32 ticket; /* the highest that its points drew: a random number, and then the series */
@@ -31,6 +34,8 @@ static Raster make_raster(const ChfFrame *frame, cairo_t *cr) {
     double height = chf_box_height(&frame->area);
     double finest = fmin(sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / fmax(width, height));
     Raster raster = {.density = fmin(chf_pixels_per_unit(cr), finest)};
+    if (frame->is_live && width * height * raster.density * raster.density > MOST_LIVE_PIXELS)
+        raster.density = fmin(raster.density, 1);
     raster.radius = fmax(1, DOT_RADIUS * frame->em * raster.density);
     raster.reach = (int)raster.radius;
 
