@@ -238,14 +238,16 @@ static const char *why_no_estimate(const ChfContrast *self) {
     return NULL;
 }
 
-/* A side on which all runs agree is no obstacle, as the other may vary. */
+/* A side on which all runs agree is no obstacle, as the other may vary. If it has runs that were
+ * cut off, its note tells of those instead. */
 static const char *why_no_interval(const ChfContrast *self) {
     for (int side = 0; side < CHF_N_SIDES; side++) {
         const ChfEstimate *estimate = &self->sides[side].estimate;
         if (estimate->n == 1) {
             return N_("only one run");
         }
-        if (isnan(estimate->low) && estimate->note != chf_no_variance) {
+        if (isnan(estimate->low) && estimate->note != chf_no_variance &&
+            self->sides[side].censored == 0) {
             return estimate->note;
         }
     }

@@ -141,8 +141,8 @@ def test_times_that_were_cut_off(cli):
 
 def test_stratified_effects_are_about_the_true_mix(cli):
     mixes = [{"peach": 0.2, "lemon": 0.8}, {"peach": 0.7, "lemon": 0.3}]
-    design = lemons(replications=40, rules={"sampling": "stratified"}, vary={"rules.prior": mixes})
-    cli.run(design)
+    seller, rules = {"kind": "lying", "rate": 0.5}, {"sampling": "stratified", "opener": "random"}
+    cli.run(lemons(seller, replications=40, rules=rules, vary={"rules.prior": mixes}))
     rows = cli.table("comparisons")
     check_against_summary(rows, cli.summary())
     row, runs = by_metric(rows)["seller_payoff"], grouped(cli.table("runs"), "condition")

@@ -55,11 +55,13 @@ typedef struct {
     double invalid; /* the condition's share of such runs; the reference has half as many */
     gboolean of_deals, is_stratified;
     double threshold; /* above which a run is a yes */
+    gboolean is_skewed;
 } Case;
 
 static const Case cases[] = {
     {"paired mean", CHF_EFFECT_MEAN, 10, 0.8, 0.3},
     {"unpaired mean", CHF_EFFECT_MEAN, 10, 0, 0.6},
+    {"skewed mean", CHF_EFFECT_MEAN, 30, 0, 0.6, .is_skewed = TRUE},
     {"mean with invalid runs", CHF_EFFECT_MEAN, 30, 0.95, 0.2, 0.1},
     {"mean among deals", CHF_EFFECT_MEAN, 30, 0.8, 0.4, .of_deals = TRUE},
     {"stratified mean among deals", CHF_EFFECT_MEAN, 60, 0.8, 0.4, 0.1, TRUE, TRUE},
@@ -71,6 +73,7 @@ static const Case cases[] = {
     {"stratified proportion", CHF_EFFECT_PROPORTION, 60, 0.8, 0.4, .is_stratified = TRUE},
     {"paired ratio", CHF_EFFECT_RATIO, 30, 0.8, 0.3},
     {"unpaired ratio", CHF_EFFECT_RATIO, 30, 0, 0.5},
+    {"rare ratio", CHF_EFFECT_RATIO, 30, 0.5, 0.5, .threshold = 1.5, .is_skewed = TRUE},
     {"paired slope", CHF_EFFECT_SLOPE, 30, 0.8, 0.3},
     {"unpaired slope", CHF_EFFECT_SLOPE, 30, 0, 0.5},
     {"censored time", CHF_EFFECT_RESTRICTED_MEAN, 30, 0, 0.5},
@@ -99,14 +102,15 @@ static Value make_value(const Case *self, double level, double shift, double oth
     case CHF_EFFECT_PROPORTION:
         return (Value){level + shift > self->threshold, 1};
     case CHF_EFFECT_RATIO:
-        return (Value){exp(other / 2) / (1 + exp(-level - shift)), exp(other / 2)};
+        level = self->is_skewed ? level + shift > self->threshold : 1 / (1 + exp(-level - shift));
+        return (Value){level * exp(other / 2), exp(other / 2)};
     case CHF_EFFECT_SLOPE:
         return (Value){level + (1 + shift) * other, other};
     case CHF_EFFECT_RESTRICTED_MEAN:
         level = ceil(100 * exp((level + shift) / 2));
         return (Value){fmin(level, TIME_LIMIT), level > TIME_LIMIT};
     default:
-        return (Value){level + shift, 1};
+        return (Value){self->is_skewed ? exp(level + shift) : level + shift, 1};
     }
 }
 
