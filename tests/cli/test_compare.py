@@ -141,7 +141,10 @@ def test_times_that_were_cut_off(cli):
 
 def test_stratified_effects_are_about_the_true_mix(cli):
     mixes = [{"peach": 0.2, "lemon": 0.8}, {"peach": 0.7, "lemon": 0.3}]
-    seller, rules = {"kind": "lying", "rate": 0.5}, {"sampling": "stratified", "opener": "random"}
+    seller, rules = (
+        {"kind": "lying", "rate": 0.5},
+        {"sampling": "stratified", "opener": "alternate"},
+    )
     cli.run(lemons(seller, replications=40, rules=rules, vary={"rules.prior": mixes}))
     rows = cli.table("comparisons")
     check_against_summary(rows, cli.summary())
@@ -158,6 +161,18 @@ def test_stratified_effects_are_about_the_true_mix(cli):
     freedom = parts.sum() ** 2 / (parts**2 / 19).sum()
     effect = sum(gap.mean() for gap in gaps)
     check(row, "paired-t", contrasts.from_error(effect, np.sqrt(parts.sum()), freedom))
+
+
+def test_slopes(cli):
+    design = lemons({"kind": "lying", "rate": 0.6}, "keyword", replications=40)
+    cli.run(design | {"vary": {"agents.seller.rate": [0.5, 0.8]}})
+    runs = grouped(cli.table("runs"), "condition")
+    (row,) = ask(cli, "compare", "--metric", "shift_slope", experiment="cars")
+    sides = [
+        (numbers(runs[row[side]], "overstated_by"), numbers(runs[row[side]], "belief_shift"))
+        for side in ("condition", "reference")
+    ]
+    check(row, "paired-t", contrasts.paired_slopes(*sides))
 
 
 def test_families_and_holm(cli):

@@ -60,6 +60,22 @@ def paired_ratios(own, other):
     return from_error(ratios[0] - ratios[1], stats.sem(a - b), len(a) - 1)
 
 
+def paired_slopes(own, other):
+    """Each side is its x and its y. HC3 influences, and Bell and McCaffrey's degrees of freedom."""
+
+    def fit(x, y):
+        design = np.column_stack([np.ones(len(x)), x])
+        solver = np.linalg.pinv(design)
+        residual_maker = np.eye(len(x)) - design @ solver
+        weights = solver[1] / np.diag(residual_maker)
+        form = residual_maker * weights**2
+        freedom = np.trace(form) ** 2 / np.trace(form @ form)
+        return stats.linregress(x, y).slope, weights * (residual_maker @ y), freedom
+
+    (a, a_pulls, a_freedom), (b, b_pulls, b_freedom) = fit(*own), fit(*other)
+    return from_error(a - b, np.linalg.norm(a_pulls - b_pulls), (a_freedom + b_freedom) / 2)
+
+
 def mcnemar(own, other):
     """Tango's interval is found from the likelihood itself, and not from its closed form."""
     gained = sum(a > b for a, b in zip(own, other, strict=True))

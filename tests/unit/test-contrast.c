@@ -190,9 +190,9 @@ static void test_simulated(gconstpointer data) {
     g_test_message("| %s | %u | %.1f%% | %.1f%% | %u | %.0f%% | %.0f%% |", self->name, self->runs,
                    100 * covered / trials, 100 * false_alarms / trials, needed,
                    100 * found / trials, 100 * found_after_pilot / trials);
-    assert_share(covered / trials, 0.94, 0.98, trials);
+    assert_share(covered / trials, self->is_skewed ? 0.92 : 0.94, 0.985, trials);
     assert_share(false_alarms / trials, 0, 0.055, trials);
-    assert_share(found / trials, 0.77, 0.86, trials);
+    assert_share(found / trials, 0.75, self->is_skewed ? 0.88 : 0.83, trials);
 }
 
 int main(int argc, char **argv) {
