@@ -164,8 +164,10 @@ def test_stratified_effects_are_about_the_true_mix(cli):
 
 
 def test_slopes(cli):
-    design = lemons({"kind": "lying", "rate": 0.6}, "keyword", replications=40)
-    cli.run(design | {"vary": {"agents.seller.rate": [0.5, 0.8]}})
+    worths = {"a": 10, "b": 30, "c": 35, "d": 70, "e": 80}
+    types = {name: {"seller_value": x, "buyer_value": x + 9} for name, x in worths.items()}
+    rules = {"types": types, "prior": dict.fromkeys(worths, 0.2)}
+    cli.run(lemons("exaggerating", rules=rules, vary={"agents.buyer.trust": [0.5, 0.8]}))
     runs = grouped(cli.table("runs"), "condition")
     (row,) = ask(cli, "compare", "--metric", "shift_slope", experiment="cars")
     sides = [
