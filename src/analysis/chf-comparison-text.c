@@ -39,6 +39,9 @@ char *chf_comparisons_describe(const ChfComparisons *self) {
             ? _("An effect is the first condition’s mean time less the second’s, both counted up "
                 "to the step at which runs were cut off; it is no difference of medians.")
             : _("An effect is the first condition’s estimate less the second’s."));
+    if (rows->pair.factor != NULL && self->family->design->factors->len > 1) {
+        chf_prose_say(text, "%s", _("In brackets are the levels that both have."));
+    }
     if (any_weighted) {
         chf_prose_say(text, "%s", _("Stratified runs are weighted to the true mix."));
     }

@@ -55,23 +55,29 @@ static char *name_row(const ChfComparisons *comparisons, const ChfComparison *ro
                : g_strconcat(row->p_holm < CHF_TEST_SIZE ? "* " : "", name, NULL);
 }
 
+static void set_mark(ChfSeries *series, gsize i, double y, ChfEstimate effect) {
+    series->y[i] = y;
+    series->x[i] = effect.estimate;
+    series->x_low[i] = effect.low;
+    series->x_high[i] = effect.high;
+}
+
 ChfPlot *chf_forest_plot(const ChfComparisons *comparisons, guint first, guint count) {
     const ChfComparison *rows = &g_array_index(comparisons->rows, ChfComparison, first);
     ChfPlot *plot = chf_plot_new();
     plot->title = chf_measure_describe(&rows->measure, comparisons->family->design->game);
     plot->note = write_note(comparisons, first, count);
     plot->y = (ChfAxis){NULL, -0.5, count - 0.5, .categories = g_new0(char *, count + 1)};
-    ChfSeries *series = chf_plot_add_series(plot, CHF_MARK_ESTIMATES, NULL, count);
-    series->x_low = g_new(double, count);
-    series->x_high = g_new(double, count);
+    ChfSeries *series = chf_plot_add_series(plot, CHF_MARK_ESTIMATES, NULL, (gsize)2 * count);
+    series->x_low = g_new(double, series->n);
+    series->x_high = g_new(double, series->n);
     ChfBounds span = {0, 0};
     for (guint i = 0; i < count; i++) {
         const ChfEstimate *effect = &rows[i].contrast.effect;
         plot->y.categories[i] = name_row(comparisons, &rows[i]);
-        series->y[i] = i;
-        series->x[i] = effect->estimate;
-        series->x_low[i] = effect->low;
-        series->x_high[i] = effect->high;
+        /* A gap follows each mark, or a line would join them. */
+        set_mark(series, (gsize)2 * i, i, *effect);
+        set_mark(series, (gsize)2 * i + 1, NAN, chf_estimate_missing(0, NULL));
         chf_bounds_include(&span, effect->estimate);
         chf_bounds_join(&span, (ChfBounds){effect->low, effect->high});
     }

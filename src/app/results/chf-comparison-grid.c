@@ -43,7 +43,7 @@ static GtkWidget *new_effect_cell(const ChfEstimate *effect, int decimals) {
 static GtkWidget *new_p_cell(double p, gboolean stands_out) {
     g_autofree char *text = isnan(p) ? g_strdup("–") : chf_p_text(p);
     return chf_ui_styled(g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL),
-                         stands_out ? "numeric heading" : "numeric");
+                         stands_out ? "numeric accent" : "numeric");
 }
 
 static GtkWidget *new_test_cell(const ChfContrast *contrast) {
