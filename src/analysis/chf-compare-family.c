@@ -152,10 +152,11 @@ char *chf_compare_family_describe(const ChfCompareFamily *self) {
         return g_strdup_printf(_("each condition against “%s”"), name);
     }
     if (is_across(self)) {
-        return g_strdup_printf(choice->kind == CHF_FAMILY_ALL
-                                   ? _("each condition against each of “%s”")
-                                   : _("each condition against those of “%s” that have its levels"),
-                               self->references->name);
+        return g_strdup_printf(
+            choice->kind == CHF_FAMILY_ALL
+                ? _("each condition against each of “%s”")
+                : _("each condition against those of “%s” that are alike in any shared factor"),
+            self->references->name);
     }
     if (choice->factor != NULL) {
         g_autofree char *name = chf_factor_describe(self->design->json, choice->factor);

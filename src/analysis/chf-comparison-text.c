@@ -1,6 +1,7 @@
 #include "analysis/chf-comparison-text.h"
 
 #include "analysis/chf-prose.h"
+#include "core/chf-number.h"
 
 #include <glib/gi18n.h>
 
@@ -69,7 +70,8 @@ static char *describe_need(double replications, const ChfPowerRequest *request) 
            : request->usd_per_replication > 0
                ? g_strdup_printf(_("%'.0f replications per condition, about %s in all"),
                                  replications, usd)
-               : g_strdup_printf(_("%'.0f replications per condition, at no cost"), replications);
+               : g_strdup_printf(_("%'.0f replications per condition, with no calls to pay for"),
+                                 replications);
 }
 
 char *chf_power_describe(const ChfPower *power, const ChfPowerRequest *request) {
@@ -83,8 +85,9 @@ char *chf_power_describe_doubt(const ChfPower *power, const ChfPowerRequest *req
     if (!isfinite(power->replications)) {
         return g_string_free(text, FALSE);
     }
-    chf_prose_say(text, _("That gives an 80%% chance of p < %.2f if the true difference is %.3g."),
-                  CHF_TEST_SIZE, power->difference);
+    g_autofree char *difference = chf_number_brief(power->difference);
+    chf_prose_say(text, _("That gives an 80%% chance of p < 0.05 if the true difference is %s."),
+                  difference);
     if (request->n_tests > 1 && isfinite(power->for_family)) {
         g_autofree char *need = describe_need(power->for_family, request);
         chf_prose_say(text, _("For Holm’s p over %'u tests, allow %s."), request->n_tests, need);

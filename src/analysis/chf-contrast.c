@@ -114,7 +114,9 @@ static double give_t_interval(ChfContrast *self, Part variance, double scale) {
         self->effect.note = chf_no_variance;
         return 0;
     }
-    self->freedom = fmax(variance.freedom, 1);
+    double whole = round(variance.freedom); /* which a sum of the runs' shares narrowly misses */
+    self->freedom =
+        fmax(fabs(variance.freedom - whole) < CHF_NEGLIGIBLE * whole ? whole : variance.freedom, 1);
     double margin = gsl_cdf_tdist_Qinv(0.025, self->freedom) * error;
     self->effect.low = self->effect.estimate - margin;
     self->effect.high = self->effect.estimate + margin;

@@ -68,7 +68,7 @@ static ChfFamilyChoice offer_families(ChfComparePanel *self, const ChfDesign *de
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (const ChfChoice *kind = chf_family_kinds; kind->key != NULL; kind++) {
         g_strv_builder_add(names, other != NULL && kind == chf_family_kinds
-                                      ? _("Pairs with the same levels")
+                                      ? _("Pairs alike in shared factors")
                                       : _(kind->label));
     }
     for (guint i = 0; other == NULL && design->factors->len > 1 && i < design->factors->len; i++) {

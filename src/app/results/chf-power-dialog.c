@@ -5,6 +5,7 @@
 #include "app/widgets/chf-chooser.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-number.h"
 
 #include <glib/gi18n.h>
 
@@ -43,6 +44,14 @@ static gboolean read_difference(Dialog *self) {
     return *text == '\0' || (*end == '\0' && isfinite(number) && number > 0);
 }
 
+static char *describe_observed(const ChfEstimate *effect) {
+    g_autofree char *estimate = chf_number_brief(effect->estimate);
+    g_autofree char *low = chf_number_brief(effect->low);
+    g_autofree char *high = chf_number_brief(effect->high);
+    return g_strdup_printf(_("Observed: %s, with a 95%% interval from %s to %s"), estimate, low,
+                           high);
+}
+
 static void show_advice(Dialog *self) {
     if (self->comparisons == NULL) {
         return;
@@ -50,12 +59,7 @@ static void show_advice(Dialog *self) {
     const ChfContrast *pilot =
         &g_array_index(self->comparisons->rows, ChfComparison, chf_chooser_get(self->pair))
              .contrast;
-    const ChfEstimate *effect = &pilot->effect;
-    g_autofree char *observed =
-        isnan(effect->low)
-            ? NULL
-            : g_strdup_printf(_("Observed: %.3g, with a 95%% interval from %.3g to %.3g"),
-                              effect->estimate, effect->low, effect->high);
+    g_autofree char *observed = isnan(pilot->effect.low) ? NULL : describe_observed(&pilot->effect);
     chf_ui_set_text(self->observed, observed);
     if (!read_difference(self)) {
         show_words(self, NULL, _("The difference must be a number above 0."));
@@ -114,7 +118,7 @@ void chf_power_dialog_show(GtkWidget *parent, const char *project, const ChfComp
     Dialog *self = g_new0(Dialog, 1);
     self->project = g_strdup(project);
     self->spec = chf_compare_spec_copy(spec);
-    self->window = chf_dialog_new(parent, _("Replications for 80% Power"), NULL, 560, 500, &box);
+    self->window = chf_dialog_new(parent, _("Replications for 80% Power"), NULL, 560, 460, &box);
     g_object_set_data_full(G_OBJECT(self->window), "chf-dialog", self, free_dialog);
     g_signal_connect_swapped(self->window, "unmap", G_CALLBACK(on_unmapped), self);
 
