@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_NAMED 3 /* values, in a description */
+#define LONGEST_EXACT_BOUND 12 /* characters */
+#define MOST_NAMED 3           /* values, in a description */
 
 static double read_number(const char *text) {
     char *end = NULL;
@@ -136,10 +137,10 @@ gboolean chf_criterion_holds_in(const ChfCriterion *self, const ChfCondition *co
     return chf_criterion_holds(self, value_of_level(self->field, level));
 }
 
-/* Twelve digits shed the rounding error of a bin's edge. */
+/* Exactly, if it could have been typed; a bound from a chart is some run's value in full. */
 static char *describe_bound(double bound) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.12g", bound));
+    g_autofree char *exact = chf_number_text(isfinite(bound) ? bound : 0);
+    return strlen(exact) <= LONGEST_EXACT_BOUND ? g_steal_pointer(&exact) : chf_number_brief(bound);
 }
 
 static char *describe_range(const ChfCriterion *self) {

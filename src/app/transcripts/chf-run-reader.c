@@ -249,8 +249,9 @@ void chf_run_reader_show(ChfRunReader *self, const ChfStudy *study, ChfRunList *
         show_heading(self, stars);
     }
     if (before == NULL || g_strcmp0(before->filter->search, list->filter->search) != 0) {
-        /* The rows borrow the search, so it outlives them. */
-        g_autoptr(ChfSearch) earlier = g_steal_pointer(&self->search);
+        /* The rows borrow the search, so they go first. */
+        chf_lazy_list_reset(self->turn_rows, 0);
+        g_clear_pointer(&self->search, chf_search_free);
         self->search = chf_search_new(list->filter->search, NULL);
         show_turns(self);
     }

@@ -10,7 +10,7 @@ G_DECLARE_FINAL_TYPE(ChfTranscriptsPage, chf_transcripts_page, CHF, TRANSCRIPTS_
 void chf_transcripts_page_show_run(ChfTranscriptsPage *self, guint condition, guint replication);
 
 /* Lists just the runs of a ChfRunFilter's JSON: its criteria, and `counted`. */
-void chf_transcripts_page_show_runs(ChfTranscriptsPage *self, JsonObject *filter);
+void chf_transcripts_page_show_runs(ChfTranscriptsPage *self, JsonObject *json);
 
 /* Lists the last pilot's runs in place of the experiment's, until the experiment is next run. */
 void chf_transcripts_page_show_pilot(ChfTranscriptsPage *self);
