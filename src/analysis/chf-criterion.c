@@ -147,6 +147,9 @@ static char *describe_range(const ChfCriterion *self) {
     const char *label = self->field->label;
     g_autofree char *low = describe_bound(self->low);
     g_autofree char *high = describe_bound(self->high);
+    if (self->low == self->high && !self->leaves_out_low && !self->leaves_out_high) {
+        return g_strdup_printf(_("%s is %s"), label, low);
+    }
     const char *to_high = self->leaves_out_high ? "<" : "≤";
     return isinf(self->low) && isinf(self->high) ? g_strdup_printf(_("%s is not missing"), label)
            : isinf(self->low)                    ? g_strjoin(" ", label, to_high, high, NULL)

@@ -65,6 +65,7 @@ def test_from_a_prior_to_a_lie(launch, cli):
 
     runs = cli.table("runs")
     lemons = sum("lemon" in (run["car_type"], run["claimed_type"]) for run in runs)
+    window.click(BUTTON, "Clear Filters")
     window.fill("Search runs and replies", "lemon", role=SEARCH)
     window.find(LABEL, f"{lemons} of {len(runs)} runs")
     window.fill("Search runs and replies", "", role=SEARCH)
