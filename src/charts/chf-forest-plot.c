@@ -18,11 +18,13 @@ static void note_player(GPtrArray *players, const ChfDesign *design, guint place
 static char *write_note(const ChfComparisons *comparisons, guint first, guint count) {
     g_autoptr(GPtrArray) players = g_ptr_array_new();
     ChfBounds n = CHF_NO_BOUNDS;
+    ChfBounds horizon = CHF_NO_BOUNDS;
     gint64 most_invalid = 0;
     for (guint i = first; i < first + count; i++) {
         const ChfComparison *row = &g_array_index(comparisons->rows, ChfComparison, i);
         note_player(players, comparisons->family->design, row->pair.condition);
         note_player(players, comparisons->family->references, row->pair.reference);
+        chf_bounds_include(&horizon, row->contrast.horizon);
         for (int side = 0; side < CHF_N_SIDES; side++) {
             chf_bounds_include(&n, (double)row->contrast.sides[side].estimate.n);
             most_invalid = MAX(most_invalid, row->contrast.sides[side].invalid);
@@ -35,6 +37,12 @@ static char *write_note(const ChfComparisons *comparisons, guint first, guint co
         chf_prose_say(note, _("%s; n = %'.0f per condition."), who, n.low);
     } else {
         chf_prose_say(note, _("%s; n = %'.0f to %'.0f per condition."), who, n.low, n.high);
+    }
+    if (horizon.low == horizon.high) {
+        chf_prose_say(note, _("Times count up to step %'.0f."), horizon.low);
+    } else if (horizon.low < horizon.high) {
+        chf_prose_say(note, _("Each pair has its own horizon, from step %'.0f to %'.0f."),
+                      horizon.low, horizon.high);
     }
     if (most_invalid > 0) {
         chf_prose_say(note, _("Invalid runs are left out: up to %'ld per condition."),
@@ -65,7 +73,9 @@ static void set_mark(ChfSeries *series, gsize i, double y, ChfEstimate effect) {
 ChfPlot *chf_forest_plot(const ChfComparisons *comparisons, guint first, guint count) {
     const ChfComparison *rows = &g_array_index(comparisons->rows, ChfComparison, first);
     ChfPlot *plot = chf_plot_new();
-    plot->title = chf_measure_describe(&rows->measure, comparisons->family->design->game);
+    plot->title = rows->contrast.kind == CHF_EFFECT_RESTRICTED_MEAN
+                      ? g_strdup(_("Restricted mean time"))
+                      : chf_measure_describe(&rows->measure, comparisons->family->design->game);
     plot->note = write_note(comparisons, first, count);
     plot->y = (ChfAxis){NULL, -0.5, count - 0.5, .categories = g_new0(char *, count + 1)};
     ChfSeries *series = chf_plot_add_series(plot, CHF_MARK_ESTIMATES, NULL, (gsize)2 * count);

@@ -137,6 +137,10 @@ def test_times_that_were_cut_off(cli):
     assert "not of the summary" in rows.pop("median_steps")["note"]
     assert "cut off" in rows["steps"]["note"]
     check_against_summary(rows.values(), summary)
+    cli("compare", cli.project, "naming", "--metric", "median_steps", "-o", "times.svg")
+    caption = cli.files()["times.caption.txt"].decode()
+    assert caption.startswith("Restricted mean")
+    assert "up to step 60" in caption
 
 
 def test_stratified_effects_are_about_the_true_mix(cli):
