@@ -144,6 +144,7 @@ void chf_codebook_write(const ChfDesign *design, const ChfPass *pass, ChfCsv *cs
             write_metrics(&self);
         }
     }
+    write_table(&self, "", "plotted");
 }
 
 void chf_codebook_write_for_twins(const ChfDesign *design, ChfCsv *csv) {

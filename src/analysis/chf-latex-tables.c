@@ -129,7 +129,7 @@ static char *set_summary(ChfProject *project, ChfDesign *design, const GArray *m
     }
     g_autoptr(ChfLatex) latex =
         new_by_condition(design, _("Metric"),
-                         (const char *[]){"n", _("Estimate"), _("95% interval"), _("Up to"),
+                         (const char *[]){"n", _("Estimate"), _("95% interval"), _("Horizon"),
                                           _("Cut off"), _("Invalid"), _("Bounds"), NULL});
     for (guint i = 0; i < measures->len; i++) {
         add_measure(latex, results, &g_array_index(measures, ChfMeasure, i), any_invalid);

@@ -7,7 +7,7 @@
 #define LONGEST_PIECE 8       /* characters, of a longer one */
 #define LAST_LATIN 0x17F
 #define MOST_DECIMALS 6
-#define MOST_DIGITS 7
+#define MOST_DIGITS 9
 #define LEAST_AS_POWER 1e8
 
 static const char *command_for(gunichar character) {
@@ -115,6 +115,9 @@ int chf_latex_choose_decimals(const ChfEstimate *estimates, guint n) {
     int decimals = n_margins == 0  ? decimals_for(largest, 3)
                    : largest > 0.1 ? MAX(decimals_for(margin, 2), decimals_for(largest, 2))
                                    : decimals_for(margin, 2);
+    if (n_margins > 0) {
+        decimals = MAX(decimals, decimals_for(gsl_stats_min(margins, 1, n_margins), 1));
+    }
     decimals = largest >= 1 ? MIN(decimals, decimals_for(largest, MOST_DIGITS)) : decimals;
     return all_whole ? 0 : CLAMP(decimals, 0, MOST_DECIMALS);
 }

@@ -10,7 +10,7 @@
 #define PAGE_WIDTH_SET_SMALLER 80
 #define JOURNAL_COLUMN_WIDTH 46
 #define COLUMN_GAP 2
-#define PAGE_LINES 36
+#define PAGE_LINES 35
 #define MOST_COLUMNS 32
 /* LaTeX holds only so many floats that wait for a page. */
 #define MOST_WAITING_FLOATS 12
@@ -267,7 +267,7 @@ static guint open_tabular(const ChfLatex *self, GString *out) {
 }
 
 static guint count_lines(guint width, guint room) {
-    return room > 0 ? 1 + width * 6 / 5 / room : 1;
+    return room > 0 ? 1 + width * 4 / 3 / room : 1;
 }
 
 static guint lines_of(const ChfLatex *self, guint place) {

@@ -115,13 +115,26 @@ static gsize read_cells(Reading *self, char decimal_mark, double *values) {
     return place;
 }
 
-/* A point is the decimal mark, except in the files of those who separate with semicolons. */
+/* A bit for each column with a number that reads the same both ways, as 950 does. */
+static guint find_plain_columns(const Reading *self, const double *by_point,
+                                const double *by_comma) {
+    guint plain = 0;
+    for (gsize place = 0; place < count_cells(self); place++) {
+        plain |= (guint)(by_point[place] == by_comma[place]) << place % self->n_columns;
+    }
+    return plain;
+}
+
+/* A point is the decimal mark, except in the files of those who separate with semicolons, and where
+ * sums of money have either three decimals or none. */
 static gboolean check_one_reading(const Reading *self, const double *by_point,
                                   const double *by_comma, GError **error) {
+    guint doubtful = self->of_money ? find_plain_columns(self, by_point, by_comma) : 0;
     for (gsize place = 0; place < count_cells(self); place++) {
         const char *cell = cell_at(self, place);
         if (islessgreater(by_point[place], by_comma[place]) &&
-            (strchr(cell, ',') != NULL || chf_delimited_separator(self->table) == ';')) {
+            (strchr(cell, ',') != NULL || chf_delimited_separator(self->table) == ';' ||
+             (doubtful >> place % self->n_columns & 1))) {
             return chf_delimited_refuse(self->table, (guint)(place / self->n_columns), error,
                                         _("“%s” may have decimals or thousands; save the numbers "
                                           "without grouping, or with another count of decimals"),

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 from support.cli import BAD_INPUT, read_csv
-from support.designs import conventions
+from support.designs import bargaining, conventions
 from support.scoring import judged, pass_table, score, talk
 from support.tables import column, grouped
 
 DATA = Path(__file__).parents[2] / "data"
 GAMES = sorted({json.loads(path.read_text())["game"] for path in DATA.glob("presets/*.json")})
+LISTED = "end", "action", "status", "test", "interval_kind", "car_type"
 CELLS = {
     "integer": r"(-?\d+)?",
     "number": r"(-?[\d.]+(e[-+]?\d+)?)?",
@@ -30,7 +31,7 @@ def check_table(entries, data):
         assert len(entry["meaning"]) > 4 and not re.search("[{}]|SIDE", str([*entry.values()]))
         cells = set(column(rows, entry["column"]))
         assert all(re.fullmatch(CELLS[entry["type"]], cell) for cell in cells), entry
-        if entry["column"] in ("end", "action", "status", "test", "interval_kind", "car_type"):
+        if entry["type"] == "text" and entry["column"] in LISTED:
             assert cells - {""} <= set(entry["unit_or_values"].split(", ")), entry
 
 
@@ -40,7 +41,7 @@ def check_every_table(cli, *options, but=()):
 
     book = grouped(read_csv(export("codebook").output), "table")
     tables = export("?", status=BAD_INPUT).errors.split(" has ")[-1].strip().split(", ")
-    assert set(tables) == set(book) - {"power"}
+    assert set(tables) == set(book) - {"power", "plotted"}
     for table in set(tables) - set(but):
         check_table(book[table], export(table).output)
     return book
@@ -62,6 +63,14 @@ def test_a_metric_is_defined_by_its_estimator(cli):
     assert "sum of lies over the sum of reported_faults" in book["lie_rate"]["meaning"]
     assert "the share of valid runs that end in deal" in book["deal_rate_by_type"]["meaning"]
     assert book["price_by_type"]["unit_or_values"] == "money"
+
+
+def test_the_tables_of_power_and_of_figures_are_there(cli):
+    cli.run(bargaining(vary={"rules.opener": ["seller", "buyer"]}))
+    book = grouped(cli.table("codebook"), "table")
+    check_table(book["power"], cli("power", cli.project, "cattle", "--metric", "price").output)
+    cli("figure", cli.project, "cattle", "surplus", "-o", "chart.svg")
+    check_table(book["plotted"], cli.files()["chart.plotted.csv"])
 
 
 def test_a_tournaments_tables_are_there(cli):

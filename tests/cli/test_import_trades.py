@@ -201,6 +201,7 @@ TWICE = "".join(f"a,1,9,{price}\n" * 2 for price in range(2, 7))
         ('a,1.5,9,"2,5"', [], "has another decimal mark than “2,5” on line 2"),
         (GOOD + "A,1,9,5", ["--factor=arm"], "line 3: “A” in the column “arm” differs from “a”"),
         (GOOD + "Total,1,9,5", [], "line 3: “Total” seems to sum up the rows above"),
+        (GOOD + "a,1,9,1.250", [], "line 3: “1.250” may have decimals or thousands"),
         (TWICE, [], "line 3: every second row repeats the one before"),
         (GOOD + "a,1,9,6", ["--column=run=arm"], "line 3: “price” is 6 here and 5 on line 2"),
         (GOOD * 3, ["--column=run=arm"], "line 4: this is a third row of the game on line 2"),

@@ -7,6 +7,7 @@
 #include "app/results/chf-summary.h"
 #include "app/transcripts/chf-run-charts.h"
 #include "app/widgets/chf-ui.h"
+#include "app/widgets/chf-wrap-box.h"
 
 #include <glib/gi18n.h>
 
@@ -41,9 +42,10 @@ void chf_estimates_panel_build(ChfEstimatesPanel *self, const ChfDesign *design)
     while (design->game->charts[self->cards->len].key != NULL) {
         g_ptr_array_add(self->cards, NULL);
     }
+    GtkWidget *buttons = chf_ui_add(self->table_buttons, chf_wrap_box_new());
     for (guint table = 0; chf_tables[table].key != NULL; table++) {
         if (chf_table_applies(table, design) && !chf_table_is_of_tournaments(table)) {
-            chf_ui_add(self->table_buttons, chf_table_button_new(table));
+            chf_wrap_box_add(buttons, chf_table_button_new(table));
         }
     }
     gtk_widget_set_visible(self->run_links, design->game->has_census);
@@ -141,11 +143,9 @@ static void chf_estimates_panel_class_init(ChfEstimatesPanelClass *klass) {
 static void add_summary(ChfEstimatesPanel *self, GtkWidget *box) {
     chf_ui_add(box, chf_ui_heading(_("Summary"), _("Estimates with 95% intervals")));
     GtkWidget *exports = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
-    g_object_set(chf_ui_add(exports, chf_ui_label(_("Export Table"), NULL)), "hexpand", TRUE,
-                 "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
-    self->table_buttons = chf_ui_add(
-        exports,
-        chf_ui_styled(g_object_new(GTK_TYPE_BOX, "valign", GTK_ALIGN_CENTER, NULL), "linked"));
+    g_object_set(chf_ui_add(exports, gtk_label_new(_("Export Table"))), "hexpand", TRUE, "xalign",
+                 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+    self->table_buttons = chf_ui_add(exports, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     self->waiting = chf_ui_add(box, chf_ui_label(_("Reading the runs…"), "dim-label"));
     self->summary = CHF_SUMMARY(chf_ui_add(box, g_object_new(CHF_TYPE_SUMMARY, NULL)));
 }

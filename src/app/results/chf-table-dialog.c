@@ -80,7 +80,7 @@ static void add_formats(Dialog *self, GtkWidget *content) {
     for (int i = 0; i < count; i++) {
         GtkWidget *radio = g_object_new(GTK_TYPE_CHECK_BUTTON, "group", self->radios[0], "valign",
                                         GTK_ALIGN_CENTER, NULL);
-        self->radios[i] = chf_ui_named(radio, _(formats[i].label));
+        self->radios[i] = radio;
         GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", _(formats[i].label), "subtitle",
                                       _(formats[i].help), "activatable-widget", radio, NULL);
         adw_action_row_add_prefix(ADW_ACTION_ROW(row), radio);
