@@ -140,13 +140,13 @@ GtkWidget *chf_figure_card_new(ChfShelf *shelf, const ChfSavedFigure *figure) {
         g_object_new(CHF_TYPE_FIGURE_CARD, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
     self->shelf = g_object_ref(shelf);
     self->figure = chf_shelf_copy_figure(figure);
+    add_buttons(self);
     add_charts(self);
     g_autofree char *damage = figure->damage != NULL ? chf_ui_sentence(figure->damage) : NULL;
     chf_ui_set_text(chf_ui_add(self, chf_ui_label(NULL, "notice")),
                     damage == NULL && figure->lost_experiment
                         ? _("An experiment of this figure has been deleted, and is left out.")
                         : damage);
-    add_buttons(self);
     return GTK_WIDGET(self);
 }
 
