@@ -168,6 +168,21 @@ static ChfSeries *add_cells(ChfPlot *plot, gsize most, const char *share_label) 
     return series;
 }
 
+/* A cell pools a pairing's openers, and an edge also the pairing with the roles changed. */
+static guint add_meetings(ChfPlot *plot, const ChfLeague *league, guint first, guint second,
+                          gboolean both_ways) {
+    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(guint));
+    const ChfPairing *pairings[] = {chf_league_pairing(league, first, second),
+                                    chf_league_pairing(league, second, first)};
+    for (int way = 0; way < (both_ways ? 2 : 1); way++) {
+        for (guint i = 0; i < pairings[way]->n_cells; i++) {
+            guint cell = pairings[way]->first_cell + i;
+            g_array_append_val(conditions, cell);
+        }
+    }
+    return chf_plot_add_source(plot, NULL, (gpointer)conditions->data, conditions->len);
+}
+
 static void fill_cells(ChfPlot *plot, const ChfLeague *league, ChfLeagueChart chart,
                        const GArray *rows, const GArray *columns, const char *share_label) {
     ChfSeries *series = add_cells(plot, (gsize)rows->len * columns->len, share_label);
@@ -190,9 +205,13 @@ static void fill_cells(ChfPlot *plot, const ChfLeague *league, ChfLeagueChart ch
         series->low[i] = value.low;
         series->high[i] = value.high;
         series->counts[i] = (guint32)value.n;
-        series->conditions[i] = chf_league_pairing(league, first, second)->first_cell;
+        series->conditions[i] = add_meetings(plot, league, first, second, of_edges);
         series->ids[i] = 1;
         series->is_unsure[i] = of_edges && !(value.low > 0 || value.high < 0);
+    }
+    for (gsize i = 0; i < series->n; i++) {
+        chf_series_require_range(series, i, "replication",
+                                 (ChfBounds){1, (double)league->replications});
     }
 }
 

@@ -38,6 +38,7 @@ def test_a_design_becomes_a_tournament_that_is_ranked_and_extended(launch, cli):
     # The middle cell is the runner-up against itself.
     window.click(IMAGE, "Seller’s payoff in each pairing", along=0.6)
     window.find(LABEL, "~seller: entrant, buyer: entrant,")
+    window.find(LABEL, "100 of 900 runs")  # whoever opens
 
     window.click(TAB, "Results")
     window.click(BUTTON, "Deals")

@@ -1,5 +1,5 @@
-/* A saved figure's charts, under its name and what can be done with it. It emits "edit" with a const
- * ChfSavedFigure *, which has the zoom and the hidden series that the user chose here. */
+/* A saved figure's charts, under its name and what can be done with it. It emits "edit" with a
+ * const ChfSavedFigure *, which has the zoom and the hidden series that the user chose here. */
 #pragma once
 
 #include "app/model/chf-shelf.h"

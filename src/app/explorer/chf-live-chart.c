@@ -123,17 +123,18 @@ void chf_live_chart_show(ChfLiveChart *self, ChfView *view) {
     }
 }
 
+/* With no name, the first. */
 static const ChfExperiment *find_experiment(const ChfOverlay *overlay, const char *name) {
     for (guint i = 0; i < overlay->experiments->len; i++) {
         const ChfExperiment *experiment = overlay->experiments->pdata[i];
-        if (g_str_equal(experiment->design->name, name)) {
+        if (name == NULL || g_str_equal(experiment->design->name, name)) {
             return experiment;
         }
     }
     return NULL;
 }
 
-/* A view's plot has a source for each condition, and pools none. */
+/* In a view's plot every mark has a source. */
 static void on_runs_activated(ChfLiveChart *self, const ChfMarkRuns *runs) {
     const ChfExperiment *experiment = find_experiment(self->overlay, runs->source->experiment);
     const ChfStudy *study =

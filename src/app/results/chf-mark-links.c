@@ -26,10 +26,22 @@ static void add_requirement(JsonArray *where, const ChfClause *given) {
     }
 }
 
-/* By its label, as the experiment may have gained conditions since the chart was drawn. */
-static char *write_filter(const ChfMarkRuns *runs, const ChfCondition *condition) {
+/* By their labels, as the experiment may have gained conditions since the chart was drawn. */
+static JsonArray *list_conditions(const ChfMarkRuns *runs, const ChfDesign *design) {
+    gboolean is_pooled = runs->source != NULL && !runs->is_one;
+    JsonArray *labels = json_array_new();
+    for (guint i = 0; i < (is_pooled ? runs->source->conditions->len : 1); i++) {
+        guint cell =
+            is_pooled ? g_array_index(runs->source->conditions, guint, i) : runs->condition;
+        json_array_add_string_element(labels,
+                                      ((ChfCondition *)design->conditions->pdata[cell])->label);
+    }
+    return labels;
+}
+
+static char *write_filter(const ChfMarkRuns *runs, const ChfDesign *design) {
     g_autoptr(JsonObject) filter = json_object_new();
-    json_object_set_string_member(filter, "condition", condition->label);
+    json_object_set_array_member(filter, "condition", list_conditions(runs, design));
     if (runs->is_one) {
         json_object_set_int_member(filter, "replication", runs->replication);
         return chf_json_object_text(filter, CHF_JSON_COMPACT);
@@ -55,6 +67,6 @@ void chf_mark_open(GtkWidget *chart, const ChfMarkRuns *runs, const ChfStudy *st
                                    runs->replication);
         return;
     }
-    g_autofree char *filter = write_filter(runs, design->conditions->pdata[runs->condition]);
+    g_autofree char *filter = write_filter(runs, design);
     gtk_widget_activate_action(chart, "win.show-runs", "(ss)", study->name, filter);
 }
