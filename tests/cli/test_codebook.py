@@ -65,6 +65,7 @@ def test_a_metric_is_defined_by_its_estimator(cli):
     assert book["price_by_type"]["unit_or_values"] == "money"
 
 
+@pytest.mark.slow
 def test_the_tables_of_power_and_of_figures_are_there(cli):
     cli.run(bargaining(vary={"rules.opener": ["seller", "buyer"]}))
     book = grouped(cli.table("codebook"), "table")
@@ -73,11 +74,13 @@ def test_the_tables_of_power_and_of_figures_are_there(cli):
     check_table(book["plotted"], cli.files()["chart.plotted.csv"])
 
 
+@pytest.mark.slow
 def test_a_tournaments_tables_are_there(cli):
     cli.run(json.loads((DATA / "presets/tournament.json").read_text()) | {"replications": 2})
     assert {"ranking", "pairings", "exploits"} < set(check_every_table(cli, but=["comparisons"]))
 
 
+@pytest.mark.slow
 def test_the_tables_of_models_and_passes_are_there(cli, server):
     talk(cli, server, replications=2, vary={"item": {"levels": {"a": {}, "b": {}}}})
     check_table(grouped(cli.table("codebook"), "table")["calls"], cli.export("calls"))
@@ -86,6 +89,7 @@ def test_the_tables_of_models_and_passes_are_there(cli, server):
     assert "vary.item" in column(book["verdicts"], "column") and pass_table(cli, "verdicts")
 
 
+@pytest.mark.slow
 def test_a_twins_report_has_its_codebook(cli):
     cli.run(conventions(replications=5, agents={"crowd": {"count": 4}}))
     cli("twin", cli.project, cli.experiment, "--report", "report", "--format", "svg")

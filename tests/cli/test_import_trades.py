@@ -84,6 +84,7 @@ def test_estimates_are_those_of_the_rows_and_the_rest_is_missing(cli):
 
 
 @pytest.mark.parametrize("game", ["bargaining", "lemons"])
+@pytest.mark.slow
 def test_exported_runs_come_back_with_their_estimates(cli, game):
     vary = {"rules.max_messages": [2, 7]}
     cli.run({"name": "played", "game": game, "replications": 40, "vary": vary})
@@ -175,6 +176,7 @@ def test_a_row_for_each_player_counts_a_game_once(cli):
     assert column(cli.table("runs"), "end").count("invalid") == 1
 
 
+@pytest.mark.slow
 def test_one_round_is_taken_from_otrees_file_of_all_apps(cli):
     fields = "id_in_subsession", "price", "cost", "value"
     header = ["session.code", *(f"trade.{n}.group.{name}" for n in (1, 2) for name in fields)]

@@ -32,7 +32,10 @@ G_DEFINE_FINAL_TYPE(ChfEstimatesPanel, chf_estimates_panel, ADW_TYPE_BIN)
 void chf_estimates_panel_build(ChfEstimatesPanel *self, const ChfDesign *design) {
     chf_cards_empty(self->gallery);
     g_ptr_array_set_size(self->cards, 0);
-    chf_ui_empty(self->table_buttons);
+    GtkWidget *label = gtk_widget_get_first_child(self->table_buttons);
+    for (GtkWidget *button = NULL; (button = gtk_widget_get_next_sibling(label)) != NULL;) {
+        gtk_widget_unparent(button);
+    }
     chf_summary_show(self->summary, NULL, NULL, NULL);
     chf_pairing_filter_follow(self->filter, NULL, NULL);
     g_clear_pointer(&self->report, chf_report_unref);
@@ -42,10 +45,9 @@ void chf_estimates_panel_build(ChfEstimatesPanel *self, const ChfDesign *design)
     while (design->game->charts[self->cards->len].key != NULL) {
         g_ptr_array_add(self->cards, NULL);
     }
-    GtkWidget *buttons = chf_ui_add(self->table_buttons, chf_wrap_box_new());
     for (guint table = 0; chf_tables[table].key != NULL; table++) {
         if (chf_table_applies(table, design) && !chf_table_is_of_tournaments(table)) {
-            chf_wrap_box_add(buttons, chf_table_button_new(table));
+            chf_wrap_box_add(self->table_buttons, chf_table_button_new(table));
         }
     }
     gtk_widget_set_visible(self->run_links, design->game->has_census);
@@ -142,10 +144,9 @@ static void chf_estimates_panel_class_init(ChfEstimatesPanelClass *klass) {
 
 static void add_summary(ChfEstimatesPanel *self, GtkWidget *box) {
     chf_ui_add(box, chf_ui_heading(_("Summary"), _("Estimates with 95% intervals")));
-    GtkWidget *exports = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
-    g_object_set(chf_ui_add(exports, gtk_label_new(_("Export Table"))), "hexpand", TRUE, "xalign",
-                 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
-    self->table_buttons = chf_ui_add(exports, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
+    self->table_buttons = chf_ui_add(box, chf_wrap_box_new());
+    chf_wrap_box_add(self->table_buttons, g_object_new(GTK_TYPE_LABEL, "label", _("Export Table"),
+                                                       "margin-top", 8, "margin-end", 4, NULL));
     self->waiting = chf_ui_add(box, chf_ui_label(_("Reading the runs…"), "dim-label"));
     self->summary = CHF_SUMMARY(chf_ui_add(box, g_object_new(CHF_TYPE_SUMMARY, NULL)));
 }

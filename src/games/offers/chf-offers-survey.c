@@ -297,7 +297,7 @@ static gboolean check_values(const Survey *self, const guint *sources, const Tol
 }
 
 static gboolean read_game(Survey *self, const guint *rows, ToldGame *game, GError **error) {
-    guint sources[TOLD_RUN];
+    guint sources[TOLD_RUN] = {0};
     if (!find_sources(self, rows, sources, error)) {
         return FALSE;
     }
