@@ -93,12 +93,22 @@ void chf_metric_data_free(ChfMetricData *self) {
     g_free(self);
 }
 
+static gboolean has_denominator(const ChfMetric *metric) {
+    return metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS ||
+           metric->estimator == CHF_ESTIMATOR_SLOPE;
+}
+
+static gboolean counts_an_end(const ChfMetric *metric) {
+    return metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end != CHF_END_INVALID;
+}
+
 guint64 chf_metric_parts(const ChfGame *game, const ChfMetric *metric) {
     if (metric->apportion != NULL) {
         return CHF_READ_COLUMNS | CHF_READ_MOVES;
     }
     guint64 by = metric->by != NULL ? CHF_READ_COLUMN(chf_split_column(game, metric->by)) : 0;
-    return by | CHF_READ_COLUMN(metric->column) | CHF_READ_COLUMN(metric->denominator);
+    return by | (counts_an_end(metric) ? 0 : CHF_READ_COLUMN(metric->column)) |
+           (has_denominator(metric) ? CHF_READ_COLUMN(metric->denominator) : 0);
 }
 
 void chf_metric_data_collect(ChfMetricData *self, const char *category, const char *value,
@@ -185,11 +195,6 @@ static void add_value(ChfMetricData *self, const ChfOutcome *outcome, guint plac
     }
 }
 
-static gboolean has_denominator(const ChfMetric *metric) {
-    return metric->estimator == CHF_ESTIMATOR_RATIO_OF_SUMS ||
-           metric->estimator == CHF_ESTIMATOR_SLOPE;
-}
-
 static void add_parts(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
     const ChfMetric *metric = self->metric;
     guint n = self->by.n_categories;
@@ -221,10 +226,8 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
         add_share(self, outcome, stratum, chf_split_slot(&self->by, place, stratum));
         return;
     }
-    gboolean of_end =
-        metric->estimator == CHF_ESTIMATOR_PROPORTION && metric->end != CHF_END_INVALID;
     add_value(self, outcome, place, stratum,
-              of_end ? !other_end : outcome->values[metric->column].number,
+              counts_an_end(metric) ? !other_end : outcome->values[metric->column].number,
               has_denominator(metric) ? outcome->values[metric->denominator].number : 1);
 }
 

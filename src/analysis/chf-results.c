@@ -213,18 +213,18 @@ gboolean chf_results_add(ChfResults *self, guint index, const ChfOutcome *outcom
     return TRUE;
 }
 
-static guint64 needed_parts(const ChfResults *self) {
+static guint64 needed_parts(const ChfResults *self, const ChfCell *cell) {
     const ChfGame *game = self->design->game;
     guint64 parts = game->twinning != NULL ? CHF_READ_COLUMN(game->twinning->decisions_column) |
                                                  CHF_READ_COLUMN(game->twinning->outside_column)
                                            : 0;
     for (guint i = 0; i < self->n_metrics; i++) {
-        parts |= self->wanted_metrics[i] ? chf_metric_parts(game, &game->metrics[i]) : 0;
+        parts |= cell->metrics[i] != NULL ? chf_metric_parts(game, &game->metrics[i]) : 0;
     }
     for (guint i = 0; i < self->n_charts; i++) {
-        parts |= wants_chart_data(self, i) ? chf_chart_parts(game, &game->charts[i]) : 0;
+        parts |= cell->charts[i].condition != NULL ? chf_chart_parts(game, &game->charts[i]) : 0;
     }
-    return parts;
+    return parts | chf_sampling_parts(&cell->sample);
 }
 
 typedef struct {
@@ -247,8 +247,7 @@ static gboolean wants_whole_runs(const ChfResults *self, const ChfCell *cell) {
 }
 
 /* Moves are slow to read, so they come in growing stretches, for as long as a chart takes them. */
-static gboolean update_cell(ChfResults *self, guint index, guint64 parts, ChfProject *project,
-                            GError **error) {
+static gboolean update_cell(ChfResults *self, guint index, ChfProject *project, GError **error) {
     const ChfCell *cell = &self->cells[index];
     gint64 planned = self->design->replications;
     for (gint64 last = cell->runs; last == cell->runs && last < planned;) {
@@ -256,8 +255,8 @@ static gboolean update_cell(ChfResults *self, guint index, guint64 parts, ChfPro
         last = whole ? MIN(last + last / 4 + FIRST_STRETCH, planned) : planned;
         if (!chf_runs_read(project, self->design->conditions->pdata[index],
                            (ChfRange){cell->runs + 1, last},
-                           whole ? CHF_READ_ALL : parts | chf_sampling_parts(&cell->sample),
-                           add_stored, &(Destination){self, index}, error)) {
+                           whole ? CHF_READ_ALL : needed_parts(self, cell), add_stored,
+                           &(Destination){self, index}, error)) {
             return FALSE;
         }
     }
@@ -265,10 +264,9 @@ static gboolean update_cell(ChfResults *self, guint index, guint64 parts, ChfPro
 }
 
 gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error) {
-    guint64 parts = needed_parts(self);
     gboolean sound = TRUE;
     for (guint i = 0; sound && i < self->design->conditions->len; i++) {
-        sound = update_cell(self, i, parts, project, error);
+        sound = update_cell(self, i, project, error);
     }
     return sound;
 }

@@ -157,7 +157,7 @@ static double studentise(const Runs *runs, double ratio, ChfStream stream) {
         variance += s->weight * s->weight * chf_moments_residuals(&drawn[i], excess / sum_y) *
                     s->runs / (s->runs - 1);
     }
-    return excess == 0 ? 0 : (sum_y < 0 ? -excess : excess) / sqrt(variance);
+    return excess == 0 ? 0 : (sum_y < 0 ? -excess : excess) / sqrt(fmax(0, variance));
 }
 
 /* Efron and Tibshirani, An Introduction to the Bootstrap, section 12.5. FALSE where there are too

@@ -7,7 +7,8 @@
 
 int chf_category_find(const char *const *categories, const char *text) {
     for (int i = 0; text != NULL && categories[i] != NULL; i++) {
-        if (g_str_equal(categories[i], text)) {
+        if (categories[i] == text ||
+            (*categories[i] == *text && g_str_equal(categories[i], text))) {
             return i;
         }
     }

@@ -133,6 +133,8 @@ typedef struct {
      * lacked. `values` are the outcome's. FALSE if the moves are damaged. May be NULL. */
     gboolean (*remeasure)(const ChfCondition *condition, const ChfOutcome *outcome,
                           ChfValue *values);
+    /* The stored columns that derived ones depend on, besides the moves. It ends with -1. */
+    const int *derived_from;
     /* A move as a translated sentence, without its message. */
     char *(*narrate)(const ChfMove *move);
     /* Whether an agent knew a column's value. NULL where agents know none. */

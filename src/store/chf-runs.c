@@ -62,41 +62,54 @@ gboolean chf_runs_delete(ChfProject *project, gint64 experiment, GError **error)
     return chf_sql_done(project, row, error);
 }
 
-static gboolean is_fetched(const ChfGame *game, guint64 parts, guint column) {
-    return (parts & CHF_READ_COLUMN(column)) && !game->columns[column].is_derived;
-}
+typedef struct {
+    guint length;
+    guint8 columns[CHF_MAX_COLUMNS];
+} ColumnList;
 
-static gboolean wants_derived(const ChfGame *game, guint64 parts) {
-    gboolean wants = FALSE;
-    for (guint i = 0; game->columns[i].key != NULL; i++) {
-        wants |= (parts & CHF_READ_COLUMN(i)) && game->columns[i].is_derived;
+/* What a query selects after the id and the end, in this order, and what is then worked out. */
+typedef struct {
+    const ChfGame *game;
+    guint n_columns;
+    ColumnList numbers, texts, derived;
+    guint64 parts;
+} Selection;
+
+static Selection select_parts(const ChfGame *game, guint64 parts) {
+    Selection self = {game, chf_columns_count(game->columns), .parts = parts};
+    for (guint i = 0; i < self.n_columns; i++) {
+        if (game->columns[i].is_derived && (parts & CHF_READ_COLUMN(i))) {
+            self.derived.columns[self.derived.length++] = (guint8)i;
+        }
     }
-    return wants;
+    for (guint i = 0; self.derived.length > 0 && game->derived_from[i] >= 0; i++) {
+        self.parts |= CHF_READ_MOVES | CHF_READ_COLUMN(game->derived_from[i]);
+    }
+    for (guint i = 0; i < self.n_columns; i++) {
+        ColumnList *list = game->columns[i].type == CHF_COLUMN_TEXT ? &self.texts : &self.numbers;
+        if (!game->columns[i].is_derived && (self.parts & CHF_READ_COLUMN(i))) {
+            list->columns[list->length++] = (guint8)i;
+        }
+    }
+    return self;
 }
 
 /* On a copy, so that what is stored stays as it is. */
-static gboolean derive(const ChfCondition *condition, ChfOutcome outcome, ChfValue *values,
-                       guint n_columns) {
-    const ChfGame *game = condition->game;
+static gboolean derive(const ChfCondition *condition, const Selection *selection,
+                       ChfOutcome outcome, ChfValue *values) {
     ChfValue measured[CHF_MAX_COLUMNS];
-    outcome.values = memcpy(measured, values, n_columns * sizeof *values);
-    gboolean sound = game->remeasure(condition, &outcome, measured);
-    for (guint i = 0; i < n_columns; i++) {
-        values[i] = game->columns[i].is_derived ? measured[i] : values[i];
+    outcome.values = memcpy(measured, values, selection->n_columns * sizeof *values);
+    gboolean sound = condition->game->remeasure(condition, &outcome, measured);
+    for (guint i = 0; i < selection->derived.length; i++) {
+        values[selection->derived.columns[i]] = measured[selection->derived.columns[i]];
     }
     return sound;
 }
 
-/* Appends "id, end" and the names of the columns and blobs among `parts`, in that order. */
-static void append_columns(GString *sql, const ChfGame *game, guint64 parts) {
-    g_string_append(sql, "id, \"end\"");
-    for (guint i = 0; game->columns[i].key != NULL; i++) {
-        if (is_fetched(game, parts, i)) {
-            g_string_append(g_string_append(sql, ", "), game->columns[i].key);
-        }
+static void append_columns(GString *sql, const ChfGame *game, const ColumnList *list) {
+    for (guint i = 0; i < list->length; i++) {
+        g_string_append(g_string_append(sql, ", "), game->columns[list->columns[i]].key);
     }
-    g_string_append(sql, parts & CHF_READ_MOVES ? ", moves" : "");
-    g_string_append(sql, parts & CHF_READ_SERIES ? ", series" : "");
 }
 
 static ChfBlob read_blob(sqlite3_stmt *row, int column) {
@@ -104,19 +117,21 @@ static ChfBlob read_blob(sqlite3_stmt *row, int column) {
     return (ChfBlob){data, sqlite3_column_bytes(row, column)};
 }
 
-static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 parts,
-                             ChfValue *values, ChfOutcome *outcome) {
+static gboolean read_outcome(sqlite3_stmt *row, const Selection *selection, ChfValue *values,
+                             ChfOutcome *outcome) {
+    guint64 parts = selection->parts;
     outcome->replication = sqlite3_column_int64(row, 0) & G_MAXUINT32;
-    outcome->end = chf_choices_find(game->ends, (const char *)sqlite3_column_text(row, 1));
+    outcome->end =
+        chf_choices_find(selection->game->ends, (const char *)sqlite3_column_text(row, 1));
     gboolean sound = outcome->end >= 0;
     int place = 2;
-    for (guint i = 0; game->columns[i].key != NULL; i++) {
-        if (is_fetched(game, parts, i) && game->columns[i].type == CHF_COLUMN_TEXT) {
-            values[i].text = (const char *)sqlite3_column_text(row, place++);
-            sound &= values[i].text == NULL || g_utf8_validate(values[i].text, -1, NULL);
-        } else if (is_fetched(game, parts, i)) {
-            values[i].number = chf_sql_number(row, place++);
-        }
+    for (guint i = 0; i < selection->numbers.length; i++) {
+        values[selection->numbers.columns[i]].number = chf_sql_number(row, place++);
+    }
+    for (guint i = 0; i < selection->texts.length; i++) {
+        const char *text = (const char *)sqlite3_column_text(row, place++);
+        values[selection->texts.columns[i]].text = text;
+        sound &= text == NULL || g_utf8_validate(text, -1, NULL);
     }
     outcome->moves = parts & CHF_READ_MOVES ? read_blob(row, place++) : (ChfBlob){0};
     outcome->series = parts & CHF_READ_SERIES ? read_blob(row, place) : (ChfBlob){0};
@@ -124,10 +139,13 @@ static gboolean read_outcome(sqlite3_stmt *row, const ChfGame *game, guint64 par
 }
 
 /* It is taken from the project while in use, as a reader's `func` may read other runs. */
-static sqlite3_stmt *take_query(ChfProject *project, const ChfCondition *condition, guint64 parts,
-                                GError **error) {
-    g_autoptr(GString) sql = g_string_new("SELECT ");
-    append_columns(sql, condition->game, parts);
+static sqlite3_stmt *take_query(ChfProject *project, const ChfCondition *condition,
+                                const Selection *selection, GError **error) {
+    g_autoptr(GString) sql = g_string_new("SELECT id, \"end\"");
+    append_columns(sql, selection->game, &selection->numbers);
+    append_columns(sql, selection->game, &selection->texts);
+    g_string_append(sql, selection->parts & CHF_READ_MOVES ? ", moves" : "");
+    g_string_append(sql, selection->parts & CHF_READ_SERIES ? ", series" : "");
     g_string_append_printf(sql, " FROM %s WHERE id BETWEEN ? AND ? ORDER BY id",
                            table_of(condition));
     return project->last_runs_query != NULL &&
@@ -138,11 +156,8 @@ static sqlite3_stmt *take_query(ChfProject *project, const ChfCondition *conditi
 
 gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRange replications,
                        guint64 parts, ChfOutcomeFunc func, gpointer data, GError **error) {
-    const ChfGame *game = condition->game;
-    gboolean derives = wants_derived(game, parts);
-    guint n_columns = chf_columns_count(game->columns);
-    parts |= derives ? CHF_READ_ALL : 0;
-    g_autoptr(sqlite3_stmt) row = take_query(project, condition, parts, error);
+    Selection selection = select_parts(condition->game, parts);
+    g_autoptr(sqlite3_stmt) row = take_query(project, condition, &selection, error);
     if (row == NULL) {
         return FALSE;
     }
@@ -155,8 +170,8 @@ gboolean chf_runs_read(ChfProject *project, const ChfCondition *condition, ChfRa
     }
     ChfOutcome outcome = {.values = values};
     while (chf_sql_next(row)) {
-        if (!read_outcome(row, game, parts, values, &outcome) ||
-            (derives && !derive(condition, outcome, values, n_columns))) {
+        if (!read_outcome(row, &selection, values, &outcome) ||
+            (selection.derived.length > 0 && !derive(condition, &selection, outcome, values))) {
             g_autofree char *cause = g_strdup_printf(_("replication %ld of “%s” cannot be read"),
                                                      (long)outcome.replication, condition->label);
             return chf_sql_damaged(project, cause, error);
@@ -196,20 +211,20 @@ static gboolean add_columns(ChfProject *project, const char *table, const ChfCol
 static gboolean remeasure_runs(ChfProject *project, const ChfCondition *condition,
                                const GArray *added, sqlite3_stmt *update, GError **error) {
     const ChfGame *game = condition->game;
-    g_autoptr(sqlite3_stmt) row = take_query(project, condition, CHF_READ_ALL, error);
+    Selection all = select_parts(game, CHF_READ_ALL);
+    g_autoptr(sqlite3_stmt) row = take_query(project, condition, &all, error);
     if (row == NULL) {
         return FALSE;
     }
     sqlite3_bind_int64(row, 1, chf_run_id(condition->id, 0));
     sqlite3_bind_int64(row, 2, chf_run_id(condition->id, G_MAXUINT32));
-    guint n_columns = chf_columns_count(game->columns);
     while (chf_sql_next(row)) {
         ChfValue values[CHF_MAX_COLUMNS];
-        for (guint i = 0; i < n_columns; i++) {
+        for (guint i = 0; i < all.n_columns; i++) {
             values[i] = CHF_MISSING;
         }
         ChfOutcome outcome = {.values = values};
-        if (!read_outcome(row, game, CHF_READ_ALL, values, &outcome) ||
+        if (!read_outcome(row, &all, values, &outcome) ||
             !game->remeasure(condition, &outcome, values)) {
             continue;
         }

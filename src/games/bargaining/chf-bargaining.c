@@ -108,6 +108,8 @@ const ChfGame chf_bargaining_game = {
     .finish = chf_bargaining_finish,
     .read_moves = chf_bargaining_read_moves,
     .remeasure = remeasure,
+    .derived_from = (const int[]){COLUMN_TRUE_VALUE, COLUMN_SELLER_RESERVE, COLUMN_BUYER_RESERVE,
+                                  COLUMN_MESSAGES, COLUMN_REPEATED, -1},
     .narrate = chf_bargaining_narrate,
     .knows = chf_bargaining_knows,
 };
