@@ -100,7 +100,8 @@ static void on_end_typed(JsonNode *given, gpointer data) {
 }
 
 static gboolean is_being_typed_in(GtkWidget *widget) {
-    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
+    GtkRoot *root = gtk_widget_get_root(widget);
+    GtkWidget *focus = root != NULL ? gtk_root_get_focus(root) : NULL;
     return focus != NULL && gtk_widget_is_ancestor(focus, widget);
 }
 

@@ -57,8 +57,10 @@ static void fit_two_columns(gpointer self) {
 }
 
 static void on_across_chosen(GtkDropDown *chooser, GParamSpec *property, ChfSizeForm *self) {
-    self->figure->columns = gtk_drop_down_get_selected(chooser);
-    g_signal_emit_by_name(self, "changed");
+    if (gtk_drop_down_get_selected(chooser) != GTK_INVALID_LIST_POSITION) {
+        self->figure->columns = gtk_drop_down_get_selected(chooser);
+        g_signal_emit_by_name(self, "changed");
+    }
 }
 
 static void add_across(ChfSizeForm *self) {

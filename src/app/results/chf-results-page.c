@@ -132,6 +132,7 @@ static void edit_figure(ChfResultsPage *self, const ChfSavedFigure *figure) {
                             G_CONNECT_SWAPPED);
     gtk_stack_add_child(self->stack, GTK_WIDGET(self->explorer));
     gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->explorer));
+    gtk_widget_child_focus(GTK_WIDGET(self->explorer), GTK_DIR_TAB_FORWARD);
 }
 
 /* Takes `json`, or if that is NULL, tells the `error`. */
@@ -206,7 +207,9 @@ static void chf_results_page_refresh(ChfPage *page, ChfStudy *study, guint chang
     g_autoptr(ChfSavedFigure) left = g_object_steal_data(G_OBJECT(study), LEFT_FIGURE);
     if (left != NULL) {
         edit_figure(self, left);
-    } else if (self->explorer == NULL) {
+    } else if (self->explorer != NULL) {
+        gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->explorer));
+    } else {
         gtk_stack_set_visible_child_name(self->stack, "results");
         show_pane(self);
     }
