@@ -50,8 +50,9 @@ static gboolean is_saved(const ChfExplorer *self) {
 static char *find_mistake(const ChfExplorer *self) {
     g_autoptr(GError) error = self->view_mistake != NULL ? g_error_copy(self->view_mistake) : NULL;
     ChfPlot *plot = chf_live_chart_get_plot(self->live);
-    g_autoptr(ChfPlot) styled =
+    ChfPlot *styled =
         plot != NULL && error == NULL ? chf_view_style(*current_view(self), plot, &error) : NULL;
+    g_clear_pointer(&styled, chf_plot_unref);
     if (error == NULL && chf_figure_check("figure.pdf", &self->figure->size, &error)) {
         return NULL;
     }

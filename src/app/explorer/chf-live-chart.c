@@ -102,7 +102,7 @@ static void follow(ChfLiveChart *self, ChfView *view) {
         g_signal_handlers_disconnect_by_data(self->followed->pdata[i], self);
     }
     g_ptr_array_set_size(self->followed, 0);
-    g_autoptr(ChfView) before = self->view;
+    g_clear_pointer(&self->view, chf_view_unref);
     self->view = view != NULL ? chf_view_ref(view) : NULL;
     for (guint i = 0; view != NULL && i < view->n_experiments; i++) {
         ChfStudy *study = chf_shelf_find_study(self->shelf, view->experiments[i]);

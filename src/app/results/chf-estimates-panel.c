@@ -116,7 +116,7 @@ static void show_filtered(ChfEstimatesPanel *self) {
 }
 
 void chf_estimates_panel_show(ChfEstimatesPanel *self, const ChfStudy *study, const char *section) {
-    g_autoptr(ChfReport) before = self->report;
+    g_clear_pointer(&self->report, chf_report_unref);
     self->report = chf_report_ref(study->report);
     turn_to(self, section);
     chf_pairing_filter_follow(self->filter, study, self->report);
