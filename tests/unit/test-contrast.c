@@ -136,7 +136,7 @@ static ChfArm play(const Case *self, ChfStream stream, guint runs, int side, dou
         ChfStream run = chf_stream_branch(stream, i);
         double luck = chf_random_unit(chf_random_at(chf_stream_branch(run, side), 9));
         of_runs[i] =
-            luck < self->invalid / (1 + side) ? CHF_NO_STRATUM : (guint8)(i % sample.n_strata);
+            (guint8)(luck < self->invalid / (1 + side) ? CHF_NO_STRATUM : i % sample.n_strata);
         if (of_runs[i] == CHF_NO_STRATUM) {
             continue;
         }
