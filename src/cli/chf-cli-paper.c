@@ -6,7 +6,9 @@
 #include "store/chf-share.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static GOptionEntry only_option(GStrv *names) {
     return (GOptionEntry){"only",
@@ -16,6 +18,40 @@ static GOptionEntry only_option(GStrv *names) {
                           names,
                           N_("Take this experiment, and not all that have been run"),
                           N_("EXPERIMENT")};
+}
+
+static sigset_t stop_signals;
+
+static gpointer await_signal(gpointer cancellable) {
+    int number = 0;
+    sigwait(&stop_signals, &number);
+    g_cancellable_cancel(cancellable);
+    /* A second one ends the program at once. */
+    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+    pause();
+    return NULL;
+}
+
+/* Ctrl+C would leave the unfinished files behind. Call it once, before there are other threads. */
+static GCancellable *cancel_on_signals(void) {
+    static GCancellable *cancellable;
+    cancellable = g_cancellable_new();
+    sigemptyset(&stop_signals);
+    sigaddset(&stop_signals, SIGINT);
+    sigaddset(&stop_signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    g_thread_unref(g_thread_new("signals", await_signal, cancellable));
+    return cancellable;
+}
+
+/* Takes `lost_figures`, which is NULL after a failure. */
+static gboolean report(GPtrArray *lost_figures) {
+    g_autoptr(GPtrArray) taken = lost_figures;
+    g_autofree char *loss = taken != NULL ? chf_share_describe_loss(taken) : NULL;
+    if (loss != NULL) {
+        fprintf(stderr, "%s\n", loss);
+    }
+    return taken != NULL;
 }
 
 gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error) {
@@ -31,6 +67,7 @@ gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError
 }
 
 gboolean chf_command_share(const ChfCommand *command, char **arguments, GError **error) {
+    GCancellable *cancellable = cancel_on_signals();
     g_auto(GStrv) names = NULL;
     const GOptionEntry options[] = {only_option(&names), G_OPTION_ENTRY_NULL};
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
@@ -42,12 +79,13 @@ gboolean chf_command_share(const ChfCommand *command, char **arguments, GError *
         g_autofree char *name = g_filename_display_name(operands[1]);
         return chf_refuse(error, _("%s exists already"), name);
     }
-    return chf_share_copy(project, (const char *const *)names, operands[1], error);
+    return report(
+        chf_share_copy(project, (const char *const *)names, operands[1], cancellable, error));
 }
 
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error) {
     g_auto(GStrv) names = NULL;
-    ChfSubmission submission = {0};
+    ChfSubmission submission = {.cancellable = cancel_on_signals()};
     const GOptionEntry options[] = {
         only_option(&names),
         {"excel", 0, 0, G_OPTION_ARG_NONE, &submission.for_excel,
@@ -57,5 +95,6 @@ gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GEr
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
     g_autoptr(ChfProject) project = operands != NULL ? chf_project_open(operands[0], error) : NULL;
     submission.names = (const char *const *)names;
-    return project != NULL && chf_submission_write(project, operands[1], &submission, error);
+    return project != NULL &&
+           report(chf_submission_write(project, operands[1], &submission, error));
 }

@@ -1,6 +1,9 @@
 /* The factors, rules and agents in words, from their descriptors. */
 #include "analysis/chf-prose.h"
+#include "core/chf-factor.h"
 #include "core/chf-level-text.h"
+#include "core/chf-llm-agent.h"
+#include "core/chf-network-param.h"
 #include "core/chf-settings.h"
 #include "core/chf-tournament.h"
 #include "paper/chf-methods-private.h"
@@ -8,6 +11,7 @@
 #include <glib/gi18n.h>
 
 #define MOST_LISTED 24
+#define MOST_LEVELS_EXPLAINED 8
 #define LONGEST_VALUE 120
 
 GPtrArray *chf_alternatives_new(void) {
@@ -22,15 +26,118 @@ void chf_alternatives_add(GPtrArray *self, char *text) {
     }
 }
 
-char *chf_alternatives_join(GPtrArray *self) {
-    if (self->len < 2 || self->len > MOST_LISTED) {
-        return chf_prose_join(self, _(", "), MOST_LISTED);
+static gboolean has_bare_comma(const char *text) {
+    int depth = 0;
+    for (; *text != '\0' && (depth > 0 || !g_str_has_prefix(text, ", ")); text++) {
+        depth += (*text == '(') - (*text == ')');
     }
-    g_autoptr(GPtrArray) first = g_ptr_array_new();
-    g_ptr_array_extend(first, self, NULL, NULL);
-    const char *last = g_ptr_array_remove_index(first, first->len - 1);
-    g_autofree char *joined = chf_prose_join(first, _(", "), MOST_LISTED);
-    return g_strdup_printf(_("%s or %s"), joined, last);
+    return *text != '\0';
+}
+
+static char *join(GPtrArray *texts, const char *before_last) {
+    gboolean quoted = FALSE;
+    for (guint i = 0; i < texts->len; i++) {
+        quoted |= texts->len > 1 && has_bare_comma(texts->pdata[i]);
+    }
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(texts->len, MOST_LISTED); i++) {
+        g_string_append(list, i == 0 ? "" : i + 1 < texts->len ? _(", ") : before_last);
+        g_string_append_printf(list, quoted ? _("“%s”") : "%s", (char *)texts->pdata[i]);
+    }
+    if (texts->len > MOST_LISTED) {
+        g_string_append_printf(list, _("%s%u more"), before_last, texts->len - MOST_LISTED);
+    }
+    return g_string_free(list, FALSE);
+}
+
+char *chf_alternatives_join(GPtrArray *self) {
+    return join(self, _(" or "));
+}
+
+char *chf_alternatives_join_all(GPtrArray *self) {
+    return join(self, _(" and "));
+}
+
+static char *label_within_sentence(const ChfParam *param) {
+    char *label = g_strdup(_(param->label));
+    if (label[0] != '\0' && !g_ascii_isupper(label[1])) {
+        label[0] = g_ascii_tolower(label[0]);
+    }
+    return label;
+}
+
+/* A legend's label leaves out a network's defaults, which a reader does not know. */
+static char *describe_value(JsonObject *settings, const char *path, JsonNode *value) {
+    const ChfParam *param = chf_settings_find_exact_param(settings, path);
+    JsonObject *network =
+        param != NULL && param->type == CHF_PARAM_NETWORK ? chf_json_as_object(value) : NULL;
+    int kind = chf_network_kind(network);
+    if (kind < 0 || chf_network_params(kind)->key == NULL) {
+        return chf_level_describe(settings, path, value);
+    }
+    GString *text = g_string_new(chf_network_kind_param.choices[kind].key);
+    for (const ChfParam *each = chf_network_params(kind); each->key != NULL; each++) {
+        g_autoptr(JsonNode) usual = chf_json_literal(each->fallback);
+        JsonNode *given = json_object_get_member(network, each->key);
+        JsonNode *setting = given != NULL ? given : usual;
+        g_autofree char *words = JSON_NODE_HOLDS_NULL(setting)
+                                     ? g_strdup(_("ln N + 2 rounded up or as many as fit"))
+                                     : chf_json_display(setting);
+        g_string_append_printf(text, "%s%s %s", each == chf_network_params(kind) ? " (" : ", ",
+                               each->key, words);
+    }
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
+static gboolean is_too_long(const ChfParam *param, const char *words) {
+    return (param != NULL && param->flags & CHF_PARAM_PROSE) || strchr("{[", *words) != NULL ||
+           g_utf8_strlen(words, -1) > LONGEST_VALUE;
+}
+
+static char *name_factor(JsonObject *settings, const char *path) {
+    const ChfParam *rule =
+        g_str_has_prefix(path, "rules.") ? chf_settings_find_exact_param(settings, path) : NULL;
+    return rule != NULL ? label_within_sentence(rule) : chf_factor_describe(settings, path);
+}
+
+static char *describe_level(JsonObject *settings, const ChfLevel *level) {
+    g_autoptr(GPtrArray) changes = chf_alternatives_new();
+    CHF_JSON_FOREACH(level->changes, path, value) {
+        g_autofree char *name = name_factor(settings, path);
+        g_autofree char *words = describe_value(settings, path, value);
+        if (is_too_long(chf_settings_find_exact_param(settings, path), words)) {
+            return NULL;
+        }
+        g_ptr_array_add(changes, g_strdup_printf(_("%s = %s"), name, words));
+    }
+    g_autofree char *label = chf_json_display(level->value);
+    g_autofree char *listed = chf_alternatives_join_all(changes);
+    return changes->len > 0 ? g_strdup_printf(_("“%s” set %s"), label, listed)
+                            : g_strdup_printf(_("“%s” changed nothing"), label);
+}
+
+/* A label of the user's own tells a reader nothing. */
+static void say_named_levels(GString *text, const ChfDesign *design, const char *name,
+                             JsonNode *given) {
+    g_autoptr(ChfFactor) factor = chf_json_at(chf_json_as_object(given), "levels") != NULL
+                                      ? chf_factor_new(name, given, NULL)
+                                      : NULL;
+    if (factor == NULL) {
+        return;
+    }
+    g_autoptr(GPtrArray) levels = chf_alternatives_new();
+    for (guint i = 0; i < MIN(factor->levels->len, MOST_LEVELS_EXPLAINED); i++) {
+        char *level = describe_level(design->json, &g_array_index(factor->levels, ChfLevel, i));
+        if (level != NULL) {
+            g_ptr_array_add(levels, level);
+        }
+    }
+    g_autofree char *listed = chf_prose_join(levels, _("; "), G_MAXUINT);
+    if (levels->len == factor->levels->len) {
+        chf_prose_say(text, _("Of the levels of %s, %s."), name, listed);
+    } else {
+        chf_prose_say(text, _("The design file gives what each level of %s set."), name);
+    }
 }
 
 void chf_methods_say_factors(GString *text, const ChfDesign *design) {
@@ -42,22 +149,28 @@ void chf_methods_say_factors(GString *text, const ChfDesign *design) {
             const ChfCondition *condition = design->conditions->pdata[cell];
             JsonNode *level = json_object_get_member(condition->varied, factor);
             if (level != NULL) {
-                chf_alternatives_add(levels, chf_level_describe(design->json, factor, level));
+                chf_alternatives_add(levels, describe_value(design->json, factor, level));
             }
         }
-        g_autofree char *name = chf_factor_describe(design->json, factor);
+        g_autofree char *name = name_factor(design->json, factor);
         g_autofree char *listed = chf_alternatives_join(levels);
         g_ptr_array_add(factors, g_strdup_printf(_("%s (%s)"), name, listed));
     }
     guint n = design->conditions->len;
-    g_autofree char *joined = chf_prose_join(factors, _("; "), G_MAXUINT);
+    g_autofree char *joined = chf_alternatives_join_all(factors);
     if (factors->len == 0) {
-        chf_prose_say(text, "%s", _("There was one condition."));
+        chf_prose_say(text, "%s", _("It had one condition."));
     } else {
-        chf_prose_say(text,
-                      ngettext("There was %u condition, given by %s.",
-                               "There were %u conditions, given by %s.", n),
-                      n, joined);
+        chf_prose_say(
+            text,
+            ngettext("It had %u condition, given by %s.", "Its %u conditions differed in %s.", n),
+            n, joined);
+    }
+    JsonObject *vary = chf_json_as_object(chf_json_at(design->json, "vary"));
+    if (vary != NULL && !design->imported) {
+        CHF_JSON_FOREACH(vary, name, given) {
+            say_named_levels(text, design, name, given);
+        }
     }
 }
 
@@ -67,16 +180,8 @@ typedef struct {
     const char *path;
 } Section;
 
-static char *label_within_sentence(const ChfParam *param) {
-    char *label = g_strdup(_(param->label));
-    if (label[0] != '\0' && !g_ascii_isupper(label[1])) {
-        label[0] = g_ascii_tolower(label[0]);
-    }
-    return label;
-}
-
-/* NULL where it has no effect, or is an unchanged default that the form too keeps out of the way.
- */
+/* NULL where it has no effect, is empty, or is an unchanged default that the form too keeps out of
+ * the way. How a model was asked is always told. */
 static char *describe_setting(const GArray *sections, const ChfParam *param) {
     g_autoptr(GPtrArray) values = chf_alternatives_new();
     gboolean matters = FALSE;
@@ -92,10 +197,11 @@ static char *describe_setting(const GArray *sections, const ChfParam *param) {
         g_autoptr(JsonNode) usual = chf_settings_default(section->condition->game, param);
         g_autofree char *exact = chf_json_display(value);
         gboolean is_empty = g_strv_contains((const char *[]){"", "null", "{}", "[]", NULL}, exact);
-        matters |= !chf_json_equal(value, usual) || !(is_empty || param->flags & CHF_PARAM_FOLDED);
-        char *words = chf_level_describe(settings, path, value);
-        is_long |= !is_empty && (param->flags & CHF_PARAM_PROSE || strchr("{[", *words) != NULL ||
-                                 g_utf8_strlen(words, -1) > LONGEST_VALUE);
+        gboolean is_aside = param->flags & CHF_PARAM_FOLDED &&
+                            param != chf_params_find(chf_llm_kind.params, param->key);
+        matters |= !chf_json_equal(value, usual) || !(is_empty || is_aside);
+        char *words = describe_value(settings, path, value);
+        is_long |= !is_empty && is_too_long(param, words);
         chf_alternatives_add(values, words);
     }
     g_autofree char *label = label_within_sentence(param);
@@ -122,9 +228,22 @@ void chf_methods_say_rules(GString *text, const ChfDesign *design) {
         g_array_append_val(sections, ((Section){design->conditions->pdata[i], "rules"}));
     }
     g_autoptr(GPtrArray) settings = chf_alternatives_new();
-    list_settings(settings, sections, design->game->rules);
+    gboolean any_varied = FALSE;
+    for (const ChfParam *rule = design->game->rules; rule->key != NULL; rule++) {
+        g_autofree char *path = chf_path_join("rules", rule->key);
+        gboolean is_factor =
+            g_ptr_array_find_with_equal_func(design->factors, path, g_str_equal, NULL);
+        char *setting = is_factor ? NULL : describe_setting(sections, rule);
+        if (setting != NULL) {
+            g_ptr_array_add(settings, setting);
+        }
+        any_varied |= is_factor;
+    }
     g_autofree char *listed = chf_prose_join(settings, _("; "), G_MAXUINT);
-    chf_prose_say(text, _("The rules were these: %s."), listed);
+    if (settings->len > 0) {
+        chf_prose_say(text, any_varied ? _("The other rules were: %s.") : _("The rules were: %s."),
+                      listed);
+    }
 }
 
 static const char *name_of(const ChfDesign *design, const ChfCondition *condition,
@@ -144,7 +263,8 @@ static void say_group(GString *text, const ChfDesign *design, const char *name,
         const ChfCondition *condition = design->conditions->pdata[i];
         for (const ChfGroup *group = condition->groups;
              group < condition->groups + condition->n_groups; group++) {
-            if (group->kind != kind || !g_str_equal(name_of(design, condition, group), name)) {
+            if (group->kind != kind || group->count == 0 ||
+                !g_str_equal(name_of(design, condition, group), name)) {
                 continue;
             }
             g_autofree char *path = chf_path_join("agents", group->name);
@@ -164,18 +284,35 @@ static void say_group(GString *text, const ChfDesign *design, const char *name,
     g_autoptr(GPtrArray) settings = chf_alternatives_new();
     g_autofree char *count = chf_alternatives_join(counts);
     g_autofree char *role = chf_alternatives_join(roles);
-    g_ptr_array_add(settings, g_strdup_printf(_("agents = %s"), count));
     if (roles->len > 0) {
         g_ptr_array_add(settings, g_strdup_printf(_("role = %s"), role));
     }
     list_settings(settings, sections, kind->params);
     list_settings(settings, sections, design->game->group_params);
     g_autofree char *listed = chf_prose_join(settings, _("; "), G_MAXUINT);
-    chf_prose_say(text,
-                  sections->len < design->conditions->len && !chf_is_tournament(design->json)
-                      ? _("In some conditions the group “%s” was of the kind “%s” (%s).")
-                      : _("The group “%s” was of the kind “%s” (%s)."),
-                  name, _(kind->label), listed);
+    g_autofree char *details = g_strdup_printf(settings->len > 0 ? _(" (%s)") : "%s", listed);
+    g_autofree char *agents =
+        g_strdup_printf(g_str_equal(count, "1") ? _("%s agent") : _("%s agents"), count);
+    if (chf_is_tournament(design->json)) {
+        chf_prose_say(text, _("The entrant “%s” was of the kind “%s”%s."), name, _(kind->label),
+                      details);
+    } else {
+        chf_prose_say(text,
+                      sections->len < design->conditions->len
+                          ? _("In some conditions the group “%s” had %s of the kind “%s”%s.")
+                          : _("The group “%s” had %s of the kind “%s”%s."),
+                      name, agents, _(kind->label), details);
+    }
+}
+
+static void say_draws(GString *text, const ChfDesign *design) {
+    gboolean any_sit_out = FALSE;
+    for (guint i = 0; i < design->conditions->len; i++) {
+        any_sit_out |= ((const ChfCondition *)design->conditions->pdata[i])->n_agents > CHF_SEATS;
+    }
+    if (any_sit_out && chf_game_draws_players(design->game)) {
+        chf_prose_say(text, "%s", _("Each run drew one agent of each role at random."));
+    }
 }
 
 void chf_methods_say_agents(GString *text, const ChfDesign *design) {
@@ -192,4 +329,5 @@ void chf_methods_say_agents(GString *text, const ChfDesign *design) {
             say_group(text, design, names->pdata[i], *kind);
         }
     }
+    say_draws(text, design);
 }

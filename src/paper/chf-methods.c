@@ -1,12 +1,12 @@
 #include "paper/chf-methods.h"
 
+#include "analysis/chf-comparisons.h"
+#include "analysis/chf-estimators-text.h"
 #include "analysis/chf-prose.h"
-#include "analysis/chf-quality-text.h"
 #include "analysis/chf-twin-note.h"
-#include "core/chf-number.h"
 #include "core/chf-tournament.h"
+#include "core/chf-twin.h"
 #include "paper/chf-methods-private.h"
-#include "scoring/chf-pass.h"
 #include "store/chf-runs.h"
 
 #include <glib/gi18n.h>
@@ -36,20 +36,20 @@ static void say_design(GString *text, const ChfExperiment *experiment, const Chf
     }
     g_autofree char *listed = chf_prose_join(versions, _(", "), G_MAXUINT);
     chf_prose_say(text,
-                  _("The experiment “%s” was run with Chaffer (version %s) on its game “%s” (rules "
-                    "version %ld), with the seed %ld."),
-                  design->name, listed, _(design->game->label), (long)experiment->rules_version,
+                  _("The experiment “%s” used the game “%s” of Chaffer (version %s; rules version "
+                    "%ld; seed %ld)."),
+                  design->name, _(design->game->label), listed, (long)experiment->rules_version,
                   (long)design->seed);
     if (chf_is_tournament(design->json)) {
-        chf_prose_say(text, "%s", _("It was a tournament, with a condition for each pairing."));
+        chf_prose_say(text, "%s",
+                      _("It was a tournament, whose conditions were pairings of entrants."));
     }
     chf_methods_say_factors(text, design);
     chf_methods_say_rules(text, design);
     chf_methods_say_agents(text, design);
     chf_prose_say(
         text, "%s",
-        _("Settings not named here had their defaults, which the design file lists, or no "
-          "effect."));
+        _("Other settings had their defaults or no effect; the design file lists them all."));
 }
 
 static GPtrArray *conditions_between(const ChfDesign *design, gint64 after, gint64 last) {
@@ -100,63 +100,84 @@ static void say_plans(GString *text, const ChfDesign *design, const ChfHistory *
                         "extension is not recorded."),
                       size);
     } else {
-        chf_prose_say(text,
-                      history->plans->len > 1
-                          ? _("It was started on %s, with a plan of %s.")
-                          : _("It was started on %s, with a plan of %s, and was never extended."),
-                      plans->day, size);
+        chf_prose_say(
+            text,
+            history->plans->len > 1
+                ? _("The experiment was started on %s, with a plan of %s.")
+                : _("The experiment was started on %s, with a plan of %s, and was never extended."),
+            plans->day, size);
     }
     for (guint i = 1; i < history->plans->len; i++) {
         say_extension(text, design, &plans[i - 1], &plans[i]);
     }
     if (history->pilot_runs > 0) {
-        chf_prose_say(text,
-                      ngettext("%'ld pilot run was played apart, and is in no result.",
-                               "%'ld pilot runs were played apart, and are in no result.",
-                               (gulong)history->pilot_runs),
-                      (long)history->pilot_runs);
+        g_autofree char *pilots = g_strdup_printf(
+            ngettext("%'ld pilot", "%'ld pilots", (gulong)history->pilots), (long)history->pilots);
+        chf_prose_say(
+            text,
+            ngettext("Apart from this, %'ld run was played in %s, and is in no result.",
+                     "Apart from this, %'ld runs were played in %s, and are in no result.",
+                     (gulong)history->pilot_runs),
+            (long)history->pilot_runs, pilots);
     }
 }
 
-static void say_bad_replies(GString *text, const ChfDesign *design, const ChfQuality *total) {
-    static const char *const outcomes[] = {
-        [CHF_ON_FAILURE_INVALID] = N_("the run was invalid"),
-        [CHF_ON_FAILURE_SKIP] = N_("the turn was skipped"),
-        [CHF_ON_FAILURE_REPEAT] = N_("the agent’s last move was repeated"),
-    };
-    g_autoptr(GPtrArray) reasks = chf_alternatives_new();
-    g_autoptr(GPtrArray) policies = chf_alternatives_new();
-    for (guint i = 0; i < design->conditions->len; i++) {
-        const ChfCondition *condition = design->conditions->pdata[i];
-        if (condition->has_models) {
-            chf_alternatives_add(reasks, g_strdup_printf("%ld", (long)condition->reasks));
-            chf_alternatives_add(policies, g_strdup(_(outcomes[condition->on_failure])));
+static void say_step_limits(GString *text, const ChfDesign *design) {
+    g_autoptr(GPtrArray) limits = chf_alternatives_new();
+    for (const ChfMetric *metric = design->game->metrics; metric->key != NULL; metric++) {
+        for (guint i = 0; metric->horizon != NULL && i < design->conditions->len; i++) {
+            const ChfCondition *condition = design->conditions->pdata[i];
+            if (chf_metric_why_not_in(metric, condition) == NULL) {
+                chf_alternatives_add(limits, g_strdup_printf("%'.0f", metric->horizon(condition)));
+            }
         }
     }
-    g_autofree char *times = chf_alternatives_join(reasks);
-    g_autofree char *policy = chf_alternatives_join(policies);
-    g_autofree char *kinds = chf_bad_replies_describe(total->tally.calls, _(", "));
-    long replies = (long)chf_tally_replies(&total->tally);
-    chf_prose_say(
-        text,
-        _("A reply that could not be played was asked for again with the reason (re-asks: "
-          "at most %s), after which %s."),
-        times, policy);
-    if (chf_quality_bad_replies(total) > 0) {
-        chf_prose_say(text, _("Of %'ld replies, %'ld could not be played (%s)."), replies,
-                      (long)chf_quality_bad_replies(total), kinds);
-    } else {
-        chf_prose_say(text, _("Of %'ld replies, all could be played."), replies);
-    }
-    if (total->tally.past_end > 0) {
+    g_autofree char *listed = chf_alternatives_join(limits);
+    if (limits->len > 0) {
         chf_prose_say(text,
-                      _("Calls made ahead, for steps that their runs never reached, were not "
-                        "used (%'ld in all)."),
-                      (long)total->tally.past_end);
+                      limits->len > 1
+                          ? _("Runs that had not ended were cut off after %s steps, by condition.")
+                          : _("Runs that had not ended were cut off after %s steps."),
+                      listed);
     }
-    if (total->skipped + total->repeated > 0) {
-        chf_prose_say(text, _("Turns skipped: %'ld; moves repeated: %'ld."), (long)total->skipped,
-                      (long)total->repeated);
+}
+
+static void say_pairing(GString *text, const ChfDesign *design) {
+    g_autoptr(GHashTable) streams = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < design->conditions->len; i++) {
+        g_hash_table_add(streams,
+                         &((ChfCondition *)design->conditions->pdata[i])->streams.scenario);
+    }
+    if (g_hash_table_size(streams) > 1) {
+        chf_prose_say(text, "%s",
+                      _("A person’s conditions drew scenarios of their own, and are not paired "
+                        "with others."));
+    } else if (design->conditions->len > 1) {
+        chf_prose_say(text, "%s",
+                      _("Each replication drew its scenario from the same random numbers in every "
+                        "condition, so the conditions are paired."));
+    }
+}
+
+static void say_twins(GString *text, const ChfResults *results) {
+    g_autofree char *note = chf_twins_note(results);
+    g_autoptr(GPtrArray) fits = chf_alternatives_new();
+    for (guint i = 0; i < results->design->conditions->len; i++) {
+        const ChfCondition *condition = results->design->conditions->pdata[i];
+        for (const ChfGroup *group = condition->groups;
+             group < condition->groups + condition->n_groups; group++) {
+            if (group->twin != NULL && group->count > 0) {
+                JsonObject *twin = ((const ChfTwinAgent *)group->params)->twin;
+                g_autofree char *fit = chf_twin_describe(twin);
+                chf_alternatives_add(
+                    fits, g_strdup_printf(_("The twin “%s”: %s"),
+                                          json_object_get_string_member(twin, "name"), fit));
+            }
+        }
+    }
+    g_autofree char *listed = chf_prose_join(fits, " ", G_MAXUINT);
+    if (note != NULL) {
+        chf_prose_say(text, "%s %s", note, listed);
     }
 }
 
@@ -179,18 +200,24 @@ static void say_exclusions(GString *text, const ChfResults *results, const ChfQu
                         "its first."),
                       (long)total->tally.finished, (long)total->planned, (long)counted);
     }
-    if (invalid == 0) {
+    g_autofree char *spread =
+        results->design->conditions->len > 1
+            ? g_strdup_printf(_(" (from %'ld to %'ld in a condition)"), (long)fewest, (long)most)
+            : g_strdup("");
+    if (invalid > 0) {
+        chf_prose_say(text,
+                      ngettext("Of %'ld runs, %'ld ended invalid and was excluded from the "
+                               "estimates%s, which leaves %'ld.",
+                               "Of %'ld runs, %'ld ended invalid and were excluded from the "
+                               "estimates%s, which leaves %'ld.",
+                               (gulong)invalid),
+                      (long)counted, (long)invalid, spread, (long)(counted - invalid));
+    } else if (counted > 0) {
         chf_prose_say(text,
                       ngettext("%'ld run was analysed, and none was excluded.",
                                "All %'ld runs were analysed, and none was excluded.",
                                (gulong)counted),
                       (long)counted);
-    } else {
-        chf_prose_say(text,
-                      _("Of %'ld runs, %'ld ended invalid and were excluded from the estimates "
-                        "(from %'ld to %'ld in a condition), which leaves %'ld."),
-                      (long)counted, (long)invalid, (long)fewest, (long)most,
-                      (long)(counted - invalid));
     }
 }
 
@@ -208,7 +235,9 @@ static gboolean say_endings(GString *text, ChfProject *project, const ChfResults
         n_ends++;
     }
     g_autofree gint64 *counts = g_new0(gint64, n_ends + 1);
+    gboolean is_weighted = FALSE;
     for (guint i = 0; i < design->conditions->len; i++) {
+        is_weighted |= results->cells[i].sample.strata != NULL;
         if (!chf_runs_read(project, design->conditions->pdata[i],
                            (ChfRange){1, results->cells[i].runs}, 0, count_end, counts, error)) {
             return FALSE;
@@ -222,32 +251,36 @@ static gboolean say_endings(GString *text, ChfProject *project, const ChfResults
         }
     }
     if (parts->len > 0) {
-        g_autofree char *listed = chf_alternatives_join(parts);
-        chf_prose_say(text, _("Their endings were %s."), listed);
+        g_autofree char *listed = chf_alternatives_join_all(parts);
+        chf_prose_say(text,
+                      is_weighted ? _("Before weighting, their endings were: %s.")
+                                  : _("Their endings were: %s."),
+                      listed);
     }
     return TRUE;
 }
 
-static gboolean say_pass(GString *text, ChfProject *project, const ChfPass *pass, GError **error) {
-    ChfPassProgress progress = {0};
-    g_auto(ChfHistory) history = {0};
-    if (!chf_pass_read_progress(project, pass, &progress, error) ||
-        !chf_history_read(project, pass->scoring, &history, error)) {
-        return FALSE;
+static void say_statistics(GString *text, const ChfResults *results) {
+    g_autofree char *estimators = chf_estimators_describe(results);
+    if (*estimators == '\0') {
+        return;
     }
-    if (progress.tally.finished == 0) {
-        return TRUE;
+    chf_prose_say(text, "%s", estimators);
+    if (chf_is_tournament(results->design->json)) {
+        chf_prose_say(
+            text, "%s",
+            _("An entrant’s score was its summed payoffs as a share of the summed surplus "
+              "that there was to gain, over all valid games, averaged over its pairings. "
+              "For scores and leads the replication was the unit, and their intervals "
+              "do not allow for the number of comparisons."));
     }
-    g_autofree char *temperature = chf_number_text(pass->temperature);
-    g_autofree char *scorer = pass->scorer == CHF_SCORER_JUDGE
-                                  ? g_strdup_printf(_("a model at temperature %s"), temperature)
-                                  : g_strdup(_("keywords"));
-    chf_prose_say(text,
-                  _("In the scoring pass “%s”, transcripts were labelled by %s under the rubric "
-                    "“%s”; it has gone through %'ld of the %'ld runs."),
-                  pass->name, scorer, pass->rubric->name, (long)progress.tally.finished,
-                  (long)progress.ready);
-    return chf_methods_say_models(text, project, pass->scoring, &history, error);
+    if (chf_comparisons_have_default(results->design)) {
+        chf_prose_say(text, "%s",
+                      _("The table of comparisons sets conditions that differ in one factor "
+                        "against each other by two-sided tests, which it names and which are "
+                        "paired where scenarios were shared, with Holm’s adjustment over each "
+                        "metric’s tests."));
+    }
 }
 
 char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError **error) {
@@ -266,19 +299,20 @@ char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError *
     const ChfQuality *total = &g_array_index(qualities, ChfQuality, design->conditions->len);
     g_autoptr(GString) all = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *twins = chf_twins_note(results);
     say_design(text, experiment, &history);
-    if (twins != NULL) {
-        chf_prose_say(text, "%s", twins);
+    if (!design->imported) {
+        say_step_limits(text, design);
+        say_pairing(text, design);
     }
+    end_paragraph(all, text);
+
+    say_twins(text, results);
     end_paragraph(all, text);
 
     if (!chf_methods_say_models(text, project, experiment, &history, error)) {
         return NULL;
     }
-    if (chf_tally_replies(&total->tally) > 0) {
-        say_bad_replies(text, design, total);
-    }
+    chf_methods_say_replies(text, design, &history, total);
     end_paragraph(all, text);
 
     say_plans(text, design, &history);
@@ -288,8 +322,11 @@ char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError *
     }
     end_paragraph(all, text);
 
+    say_statistics(text, results);
+    end_paragraph(all, text);
+
     for (guint i = 0; i < passes->len; i++) {
-        if (!say_pass(text, project, passes->pdata[i], error)) {
+        if (!chf_methods_say_pass(text, project, passes->pdata[i], error)) {
             return NULL;
         }
         end_paragraph(all, text);

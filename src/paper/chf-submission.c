@@ -1,5 +1,7 @@
 #include "paper/chf-submission.h"
 
+#include "analysis/chf-comparison-csv.h"
+#include "analysis/chf-latex-tables.h"
 #include "analysis/chf-table-list.h"
 #include "analysis/chf-transcript-export.h"
 #include "charts/chf-gallery.h"
@@ -109,9 +111,23 @@ static gboolean wants_moves(const ChfDesign *design) {
            (design->game->read_moves != NULL && expected_moves(design) <= MOST_SCRIPTED_MOVES);
 }
 
+/* They are the slowest table, so one reading serves both their forms. */
+static gboolean save_comparisons(const Writing *self, ChfComparisons **comparisons,
+                                 ChfTableOptions options, const char *path, GError **error) {
+    if (*comparisons == NULL) {
+        *comparisons = chf_comparisons_read_default(self->record, self->experiment->design, error);
+    }
+    g_autofree char *text = *comparisons == NULL ? NULL
+                            : options.as_latex
+                                ? chf_latex_comparisons(*comparisons)
+                                : chf_comparisons_csv_text(*comparisons, options.byte_order_mark);
+    return text != NULL && g_file_set_contents(path, text, -1, error);
+}
+
 static gboolean write_tables(const Writing *self, GError **error) {
     const ChfDesign *design = self->experiment->design;
     g_autoptr(GArray) files = chf_table_files_list(design, self->passes);
+    g_autoptr(ChfComparisons) comparisons = NULL;
     gboolean going = TRUE;
     for (guint i = 0; going && i < files->len; i++) {
         ChfTableFile *file = &g_array_index(files, ChfTableFile, i);
@@ -127,7 +143,9 @@ static gboolean write_tables(const Writing *self, GError **error) {
                        g_str_has_suffix(file->name, ".tex") ? "tables" : "data", file->name);
         file->options.byte_order_mark = self->options->for_excel;
         going = path != NULL &&
-                chf_table_save(self->record, self->experiment, file->options, path, error);
+                (file->options.table == CHF_TABLE_COMPARISONS
+                     ? save_comparisons(self, &comparisons, file->options, path, error)
+                     : chf_table_save(self->record, self->experiment, file->options, path, error));
     }
     return going;
 }
@@ -231,31 +249,33 @@ static gboolean write_readme(const Writing *self, GError **error) {
     return path != NULL && g_file_set_contents(path, text->str, -1, error);
 }
 
-static gboolean fill(Writing *self, ChfProject *project, GError **error) {
+static GPtrArray *fill(Writing *self, ChfProject *project, GError **error) {
     g_autofree char *path = begin_file(self, error, RECORD);
-    g_autoptr(ChfProject) record =
-        path != NULL && chf_share_copy(project, self->options->names, path, error)
-            ? chf_project_open(path, error)
+    g_autoptr(GPtrArray) lost_figures =
+        path != NULL
+            ? chf_share_copy(project, self->options->names, path, self->options->cancellable, error)
             : NULL;
+    g_autoptr(ChfProject) record = lost_figures != NULL ? chf_project_open(path, error) : NULL;
     g_autoptr(GPtrArray) listings = record != NULL ? chf_experiments_list(record, error) : NULL;
     gboolean going = listings != NULL;
     self->record = record;
     for (guint i = 0; going && i < listings->len; i++) {
         going = write_experiment(self, ((ChfListing *)listings->pdata[i])->id, i + 1, error);
     }
-    return going && write_readme(self, error);
+    return going && write_readme(self, error) ? g_steal_pointer(&lost_figures) : NULL;
 }
 
-gboolean chf_submission_write(ChfProject *project, const char *path,
-                              const ChfSubmission *submission, GError **error) {
+GPtrArray *chf_submission_write(ChfProject *project, const char *path,
+                                const ChfSubmission *submission, GError **error) {
     g_autoptr(GString) contents = g_string_new(NULL);
     g_autoptr(GString) omissions = g_string_new(NULL);
     g_autoptr(GHashTable) saved_figures =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Writing self = {submission, .contents = contents, .omissions = omissions,
                     .saved_figures = saved_figures};
-    gboolean written = chf_folder_begin(&self.folder, path, error) && fill(&self, project, error) &&
-                       chf_folder_finish(&self.folder, error);
+    g_autoptr(GPtrArray) lost_figures =
+        chf_folder_begin(&self.folder, path, error) ? fill(&self, project, error) : NULL;
+    gboolean written = lost_figures != NULL && chf_folder_finish(&self.folder, error);
     chf_folder_clear(&self.folder);
-    return written;
+    return written ? g_steal_pointer(&lost_figures) : NULL;
 }

@@ -15,6 +15,6 @@ typedef struct {
 } ChfSubmission;
 
 /* Makes the folder whole or not at all, and refuses one that has anything in it. All of it comes
- * from one shared copy, which is among its files. */
-gboolean chf_submission_write(ChfProject *project, const char *path,
-                              const ChfSubmission *submission, GError **error);
+ * from one shared copy, which is among its files. Returns as chf_share_copy() does. */
+GPtrArray *chf_submission_write(ChfProject *project, const char *path,
+                                const ChfSubmission *submission, GError **error);

@@ -2,6 +2,7 @@ engine_sources += files(
   'chf-folder.c',
   'chf-methods-design.c',
   'chf-methods-models.c',
+  'chf-methods-scoring.c',
   'chf-methods.c',
   'chf-prompt-samples.c',
   'chf-submission.c',

@@ -31,7 +31,8 @@ static gboolean read_services(ChfProject *project, gint64 id, GArray *services, 
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, error,
         "SELECT model, requested_model, returned_model, api, purpose = ?2, count(*), "
-        "min(date(returned_at)), max(date(returned_at)) " ANSWERS
+        "min(date(returned_at)), max(date(returned_at)), iif(count(input_tokens + output_tokens) = "
+        "count(*), total(input_tokens), NULL), total(output_tokens) " ANSWERS
         "GROUP BY 1, 2, 3, 4, 5 ORDER BY 5, 1, 2, min(id)",
         "it", id, CHF_PURPOSE_EMBED);
     while (chf_sql_next(row)) {
@@ -43,13 +44,28 @@ static gboolean read_services(ChfProject *project, gint64 id, GArray *services, 
             .api = api != NULL ? chf_api_find(api) : -1,
             .embeds = sqlite3_column_int(row, 4),
             .calls = sqlite3_column_int64(row, 5),
-            .first_day = intern(row, 6),
-            .last_day = intern(row, 7),
+            .days = {intern(row, 6), intern(row, 7)},
+            .input_tokens = chf_sql_number(row, 8),
+            .output_tokens = chf_sql_number(row, 9),
         };
         if (service.api < 0 || service.model == NULL || service.requested == NULL) {
             return chf_sql_damaged(project, "calls", error);
         }
         g_array_append_val(services, service);
+    }
+    return chf_sql_done(project, row, error);
+}
+
+static gboolean read_person(ChfProject *project, gint64 id, ChfHistory *history, GError **error) {
+    g_autoptr(sqlite3_stmt) row =
+        chf_sql_prepare(project, error,
+                        "SELECT min(date(returned_at)), max(date(returned_at)), count(*) FROM "
+                        "calls WHERE condition IN "
+                        "(SELECT id FROM conditions WHERE experiment = ?) AND api = 'human'",
+                        "i", id);
+    while (chf_sql_next(row)) {
+        history->person_days = (ChfDays){intern(row, 0), intern(row, 1)};
+        history->person_moves = sqlite3_column_int64(row, 2);
     }
     return chf_sql_done(project, row, error);
 }
@@ -60,9 +76,12 @@ gboolean chf_history_read(ChfProject *project, const ChfExperiment *experiment, 
     history->services = g_array_new(FALSE, FALSE, sizeof(ChfService));
     return read_plans(project, experiment->id, history->plans, error) &&
            read_services(project, experiment->id, history->services, error) &&
-           chf_sql_integer(project, &history->pilots, error,
-                           "SELECT count(*) FROM experiments WHERE pilot_of = ?", "i",
-                           experiment->id) &&
+           read_person(project, experiment->id, history, error) &&
+           chf_sql_integer(
+               project, &history->pilots, error,
+               "SELECT count(DISTINCT experiment) FROM conditions WHERE finished > 0 AND "
+               "experiment IN (SELECT id FROM experiments WHERE pilot_of = ?)",
+               "i", experiment->id) &&
            chf_sql_integer(project, &history->pilot_runs, error,
                            "SELECT sum(finished) FROM conditions WHERE experiment IN "
                            "(SELECT id FROM experiments WHERE pilot_of = ?)",
@@ -81,7 +100,8 @@ GPtrArray *chf_history_first_requests(ChfProject *project, const ChfExperiment *
         project, error,
         "SELECT request FROM calls WHERE id IN (SELECT min(id) " ANSWERS
         "AND model = ?2 AND requested_model = ?3 AND returned_model IS ?4 AND api = ?5 AND "
-        "purpose <> ?6 GROUP BY condition) ORDER BY condition",
+        "purpose <> ?6 GROUP BY condition, purpose, substr(agent, 1, instr(agent || '#', '#') - "
+        "1)) ORDER BY condition, agent, purpose",
         "ittttt", experiment->id, service->model, service->requested, service->returned,
         chf_apis[service->api].key, CHF_PURPOSE_EMBED);
     while (chf_sql_next(row)) {

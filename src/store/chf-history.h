@@ -12,6 +12,10 @@ typedef struct {
     gint64 finished;       /* the runs that there were by then */
 } ChfPlanned;
 
+typedef struct {
+    const char *first, *last; /* NULL where they are not recorded */
+} ChfDays;
+
 /* The calls that one model answered under one name, through one protocol. */
 typedef struct {
     const char *model, *requested;
@@ -19,13 +23,15 @@ typedef struct {
     int api;              /* ChfApi */
     gboolean embeds;
     gint64 calls;
-    const char *first_day, *last_day;
+    ChfDays days;
+    double input_tokens, output_tokens; /* the first is NAN unless every call was counted */
 } ChfService;
 
 typedef struct {
     GArray *plans;    /* ChfPlanned: the first, and then each extension */
     GArray *services; /* ChfService; without a person's moves */
-    gint64 pilots, pilot_runs;
+    ChfDays person_days;
+    gint64 person_moves, pilots, pilot_runs;
 } ChfHistory;
 
 /* Fills a zeroed history. Days are in UTC. */
@@ -34,7 +40,7 @@ gboolean chf_history_read(ChfProject *project, const ChfExperiment *experiment, 
 void chf_history_clear(ChfHistory *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfHistory, chf_history_clear)
 
-/* The first request of each condition that a service answered. */
+/* The first request that a service answered for each condition, group and purpose. */
 GPtrArray *chf_history_first_requests(ChfProject *project, const ChfExperiment *experiment,
                                       const ChfService *service, GError **error);
 

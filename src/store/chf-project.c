@@ -112,9 +112,14 @@ static gboolean refuse_creating(const char *path, int code, GError **error) {
  * its pages, unless they are small too. */
 static gboolean write_compactly(ChfProject *source, const char *path, const char *location,
                                 GError **error) {
-    g_autoptr(ChfProject) copy = chf_sql_run(source, error, "VACUUM INTO ?", "t", location)
-                                     ? connect_to(path, location, error)
-                                     : NULL;
+    if (!chf_sql_run(source, NULL, "VACUUM INTO ?", "t", location)) {
+        /* The fault is the new file's, and an error of the source's would name the project. */
+        g_autofree char *name = g_filename_display_name(path);
+        g_set_error(error, CHF_ERROR, CHF_ERROR_STORAGE, _("%s cannot be created: %s"), name,
+                    sqlite3_errmsg(source->db));
+        return FALSE;
+    }
+    g_autoptr(ChfProject) copy = connect_to(path, location, error);
     gint64 pages = 0;
     return copy != NULL && chf_sql_integer(copy, &pages, error, "PRAGMA page_count", "") &&
            (pages > FEW_PAGES || (chf_sql_run(copy, error, "PRAGMA page_size = 4096", "") &&
@@ -160,8 +165,9 @@ static gboolean create(const char *path, ChfProject *source, gboolean replace, G
     g_autofree char *folder = g_path_get_dirname(path);
     int folder_lock = g_open(folder, O_RDONLY | O_CLOEXEC, 0);
     flock(folder_lock, LOCK_EX);
-    gboolean made = TRUE;
-    if (replace || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+    gboolean made =
+        source == NULL || !g_cancellable_set_error_if_cancelled(source->cancellable, error);
+    if (made && (replace || !g_file_test(path, G_FILE_TEST_EXISTS))) {
         remove_stale_log(path);
         made = g_rename(temporary, path) == 0 || refuse_creating(path, errno, error);
     }
@@ -181,6 +187,7 @@ gboolean chf_project_save_compact(ChfProject *self, const char *path, GError **e
 ChfProject *chf_project_clone(ChfProject *self, GError **error) {
     g_autoptr(ChfProject) clone = connect_to(self->path, "", error);
     if (clone == NULL || !chf_sql_copy(clone, self->db, error)) {
+        g_prefix_error(error, "%s: ", _("a working copy cannot be made in the temporary folder"));
         return NULL;
     }
     clone->is_private = TRUE;

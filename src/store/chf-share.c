@@ -7,16 +7,19 @@
 
 #include <glib/gi18n.h>
 
-/* Every text that says which model was called, or how: in a design, a twin's source or a call. */
-#define MODEL_TEXTS                                                                                \
-    "SELECT atom FROM (SELECT design stored FROM experiments UNION SELECT settings FROM "          \
-    "conditions), json_tree(stored) WHERE type = 'text' AND (fullkey GLOB '*.models.*' OR "        \
-    "fullkey "                                                                                     \
-    "GLOB '*.source.model.*') UNION SELECT requested_model FROM calls UNION SELECT "               \
-    "returned_model FROM calls WHERE returned_model NOTNULL"
+#define STEPS_BETWEEN_LOOKS 10000
 
+/* Every text that says which model was called, or how: in a design, a twin or a call. */
+static const char model_texts[] =
+    "SELECT atom FROM (SELECT design stored FROM experiments UNION SELECT settings FROM "
+    "conditions), json_tree(stored) WHERE type = 'text' AND (fullkey GLOB '*.models.*' OR "
+    "fullkey GLOB '*.source.model.*' OR fullkey GLOB '*.twin.name') UNION SELECT model FROM calls "
+    "UNION SELECT requested_model FROM calls UNION SELECT returned_model FROM calls WHERE "
+    "returned_model NOTNULL";
+
+/* One word after a slash, such as "/no_think", is a treatment and no path. */
 static gboolean is_path(const char *text) {
-    return g_regex_match_simple("^(/|~[^/]*/|\\.\\.?[/\\\\]|[A-Za-z]:[/\\\\]|\\\\\\\\|file:)"
+    return g_regex_match_simple("^(/+[^/]+/|~[^/]*/|\\.\\.?[/\\\\]|[A-Za-z]:[/\\\\]|\\\\\\\\|file:)"
                                 ".*[^/\\\\].*$",
                                 text, 0, 0);
 }
@@ -74,9 +77,10 @@ static gboolean replace(ChfProject *copy, const char *from, const char *to, GErr
     g_autofree char *quoted_from = quote(from);
     g_autofree char *quoted_to = quote(to);
     gint64 is_level = 0;
-    gboolean going =
-        chf_sql_integer(copy, &is_level, error, "SELECT 1 FROM conditions WHERE instr(identity, ?)",
-                        "t", quoted_from);
+    gboolean going = chf_sql_integer(
+        copy, &is_level, error,
+        "SELECT 1 FROM conditions WHERE instr(identity, substr(?1, 2, length(?1) - 2))", "t",
+        quoted_from);
     if (going && is_level) {
         return chf_refuse(error,
                           _("“%s” is a level of a factor, from which the runs’ seeds were drawn, "
@@ -92,7 +96,7 @@ static gboolean replace(ChfProject *copy, const char *from, const char *to, GErr
 static gboolean remove_places(ChfProject *copy, GError **error) {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
-    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(copy, error, MODEL_TEXTS, "");
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(copy, error, model_texts, "");
     while (chf_sql_next(row)) {
         char *text = chf_sql_text(row, 0);
         g_ptr_array_add(texts, text);
@@ -112,7 +116,23 @@ static gboolean remove_places(ChfProject *copy, GError **error) {
     return going;
 }
 
-static gboolean keep_only(ChfProject *copy, const char *const *names, GError **error) {
+/* A figure that lost one of its experiments would be another figure under the same name. */
+static gboolean remove_figures(ChfProject *copy, gint64 experiment, GPtrArray *names,
+                               GError **error) {
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        copy, error,
+        "DELETE FROM figures WHERE CASE WHEN json_valid(spec) THEN EXISTS (SELECT 1 FROM "
+        "json_tree(spec) WHERE path LIKE '$.views[%].experiments' AND atom = ?) END RETURNING "
+        "ifnull(name, '')",
+        "i", experiment);
+    while (chf_sql_next(row)) {
+        g_ptr_array_add(names, chf_sql_text(row, 0));
+    }
+    return chf_sql_done(copy, row, error);
+}
+
+static gboolean keep_only(ChfProject *copy, const char *const *names, GPtrArray *lost_figures,
+                          GError **error) {
     for (const char *const *name = names; name != NULL && *name != NULL; name++) {
         g_autoptr(ChfExperiment) experiment = chf_experiment_load_by_name(copy, *name, error);
         if (experiment == NULL) {
@@ -125,7 +145,8 @@ static gboolean keep_only(ChfProject *copy, const char *const *names, GError **e
         const ChfListing *listing = listings->pdata[i];
         if (listing->launched && (names == NULL || g_strv_contains(names, listing->name))) {
             kept++;
-        } else if (!chf_experiment_remove(copy, listing->id, error)) {
+        } else if (!remove_figures(copy, listing->id, lost_figures, error) ||
+                   !chf_experiment_remove(copy, listing->id, error)) {
             return FALSE;
         }
     }
@@ -142,11 +163,37 @@ static gboolean remove_asides(ChfProject *copy, GError **error) {
                        "t", CHF_REASON_OTHER_MODEL);
 }
 
-gboolean chf_share_copy(ChfProject *project, const char *const *names, const char *path,
-                        GError **error) {
+static int is_cancelled(void *cancellable) {
+    return g_cancellable_is_cancelled(cancellable);
+}
+
+GPtrArray *chf_share_copy(ChfProject *project, const char *const *names, const char *path,
+                          GCancellable *cancellable, GError **error) {
+    g_autoptr(GPtrArray) lost_figures = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     g_autoptr(ChfProject) copy =
         chf_project_check_output(project, path, error) ? chf_project_clone(project, error) : NULL;
-    return copy != NULL && chf_sql_run(copy, error, "PRAGMA journal_mode = OFF", "") &&
-           keep_only(copy, names, error) && remove_asides(copy, error) &&
-           remove_places(copy, error) && chf_project_save_compact(copy, path, error);
+    if (copy == NULL) {
+        return NULL;
+    }
+    copy->cancellable = cancellable;
+    sqlite3_progress_handler(copy->db, STEPS_BETWEEN_LOOKS, is_cancelled, cancellable);
+    gboolean made = chf_sql_run(copy, error, "PRAGMA journal_mode = OFF", "") &&
+                    keep_only(copy, names, lost_figures, error) && remove_asides(copy, error) &&
+                    remove_places(copy, error) && chf_project_save_compact(copy, path, error);
+    if (!made && g_cancellable_is_cancelled(cancellable)) {
+        g_clear_error(error);
+        g_cancellable_set_error_if_cancelled(cancellable, error);
+    }
+    return made ? g_steal_pointer(&lost_figures) : NULL;
+}
+
+char *chf_share_describe_loss(const GPtrArray *lost_figures) {
+    g_autofree char *names = g_strjoinv(_("; "), (char **)lost_figures->pdata);
+    return lost_figures->len == 0
+               ? NULL
+               : g_strdup_printf(
+                     ngettext("A saved figure is left out with an experiment that it shows: %s.",
+                              "Saved figures are left out with experiments that they show: %s.",
+                              lost_figures->len),
+                     names);
 }

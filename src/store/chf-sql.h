@@ -10,6 +10,7 @@ struct ChfProject {
     sqlite3 *db;
     char *path;
     gboolean is_private;           /* a clone, which no other connection can reach */
+    GCancellable *cancellable;     /* borrowed, or NULL; once it is cancelled no copy is saved */
     GHashTable *claims;            /* from an experiment's id to the GSocket that holds it */
     sqlite3_stmt *last_runs_query; /* kept, as preparing it takes longer than reading one run */
 };

@@ -1,10 +1,13 @@
 """A shared copy gives the same results, verifies offline, and tells nothing of where it was run."""
 
 import json
+import resource
+import signal
+import subprocess
 
 import pytest
-from support.cli import BAD_INPUT, FAILED
-from support.designs import bargaining, model_bargaining, one_offer
+from support.cli import BAD_INPUT, FAILED, finish
+from support.designs import bargaining, model_bargaining, model_naming, one_offer
 from support.model_server import DIALECTS, Response, completion, fault, legal_reply
 from support.scoring import judged, pass_table, score
 
@@ -90,3 +93,57 @@ def test_what_cannot_be_shared_is_refused_and_nothing_is_written(cli, new_cli, s
     assert copy.files() == {}
     copy.project.write_text(json.dumps("mine"))
     assert "exists already" in share(cli, copy, status=BAD_INPUT).errors
+
+
+def test_twins_lose_the_path_in_their_names_and_a_word_after_a_slash_stays(cli, new_cli, server):
+    agents = {name: {"kind": "llm", "count": 3, "persona": name} for name in ("calm", "rash")}
+    model = {"model": REQUESTED, "extra": {"suffix": "/no_think"}}
+    rules = {"ask": "listener", "max_steps": 30}
+    cli.run(model_naming(server, model, agents=agents, rules=rules, replications=1))
+    cli("twin", cli.project, cli.experiment, "-o", "twins.json")
+    cli.run(json.loads((cli.folder / "twins.json").read_text()))
+    share(cli, copy := new_cli())
+    shared = copy.project.read_bytes()
+    assert b"secret" not in shared and b'"/no_think"' in shared
+    assert "The twin “small.gguf (calm)”: Fitted to" in copy.methods()
+    copy.verify()
+    assert copy.export("runs") == cli.export("runs")
+
+
+def test_stars_and_figures_stay_but_none_loses_an_experiment(cli, new_cli):
+    cli.run(bargaining(name="secret"))
+    cli.run(bargaining())
+    cli("star", cli.project, "cattle", "--replication", 2)
+    cli("figure", cli.project, "cattle", "surplus", "--save", "Alone")
+    cli("figure", cli.project, "cattle", "surplus", "--with", "secret", "--save", "Overlay")
+    told = share(cli, copy := new_cli(), "--only", "cattle").errors
+    assert "left out with an experiment that it shows: Overlay." in told
+    assert copy.sql("SELECT name FROM figures") == [("Alone",)]
+    assert copy.sql("SELECT replication FROM stars") == [(2,)]
+    assert b"secret" not in copy.project.read_bytes()
+
+
+def test_it_works_during_a_run(cli, new_cli, server):
+    server.hold(lambda request: request.number >= 5)
+    running = cli.start_run(model_bargaining(server, {"model": REQUESTED}))
+    server.wait_until(lambda: len(server.requests) > 5)
+    share(cli, copy := new_cli())
+    server.release()
+    finish(running)
+    copy.verify()
+    assert "unfinished" in copy.methods() and b"secret" not in copy.project.read_bytes()
+
+
+@pytest.mark.parametrize("command", ["share", "export-all"])
+def test_a_full_disk_leaves_nothing(cli, command):
+    def fill_up():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    cli.run(bargaining())
+    arguments = [cli.program, command, cli.project, "out"]
+    ended = subprocess.run(
+        arguments, cwd=cli.folder, env=cli.environment, preexec_fn=fill_up, capture_output=True
+    )
+    assert ended.returncode == FAILED and b"cannot be created" in ended.stderr
+    assert list(cli.folder.iterdir()) == [cli.project]

@@ -1,8 +1,9 @@
 """Export All writes a whole folder that agrees with the single exports, or nothing."""
 
 import json
+import signal
 
-from support.cli import BAD_INPUT, FAILED, read_csv
+from support.cli import BAD_INPUT, FAILED, FINISHED, finish, read_csv
 from support.designs import bargaining, naming, one_offer
 from support.scoring import judged, score
 
@@ -41,12 +42,17 @@ def test_it_holds_all_that_a_paper_needs_and_nothing_private(cli, new_cli, serve
 
 def test_what_it_leaves_out_is_named(cli):
     cli.run(bargaining())
-    cli.run(naming(replications=2))
+    cli.run(naming(replications=2, vary={"agents.crowd.count": [4, 6]}))
     cli("export-all", cli.project, "paper", "--only", "naming")
     readme = (cli.folder / "paper" / "README.txt").read_text()
     assert "The scripts’ moves and transcripts in “naming”" in readme and "cattle" not in readme
     data = {path.name for path in (cli.folder / "paper/1-naming/data").iterdir()}
     assert "series.csv" in data and "moves.csv" not in data
+    assert (cli.folder / "paper/1-naming/data/comparisons.csv").read_bytes() == cli.export(
+        "comparisons"
+    )
+    latex = cli("export", cli.project, "naming", "comparisons", "--latex").output
+    assert (cli.folder / "paper/1-naming/tables/comparisons.tex").read_bytes() == latex
 
 
 def test_a_failure_leaves_nothing_and_a_folder_in_use_is_not_touched(cli):
@@ -58,3 +64,15 @@ def test_a_failure_leaves_nothing_and_a_folder_in_use_is_not_touched(cli):
     assert "replication 3" in cli("export-all", cli.project, "paper", status=FAILED).errors
     left = {str(path.relative_to(cli.folder)) for path in cli.folder.rglob("*")}
     assert left == {"study.chaffer", "mine", "mine/notes.txt"}
+
+
+def test_an_interruption_leaves_nothing(cli):
+    cli.run(bargaining())
+    writing = cli.start("export-all", cli.project, "paper")
+    while writing.poll() is None and not any(cli.folder.glob("paper.unfinished-*")):
+        pass
+    writing.send_signal(signal.SIGINT)
+    finished = finish(writing, (FINISHED, FAILED)).status == FINISHED
+    assert {path.name for path in cli.folder.iterdir()} - {"study.chaffer"} == (
+        {"paper"} if finished else set()
+    )

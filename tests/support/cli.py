@@ -89,6 +89,9 @@ class Cli:
         """The rows by (condition, metric)."""
         return {(row["condition"], row["metric"]): row for row in self.table("summary", experiment)}
 
+    def methods(self, experiment=None):
+        return self("methods", self.project, experiment or self.experiment).output.decode()
+
     def verify(self, status=FINISHED):
         return self("verify", self.project, status=status)
 

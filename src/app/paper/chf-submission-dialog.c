@@ -25,6 +25,7 @@ typedef struct {
     char *path;
     GStrv names;
     gboolean for_excel;
+    GPtrArray *lost_figures;
 } Writing;
 
 static void note_step(const char *file, gpointer dialog) {
@@ -33,14 +34,16 @@ static void note_step(const char *file, gpointer dialog) {
 
 static gboolean write_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                            GError **error) {
-    const Writing *writing = job;
+    Writing *writing = job;
     const char *const *names = (const char *const *)writing->names;
-    return writing->dialog->is_folder
-               ? chf_submission_write(project, writing->path,
-                                      &(ChfSubmission){names, writing->for_excel, note_step,
-                                                       writing->dialog, cancellable},
-                                      error)
-               : chf_share_copy(project, names, writing->path, error);
+    writing->lost_figures =
+        writing->dialog->is_folder
+            ? chf_submission_write(project, writing->path,
+                                   &(ChfSubmission){names, writing->for_excel, note_step,
+                                                    writing->dialog, cancellable},
+                                   error)
+            : chf_share_copy(project, names, writing->path, cancellable, error);
+    return writing->lost_figures != NULL;
 }
 
 static gboolean watch(gpointer data) {
@@ -70,18 +73,25 @@ static void write_done(gpointer window, gpointer job, const GError *error) {
     g_autofree char *name = g_filename_display_basename(writing->path);
     g_autofree char *text =
         error != NULL ? chf_ui_sentence(error->message) : g_strdup_printf(_("Saved %s"), name);
+    g_autofree char *loss = error == NULL ? chf_share_describe_loss(writing->lost_figures) : NULL;
     show_busy(writing->dialog, FALSE);
     if (error != NULL) {
         chf_ui_set_text(writing->dialog->status, text);
+        return;
+    }
+    GtkWindow *parent = gtk_window_get_transient_for(window);
+    gtk_window_destroy(window);
+    if (loss != NULL) {
+        chf_dialog_show_error(parent, text, loss);
     } else {
-        chf_ui_toast(gtk_window_get_transient_for(window), text);
-        gtk_window_destroy(window);
+        chf_ui_toast(parent, text);
     }
 }
 
 static void write_clear(gpointer job) {
     g_free(((Writing *)job)->path);
     g_strfreev(((Writing *)job)->names);
+    g_clear_pointer(&((Writing *)job)->lost_figures, g_ptr_array_unref);
 }
 
 static GStrv chosen_names(const Dialog *self) {
