@@ -51,7 +51,8 @@ def test_what_it_leaves_out_is_named(cli):
     assert (cli.folder / "paper/1-naming/data/comparisons.csv").read_bytes() == cli.export(
         "comparisons"
     )
-    latex = cli("export", cli.project, "naming", "comparisons", "--latex").output
+    cli("export", cli.project, "naming", "comparisons", "-o", "single.tex")
+    latex = (cli.folder / "single.tex").read_bytes()
     assert (cli.folder / "paper/1-naming/tables/comparisons.tex").read_bytes() == latex
 
 
