@@ -174,7 +174,7 @@ static guint add_meetings(ChfPlot *plot, const ChfLeague *league, guint first, g
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(guint));
     const ChfPairing *pairings[] = {chf_league_pairing(league, first, second),
                                     chf_league_pairing(league, second, first)};
-    for (int way = 0; way < (both_ways ? 2 : 1); way++) {
+    for (int way = 0; way < (both_ways && first != second ? 2 : 1); way++) {
         for (guint i = 0; i < pairings[way]->n_cells; i++) {
             guint cell = pairings[way]->first_cell + i;
             g_array_append_val(conditions, cell);

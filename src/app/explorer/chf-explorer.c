@@ -285,6 +285,10 @@ ChfSavedFigure *chf_explorer_dup_figure(const ChfExplorer *self) {
     return chf_shelf_copy_figure(self->figure);
 }
 
+static gboolean chf_explorer_grab_focus(GtkWidget *widget) {
+    return gtk_widget_grab_focus(GTK_WIDGET(chf_live_chart_get_chart(CHF_EXPLORER(widget)->live)));
+}
+
 static void chf_explorer_finalize(GObject *object) {
     ChfExplorer *self = CHF_EXPLORER(object);
     g_clear_error(&self->view_mistake);
@@ -297,6 +301,7 @@ static void chf_explorer_finalize(GObject *object) {
 
 static void chf_explorer_class_init(ChfExplorerClass *klass) {
     G_OBJECT_CLASS(klass)->finalize = chf_explorer_finalize;
+    GTK_WIDGET_CLASS(klass)->grab_focus = chf_explorer_grab_focus;
     g_signal_new("closed", CHF_TYPE_EXPLORER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);
 }

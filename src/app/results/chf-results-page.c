@@ -132,7 +132,7 @@ static void edit_figure(ChfResultsPage *self, const ChfSavedFigure *figure) {
                             G_CONNECT_SWAPPED);
     gtk_stack_add_child(self->stack, GTK_WIDGET(self->explorer));
     gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->explorer));
-    gtk_widget_child_focus(GTK_WIDGET(self->explorer), GTK_DIR_TAB_FORWARD);
+    gtk_widget_grab_focus(GTK_WIDGET(self->explorer));
 }
 
 /* Takes `json`, or if that is NULL, tells the `error`. */
