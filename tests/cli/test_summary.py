@@ -197,3 +197,11 @@ def test_a_restricted_mean_allows_for_runs_cut_off_early(cli):
     assert row["time_horizon"] == "4000"
     interval = stats.t.interval(0.95, 39, area, (variance * 40 / 39) ** 0.5)
     assert estimate_of(row) == approx(cut_off((40, area, *interval), 0))
+
+
+def test_an_interval_stops_at_what_is_possible(cli):
+    cli.run(bargaining(replications=2))
+    cli.sql("UPDATE runs_bargaining SET nash_distance = replication, seller_payoff = replication")
+    summary = cli.summary()
+    assert float(summary["all", "seller_payoff"]["low"]) < 0
+    assert summary["all", "nash_distance"]["low"] == "0"

@@ -16,6 +16,7 @@ def test_a_section_has_its_own_charts_and_estimates(launch, cli):
     assert not window.find_all(LABEL, "Deal rate by true type")
     assert not window.find_all(LABEL, "Referee’s Brier score")
     assert "Referee’s Brier score" in window.find(LABEL, "~Not available (").name
+    window.find(LABEL, "~intervals. Point at an estimate")
     window.quit()
 
 

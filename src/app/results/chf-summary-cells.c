@@ -6,7 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#define NOTE_WIDTH 10 /* characters */
+/* In characters. */
+#define NOTE_WIDTH 10
+#define FOLDED_NOTE_WIDTH 18
 
 GtkWidget *chf_summary_condition_cell(const ChfReport *report, guint place) {
     const ChfCondition *condition = report->design->conditions->pdata[place];
@@ -22,7 +24,8 @@ GtkWidget *chf_summary_condition_cell(const ChfReport *report, guint place) {
 
 /* Three significant digits, or as many decimals as it takes to tell the interval's ends apart. */
 static int count_decimals(const ChfEstimate *estimate) {
-    double size = estimate->estimate != 0 ? fabs(estimate->estimate) : 100 * estimate->high;
+    double value = isnan(estimate->estimate) ? estimate->low : estimate->estimate;
+    double size = value != 0 ? fabs(value) : 100 * estimate->high;
     double finest = fmin(size / 100, (estimate->high - estimate->low) / 2);
     return finest > 0 ? (int)CLAMP(-floor(log10(finest)), 0, 6) : 2;
 }
@@ -38,9 +41,11 @@ static char *format_range(double low, double high, int decimals) {
     return g_strdup_printf(_("%s to %s"), from, to);
 }
 
-static void add_note(GtkWidget *cell, const char *text) {
-    GtkWidget *note = chf_ui_add(cell, chf_ui_label(text, "caption dim-label"));
-    g_object_set(note, "width-chars", NOTE_WIDTH, "max-width-chars", NOTE_WIDTH, NULL);
+static void add_note(GtkWidget *cell, const char *text, gboolean wide) {
+    g_autofree char *lines = wide ? g_strdup(text) : chf_table_fold(text, FOLDED_NOTE_WIDTH);
+    GtkWidget *note = chf_ui_add(cell, chf_ui_label(lines, "caption dim-label"));
+    g_object_set(note, "wrap", wide, "width-chars", NOTE_WIDTH, "max-width-chars", NOTE_WIDTH,
+                 NULL);
 }
 
 static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolean wide) {
@@ -53,8 +58,8 @@ static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolea
     }
     g_string_append_printf(small_print, "n\u00a0=\u00a0%'ld", (long)estimate->n);
     if (invalid > 0) {
-        g_string_append_printf(g_string_append(small_print, separator),
-                               ngettext("%'ld\u00a0invalid", "%'ld\u00a0invalid", invalid),
+        g_string_append_printf(g_string_append(small_print, wide ? " " : "\n"),
+                               ngettext("(+%'ld\u00a0invalid)", "(+%'ld\u00a0invalid)", invalid),
                                (long)invalid);
     }
     g_autofree char *value = format_bound(estimate->estimate, decimals);
@@ -65,7 +70,7 @@ static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolea
     }
     g_autofree char *note = chf_estimate_explain(estimate, TRUE);
     if (note != NULL) {
-        add_note(cell, note);
+        add_note(cell, note, wide);
     }
     return cell;
 }
@@ -84,12 +89,12 @@ GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, g
         g_autofree char *range =
             format_range(reading->bounds.low, reading->bounds.high, count_decimals(estimate));
         /* Translators: what a rate could be if the invalid runs had counted. */
-        g_autofree char *text = g_strdup_printf(_("with invalid runs, %s"), range);
-        add_note(cell, text);
+        g_autofree char *text = g_strdup_printf(_("if those counted: %s"), range);
+        add_note(cell, text, wide);
     }
     if (!isnan(reading->horizon)) {
         g_autofree char *text = g_strdup_printf(_("up to step %'.0f"), reading->horizon);
-        add_note(cell, text);
+        add_note(cell, text, wide);
     }
     if (estimate->interval != CHF_INTERVAL_NONE) {
         g_autofree char *kind =

@@ -11,13 +11,12 @@ GtkWidget *chf_table_view_new(const char *name) {
     return chf_ui_styled(chf_ui_named(view, name), "summary");
 }
 
-/* On several lines, a long title makes its column no wider than its numbers. */
-static char *fold(const char *title) {
-    char *folded = g_strdup(title);
+char *chf_table_fold(const char *text, glong longest_line) {
+    char *folded = g_strdup(text);
     char *line = folded;
     for (char *space = strchr(folded, ' '); space != NULL; space = strchr(space + 1, ' ')) {
         char *end_of_word = space + 1 + strcspn(space + 1, " ");
-        if (g_utf8_pointer_to_offset(line, end_of_word) > LONGEST_TITLE_LINE) {
+        if (g_utf8_pointer_to_offset(line, end_of_word) > longest_line) {
             *space = '\n';
             line = space + 1;
         }
@@ -27,7 +26,8 @@ static char *fold(const char *title) {
 
 void chf_table_view_add_column(GtkWidget *view, const char *title, ChfRowFunc make, gpointer data,
                                GDestroyNotify destroy) {
-    g_autofree char *folded = fold(title);
+    /* On several lines, a long title makes its column no wider than its numbers. */
+    g_autofree char *folded = chf_table_fold(title, LONGEST_TITLE_LINE);
     g_autoptr(GtkColumnViewColumn) column =
         gtk_column_view_column_new(folded, chf_row_factory_new(make, data, destroy));
     gtk_column_view_column_set_expand(column, TRUE);

@@ -12,3 +12,6 @@ void chf_table_view_refresh(GtkWidget *view);
 
 /* A box whose first child shows the main text. */
 GtkWidget *chf_table_cell_new(const char *main_text, const char *small_print);
+
+/* Breaks lines at spaces. A table does not grow to hold a label that wraps by itself. */
+char *chf_table_fold(const char *text, glong longest_line);
