@@ -9,6 +9,7 @@
 #define MOST_STRETCH 4
 /* With no more runs than this on one side, their sizes say little of the next one's. */
 #define FEW_EVENTS 4
+#define GROWTH 10 /* runs */
 
 static void add_cubes(ChfSkew *self, ChfPair run) {
     double d = run.x - self->centre * run.y;
@@ -39,8 +40,8 @@ void chf_skew_add(ChfSkew *self, double x, double y) {
     if (self->n >= CHF_SKEW_MOST_RESAMPLED) {
         add_cubes(self, (ChfPair){x, y});
     } else {
-        if (self->n % 10 == 0) {
-            self->kept = g_renew(ChfPair, self->kept, self->n + 10);
+        if (self->kept == NULL || self->n % GROWTH == 0) {
+            self->kept = g_renew(ChfPair, self->kept, self->n + GROWTH);
         }
         self->kept[self->n] = (ChfPair){x, y};
     }

@@ -37,6 +37,7 @@ engine_sources += files(
   'chf-log-rank.c',
   'chf-markdown.c',
   'chf-metric-data.c',
+  'chf-metric-reading.c',
   'chf-pass-plan.c',
   'chf-pass-tables.c',
   'chf-pilot.c',

@@ -283,3 +283,16 @@ def test_priors_read_well_in_labels_and_stay_json_in_their_column(cli):
         "prior=(peach 0.0700000000000001, medium 64%, lemon 29%)",
     }
     assert all(cell.startswith("{") for cell in column(runs, "rules.prior"))
+
+
+def test_the_methods_name_only_what_the_summary_used(new_cli):
+    plain, stratified = new_cli(), new_cli()
+    plain.run(market(30, "random", name="cars"))
+    stratified.run(market(30, name="cars"))
+    stratified.sql("UPDATE runs_lemons SET \"end\" = 'invalid' WHERE replication = 2")
+    for cli in plain, stratified:
+        text = cli("methods", cli.project, "cars").output.decode()
+        assert "bootstrap-t" in column(cli.table("summary"), "interval_kind")
+        assert "999 resamples" in text and "Kaplan-Meier" not in text
+        for words in "within strata", "weighted sum of proportions", "counted against it":
+            assert (words in text) == (cli is stratified)
