@@ -8,6 +8,7 @@ const ChfChoice chf_effect_kinds[] = {
     [CHF_EFFECT_RATIO] = {"ratio", N_("Difference in ratios")},
     [CHF_EFFECT_SLOPE] = {"slope", N_("Difference in slopes")},
     [CHF_EFFECT_RESTRICTED_MEAN] = {"restricted-mean", N_("Difference in restricted means")},
+    [CHF_EFFECT_MEDIAN] = {"median", N_("Difference in medians")},
     {NULL},
 };
 
@@ -21,6 +22,7 @@ ChfEffectKind chf_effect_kind_of(const ChfMetric *metric) {
     case CHF_ESTIMATOR_SLOPE:
         return CHF_EFFECT_SLOPE;
     case CHF_ESTIMATOR_MEDIAN_TIME:
+        return CHF_EFFECT_MEDIAN;
     case CHF_ESTIMATOR_RESTRICTED_TIME:
         return CHF_EFFECT_RESTRICTED_MEAN;
     default:
@@ -40,7 +42,7 @@ static void pull_ratio(ChfArm *self, const ChfPoints *values, const ChfSampling 
         total += chf_sampling_weight(sample, values->strata[i]) * (y != NULL ? y[i] : 1);
     }
     for (guint i = 0; i < values->n; i++) {
-        double residual = values->x[i] - self->estimate.estimate * (y != NULL ? y[i] : 1);
+        double residual = values->x[i] - self->side.estimate.estimate * (y != NULL ? y[i] : 1);
         run_of(self, values, i)->pull =
             chf_sampling_weight(sample, values->strata[i]) * residual / total;
     }
@@ -63,13 +65,13 @@ static double pull_slope(ChfArm *self, const ChfPoints *values, const ChfSamplin
 static void centre_in_strata(ChfArm *self, const ChfSampling *sample, const guint8 *strata) {
     double sums[CHF_MAX_STRATA] = {0};
     gint64 counted[CHF_MAX_STRATA] = {0};
-    for (gint64 i = 0; i < self->runs; i++) {
+    for (gint64 i = 0; i < self->side.runs; i++) {
         if (strata[i] != CHF_NO_STRATUM) {
             sums[strata[i]] += self->by_replication[i].pull;
             counted[strata[i]] += self->by_replication[i].has_value;
         }
     }
-    for (gint64 i = 0; i < self->runs; i++) {
+    for (gint64 i = 0; i < self->side.runs; i++) {
         guint8 stratum = strata[i];
         if (stratum != CHF_NO_STRATUM) {
             ChfArmRun *run = &self->by_replication[i];
@@ -81,12 +83,19 @@ static void centre_in_strata(ChfArm *self, const ChfSampling *sample, const guin
     }
 }
 
+static int order_by_time(gconstpointer a, gconstpointer b) {
+    double one = ((const ChfDuration *)a)->time;
+    double other = ((const ChfDuration *)b)->time;
+    return (one > other) - (one < other);
+}
+
 static void list_durations(ChfArm *self, const ChfPoints *values) {
     self->durations = g_array_sized_new(FALSE, FALSE, sizeof(ChfDuration), values->n);
     for (guint i = 0; i < values->n; i++) {
         ChfDuration duration = {values->x[i], values->y[i] != 0, values->replications[i]};
         g_array_append_val(self->durations, duration);
     }
+    g_array_sort(self->durations, order_by_time);
 }
 
 void chf_arm_fill(ChfArm *self, ChfPoints *values, const ChfSampling *sample,
@@ -94,20 +103,20 @@ void chf_arm_fill(ChfArm *self, ChfPoints *values, const ChfSampling *sample,
     for (guint i = 0; i < values->n; i++) {
         self->is_weighted |= values->strata[i] != values->strata[0];
     }
-    if (self->kind == CHF_EFFECT_RESTRICTED_MEAN) {
+    if (self->kind == CHF_EFFECT_RESTRICTED_MEAN || self->kind == CHF_EFFECT_MEDIAN) {
         list_durations(self, values);
         return;
     }
     /* Within a single stratum the weights cancel. */
     const ChfSampling *weights = self->is_weighted ? sample : &CHF_PLAIN_SAMPLING;
-    self->by_replication = g_new0(ChfArmRun, self->runs);
+    self->by_replication = g_new0(ChfArmRun, self->side.runs);
     for (guint i = 0; i < values->n; i++) {
         values->strata[i] = self->is_weighted ? values->strata[i] : 0;
         *run_of(self, values, i) = (ChfArmRun){.has_value = TRUE, .is_yes = values->x[i] == 1};
     }
     double n = values->n;
     double freedom = n - 1;
-    if (isnan(self->estimate.low) || n < 2) {
+    if (isnan(self->side.estimate.low) || n < 2) {
         /* It has no variance, or else is compared without an interval. */
     } else if (self->kind == CHF_EFFECT_SLOPE) {
         freedom = pull_slope(self, values, weights);
@@ -129,4 +138,10 @@ void chf_arm_fill(ChfArm *self, ChfPoints *values, const ChfSampling *sample,
 void chf_arm_clear(ChfArm *self) {
     g_free(self->by_replication);
     g_clear_pointer(&self->durations, g_array_unref);
+}
+
+GArray *chf_arms_new(guint count) {
+    GArray *arms = g_array_new(FALSE, TRUE, sizeof(ChfArm));
+    g_array_set_clear_func(arms, (GDestroyNotify)chf_arm_clear);
+    return g_array_set_size(arms, count);
 }

@@ -1,6 +1,7 @@
 /* One condition's runs for one measure, made ready to be set against another's. */
 #pragma once
 
+#include "analysis/chf-bounds.h"
 #include "analysis/chf-points.h"
 #include "core/chf-param.h"
 
@@ -10,6 +11,7 @@ typedef enum {
     CHF_EFFECT_RATIO,
     CHF_EFFECT_SLOPE,
     CHF_EFFECT_RESTRICTED_MEAN,
+    CHF_EFFECT_MEDIAN,
 } ChfEffectKind;
 
 /* By ChfEffectKind. The labels name the difference. */
@@ -27,19 +29,30 @@ typedef struct {
     guint8 has_value, is_yes;
 } ChfArmRun;
 
+/* What the summary says of a condition. */
+typedef struct {
+    ChfEstimate estimate;
+    gint64 runs, invalid, censored;
+    ChfRateBounds bounds;
+    gint64 too_long, unscored; /* a scoring pass's runs, and units */
+} ChfSide;
+
 typedef struct {
     ChfEffectKind kind;
-    ChfEstimate estimate; /* the summary's */
-    gint64 runs, invalid, censored;
+    ChfSide side;
+    gboolean is_share; /* it runs up to 1, and might be taken for a percentage */
     gboolean is_weighted;
     ChfArmRun *by_replication;      /* from 1, for `runs`; NULL for times */
     double freedom[CHF_MAX_STRATA]; /* that each run with a pull adds to the variance */
-    GArray *durations;              /* of times: ChfDuration, which a contrast sorts */
+    GArray *durations;              /* of times: ChfDuration, shortest first */
 } ChfArm;
 
-/* Completes an arm that has its kind, estimate and counts. `values` is from
+/* Completes an arm that has its first three fields. `values` is from
  * chf_metric_data_collect(), and loses its strata if they weigh nothing. `strata` has every run's.
  */
 void chf_arm_fill(ChfArm *self, ChfPoints *values, const ChfSampling *sample, const guint8 *strata);
 void chf_arm_clear(ChfArm *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfArm, chf_arm_clear)
+
+/* So many empty ChfArms, which the array clears. */
+GArray *chf_arms_new(guint count);

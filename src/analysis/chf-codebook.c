@@ -137,7 +137,7 @@ void chf_codebook_write(const ChfDesign *design, const ChfPass *pass, ChfCsv *cs
                          : chf_table_exists(table, design) && !chf_table_why_not(table, design)) {
             write_table(&self, pass != NULL ? "pass-" : "", chf_tables[table].key);
         }
-        if (table == CHF_TABLE_COMPARISONS && pass == NULL && !design->imported) {
+        if (table == CHF_TABLE_COMPARISONS && !design->imported) {
             write_table(&self, "", "power");
         }
         if (table == CHF_TABLE_SUMMARY && pass == NULL) {

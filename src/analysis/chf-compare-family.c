@@ -98,10 +98,30 @@ static gboolean check_pairs(const ChfCompareFamily *self, GError **error) {
                               "baseline, or all pairs"));
 }
 
+/* Else a difference might be between the scorers. */
+static gboolean check_passes(const ChfFamilyChoice *choice, GError **error) {
+    if (choice->pass == NULL || choice->other == NULL) {
+        return TRUE;
+    }
+    if (choice->other_pass == NULL) {
+        return chf_refuse(error, _("“%s” has no pass called “%s”"), choice->other->name,
+                          choice->pass->name);
+    }
+    return (choice->pass->scoring->rules_version == choice->other_pass->scoring->rules_version &&
+            chf_pass_check_change(choice->pass, choice->other_pass, NULL)) ||
+           chf_refuse(error,
+                      _("the two experiments’ passes called “%s” differ in their rubric, "
+                        "judge or settings, so their scores cannot be compared"),
+                      choice->pass->name);
+}
+
 ChfCompareFamily *chf_compare_family_new(ChfDesign *design, ChfFamilyChoice choice,
                                          GError **error) {
     if (choice.other != NULL && choice.other->game != design->game) {
         chf_refuse(error, _("“%s” is an experiment of another game"), choice.other->name);
+        return NULL;
+    }
+    if (!check_passes(&choice, error)) {
         return NULL;
     }
     guint place = 0;
@@ -111,6 +131,8 @@ ChfCompareFamily *chf_compare_family_new(ChfDesign *design, ChfFamilyChoice choi
         return NULL;
     }
     choice.factor = choice.factor != NULL ? design->factors->pdata[place] : NULL;
+    choice.pass = choice.pass != NULL ? chf_pass_ref(choice.pass) : NULL;
+    choice.other_pass = choice.other_pass != NULL ? chf_pass_ref(choice.other_pass) : NULL;
     g_autoptr(ChfCompareFamily) self = g_atomic_rc_box_new0(ChfCompareFamily);
     *self = (ChfCompareFamily){chf_design_ref(design),
                                chf_design_ref(choice.other != NULL ? choice.other : design), choice,
@@ -127,6 +149,8 @@ static void clear_family(gpointer data) {
     ChfCompareFamily *self = data;
     chf_design_unref(self->design);
     chf_design_unref(self->references);
+    g_clear_pointer(&self->choice.pass, chf_pass_unref);
+    g_clear_pointer(&self->choice.other_pass, chf_pass_unref);
     g_array_unref(self->pairs);
 }
 

@@ -1,7 +1,7 @@
 /* Which pairs of conditions are compared. Holm's adjustment is over one metric's tests of them. */
 #pragma once
 
-#include "core/chf-design.h"
+#include "scoring/chf-pass.h"
 
 #define CHF_MOST_COMPARED_PAIRS 2000
 
@@ -16,6 +16,8 @@ typedef struct {
     ChfDesign *other;
     const char *factor; /* the only one in which pairs may differ, or NULL */
     guint baseline;     /* a place among the references' conditions */
+    /* If set, its labels are compared and not the game's metrics. `other` then needs one too. */
+    ChfPass *pass, *other_pass;
 } ChfFamilyChoice;
 
 /* An effect is the condition's estimate less the reference's. */
@@ -31,7 +33,7 @@ typedef struct {
     GArray *pairs; /* ChfComparedPair; never empty */
 } ChfCompareFamily;
 
-/* Refuses a family with no pairs or too many, and an experiment of another game. */
+/* Refuses a family with no pairs or too many, an experiment of another game, and unlike passes. */
 ChfCompareFamily *chf_compare_family_new(ChfDesign *design, ChfFamilyChoice choice, GError **error);
 ChfCompareFamily *chf_compare_family_ref(ChfCompareFamily *self);
 void chf_compare_family_unref(ChfCompareFamily *self);

@@ -13,7 +13,7 @@ static GString *begin_row(const ChfComparisons *self, const ChfComparison *compa
     chf_rows_enter_levels(rows, design, comparison->pair.condition, design->factors->len,
                           condition->label);
     rows->last = chf_condition_played_by(condition)->key;
-    g_autofree char *key = chf_measure_key(&comparison->measure, design->game);
+    g_autofree char *key = chf_comparison_key(self->family, comparison);
     GString *row = chf_rows_begin(rows);
     chf_csv_text(row, reference->label);
     chf_csv_text(row, references->name);
@@ -32,8 +32,7 @@ static void write_comparison(const ChfComparisons *self, const ChfComparison *co
     chf_csv_number(row, comparison->p_holm);
     chf_csv_text(row, chf_tests[contrast->test].key);
     chf_csv_text(row, contrast->effect.note);
-    for (const ChfContrastSide *side = contrast->sides; side < contrast->sides + CHF_N_SIDES;
-         side++) {
+    for (const ChfSide *side = contrast->sides; side < contrast->sides + CHF_N_SIDES; side++) {
         chf_csv_number(row, side->estimate.estimate);
         chf_csv_number(row, (double)side->estimate.n);
         chf_csv_number(row, (double)side->invalid);
@@ -49,26 +48,39 @@ static void write_comparison(const ChfComparisons *self, const ChfComparison *co
     chf_csv_text(row, chf_condition_played_by(
                           self->family->references->conditions->pdata[comparison->pair.reference])
                           ->key);
+    if (self->family->choice.pass == NULL) {
+        chf_csv_number(row, contrast->bounds.low);
+        chf_csv_number(row, contrast->bounds.high);
+    }
+    for (int side = 0; self->family->choice.pass != NULL && side < CHF_N_SIDES; side++) {
+        chf_csv_number(row, (double)contrast->sides[side].unscored);
+        chf_csv_number(row, (double)contrast->sides[side].too_long);
+    }
     chf_rows_end(rows);
 }
 
 static void write_comparisons(const ChfComparisons *comparisons, ChfRows *rows) {
-    chf_rows_begin_header(rows, comparisons->family->design,
-                          PAIR_COLUMNS "effect,low,high,p,p_holm,test,note,"
-                                       "estimate,n,invalid,censored,"
-                                       "reference_estimate,reference_n,reference_invalid,"
-                                       "reference_censored,pairs,df,effect_of,weighted,horizon,"
-                                       "family,family_tests,reference_played_by,");
+    g_autofree char *names = g_strconcat(
+        PAIR_COLUMNS "effect,low,high,p,p_holm,test,note,"
+                     "estimate,n,invalid,censored,"
+                     "reference_estimate,reference_n,reference_invalid,"
+                     "reference_censored,pairs,df,effect_of,weighted,horizon,"
+                     "family,family_tests,reference_played_by,",
+        comparisons->family->choice.pass == NULL
+            ? "bound_low,bound_high,"
+            : "units_unscored,runs_too_long,reference_units_unscored,reference_runs_too_long,",
+        NULL);
+    chf_rows_begin_header(rows, comparisons->family->design, names);
     chf_rows_end(rows);
     for (guint i = 0; i < comparisons->rows->len; i++) {
         write_comparison(comparisons, &g_array_index(comparisons->rows, ChfComparison, i), rows);
     }
 }
 
-gboolean chf_comparisons_table_write(ChfProject *project, const ChfExperiment *experiment,
+gboolean chf_comparisons_table_write(ChfProject *project, ChfDesign *design, const ChfPass *pass,
                                      ChfRows *rows, GError **error) {
     g_autoptr(ChfComparisons) comparisons =
-        chf_comparisons_read_default(project, experiment->design, error);
+        chf_comparisons_read_default(project, design, pass, NULL, error);
     if (comparisons != NULL) {
         write_comparisons(comparisons, rows);
     }

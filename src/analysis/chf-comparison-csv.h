@@ -5,8 +5,8 @@
 #include "analysis/chf-power-request.h"
 #include "analysis/chf-rows.h"
 
-/* Of the default family, in every measure. */
-gboolean chf_comparisons_table_write(ChfProject *project, const ChfExperiment *experiment,
+/* Of the default family, in every measure. `pass` may be NULL. */
+gboolean chf_comparisons_table_write(ChfProject *project, ChfDesign *design, const ChfPass *pass,
                                      ChfRows *rows, GError **error);
 
 char *chf_comparisons_csv_text(const ChfComparisons *comparisons, gboolean byte_order_mark);

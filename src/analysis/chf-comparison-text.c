@@ -24,6 +24,50 @@ static void name_tests(GString *text, guint tests) {
     }
 }
 
+static gboolean is_unfinished(const ChfCompareFamily *family, const ChfComparison *row) {
+    const ChfSide *sides = row->contrast.sides;
+    return sides[CHF_CONDITION].runs < chf_design_runs_of(family->design, row->pair.condition) ||
+           sides[CHF_REFERENCE].runs < chf_design_runs_of(family->references, row->pair.reference);
+}
+
+gboolean chf_comparisons_are_unfinished(const ChfComparisons *self) {
+    gboolean any = FALSE;
+    for (guint i = 0; i < self->rows->len; i++) {
+        any |= is_unfinished(self->family, &g_array_index(self->rows, ChfComparison, i));
+    }
+    return any;
+}
+
+void chf_comparisons_say_basis(const ChfComparisons *self, GString *text) {
+    const ChfPass *pass = self->family->choice.pass;
+    gboolean any_ratio = FALSE;
+    gboolean any_unscored = FALSE;
+    for (guint i = 0; i < self->rows->len; i++) {
+        const ChfContrast *contrast = &g_array_index(self->rows, ChfComparison, i).contrast;
+        any_ratio |= contrast->kind == CHF_EFFECT_RATIO;
+        for (int side = 0; side < CHF_N_SIDES; side++) {
+            any_unscored |= contrast->sides[side].unscored + contrast->sides[side].too_long > 0;
+        }
+    }
+    if (pass != NULL) {
+        chf_prose_say(text,
+                      pass->scorer == CHF_SCORER_JUDGE ? _("Verdicts of a language model (“%s”).")
+                                                       : _("Verdicts by keywords (“%s”)."),
+                      pass->name);
+    }
+    if (any_unscored) {
+        chf_prose_say(text, "%s", _("What was not scored is left out."));
+    }
+    if (any_ratio) {
+        chf_prose_say(
+            text, "%s",
+            _("A ratio of sums is tested by the delta method, with the run as the unit."));
+    }
+    if (chf_comparisons_are_unfinished(self)) {
+        chf_prose_say(text, "%s", _("Unfinished: only the first runs count so far."));
+    }
+}
+
 char *chf_comparisons_describe(const ChfComparisons *self) {
     const ChfComparison *rows = (gpointer)self->rows->data;
     guint tests = 0;
@@ -38,7 +82,7 @@ char *chf_comparisons_describe(const ChfComparisons *self) {
     GString *text = g_string_new(
         rows->contrast.kind == CHF_EFFECT_RESTRICTED_MEAN
             ? _("An effect is the first condition’s mean time less the second’s, both counted up "
-                "to the step at which runs were cut off; it is no difference of medians.")
+                "to the step at which runs were cut off.")
             : _("An effect is the first condition’s estimate less the second’s."));
     if (rows->pair.factor != NULL && self->family->design->factors->len > 1) {
         chf_prose_say(text, "%s", _("In brackets are the levels that both have."));
@@ -49,6 +93,7 @@ char *chf_comparisons_describe(const ChfComparisons *self) {
     if (any_partial) {
         chf_prose_say(text, "%s", _("A run counts even if its partner has no value."));
     }
+    chf_comparisons_say_basis(self, text);
     name_tests(text, tests);
     g_autofree char *family = chf_compare_family_describe(self->family);
     if (rows->n_tests > 1) {

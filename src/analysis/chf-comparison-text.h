@@ -8,6 +8,12 @@
 /* "0.032" or "< 0.001". A p on one side of 0.05 is never rounded to the other. */
 char *chf_p_text(double p);
 
+/* Whether a side has fewer runs than its design asks for. */
+gboolean chf_comparisons_are_unfinished(const ChfComparisons *self);
+
+/* Adds who scored, and what is left out. These two take rows of any measures. */
+void chf_comparisons_say_basis(const ChfComparisons *self, GString *text);
+
 /* What the effects are, how they were tested, and what Holm's adjustment is over. */
 char *chf_comparisons_describe(const ChfComparisons *self);
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "analysis/chf-compare-family.h"
+#include "analysis/chf-compared-measures.h"
 #include "analysis/chf-contrast.h"
-#include "analysis/chf-results.h"
 
 #include <gio/gio.h>
 
@@ -23,10 +23,6 @@ typedef struct {
     GArray *rows;
 } ChfComparisons;
 
-/* The ChfMeasures of a design's summary. `keys` picks some, each by its own key or its metric's; an
- * unknown one is refused. NULL picks all. */
-GArray *chf_comparable_measures(ChfDesign *design, const char *const *keys, GError **error);
-
 ChfComparisons *chf_comparisons_read(ChfProject *project, ChfCompareFamily *family,
                                      const GArray *measures, GCancellable *cancellable,
                                      GError **error);
@@ -34,10 +30,15 @@ ChfComparisons *chf_comparisons_read(ChfProject *project, ChfCompareFamily *fami
 /* Refuses comparisons that have no rows. */
 gboolean chf_comparisons_check_any(const ChfComparisons *self, GError **error);
 
-/* Of the default family, in every measure. */
+/* Of the default family. `pass` and `keys` are as for chf_compared_measures(). */
 gboolean chf_comparisons_have_default(ChfDesign *design);
 ChfComparisons *chf_comparisons_read_default(ChfProject *project, ChfDesign *design,
+                                             const ChfPass *pass, const char *const *keys,
                                              GError **error);
+
+/* Of a row's measure. */
+char *chf_comparison_key(const ChfCompareFamily *family, const ChfComparison *row);
+char *chf_comparison_describe(const ChfCompareFamily *family, const ChfComparison *row);
 
 ChfComparisons *chf_comparisons_ref(ChfComparisons *self);
 void chf_comparisons_unref(ChfComparisons *self);

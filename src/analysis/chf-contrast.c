@@ -38,7 +38,7 @@ typedef struct {
 } Sums;
 
 static const ChfArmRun *find_run(const ChfArm *arm, gint64 place) {
-    const ChfArmRun *run = place < arm->runs ? &arm->by_replication[place] : NULL;
+    const ChfArmRun *run = place < arm->side.runs ? &arm->by_replication[place] : NULL;
     return run != NULL && (run->has_value || run->pull != 0) ? run : NULL;
 }
 
@@ -65,8 +65,8 @@ static void add_pair(Sums *sums, const ChfArm *const *arms, const ChfArmRun *con
 
 static Sums add_up(const ChfArm *const *arms, gboolean is_shared) {
     Sums sums = {0};
-    gint64 shorter = MIN(arms[CHF_CONDITION]->runs, arms[CHF_REFERENCE]->runs);
-    gint64 longer = MAX(arms[CHF_CONDITION]->runs, arms[CHF_REFERENCE]->runs);
+    gint64 shorter = MIN(arms[CHF_CONDITION]->side.runs, arms[CHF_REFERENCE]->side.runs);
+    gint64 longer = MAX(arms[CHF_CONDITION]->side.runs, arms[CHF_REFERENCE]->side.runs);
     for (gint64 place = 0; place < longer; place++) {
         const ChfArmRun *runs[] = {find_run(arms[CHF_CONDITION], place),
                                    find_run(arms[CHF_REFERENCE], place)};
@@ -76,7 +76,7 @@ static Sums add_up(const ChfArm *const *arms, gboolean is_shared) {
             const ChfArmRun *run = runs[side];
             if (run != NULL) {
                 sums.own[side] += run->pull * run->pull;
-                deviations[side] = run->pull * (double)arms[side]->runs;
+                deviations[side] = run->pull * (double)arms[side]->side.runs;
             }
             if (run != NULL && !is_pair) {
                 add_to(&sums.alone[side][run->stratum], run->pull,
@@ -90,8 +90,8 @@ static Sums add_up(const ChfArm *const *arms, gboolean is_shared) {
         sums.per_replication += place < shorter ? gap * gap / (double)shorter : 0;
     }
     if (!is_shared) {
-        sums.per_replication = sums.own[CHF_CONDITION] * (double)arms[CHF_CONDITION]->runs +
-                               sums.own[CHF_REFERENCE] * (double)arms[CHF_REFERENCE]->runs;
+        sums.per_replication = sums.own[CHF_CONDITION] * (double)arms[CHF_CONDITION]->side.runs +
+                               sums.own[CHF_REFERENCE] * (double)arms[CHF_REFERENCE]->side.runs;
     }
     return sums;
 }
@@ -211,22 +211,42 @@ static void restrict_means(ChfContrast *self, const ChfArm *const *arms, Part *v
         self->sides[side].estimate = chf_estimate_restricted_mean(
             (gpointer)durations->data, durations->len, self->horizon, &error);
         variances[side] = (Part){error * error, durations->len - 1.0};
-        self->spread.variance += error * error * (double)arms[side]->runs;
+        self->spread.variance += error * error * (double)arms[side]->side.runs;
     }
 }
 
-/* The log-rank test takes the two sides as independent, and so does the interval. */
-static void test_times(ChfContrast *self, const ChfArm *const *arms, const Part *variances) {
-    give_t_interval(self, join_parts(variances, CHF_N_SIDES, (Part){0}), larger_estimate(self));
-    self->p = self->effect.note == NULL
-                  ? chf_log_rank_p(arms[CHF_CONDITION]->durations, arms[CHF_REFERENCE]->durations)
-                  : NAN;
+/* The log-rank test takes the two sides as independent, and so do the intervals beside it. */
+static void test_curves(ChfContrast *self, const ChfArm *const *arms) {
+    self->p = chf_log_rank_p(arms[CHF_CONDITION]->durations, arms[CHF_REFERENCE]->durations);
     self->test = isnan(self->p) ? CHF_TEST_NONE : CHF_TEST_LOG_RANK;
+}
+
+static void test_restricted_means(ChfContrast *self, const ChfArm *const *arms,
+                                  const Part *variances) {
+    if (give_t_interval(self, join_parts(variances, CHF_N_SIDES, (Part){0}),
+                        larger_estimate(self)) == 0) {
+        return;
+    }
+    test_curves(self, arms);
     double in_summary =
-        arms[CHF_CONDITION]->estimate.estimate - arms[CHF_REFERENCE]->estimate.estimate;
-    if (self->effect.note == NULL &&
-        !(fabs(in_summary - self->effect.estimate) <= CHF_NEGLIGIBLE * larger_estimate(self))) {
+        arms[CHF_CONDITION]->side.estimate.estimate - arms[CHF_REFERENCE]->side.estimate.estimate;
+    if (!(fabs(in_summary - self->effect.estimate) <= CHF_NEGLIGIBLE * larger_estimate(self))) {
         self->effect.note = N_("of means up to the horizon, not of the summary’s estimates");
+    }
+}
+
+/* Zou and Donner's interval joins the medians' own, as Newcombe's does those of two rates. */
+static void test_medians(ChfContrast *self, const ChfArm *const *arms) {
+    const ChfEstimate *own = &self->sides[CHF_CONDITION].estimate;
+    const ChfEstimate *other = &self->sides[CHF_REFERENCE].estimate;
+    ChfEstimate difference = chf_newcombe_difference(own, other, 0);
+    if (isnan(own->high + other->high)) {
+        self->effect.note = isnan(own->high) ? own->note : other->note;
+    } else if (difference.low == difference.high) {
+        self->effect.note = chf_no_variance;
+    } else {
+        self->effect = difference;
+        test_curves(self, arms);
     }
 }
 
@@ -256,20 +276,43 @@ static const char *why_no_interval(const ChfContrast *self) {
     return NULL;
 }
 
+static void test_values(ChfContrast *self, const ChfArm *const *arms, gboolean is_shared) {
+    Sums sums = add_up(arms, is_shared);
+    self->pairs = sums.pairs;
+    (self->kind == CHF_EFFECT_PROPORTION ? test_proportions : test_means)(self, &sums);
+    if (self->effect.note == NULL &&
+        self->sides[CHF_CONDITION].censored + self->sides[CHF_REFERENCE].censored > 0) {
+        self->effect.note = N_("some runs were cut off, which may bias both estimates");
+    }
+}
+
+/* What a reader of just the interval, or just p, would miss. */
+static const char *find_doubt(const ChfContrast *self) {
+    gboolean is_clear = self->effect.low > 0 || self->effect.high < 0;
+    gboolean rejects = self->p < CHF_TEST_SIZE;
+    if ((is_clear || rejects) && self->bounds.low <= 0 && self->bounds.high >= 0) {
+        return N_("the invalid runs could account for it");
+    }
+    return is_clear == rejects ? NULL
+           : is_clear          ? N_("the interval leaves out 0, but the test does not reject it")
+                               : N_("the test finds a difference, but the interval reaches 0");
+}
+
 ChfContrast chf_contrast_make(const ChfArm *condition, const ChfArm *reference,
                               gboolean is_shared) {
     const ChfArm *arms[] = {condition, reference};
-    ChfContrast self = {
-        condition->kind, .p = NAN,
-        .freedom = NAN,  .is_weighted = condition->is_weighted || reference->is_weighted,
-        .horizon = NAN,  .spread = {(double)MIN(condition->runs, reference->runs)}};
-    gboolean of_times = self.kind == CHF_EFFECT_RESTRICTED_MEAN;
-    for (int side = 0; side < CHF_N_SIDES; side++) {
-        self.sides[side] = (ChfContrastSide){arms[side]->estimate, arms[side]->runs,
-                                             arms[side]->invalid, arms[side]->censored};
-    }
+    ChfContrast self = {condition->kind,
+                        .p = NAN,
+                        .freedom = NAN,
+                        .is_weighted = condition->is_weighted || reference->is_weighted,
+                        .is_share = condition->is_share,
+                        .bounds = {condition->side.bounds.low - reference->side.bounds.high,
+                                   condition->side.bounds.high - reference->side.bounds.low},
+                        .horizon = NAN,
+                        .sides = {condition->side, reference->side},
+                        .spread = {(double)MIN(condition->side.runs, reference->side.runs)}};
     Part variances[CHF_N_SIDES] = {0};
-    if (of_times && !self.is_weighted) {
+    if (self.kind == CHF_EFFECT_RESTRICTED_MEAN && !self.is_weighted) {
         restrict_means(&self, arms, variances);
     }
     const ChfEstimate *own = &self.sides[CHF_CONDITION].estimate;
@@ -280,15 +323,13 @@ ChfContrast chf_contrast_make(const ChfArm *condition, const ChfArm *reference,
     if (self.effect.note != NULL) {
         return self;
     }
-    if (of_times) {
-        test_times(&self, arms, variances);
-        return self;
+    if (self.kind == CHF_EFFECT_RESTRICTED_MEAN) {
+        test_restricted_means(&self, arms, variances);
+    } else if (self.kind == CHF_EFFECT_MEDIAN) {
+        test_medians(&self, arms);
+    } else {
+        test_values(&self, arms, is_shared);
     }
-    Sums sums = add_up(arms, is_shared);
-    self.pairs = sums.pairs;
-    (self.kind == CHF_EFFECT_PROPORTION ? test_proportions : test_means)(&self, &sums);
-    if (self.effect.note == NULL && condition->censored + reference->censored > 0) {
-        self.effect.note = N_("some runs were cut off, which may bias both estimates");
-    }
+    self.effect.note = self.effect.note != NULL ? self.effect.note : find_doubt(&self);
     return self;
 }

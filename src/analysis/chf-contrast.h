@@ -1,10 +1,12 @@
-/* The difference between two conditions in one measure. But for times that may be cut off, it is
- * the difference between the summary's estimates: a run counts whether or not its partner has a
- * value.
+/* The difference between two conditions in one measure. But for restricted means with unlike
+ * horizons, it is the difference between the summary's estimates: a run counts whether or not its
+ * partner has a value.
  */
 #pragma once
 
 #include "analysis/chf-arm.h"
+
+#define CHF_TEST_SIZE 0.05
 
 typedef enum {
     CHF_TEST_NONE,
@@ -22,11 +24,6 @@ extern const ChfChoice chf_tests[];
 
 enum { CHF_CONDITION, CHF_REFERENCE, CHF_N_SIDES };
 
-typedef struct {
-    ChfEstimate estimate;
-    gint64 runs, invalid, censored;
-} ChfContrastSide;
-
 /* What more runs would be like, for chf-power.h. */
 typedef struct {
     double replications;       /* of the side that has fewer */
@@ -42,9 +39,10 @@ typedef struct {
     double p;       /* two-sided; NAN without a test */
     double freedom; /* of a t interval; of proportions, a rough count */
     gint64 pairs;   /* the shared scenarios in which both sides have a value */
-    gboolean is_weighted;
-    double horizon; /* of restricted means, or NAN */
-    ChfContrastSide sides[CHF_N_SIDES];
+    gboolean is_weighted, is_share;
+    ChfRateBounds bounds; /* the least and the most that invalid runs could have made it */
+    double horizon;       /* of restricted means, or NAN */
+    ChfSide sides[CHF_N_SIDES];
     ChfSpread spread;
 } ChfContrast;
 

@@ -1,5 +1,6 @@
 #include "analysis/chf-latex-tables.h"
 
+#include "analysis/chf-comparison-text.h"
 #include "analysis/chf-latex.h"
 #include "analysis/chf-prose.h"
 #include "analysis/chf-ranking.h"
@@ -277,13 +278,10 @@ static void add_comparisons(ChfLatex *latex, const ChfCompareFamily *family,
         effects[i] = rows[i].contrast.effect;
         any_invalid |= rows[i].contrast.sides[0].invalid + rows[i].contrast.sides[1].invalid > 0;
     }
-    g_autofree char *name = chf_measure_describe(&rows->measure, family->design->game);
-    g_autofree char *title = rows->contrast.kind == CHF_EFFECT_RESTRICTED_MEAN
-                                 ? g_strdup_printf(_("%s (compared by restricted means)"), name)
-                                 : g_strdup(name);
+    g_autofree char *title = chf_comparison_describe(family, rows);
     chf_latex_begin_group(latex, title, effects, count);
     for (const ChfComparison *row = rows; row < rows + count; row++) {
-        const ChfContrastSide *sides = row->contrast.sides;
+        const ChfSide *sides = row->contrast.sides;
         g_autofree char *pair = chf_compare_family_name_pair(family, &row->pair);
         chf_latex_begin_row(latex, (const char *[]){pair});
         add_pair_of_counts(latex, TRUE, sides[0].estimate.n, sides[1].estimate.n);
@@ -328,34 +326,29 @@ char *chf_latex_comparisons(const ChfComparisons *comparisons) {
     if (any_weighted) {
         chf_prose_say(remarks, _("Strata are reweighted to the true mix."));
     }
+    chf_comparisons_say_basis(comparisons, remarks);
     if (family->references != family->design) {
         chf_prose_say(remarks, _("The second conditions are of “%s”:"), family->references->name);
         say_who_played(remarks, family->references);
     }
-    return finish(latex, family->design, "comparisons", _("Comparisons"), remarks->str);
-}
-
-static char *set_comparisons(ChfProject *project, ChfDesign *design, const GArray *measures,
-                             GError **error) {
-    g_autoptr(ChfCompareFamily) family =
-        chf_compare_family_new(design, (ChfFamilyChoice){0}, error);
-    g_autoptr(ChfComparisons) comparisons =
-        family != NULL ? chf_comparisons_read(project, family, measures, NULL, error) : NULL;
-    return comparisons != NULL ? chf_latex_comparisons(comparisons) : NULL;
+    const ChfPass *pass = family->choice.pass;
+    g_autofree char *key = g_strjoin("-", "comparisons", pass != NULL ? pass->name : NULL, NULL);
+    return finish(latex, family->design, key, _("Comparisons"), remarks->str);
 }
 
 char *chf_latex_table(ChfProject *project, ChfDesign *design, ChfTableOptions options,
                       GError **error) {
+    if (options.table == CHF_TABLE_COMPARISONS) {
+        g_autoptr(ChfComparisons) comparisons =
+            chf_comparisons_read_default(project, design, options.pass, options.metrics, error);
+        return comparisons != NULL ? chf_latex_comparisons(comparisons) : NULL;
+    }
     if (options.pass != NULL) {
         return set_scores(project, options.pass, error);
     }
     if (options.table == CHF_TABLE_RANKING) {
         return set_ranking(project, design, error);
     }
-    g_autoptr(GArray) measures = chf_comparable_measures(design, options.metrics, error);
-    if (measures == NULL) {
-        return NULL;
-    }
-    return (options.table == CHF_TABLE_SUMMARY ? set_summary : set_comparisons)(project, design,
-                                                                                measures, error);
+    g_autoptr(GArray) measures = chf_compared_measures(design, NULL, options.metrics, error);
+    return measures != NULL ? set_summary(project, design, measures, error) : NULL;
 }

@@ -27,8 +27,15 @@ gboolean chf_power_request_read(ChfProject *project, const ChfCompareFamily *fam
                                 ChfPowerRequest *request, GError **error) {
     gboolean is_played = !family->design->imported || !family->references->imported;
     *request = (ChfPowerRequest){NAN, family->pairs->len, is_played ? 0 : NAN};
-    return add_cost(project, experiment, &request->usd_per_replication, error) &&
-           add_cost(project, other, &request->usd_per_replication, error);
+    const ChfFamilyChoice *choice = &family->choice;
+    const ChfExperiment *paid[] = {experiment, other,
+                                   choice->pass != NULL ? choice->pass->scoring : NULL,
+                                   choice->other_pass != NULL ? choice->other_pass->scoring : NULL};
+    gboolean sound = TRUE;
+    for (gsize i = 0; sound && i < G_N_ELEMENTS(paid); i++) {
+        sound = add_cost(project, paid[i], &request->usd_per_replication, error);
+    }
+    return sound;
 }
 
 ChfCompareFamily *chf_power_request_read_pilot(ChfProject *project, ChfDesign *design,

@@ -10,7 +10,8 @@ typedef struct {
     double usd_per_replication; /* of all its conditions; NAN if that is unknown */
 } ChfPowerRequest;
 
-/* For more of the runs that a family compares. `other` is the references' experiment, or NULL. */
+/* For more of the runs that a family compares, and their scoring. `other` is the references'
+ * experiment, or NULL. */
 gboolean chf_power_request_read(ChfProject *project, const ChfCompareFamily *family,
                                 const ChfExperiment *experiment, const ChfExperiment *other,
                                 ChfPowerRequest *request, GError **error);

@@ -150,8 +150,12 @@ ChfPower chf_power_plan(const ChfContrast *pilot, double difference, guint n_tes
     Aim aim = {pilot, is_observed ? pilot->effect.estimate : difference, 1, CHF_TEST_SIZE};
     ChfPower self = {fabs(aim.difference), is_observed, NAN, NAN, NAN, NAN};
     double base = pilot->sides[CHF_REFERENCE].estimate.estimate;
-    if (isnan(pilot->effect.low)) {
+    if (pilot->kind == CHF_EFFECT_MEDIAN) {
+        self.note = N_("plan for the restricted mean, which has the same test");
+    } else if (isnan(pilot->effect.low)) {
         self.note = pilot->effect.note;
+    } else if (pilot->is_share && difference >= 1) {
+        self.note = N_("this is a share, so 10 percentage points are 0.1");
     } else if (is_observed && self.difference <= CHF_NEGLIGIBLE * fabs(base)) {
         self.note = N_("no difference was observed, so one must be named");
     } else if (pilot->kind == CHF_EFFECT_PROPORTION && !is_observed) {

@@ -4,7 +4,6 @@
 #include "analysis/chf-contrast.h"
 
 #define CHF_POWER 0.8
-#define CHF_TEST_SIZE 0.05
 #define CHF_POWER_MOST_REPLICATIONS 1e9
 
 /* Each count is of replications of every condition, and is INFINITY past the most. */

@@ -34,13 +34,8 @@ void chf_scores_free(ChfScores *self) {
     g_free(self);
 }
 
-typedef struct {
-    double by_label[CHF_ITEM_MAX_LABELS];
-    gint64 scored, unscored;
-} Counts;
-
 static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfItem *item,
-                     const Counts *counts) {
+                     const ChfRunScores *counts) {
     ChfItemScores *scores = &cell->items[index];
     scores->scored += counts->scored;
     scores->unscored += counts->unscored;
@@ -50,14 +45,10 @@ static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfIte
         scores->lost[stratum].runs += counts->unscored > 0;
         return;
     }
-    double points = 0;
-    for (guint label = 0; label < item->n_labels; label++) {
+    for (guint label = 0; label <= item->n_labels; label++) {
         chf_moments_add(moments_of(cell, index, label) + stratum, counts->by_label[label],
                         (double)counts->scored);
-        points += counts->by_label[label] * (item->lowest + label);
     }
-    chf_moments_add(moments_of(cell, index, item->n_labels) + stratum, points,
-                    (double)counts->scored);
 }
 
 typedef struct {
@@ -65,6 +56,8 @@ typedef struct {
     const ChfPass *pass;
     const ChfCondition *condition;
     ChfCellScores *cell;
+    ChfRunScoresFunc func;
+    gpointer data;
     int stratum;
 } Update;
 
@@ -100,13 +93,15 @@ static gboolean add_run(const ChfOutcome *scoring, JsonObject *labels, gpointer 
     cell->runs++;
     cell->invalid += scoring->end == CHF_END_INVALID;
     cell->too_long += scoring->end == CHF_SCORING_TOO_LONG;
-    Counts counts[CHF_RUBRIC_MAX_ITEMS] = {0};
+    ChfRunScores counts[CHF_RUBRIC_MAX_ITEMS] = {0};
     CHF_JSON_FOREACH(labels, key, node) {
         guint item = 0;
         int label = 0;
         chf_label_read(rubric, key, node, &item, &label);
         if (label >= 0) {
             counts[item].by_label[label]++;
+            counts[item].by_label[rubric->items[item].n_labels] +=
+                rubric->items[item].lowest + label;
         }
         counts[item].scored += label >= 0;
         counts[item].unscored += label < 0;
@@ -114,24 +109,29 @@ static gboolean add_run(const ChfOutcome *scoring, JsonObject *labels, gpointer 
     for (guint item = 0; self->stratum >= 0 && item < rubric->n_items; item++) {
         add_item(cell, self->stratum, item, &rubric->items[item], &counts[item]);
     }
-    return TRUE;
+    return self->func == NULL || self->func(counts, self->stratum, self->data, error);
+}
+
+gboolean chf_scores_update_cell(ChfScores *self, guint cell, ChfProject *project,
+                                ChfRunScoresFunc func, gpointer data, GError **error) {
+    const ChfDesign *design = self->pass->subject->design;
+    Update update = {project, self->pass, design->conditions->pdata[cell], &self->cells[cell],
+                     func,    data};
+    ChfRange unread = {self->cells[cell].runs + 1, design->replications};
+    return chf_verdicts_read(project, self->pass, cell, unread, add_run, &update, error);
 }
 
 gboolean chf_scores_update(ChfScores *self, ChfProject *project, GError **error) {
-    const ChfDesign *design = self->pass->subject->design;
-    for (guint i = 0; i < design->conditions->len; i++) {
-        Update update = {project, self->pass, design->conditions->pdata[i], &self->cells[i]};
-        ChfRange unread = {self->cells[i].runs + 1, design->replications};
-        if (!chf_verdicts_read(project, self->pass, i, unread, add_run, &update, error)) {
-            return FALSE;
-        }
+    gboolean sound = TRUE;
+    for (guint i = 0; sound && i < self->pass->subject->design->conditions->len; i++) {
+        sound = chf_scores_update_cell(self, i, project, NULL, NULL, error);
     }
-    return TRUE;
+    return sound;
 }
 
 /* A stratum's scored units stand in for its unscored ones, so that a judge that fails more often on
- * one stratum does not tilt the mix. The result borrows `strata`. */
-static ChfSampling sampling_of(const ChfCellScores *cell, guint item, ChfStrata *strata) {
+ * one stratum does not tilt the mix. */
+ChfSampling chf_scores_sampling(const ChfCellScores *cell, guint item, ChfStrata *strata) {
     ChfSampling sampling = cell->sampling;
     if (sampling.strata == NULL) {
         return sampling;
@@ -155,7 +155,7 @@ static ChfSampling sampling_of(const ChfCellScores *cell, guint item, ChfStrata 
 
 ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guint label) {
     ChfStrata strata;
-    ChfSampling sampling = sampling_of(&self->cells[cell], item, &strata);
+    ChfSampling sampling = chf_scores_sampling(&self->cells[cell], item, &strata);
     const ChfMoments *moments = moments_of(&self->cells[cell], item, label);
     return self->pass->rubric->items[item].unit == CHF_UNIT_RUN
                ? chf_sampling_proportion(&sampling, moments)
@@ -166,7 +166,7 @@ ChfEstimate chf_scores_mean(const ChfScores *self, guint cell, guint item) {
     const ChfItem *scale = &self->pass->rubric->items[item];
     const ChfMoments *moments = moments_of(&self->cells[cell], item, scale->n_labels);
     ChfStrata strata;
-    ChfSampling sampling = sampling_of(&self->cells[cell], item, &strata);
+    ChfSampling sampling = chf_scores_sampling(&self->cells[cell], item, &strata);
     return chf_estimate_within(chf_sampling_ratio(&sampling, moments), scale->lowest,
                                scale->lowest + scale->n_labels - 1);
 }

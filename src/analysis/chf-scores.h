@@ -36,6 +36,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfScores, chf_scores_free)
 /* Adds the scored runs that are not in yet. */
 gboolean chf_scores_update(ChfScores *self, ChfProject *project, GError **error);
 
+/* One run's verdicts for one item. */
+typedef struct {
+    double by_label[CHF_ITEM_MAX_LABELS + 1]; /* units; and after the last label, their points */
+    gint64 scored, unscored;
+} ChfRunScores;
+
+/* Gets each run in turn, with its verdicts by item. `stratum` is -1 if it counts for nothing. */
+typedef gboolean (*ChfRunScoresFunc)(const ChfRunScores *items, int stratum, gpointer data,
+                                     GError **error);
+
+/* Likewise for one condition. `func` may be NULL. */
+gboolean chf_scores_update_cell(ChfScores *self, guint cell, ChfProject *project,
+                                ChfRunScoresFunc func, gpointer data, GError **error);
+
+/* What an item's estimates are weighted by. The result borrows `strata`. */
+ChfSampling chf_scores_sampling(const ChfCellScores *cell, guint item, ChfStrata *strata);
+
 /* The share of an item's scored units that have the label. Its n counts runs. */
 ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guint label);
 

@@ -21,8 +21,9 @@ static char *pass_prefix(const ChfPass *pass, guint number) {
 static void add_files(GArray *files, const ChfDesign *design, const ChfPass *pass,
                       const char *prefix) {
     for (ChfTable table = 0; chf_tables[table].key != NULL; table++) {
-        gboolean applies =
-            pass != NULL ? chf_table_is_of_passes(table) : chf_table_applies(table, design);
+        gboolean applies = pass != NULL && table != CHF_TABLE_COMPARISONS
+                               ? chf_table_is_of_passes(table)
+                               : chf_table_applies(table, design);
         for (int as_latex = FALSE; applies && as_latex <= chf_table_has_latex(table); as_latex++) {
             ChfTableFile file = {
                 {table, .pass = pass, .as_latex = as_latex},

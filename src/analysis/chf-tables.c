@@ -73,7 +73,8 @@ gboolean chf_table_applies(ChfTable table, const ChfDesign *design) {
 }
 
 gboolean chf_table_is_of_passes(ChfTable table) {
-    return table == CHF_TABLE_SUMMARY || table == CHF_TABLE_CALLS || table >= CHF_TABLE_VERDICTS;
+    return table == CHF_TABLE_SUMMARY || table == CHF_TABLE_CALLS ||
+           table == CHF_TABLE_COMPARISONS || table >= CHF_TABLE_VERDICTS;
 }
 
 gboolean chf_table_has_latex(ChfTable table) {
@@ -300,9 +301,6 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
         return chf_refuse(error, _("this experiment has no table “%s”: %s"), chf_tables[table].key,
                           _(untold));
     }
-    if (table == CHF_TABLE_COMPARISONS) {
-        return chf_comparisons_table_write(project, experiment, rows, error);
-    }
     if (table == CHF_TABLE_SCALING) {
         return chf_scaling_table_write(project, experiment, rows, error);
     }
@@ -341,6 +339,8 @@ gboolean chf_table_write(ChfProject *project, const ChfExperiment *experiment,
     gboolean written = TRUE;
     if (options.table == CHF_TABLE_CODEBOOK) {
         chf_codebook_write(experiment->design, pass, &rows.csv);
+    } else if (options.table == CHF_TABLE_COMPARISONS) {
+        written = chf_comparisons_table_write(project, experiment->design, pass, &rows, error);
     } else {
         written = pass != NULL && options.table != CHF_TABLE_CALLS
                       ? chf_pass_table_write(project, pass, options.table, &rows, error)

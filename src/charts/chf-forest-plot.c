@@ -73,9 +73,7 @@ static void set_mark(ChfSeries *series, gsize i, double y, ChfEstimate effect) {
 ChfPlot *chf_forest_plot(const ChfComparisons *comparisons, guint first, guint count) {
     const ChfComparison *rows = &g_array_index(comparisons->rows, ChfComparison, first);
     ChfPlot *plot = chf_plot_new();
-    plot->title = rows->contrast.kind == CHF_EFFECT_RESTRICTED_MEAN
-                      ? g_strdup(_("Restricted mean time"))
-                      : chf_measure_describe(&rows->measure, comparisons->family->design->game);
+    plot->title = chf_comparison_describe(comparisons->family, rows);
     plot->note = write_note(comparisons, first, count);
     plot->y = (ChfAxis){NULL, -0.5, count - 0.5, .categories = g_new0(char *, count + 1)};
     ChfSeries *series = chf_plot_add_series(plot, CHF_MARK_ESTIMATES, NULL, (gsize)2 * count);

@@ -8,11 +8,11 @@
 
 #include <glib/gi18n.h>
 
-#define N_SHARED_OPTIONS 7
+#define N_SHARED_OPTIONS 8
 
 typedef struct {
     GStrv metrics;
-    char *family, *factor, *baseline, *other_name, *output;
+    char *family, *factor, *baseline, *other_name, *pass_name, *output;
     gboolean excel;
 
     GStrv operands;
@@ -26,6 +26,7 @@ static void request_clear(Request *self) {
     g_free(self->factor);
     g_free(self->baseline);
     g_free(self->other_name);
+    g_free(self->pass_name);
     g_free(self->output);
     g_strfreev(self->operands);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
@@ -49,6 +50,8 @@ static gboolean parse(Request *self, const ChfCommand *command, GOptionEntry *op
          N_("Each condition against this one, as the tables name it"), N_("LABEL")},
         {"with", 0, 0, G_OPTION_ARG_FILENAME, &self->other_name,
          N_("Against the conditions of another experiment of the same game"), N_("EXPERIMENT")},
+        {"pass", 0, 0, G_OPTION_ARG_FILENAME, &self->pass_name,
+         N_("Compare this scoring pass’s labels; a metric is then ITEM or ITEM.LABEL"), N_("PASS")},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
          N_("Where to write (default: standard output)"), N_("FILE")},
         {"excel", 0, 0, G_OPTION_ARG_NONE, &self->excel,
@@ -105,6 +108,22 @@ static ChfCompareFamily *open_family(Request *self, GError **error) {
         }
         choice.other = self->other->design;
     }
+    g_autoptr(ChfPass) pass = NULL;
+    g_autoptr(GPtrArray) others = NULL;
+    if (self->pass_name != NULL) {
+        choice.pass = pass =
+            chf_command_load_pass(self->project, self->experiment, self->pass_name, error);
+        if (pass == NULL) {
+            return NULL;
+        }
+    }
+    if (pass != NULL && self->other != NULL) {
+        others = chf_passes_load(self->project, self->other, error);
+        if (others == NULL) {
+            return NULL;
+        }
+        choice.other_pass = chf_passes_find(others, pass->name);
+    }
     ChfDesign *design = self->experiment->design;
     return find_baseline(choice.other != NULL ? choice.other : design, self->baseline,
                          &choice.baseline, error)
@@ -117,8 +136,8 @@ static ChfComparisons *compare(const Request *self, ChfCompareFamily *family, GE
         (self->output != NULL && !chf_project_check_output(self->project, self->output, error))) {
         return NULL;
     }
-    g_autoptr(GArray) measures =
-        chf_comparable_measures(family->design, (const char *const *)self->metrics, error);
+    g_autoptr(GArray) measures = chf_compared_measures(family->design, family->choice.pass,
+                                                       (const char *const *)self->metrics, error);
     g_autoptr(ChfComparisons) comparisons =
         measures != NULL ? chf_comparisons_read(self->project, family, measures, NULL, error)
                          : NULL;
@@ -190,6 +209,10 @@ static ChfCompareFamily *open_pilot(Request *self, ChfPowerRequest *power, GErro
     if (self->family != NULL || self->factor != NULL || self->baseline != NULL ||
         self->other_name != NULL) {
         chf_refuse(error, _("--pilot takes all pairs of the pilot’s conditions, and no family"));
+        return NULL;
+    }
+    if (self->pass_name != NULL) {
+        chf_refuse(error, _("a pilot is not scored, so --pilot does not go with --pass"));
         return NULL;
     }
     self->project = chf_project_open(self->operands[0], error);

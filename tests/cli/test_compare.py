@@ -1,6 +1,7 @@
 """Comparisons and power, against SciPy and lifelines working from the exported runs."""
 
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from support import contrasts
 from support.cli import BAD_INPUT, read_csv
 from support.contrasts import contrast_of
 from support.designs import bargaining, lemons, model_bargaining, naming
+from support.programs import PATIENCE_SECONDS
 from support.tables import grouped, number, numbers
 
 SHORT, LONG = "max_messages=4", "max_messages=12"
@@ -94,6 +96,24 @@ def test_imported_games_are_never_paired(cli):
     assert row["reference_played_by"] == "imported"
 
 
+@pytest.mark.parametrize("own_scenarios", [True, False])
+def test_a_person_is_paired_only_on_shared_scenarios(cli, own_scenarios):
+    person = {"kind": "human", "own_scenarios": own_scenarios}
+    levels = {"script": {}, "person": {"agents.buyer": person}}
+    rules = {"true_value": {"uniform": [80, 120]}, "opener": "seller"}
+    design = bargaining(rules=rules, vary={"who": {"levels": levels}})
+    process = cli.start_run(design, "--play", stdin=subprocess.PIPE)
+    process.communicate(b"accept\n\n" * 5, timeout=PATIENCE_SECONDS)
+    runs = grouped(cli.table("runs"), "condition")
+    (row,) = ask(cli, "compare", "--metric", "seller_payoff")
+    sides = [numbers(runs[row[side]], "seller_payoff") for side in ("condition", "reference")]
+    assert (row["n"], row["reference_n"]) == ("5", "5")
+    if own_scenarios:
+        check(row, "welch-t", contrasts.welch(*sides))
+    else:
+        check(row, "paired-t", contrasts.paired_t(*sides))
+
+
 def test_invalid_runs_are_counted_and_a_gap_ends_the_prefix(cli):
     cli.run(traders())
     table = "runs_bargaining"
@@ -112,6 +132,11 @@ def test_invalid_runs_are_counted_and_a_gap_ends_the_prefix(cli):
     invalid = [len(side) - len(kept) for side, kept in zip(sides, valid, strict=True)]
     assert [int(row["invalid"]), int(row["reference_invalid"])] == invalid
     assert min(invalid) > 0
+    worst = [np.mean(deals(side)) for side in sides]
+    best = [np.mean([run["end"] in ("deal", "invalid") for run in side]) for side in sides]
+    bounds = number(row["bound_low"]), number(row["bound_high"])
+    assert bounds == approx((worst[0] - best[1], best[0] - worst[1]))
+    assert rows["seller_payoff"]["bound_low"] == ""
     a, b = ({run["replication"]: int(run["end"] == "deal") for run in side} for side in valid)
     own, other = list(a.values()), list(b.values())
     product = sum((a[key] - np.mean(own)) * (b[key] - np.mean(other)) for key in a.keys() & b)
@@ -131,16 +156,33 @@ def test_times_that_were_cut_off(cli):
         (numbers(s, "steps"), [run["end"] == "consensus" for run in s]) for s in (large, small)
     ]
     rows, summary = by_metric(cli.table("comparisons")), cli.summary()
-    for metric in ("median_steps", "restricted_steps"):
-        check(rows[metric], "log-rank", contrasts.restricted_means(*times, 60))
-        assert (rows[metric]["horizon"], rows[metric]["effect_of"]) == ("60", "restricted-mean")
-    assert "not of the summary" in rows.pop("median_steps")["note"]
+    row = rows["restricted_steps"]
+    check(row, "log-rank", contrasts.restricted_means(*times, 60))
+    assert (row["horizon"], row["effect_of"]) == ("60", "restricted-mean")
     assert "cut off" in rows["steps"]["note"]
     check_against_summary(rows.values(), summary)
-    cli("compare", cli.project, "naming", "--metric", "median_steps", "-o", "times.svg")
-    caption = cli.files()["times.caption.txt"].decode()
-    assert caption.startswith("Restricted mean")
-    assert "up to step 60" in caption
+    cli("compare", cli.project, "naming", "--metric", "restricted_steps", "-o", "times.svg")
+    assert b"up to step 60" in cli.files()["times.caption.txt"]
+
+
+def test_medians_are_compared_as_medians(cli):
+    cli.run(naming(replications=40, rules={"max_steps": 90}, vary={"agents.crowd.count": [6, 8]}))
+    small, large = grouped(cli.table("runs"), "condition").values()
+    times = [
+        (numbers(s, "steps"), [run["end"] == "consensus" for run in s]) for s in (large, small)
+    ]
+    (row,) = ask(cli, "compare", "--metric", "median_steps", experiment="naming")
+    check(row, "log-rank", contrasts.medians(*times))
+
+
+def test_an_interval_that_disagrees_with_p_says_so(cli):
+    cli.run(traders(replications=30, vary={"rules.max_messages": [2, 3, 4, 6, 8, 12, 20]}))
+    rows = [row for row in ask(cli, "compare", "--metric", "deal_rate") if row["p"]]
+    disagree = [
+        (float(row["low"]) > 0 or float(row["high"]) < 0) != (float(row["p"]) < 0.05)
+        for row in rows
+    ]
+    assert any(disagree) and disagree == ["the interval" in row["note"] for row in rows]
 
 
 def test_stratified_effects_are_about_the_true_mix(cli):
@@ -256,6 +298,9 @@ def test_power_is_that_of_the_noncentral_t(cli):
     row = ask(cli, "power", "--metric", "seller_payoff")[0]
     assert int(row["replications"]) == least_paired_runs(abs(gaps.mean()) / gaps.std(ddof=1))
     assert (row["difference_is"], "observed difference" in row["note"]) == ("observed", True)
+    for share in "deal_rate", "efficiency":
+        row = ask(cli, "power", "--metric", share, "--difference", "10")[0]
+        assert (row["replications"], "percentage points" in row["note"]) == ("", True)
 
 
 @pytest.mark.parametrize("source", ["pilot", "run"])

@@ -4,8 +4,9 @@ import json
 
 import pytest
 from support.cli import read_csv
-from support.designs import bargaining, model_bargaining
+from support.designs import bargaining, lemons, model_bargaining
 from support.desktop import BUTTON, IMAGE, LABEL, TAB
+from support.scoring import by_keywords, score
 
 DIFFERENCE = "~Smallest difference that would matter"
 
@@ -35,6 +36,25 @@ def test_the_window_compares_as_the_command_does(launch, cli):
     window.fill(DIFFERENCE, "4")
     window.find(LABEL, f"{needed} replications per condition, with no calls to pay for")
     window.click(BUTTON, "Close")
+    window.quit()
+
+
+@pytest.mark.slow
+def test_scores_are_compared_and_their_plot_exported(launch, cli):
+    cli.run(lemons("lying", vary={"agents.seller.rate": [0.2, 0.8]}))
+    score(cli, by_keywords("honesty"))
+    window = launch(cli.project, leaks=False)
+    window.click(TAB, "Results")
+    window.click(BUTTON, "Compare")
+    window.choose("Results to compare", "Scores: p")
+    window.find(IMAGE, "~Support by the fact sheet")
+    window.choose("Metric to compare", "Exaggeration: yes")
+    window.find(LABEL, "Exact McNemar")
+    window.click(BUTTON, "Export the forest plot")
+    window.click(BUTTON, "Export…")
+    window.choose_file(cli.folder / "forest.pdf")
+    window.find(LABEL, "~Exported")
+    assert cli.files()["forest.caption.txt"].startswith(b"Exaggeration: yes")
     window.quit()
 
 

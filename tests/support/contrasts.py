@@ -3,7 +3,7 @@
 import numpy as np
 from lifelines import KaplanMeierFitter
 from lifelines.statistics import logrank_test
-from lifelines.utils import restricted_mean_survival_time
+from lifelines.utils import median_survival_times, restricted_mean_survival_time
 from scipy import optimize, stats
 
 from support.tables import number
@@ -120,4 +120,18 @@ def restricted_means(own, other, horizon):
         for side in (own, other)
     )
     _, low, high, _ = welch(np.minimum(own[0], horizon), np.minimum(other[0], horizon))
+    return a - b, low, high, logrank_test(own[0], other[0], own[1], other[1]).p_value
+
+
+def medians(own, other):
+    """Zou and Donner's interval, from those of the two Kaplan-Meier medians."""
+
+    def fit(side):
+        curve = KaplanMeierFitter().fit(*side)
+        return curve.median_survival_time_, *median_survival_times(curve.confidence_interval_).iloc[
+            0
+        ]
+
+    (a, a_low, a_high), (b, b_low, b_high) = fit(own), fit(other)
+    low, high = a - b - np.hypot(a - a_low, b_high - b), a - b + np.hypot(a_high - a, b - b_low)
     return a - b, low, high, logrank_test(own[0], other[0], own[1], other[1]).p_value

@@ -77,6 +77,7 @@ static const Case cases[] = {
     {"paired slope", CHF_EFFECT_SLOPE, 30, 0.8, 0.3},
     {"unpaired slope", CHF_EFFECT_SLOPE, 30, 0, 0.5},
     {"censored time", CHF_EFFECT_RESTRICTED_MEAN, 30, 0, 0.5},
+    {"median time", CHF_EFFECT_MEDIAN, 60, 0, -0.5},
 };
 
 #define TIME_LIMIT 140
@@ -107,6 +108,7 @@ static Value make_value(const Case *self, double level, double shift, double oth
     case CHF_EFFECT_SLOPE:
         return (Value){level + (1 + shift) * other, other};
     case CHF_EFFECT_RESTRICTED_MEAN:
+    case CHF_EFFECT_MEDIAN:
         level = ceil(100 * exp((level + shift) / 2));
         return (Value){fmin(level, TIME_LIMIT), level > TIME_LIMIT};
     default:
@@ -115,6 +117,13 @@ static Value make_value(const Case *self, double level, double shift, double oth
 }
 
 static ChfEstimate estimate(const Case *self, const ChfSampling *sample, const ChfPoints *values) {
+    if (self->kind == CHF_EFFECT_MEDIAN) {
+        g_autofree ChfDuration *times = g_new(ChfDuration, values->n);
+        for (guint i = 0; i < values->n; i++) {
+            times[i] = (ChfDuration){values->x[i], values->y[i] != 0};
+        }
+        return chf_estimate_median_time(times, values->n);
+    }
     ChfMoments moments[CHF_MAX_STRATA] = {0};
     for (guint i = 0; i < values->n; i++) {
         chf_moments_add(&moments[values->strata[i]], values->x[i], values->y[i]);
@@ -131,7 +140,7 @@ static ChfArm play(const Case *self, ChfStream stream, guint runs, int side, dou
     ChfSampling sample = self->is_stratified ? (ChfSampling){&strata, NULL, 3} : CHF_PLAIN_SAMPLING;
     ChfPoints values = {0};
     g_autofree guint8 *of_runs = g_new(guint8, runs);
-    ChfArm arm = {self->kind, .runs = runs};
+    ChfArm arm = {self->kind, {.runs = runs, .bounds = CHF_NO_RATE_BOUNDS}};
     for (guint i = 0; i < runs; i++) {
         ChfStream run = chf_stream_branch(stream, i);
         double luck = chf_random_unit(chf_random_at(chf_stream_branch(run, side), 9));
@@ -148,7 +157,7 @@ static ChfArm play(const Case *self, ChfStream stream, guint runs, int side, dou
             chf_points_add(&values, value.x, value.y, i + 1, of_runs[i]);
         }
     }
-    arm.estimate = estimate(self, &sample, &values);
+    arm.side.estimate = estimate(self, &sample, &values);
     chf_arm_fill(&arm, &values, &sample, of_runs);
     chf_points_clear(&values);
     return arm;
@@ -174,10 +183,12 @@ static void test_simulated(gconstpointer data) {
     guint trials = g_test_thorough() ? 4000 : 150;
     ChfContrast truth = contrast(self, "truth", 0, 50 * trials, self->shift);
     double size = fabs(truth.effect.estimate);
-    guint needed = (guint)chf_power_plan(&truth, NAN, 1).replications;
-    double covered = 0, false_alarms = 0, found = 0, found_after_pilot = 0;
+    gboolean has_power = self->kind != CHF_EFFECT_MEDIAN;
+    guint needed = has_power ? (guint)chf_power_plan(&truth, NAN, 1).replications : self->runs;
+    double given = 0, covered = 0, false_alarms = 0, found = 0, found_after_pilot = 0;
     for (guint trial = 0; trial < trials; trial++) {
         ChfContrast small = contrast(self, "coverage", trial, self->runs, self->shift);
+        given += !isnan(small.effect.low);
         covered +=
             small.effect.low <= truth.effect.estimate && truth.effect.estimate <= small.effect.high;
         false_alarms += contrast(self, "size", trial, self->runs, 0).p < CHF_TEST_SIZE;
@@ -188,11 +199,14 @@ static void test_simulated(gconstpointer data) {
             contrast(self, "advised", trial, (guint)advised, self->shift).p < CHF_TEST_SIZE;
     }
     g_test_message("| %s | %u | %.1f%% | %.1f%% | %u | %.0f%% | %.0f%% |", self->name, self->runs,
-                   100 * covered / trials, 100 * false_alarms / trials, needed,
-                   100 * found / trials, 100 * found_after_pilot / trials);
-    assert_share(covered / trials, self->is_skewed ? 0.92 : 0.94, 0.985, trials);
+                   100 * covered / given, 100 * false_alarms / trials, needed, 100 * found / trials,
+                   100 * found_after_pilot / trials);
+    assert_share(covered / given, self->is_skewed ? 0.92 : 0.94, 0.985, trials);
+    g_assert_cmpfloat(given, >, 0.85 * trials);
     assert_share(false_alarms / trials, 0, 0.055, trials);
-    assert_share(found / trials, 0.75, self->is_skewed ? 0.88 : 0.83, trials);
+    if (has_power) {
+        assert_share(found / trials, 0.75, self->is_skewed ? 0.88 : 0.83, trials);
+    }
 }
 
 int main(int argc, char **argv) {

@@ -1,7 +1,6 @@
 #include "app/model/chf-comparing.h"
 
 #include "app/model/chf-job.h"
-#include "charts/chf-recipe.h"
 
 typedef struct {
     ChfCompareSpec spec;
@@ -10,16 +9,21 @@ typedef struct {
 } Job;
 
 ChfCompareSpec chf_compare_spec_copy(const ChfCompareSpec *spec) {
+    ChfFamilyChoice choice = spec->choice;
+    choice.pass = choice.pass != NULL ? chf_pass_ref(choice.pass) : NULL;
+    choice.other_pass = choice.other_pass != NULL ? chf_pass_ref(choice.other_pass) : NULL;
     return (ChfCompareSpec){spec->experiment != NULL ? chf_experiment_ref(spec->experiment) : NULL,
                             spec->other != NULL ? chf_experiment_ref(spec->other) : NULL,
-                            spec->piloted != NULL ? chf_design_ref(spec->piloted) : NULL,
-                            spec->choice, spec->measure};
+                            spec->piloted != NULL ? chf_design_ref(spec->piloted) : NULL, choice,
+                            spec->measure};
 }
 
 void chf_compare_spec_clear(ChfCompareSpec *self) {
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     g_clear_pointer(&self->other, chf_experiment_unref);
     g_clear_pointer(&self->piloted, chf_design_unref);
+    g_clear_pointer(&self->choice.pass, chf_pass_unref);
+    g_clear_pointer(&self->choice.other_pass, chf_pass_unref);
 }
 
 static ChfCompareFamily *open_family(ChfProject *project, Job *job, GError **error) {
@@ -44,12 +48,14 @@ static gboolean work(ChfProject *project, gpointer data, GCancellable *cancellab
     if (family == NULL) {
         return FALSE;
     }
-    g_autoptr(GArray) measures = chf_comparable_measures(family->design, NULL, NULL);
+    g_autoptr(GArray) measures =
+        chf_compared_measures(family->design, family->choice.pass, NULL, NULL);
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(ChfMeasure));
     job->compared.measures = g_new0(char *, measures->len + 1);
     for (guint i = 0; i < measures->len; i++) {
         const ChfMeasure *measure = &g_array_index(measures, ChfMeasure, i);
-        job->compared.measures[i] = chf_measure_describe(measure, family->design->game);
+        job->compared.measures[i] =
+            chf_compared_describe(measure, family->design, family->choice.pass);
         if (i == MIN(job->spec.measure, measures->len - 1)) {
             g_array_append_vals(chosen, measure, 1);
         }

@@ -21,7 +21,7 @@
 
 struct _ChfComparePanel {
     ChfPage parent_instance;
-    ChfChooser *metric, *against, *family, *baseline;
+    ChfChooser *source, *metric, *against, *family, *baseline;
     GtkWidget *status, *results, *notice, *grid_holder, *method;
     ChfChartView *chart;
     ChfPager *pager;
@@ -39,8 +39,48 @@ static void offer(ChfChooser *chooser, GStrvBuilder *builder) {
     chf_chooser_offer(chooser, (const char *const *)texts);
 }
 
-/* Returns the one that is chosen, or NULL. Adds its finished runs to `runs`. */
-static ChfExperiment *offer_others(ChfComparePanel *self, const ChfStudy *study, gint64 *runs) {
+/* A pass is loaded again after its experiment is extended. */
+static gboolean has_scores(const ChfGrading *grading, const ChfStudy *study) {
+    return grading->pass != NULL && grading->pass->subject == study->experiment &&
+           grading->progress.scoring.frozen;
+}
+
+/* Returns the pass that is chosen, or NULL for the game's own metrics. */
+static ChfPass *offer_sources(ChfComparePanel *self, const ChfStudy *study) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GPtrArray) passes = g_ptr_array_new();
+    g_strv_builder_add(names, _("The game’s outcomes"));
+    g_ptr_array_add(passes, NULL);
+    for (guint i = 0; i < study->gradings->len; i++) {
+        const ChfGrading *grading = study->gradings->pdata[i];
+        if (has_scores(grading, study)) {
+            g_autofree char *name = g_strdup_printf(_("Scores: %s"), grading->pass->name);
+            g_strv_builder_add(names, name);
+            g_ptr_array_add(passes, grading->pass);
+        }
+    }
+    offer(self->source, names);
+    gtk_widget_set_visible(GTK_WIDGET(self->source), passes->len > 1);
+    return passes->pdata[chf_chooser_get(self->source)];
+}
+
+static ChfPass *find_namesake(const ChfStudy *study, const ChfPass *pass) {
+    for (guint i = 0; study != NULL && pass != NULL && i < study->gradings->len; i++) {
+        const ChfGrading *grading = study->gradings->pdata[i];
+        if (has_scores(grading, study) && g_str_equal(grading->pass->name, pass->name)) {
+            return grading->pass;
+        }
+    }
+    return NULL;
+}
+
+/* It rises as runs are played or scored. */
+static gint64 count_progress(const ChfStudy *study) {
+    return study != NULL ? chf_study_total(study)->finished + chf_study_count_scored(study) : 0;
+}
+
+/* Returns the one that is chosen, or NULL. */
+static const ChfStudy *offer_others(ChfComparePanel *self, const ChfStudy *study) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_object_unref);
     if (study->experiment->design->conditions->len > 1) {
@@ -57,9 +97,7 @@ static ChfExperiment *offer_others(ChfComparePanel *self, const ChfStudy *study,
     offer(self->against, names);
     gtk_widget_set_visible(GTK_WIDGET(self->against), others->len > 0);
     guint place = chf_chooser_get(self->against) - (study->experiment->design->conditions->len > 1);
-    const ChfStudy *chosen = place < others->len ? others->pdata[place] : NULL;
-    *runs += chosen != NULL ? chf_study_total(chosen)->finished : 0;
-    return chosen != NULL ? chosen->experiment : NULL;
+    return place < others->len ? others->pdata[place] : NULL;
 }
 
 /* After the kinds of family comes one for each factor, where there are several. */
@@ -104,19 +142,6 @@ static void show_page(ChfComparePanel *self) {
     chf_ui_add(self->grid_holder, chf_comparison_grid_new(self->shown, first, count));
 }
 
-static gboolean is_unfinished(const ChfComparisons *comparisons) {
-    const ChfCompareFamily *family = comparisons->family;
-    gboolean any = FALSE;
-    for (guint i = 0; i < comparisons->rows->len; i++) {
-        const ChfComparison *row = &g_array_index(comparisons->rows, ChfComparison, i);
-        const ChfContrastSide *sides = row->contrast.sides;
-        any |=
-            sides[CHF_CONDITION].runs < chf_design_runs_of(family->design, row->pair.condition) ||
-            sides[CHF_REFERENCE].runs < chf_design_runs_of(family->references, row->pair.reference);
-    }
-    return any;
-}
-
 static void follow(ChfComparePanel *self, ChfStudy *study);
 
 static void on_compared(gpointer owner, const ChfCompared *compared, const GError *error) {
@@ -139,7 +164,7 @@ static void on_compared(gpointer owner, const ChfCompared *compared, const GErro
         }
         g_autofree char *method = chf_comparisons_describe(self->shown);
         chf_ui_set_text(self->method, method);
-        gtk_widget_set_visible(self->notice, is_unfinished(self->shown));
+        gtk_widget_set_visible(self->notice, chf_comparisons_are_unfinished(self->shown));
         show_page(self);
     }
     follow(self, chf_page_get_study(self));
@@ -148,7 +173,12 @@ static void on_compared(gpointer owner, const ChfCompared *compared, const GErro
 static gboolean are_alike(const ChfCompareSpec *a, const ChfCompareSpec *b) {
     return a->experiment == b->experiment && a->other == b->other && a->measure == b->measure &&
            a->choice.kind == b->choice.kind && a->choice.factor == b->choice.factor &&
-           a->choice.baseline == b->choice.baseline;
+           a->choice.baseline == b->choice.baseline && a->choice.pass == b->choice.pass &&
+           a->choice.other_pass == b->choice.other_pass;
+}
+
+static gint64 id_of(const ChfPass *pass) {
+    return pass != NULL ? pass->id : 0;
 }
 
 /* Reads again if another comparison is asked for, or there are more runs. */
@@ -156,18 +186,25 @@ static void follow(ChfComparePanel *self, ChfStudy *study) {
     if (study == NULL || !chf_study_is_frozen(study)) {
         return;
     }
-    gint64 runs = chf_study_total(study)->finished;
-    ChfCompareSpec spec = {study->experiment, offer_others(self, study, &runs),
-                           .measure = chf_chooser_get(self->metric)};
+    const ChfStudy *other = offer_others(self, study);
+    gint64 runs = count_progress(study) + count_progress(other);
+    ChfCompareSpec spec = {study->experiment, other != NULL ? other->experiment : NULL};
     const ChfDesign *references = (spec.other != NULL ? spec.other : spec.experiment)->design;
     spec.choice = offer_families(self, study->experiment->design, spec.other);
+    spec.choice.pass = offer_sources(self, study);
+    spec.choice.other_pass = find_namesake(other, spec.choice.pass);
+    if (id_of(spec.choice.pass) != id_of(self->spec.choice.pass)) {
+        chf_chooser_offer(self->metric, (const char *[]){NULL});
+    }
+    spec.measure = chf_chooser_get(self->metric);
     gboolean has_baselines =
         spec.choice.kind == CHF_FAMILY_BASELINE && references->conditions->len > 1;
     spec.choice.baseline = has_baselines ? offer_baselines(self, references) : 0;
     gtk_widget_set_visible(GTK_WIDGET(self->baseline), has_baselines);
-    gtk_widget_set_visible(GTK_WIDGET(self->family), references->conditions->len > 1);
-    gboolean rests = chf_study_state(study) == CHF_STUDY_RUNNING &&
-                     g_get_monotonic_time() < self->read_at + REST_MICROSECONDS;
+    gtk_widget_set_visible(GTK_WIDGET(self->family), references->factors->len > 0);
+    gboolean rests =
+        (chf_study_state(study) == CHF_STUDY_RUNNING || chf_study_running_grading(study) != NULL) &&
+        g_get_monotonic_time() < self->read_at + REST_MICROSECONDS;
     if (!are_alike(&spec, &self->spec)) {
         /* What is shown must not pass for the answer to the new question. */
         gtk_widget_set_opacity(self->results, 0.3);
@@ -197,17 +234,19 @@ static void chf_compare_panel_reset(ChfPage *page) {
     g_clear_pointer(&self->shown, chf_comparisons_unref);
     gtk_widget_set_visible(self->results, FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->metric), FALSE);
-    ChfChooser *choosers[] = {self->metric, self->against, self->family, self->baseline};
+    ChfChooser *choosers[] = {self->source, self->metric, self->against, self->family,
+                              self->baseline};
     for (gsize i = 0; i < G_N_ELEMENTS(choosers); i++) {
         chf_chooser_offer(choosers[i], (const char *[]){NULL});
     }
 }
 
 static char *name_file(const ChfComparePanel *self) {
-    const ChfDesign *design = self->shown->family->design;
+    const ChfCompareFamily *family = self->shown->family;
     g_autofree char *key =
-        chf_measure_key(&g_array_index(self->shown->rows, ChfComparison, 0).measure, design->game);
-    return g_strjoin("-", design->name, "comparisons", key, NULL);
+        chf_comparison_key(family, &g_array_index(self->shown->rows, ChfComparison, 0));
+    return g_strjoin("-", family->design->name, "comparisons", key,
+                     family->choice.pass != NULL ? family->choice.pass->name : NULL, NULL);
 }
 
 static void export_figure(gpointer data) {
@@ -276,6 +315,7 @@ static void chf_compare_panel_init(ChfComparePanel *self) {
     GtkWidget *box = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12), "padded");
     adw_bin_set_child(ADW_BIN(self), chf_ui_scroller(box));
     GtkWidget *bar = chf_ui_add(box, chf_wrap_box_new());
+    self->source = add_chooser(self, bar, _("Results to compare"));
     self->metric = add_chooser(self, bar, _("Metric to compare"));
     self->against = add_chooser(self, bar, _("Against"));
     self->family = add_chooser(self, bar, _("Family of tests"));

@@ -54,22 +54,32 @@ static GtkWidget *new_test_cell(const ChfContrast *contrast) {
     return chf_table_cell_new(_(chf_tests[contrast->test].label), pairing);
 }
 
+static void add_counts(GString *lines, const char *what, gint64 own, gint64 other) {
+    if (own + other > 0) {
+        /* Translators: as in "2 and 0 invalid". */
+        g_string_append_printf(g_string_append_c(lines, '\n'), _("%'ld and %'ld %s"), (long)own,
+                               (long)other, what);
+    }
+}
+
 static GtkWidget *new_estimates_cell(const ChfContrast *contrast, int decimals) {
-    const ChfContrastSide *own = &contrast->sides[CHF_CONDITION];
-    const ChfContrastSide *other = &contrast->sides[CHF_REFERENCE];
+    const ChfSide *own = &contrast->sides[CHF_CONDITION];
+    const ChfSide *other = &contrast->sides[CHF_REFERENCE];
     g_autofree char *first = format(own->estimate.estimate, decimals);
     g_autofree char *second = format(other->estimate.estimate, decimals);
     g_autofree char *both = g_strdup_printf(_("%s vs %s"), first, second);
     g_autoptr(GString) counts = g_string_new(NULL);
     g_string_printf(counts, _("n = %'ld and %'ld"), (long)own->estimate.n, (long)other->estimate.n);
-    if (own->invalid + other->invalid > 0) {
-        g_string_append_printf(g_string_append_c(counts, '\n'), _("%'ld and %'ld invalid"),
-                               (long)own->invalid, (long)other->invalid);
+    add_counts(counts, _("invalid"), own->invalid, other->invalid);
+    if (contrast->bounds.low < contrast->bounds.high) {
+        g_autofree char *low = format(contrast->bounds.low, decimals);
+        g_autofree char *high = format(contrast->bounds.high, decimals);
+        g_string_append_printf(g_string_append_c(counts, '\n'),
+                               _("with them, an effect of %s to %s"), low, high);
     }
-    if (own->censored + other->censored > 0) {
-        g_string_append_printf(g_string_append_c(counts, '\n'), _("%'ld and %'ld cut off"),
-                               (long)own->censored, (long)other->censored);
-    }
+    add_counts(counts, _("cut off"), own->censored, other->censored);
+    add_counts(counts, _("too long"), own->too_long, other->too_long);
+    add_counts(counts, _("verdicts missing"), own->unscored, other->unscored);
     if (!isnan(contrast->horizon)) {
         g_string_append_printf(g_string_append_c(counts, '\n'), _("means up to step %'.0f"),
                                contrast->horizon);

@@ -44,12 +44,15 @@ static gboolean read_difference(Dialog *self) {
     return *text == '\0' || (*end == '\0' && isfinite(number) && number > 0);
 }
 
-static char *describe_observed(const ChfEstimate *effect) {
+static char *describe_observed(const ChfContrast *pilot) {
+    const ChfEstimate *effect = &pilot->effect;
     g_autofree char *estimate = chf_number_brief(effect->estimate);
     g_autofree char *low = chf_number_brief(effect->low);
     g_autofree char *high = chf_number_brief(effect->high);
-    return g_strdup_printf(_("Observed: %s, with a 95%% interval from %s to %s"), estimate, low,
-                           high);
+    return g_strdup_printf(pilot->is_share ? _("Observed: %s, with a 95%% interval from %s to %s. "
+                                               "Here 0.1 is 10 percentage points.")
+                                           : _("Observed: %s, with a 95%% interval from %s to %s"),
+                           estimate, low, high);
 }
 
 static void show_advice(Dialog *self) {
@@ -59,7 +62,7 @@ static void show_advice(Dialog *self) {
     const ChfContrast *pilot =
         &g_array_index(self->comparisons->rows, ChfComparison, chf_chooser_get(self->pair))
              .contrast;
-    g_autofree char *observed = isnan(pilot->effect.low) ? NULL : describe_observed(&pilot->effect);
+    g_autofree char *observed = isnan(pilot->effect.low) ? NULL : describe_observed(pilot);
     chf_ui_set_text(self->observed, observed);
     if (!read_difference(self)) {
         show_words(self, NULL, _("The difference must be a number above 0."));

@@ -137,6 +137,9 @@ static void show_report(View *self, ChfScoreReport *report) {
         show_items(self);
         chf_ui_empty(self->exports);
         chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_SUMMARY);
+        if (chf_table_applies(CHF_TABLE_COMPARISONS, report->pass->subject->design)) {
+            chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_COMPARISONS);
+        }
         chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_VERDICTS);
         if (report->pass->scorer == CHF_SCORER_JUDGE) {
             chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_CALLS);
@@ -192,6 +195,9 @@ static GtkWidget *new_results(View *self) {
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
                      "propagate-natural-height", TRUE, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
     chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->table_holder), "card"));
+    chf_ui_add(box, chf_ui_label(_("To test the differences between conditions, choose these "
+                                   "scores under Compare, on the Results page."),
+                                 "caption dim-label"));
     self->exports = chf_export_bar_add(box);
     return chf_ui_scroller(box);
 }
