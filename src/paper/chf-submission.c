@@ -114,8 +114,10 @@ static gboolean wants_moves(const ChfDesign *design) {
 /* They are the slowest table, so one reading serves both their forms. */
 static gboolean save_comparisons(const Writing *self, ChfComparisons **comparisons,
                                  ChfTableOptions options, const char *path, GError **error) {
-    if (*comparisons == NULL) {
-        *comparisons = chf_comparisons_read_default(self->record, self->experiment->design, error);
+    if (*comparisons == NULL || (*comparisons)->family->choice.pass != options.pass) {
+        g_clear_pointer(comparisons, chf_comparisons_unref);
+        *comparisons = chf_comparisons_read_default(self->record, self->experiment->design,
+                                                    options.pass, NULL, error);
     }
     g_autofree char *text = *comparisons == NULL ? NULL
                             : options.as_latex

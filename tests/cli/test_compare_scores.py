@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import stats
 from support import contrasts
@@ -131,3 +132,17 @@ def test_two_experiments_need_the_same_pass(cli):
     assert "cannot be compared" in refuse("--with", "other", "--pass", "q")
     assert "has no pass called" in refuse("--with", "other", "--pass", "r")
     assert "no metric called" in refuse("--with", "other", "--pass", "p", "--metric", "price")
+
+
+@pytest.mark.slow
+def test_export_all_has_the_comparisons_of_the_game_and_of_the_pass(cli):
+    cli.run(bargaining(replications=2, vary=OPENERS))
+    score(cli, by_keywords("style"))
+    cli("export-all", cli.project, "paper")
+    tables = {
+        path.name: read_csv(path.read_bytes()) for path in cli.folder.rglob("*comparisons.csv")
+    }
+    assert tables == {
+        "comparisons.csv": cli.table("comparisons"),
+        "pass1-p-comparisons.csv": pass_table(cli, "comparisons"),
+    }
