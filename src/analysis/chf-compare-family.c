@@ -196,18 +196,21 @@ static char *describe_level(const ChfCondition *condition, const char *factor) {
                               json_object_get_member(condition->varied, factor));
 }
 
+static char *name_side(const ChfCompareFamily *self, const ChfDesign *design,
+                       const ChfCondition *condition) {
+    g_autofree char *levels = chf_condition_list_levels(condition);
+    return design->factors->len == 0 ? g_strdup(design->name)
+           : is_across(self)         ? g_strdup_printf("%s (%s)", design->name, levels)
+                                     : g_steal_pointer(&levels);
+}
+
 char *chf_compare_family_name_pair(const ChfCompareFamily *self, const ChfComparedPair *pair) {
     const ChfCondition *condition = self->design->conditions->pdata[pair->condition];
     const ChfCondition *reference = self->references->conditions->pdata[pair->reference];
     if (pair->factor == NULL) {
-        g_autofree char *own = self->design->factors->len > 0 ? chf_condition_list_levels(condition)
-                                                              : g_strdup(self->design->name);
-        g_autofree char *other = self->references->factors->len > 0
-                                     ? chf_condition_list_levels(reference)
-                                     : g_strdup(self->references->name);
-        return is_across(self) && self->references->factors->len > 0
-                   ? g_strdup_printf(_("%s vs %s (%s)"), own, self->references->name, other)
-                   : g_strdup_printf(_("%s vs %s"), own, other);
+        g_autofree char *own = name_side(self, self->design, condition);
+        g_autofree char *other = name_side(self, self->references, reference);
+        return g_strdup_printf(_("%s vs %s"), own, other);
     }
     g_autofree char *factor = chf_factor_describe(self->design->json, pair->factor);
     g_autofree char *own = describe_level(condition, pair->factor);

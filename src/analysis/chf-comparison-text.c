@@ -1,6 +1,7 @@
 #include "analysis/chf-comparison-text.h"
 
 #include "analysis/chf-prose.h"
+#include "core/chf-level-text.h"
 #include "core/chf-number.h"
 
 #include <glib/gi18n.h>
@@ -38,7 +39,24 @@ gboolean chf_comparisons_are_unfinished(const ChfComparisons *self) {
     return any;
 }
 
+static void name_factors(GString *text, const ChfDesign *design) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < design->factors->len; i++) {
+        g_ptr_array_add(names, chf_factor_describe(design->json, design->factors->pdata[i]));
+    }
+    g_autofree char *list = chf_prose_join(names, ", ", names->len);
+    if (names->len > 0) {
+        chf_prose_say(text, _("The levels of “%s” are those of: %s."), design->name, list);
+    }
+}
+
 void chf_comparisons_say_basis(const ChfComparisons *self, GString *text) {
+    if (g_array_index(self->family->pairs, ChfComparedPair, 0).factor == NULL) {
+        name_factors(text, self->family->design);
+    }
+    if (self->family->choice.other != NULL) {
+        name_factors(text, self->family->references);
+    }
     const ChfPass *pass = self->family->choice.pass;
     gboolean any_ratio = FALSE;
     gboolean any_unscored = FALSE;
@@ -115,8 +133,7 @@ static char *describe_need(double replications, const ChfPowerRequest *request) 
            : request->usd_per_replication > 0
                ? g_strdup_printf(_("%'.0f replications per condition, about %s in all"),
                                  replications, usd)
-               : g_strdup_printf(_("%'.0f replications per condition, with no calls to pay for"),
-                                 replications);
+               : g_strdup_printf(_("%'.0f replications per condition, at no cost"), replications);
 }
 
 char *chf_power_describe(const ChfPower *power, const ChfPowerRequest *request) {

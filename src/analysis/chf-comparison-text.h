@@ -11,7 +11,8 @@ char *chf_p_text(double p);
 /* Whether a side has fewer runs than its design asks for. */
 gboolean chf_comparisons_are_unfinished(const ChfComparisons *self);
 
-/* Adds who scored, and what is left out. These two take rows of any measures. */
+/* Adds what the levels are of, who scored, and what is left out. These two take rows of any
+ * measures. */
 void chf_comparisons_say_basis(const ChfComparisons *self, GString *text);
 
 /* What the effects are, how they were tested, and what Holm's adjustment is over. */

@@ -64,17 +64,33 @@ typedef struct {
     double difference; /* signed, for proportions */
     double inflation;  /* of the pilot's variance */
     double size;
+    gboolean is_named;
 } Aim;
+
+/* A share varies more the nearer it is to one half, so a pilot in which an event is rare says too
+ * little of the noise that a difference would bring. */
+static double grow_variance(const Aim *aim) {
+    double own = aim->pilot->sides[CHF_CONDITION].estimate.estimate;
+    double base = aim->pilot->sides[CHF_REFERENCE].estimate.estimate;
+    if (!aim->is_named || !aim->pilot->is_share || aim->pilot->kind != CHF_EFFECT_RATIO ||
+        fmin(own, base) < 0 || fmax(own, base) > 1) {
+        return 1;
+    }
+    double share = base > 0.5 ? base - aim->difference : base + aim->difference;
+    double seen = own * (1 - own) + base * (1 - base);
+    return seen > 0 ? fmax(1, (share * (1 - share) + base * (1 - base)) / seen) : 1;
+}
 
 static double power_of_means(const Aim *aim, double n) {
     const ChfContrast *pilot = aim->pilot;
     double samples = pilot->pairs > 0 ? 1 : 2;
     double freedom = (pilot->freedom + samples) * n / pilot->spread.replications - samples;
     freedom = fmin(freedom, samples * (n - 1));
-    return freedom < 1 ? 0
-                       : chf_t_test_power(aim->difference /
-                                              sqrt(pilot->spread.variance * aim->inflation / n),
-                                          freedom, aim->size);
+    return freedom < 1
+               ? 0
+               : chf_t_test_power(aim->difference / sqrt(pilot->spread.variance * aim->inflation *
+                                                         grow_variance(aim) / n),
+                                  freedom, aim->size);
 }
 
 /* The reference keeps its rate, and the pairs their correlation. */
@@ -147,7 +163,8 @@ static void vary_variance(ChfPower *self, Aim aim) {
 
 ChfPower chf_power_plan(const ChfContrast *pilot, double difference, guint n_tests) {
     gboolean is_observed = isnan(difference);
-    Aim aim = {pilot, is_observed ? pilot->effect.estimate : difference, 1, CHF_TEST_SIZE};
+    Aim aim = {pilot, is_observed ? pilot->effect.estimate : difference, 1, CHF_TEST_SIZE,
+               !is_observed};
     ChfPower self = {fabs(aim.difference), is_observed, NAN, NAN, NAN, NAN};
     double base = pilot->sides[CHF_REFERENCE].estimate.estimate;
     if (pilot->kind == CHF_EFFECT_MEDIAN) {

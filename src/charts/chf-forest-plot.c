@@ -70,6 +70,12 @@ static void set_mark(ChfSeries *series, gsize i, double y, ChfEstimate effect) {
     series->x_high[i] = effect.high;
 }
 
+static const char *name_axis(const ChfContrast *contrast) {
+    return contrast->kind == CHF_EFFECT_RATIO && contrast->is_share
+               ? _("Difference in shares")
+               : _(chf_effect_kinds[contrast->kind].label);
+}
+
 ChfPlot *chf_forest_plot(const ChfComparisons *comparisons, guint first, guint count) {
     const ChfComparison *rows = &g_array_index(comparisons->rows, ChfComparison, first);
     ChfPlot *plot = chf_plot_new();
@@ -90,8 +96,8 @@ ChfPlot *chf_forest_plot(const ChfComparisons *comparisons, guint first, guint c
         chf_bounds_join(&span, (ChfBounds){effect->low, effect->high});
     }
     double margin = span.high > span.low ? MARGIN * (span.high - span.low) : 1;
-    plot->x = (ChfAxis){g_strdup(_(chf_effect_kinds[rows->contrast.kind].label)), span.low - margin,
-                        span.high + margin};
+    plot->x =
+        (ChfAxis){g_strdup(name_axis(&rows->contrast)), span.low - margin, span.high + margin};
     chf_plot_add_guide(plot, CHF_GUIDE_VERTICAL, 0, _("no difference"));
     return plot;
 }

@@ -34,7 +34,7 @@ def test_the_window_compares_as_the_command_does(launch, cli):
     window.find(IMAGE, "Seller’s payoff")
     window.click(BUTTON, "Replications Needed…")
     window.fill(DIFFERENCE, "4")
-    window.find(LABEL, f"{needed} replications per condition, with no calls to pay for")
+    window.find(LABEL, f"{needed} replications per condition, at no cost")
     window.click(BUTTON, "Close")
     window.quit()
 

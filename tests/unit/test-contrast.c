@@ -141,6 +141,7 @@ static ChfArm play(const Case *self, ChfStream stream, guint runs, int side, dou
     ChfPoints values = {0};
     g_autofree guint8 *of_runs = g_new(guint8, runs);
     ChfArm arm = {self->kind, {.runs = runs, .bounds = CHF_NO_RATE_BOUNDS}};
+    arm.is_share = self->kind == CHF_EFFECT_RATIO && self->is_skewed;
     for (guint i = 0; i < runs; i++) {
         ChfStream run = chf_stream_branch(stream, i);
         double luck = chf_random_unit(chf_random_at(chf_stream_branch(run, side), 9));
@@ -209,10 +210,26 @@ static void test_simulated(gconstpointer data) {
     }
 }
 
+static void test_pilot_of_a_rare_event(void) {
+    const Case rare = {"rare event", CHF_EFFECT_RATIO, .shift = 1, .threshold = 2,
+                       .is_skewed = TRUE};
+    guint trials = g_test_thorough() ? 4000 : 150;
+    ChfContrast pilot = contrast(&rare, "pilot", 0, 50 * trials, 0);
+    double difference = contrast(&rare, "truth", 0, 50 * trials, rare.shift).effect.estimate;
+    guint needed = (guint)chf_power_plan(&pilot, difference, 1).replications;
+    double found = 0;
+    for (guint trial = 0; trial < trials; trial++) {
+        found += contrast(&rare, "power", trial, needed, rare.shift).p < CHF_TEST_SIZE;
+    }
+    g_test_message("%u replications have a power of %.0f%%", needed, 100 * found / trials);
+    assert_share(found / trials, 0.75, 0.88, trials);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/contrast/stored-values", test_stored_values);
     g_test_add_func("/contrast/holm", test_holm);
+    g_test_add_func("/contrast/pilot-of-a-rare-event", test_pilot_of_a_rare_event);
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat("/contrast/simulated/", cases[i].name, NULL);
         g_test_add_data_func(g_strdelimit(path, " ", '-'), &cases[i], test_simulated);

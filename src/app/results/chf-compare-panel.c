@@ -22,7 +22,7 @@
 struct _ChfComparePanel {
     ChfPage parent_instance;
     ChfChooser *source, *metric, *against, *family, *baseline;
-    GtkWidget *status, *results, *notice, *grid_holder, *method;
+    GtkWidget *status, *results, *notice, *title, *grid_holder, *method;
     ChfChartView *chart;
     ChfPager *pager;
 
@@ -156,13 +156,16 @@ static void on_compared(gpointer owner, const ChfCompared *compared, const GErro
     g_autofree char *mistake = error != NULL ? chf_ui_sentence(error->message) : NULL;
     chf_ui_set_text(self->status, mistake);
     gtk_widget_set_visible(self->results, error == NULL);
-    gtk_widget_set_opacity(self->results, 1);
+    g_object_set(self->results, "sensitive", TRUE, "opacity", 1.0, NULL);
     if (error == NULL) {
         self->shown = chf_comparisons_ref(compared->comparisons);
         if (before == NULL || before->rows->len != self->shown->rows->len) {
             chf_pager_set_total(self->pager, self->shown->rows->len);
         }
         g_autofree char *method = chf_comparisons_describe(self->shown);
+        g_autofree char *title = chf_comparison_describe(
+            self->shown->family, &g_array_index(self->shown->rows, ChfComparison, 0));
+        chf_ui_set_text(self->title, title);
         chf_ui_set_text(self->method, method);
         gtk_widget_set_visible(self->notice, chf_comparisons_are_unfinished(self->shown));
         show_page(self);
@@ -207,7 +210,7 @@ static void follow(ChfComparePanel *self, ChfStudy *study) {
         g_get_monotonic_time() < self->read_at + REST_MICROSECONDS;
     if (!are_alike(&spec, &self->spec)) {
         /* What is shown must not pass for the answer to the new question. */
-        gtk_widget_set_opacity(self->results, 0.3);
+        g_object_set(self->results, "sensitive", FALSE, "opacity", 0.5, NULL);
         chf_ui_set_text(self->status, self->shown == NULL ? _("Reading the runs…") : NULL);
     } else if (runs == self->runs || self->reading != NULL || rests) {
         return;
@@ -252,7 +255,11 @@ static char *name_file(const ChfComparePanel *self) {
 static void export_figure(gpointer data) {
     ChfComparePanel *self = data;
     g_autofree char *name = name_file(self);
-    g_autoptr(ChfPlot) plot = chf_chart_view_dup_plot(self->chart);
+    guint total = self->shown->rows->len;
+    /* A figure has room for more pairs than a page. */
+    g_autoptr(ChfPlot) plot = chf_pager_count(self->pager) < total && total <= CHF_FOREST_MOST_ROWS
+                                  ? chf_forest_plot(self->shown, 0, total)
+                                  : chf_chart_view_dup_plot(self->chart);
     chf_export_plot(data, chf_page_get_study(self)->path, name, plot);
 }
 
@@ -292,7 +299,10 @@ static void add_results(ChfComparePanel *self, GtkWidget *box) {
                                        "stop because p has become small makes it wrong."),
                                      "warning"));
     GtkWidget *head = chf_ui_add(
-        box, chf_ui_heading(_("Comparisons"), _("First less second, with 95% intervals")));
+        box,
+        chf_ui_heading(
+            NULL, _("Each effect is the first condition less the second, with its 95% interval")));
+    self->title = gtk_widget_get_first_child(gtk_widget_get_first_child(head));
     add_button(self, head, _("Replications Needed…"), plan_power);
     chf_ui_named(add_button(self, head, _("Export Table…"), export_table),
                  _("Export these comparisons as a table"));

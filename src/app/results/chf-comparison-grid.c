@@ -75,7 +75,7 @@ static GtkWidget *new_estimates_cell(const ChfContrast *contrast, int decimals) 
         g_autofree char *low = format(contrast->bounds.low, decimals);
         g_autofree char *high = format(contrast->bounds.high, decimals);
         g_string_append_printf(g_string_append_c(counts, '\n'),
-                               _("with them, an effect of %s to %s"), low, high);
+                               _("effect if they counted: %s to %s"), low, high);
     }
     add_counts(counts, _("cut off"), own->censored, other->censored);
     add_counts(counts, _("too long"), own->too_long, other->too_long);
