@@ -85,9 +85,18 @@ static gboolean try_level(ChfCategoryNames *self, char **names, double slot, dou
     ChfTextStyle style = {.size = size, .centred = TRUE, .max_width = width, .max_lines = 3};
     if (!all_fit(names, &style))
         return FALSE;
-    self->texts = fit(names, 1, style);
-    for (guint i = 0; i < self->texts->len; i++)
-        self->depth = fmax(self->depth, g_array_index(self->texts, ChfText, i).height);
+    g_autoptr(GArray) texts = fit(names, 1, style);
+    double depth = 0;
+    for (guint i = 0; i < texts->len; i++) {
+        const ChfText *text = &g_array_index(texts, ChfText, i);
+        gboolean is_one_line = text->height < 1.5 * CHF_LINE_HEIGHT * size;
+        if (is_one_line && strchr(names[i], ' ') != NULL &&
+            text->width > slot - GAP_BETWEEN_PHRASES * em)
+            return FALSE;
+        depth = fmax(depth, text->height);
+    }
+    self->texts = g_steal_pointer(&texts);
+    self->depth = depth;
     return TRUE;
 }
 

@@ -1,6 +1,7 @@
 /* A plot's note gives who played, n, the intervals and what is left out. The caption adds what is
  * plotted, and what the user has changed. */
 #include "analysis/chf-prose.h"
+#include "charts/chf-basis.h"
 #include "charts/chf-figure.h"
 #include "charts/chf-restyle.h"
 
@@ -67,11 +68,15 @@ static void say_colours(GString *caption, const ChfPlot *plot) {
     }
 }
 
-static void say_changes(GString *caption, const ChfPlot *plot, const ChfPlot *pane) {
+static void say_changes(GString *caption, const ChfPlot *plot, const ChfPlot *pane,
+                        gboolean is_recounted) {
     g_auto(GStrv) hidden = chf_plot_list_entries(plot, TRUE);
     if (hidden != NULL && hidden[0] != NULL) {
         g_autofree char *names = g_strjoinv("; ", hidden);
-        chf_prose_say(caption, _("Not drawn, though the counts above include them: %s."), names);
+        chf_prose_say(caption,
+                      is_recounted ? _("Not drawn, and not in n: %s.")
+                                   : _("Not drawn, though the counts above include them: %s."),
+                      names);
     }
     if (pane->x.is_cropped || pane->y.is_cropped)
         chf_prose_say(caption, _("The axes are cropped, and data may lie beyond them."));
@@ -84,9 +89,10 @@ static void describe_plot(GString *caption, const ChfPlot *plot) {
         say_phrase(caption, plot->title);
     say_axes(caption, plot, pane);
     say_colours(caption, plot);
+    g_autofree char *revised = chf_basis_revise_note(plot);
     if (!is_blank(plot->note))
-        chf_prose_say(caption, "%s", plot->note);
-    say_changes(caption, plot, pane);
+        chf_prose_say(caption, "%s", revised != NULL ? revised : plot->note);
+    say_changes(caption, plot, pane, revised != NULL);
 }
 
 char *chf_figure_caption(const ChfFigure *figure) {

@@ -2,7 +2,13 @@
 
 #include "analysis/chf-csv.h"
 #include "charts/chf-figure-sheet.h"
+#include "charts/chf-frame.h"
 #include "charts/chf-layout-private.h"
+#include "charts/chf-restyle.h"
+
+#define HEADER                                                                                     \
+    "panel,facet,mark,series,key,x_label,y_label,x_category,y_category,x,x_low,x_high,"            \
+    "y,y_low,y_high,value,value_low,value_high,start,end,n,replication,note"
 
 typedef struct {
     double at, low, high;
@@ -126,36 +132,39 @@ static gboolean is_in_view(const ChfAxis *axis, double from, double to) {
     return !axis->is_cropped || !(to < axis->low || from > axis->high);
 }
 
-/* A line's point counts if a stretch to it is in view, and a bar however much of it is cut off. */
-static gboolean is_drawn(const ChfPlot *plot, const ChfSeries *series, gsize i) {
-    double from = series->x[i];
-    double to = series->mark == CHF_MARK_HISTOGRAM ? series->x[i + 1] : from;
-    if (series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_LAYER) {
-        ChfBounds reach = {from, to};
-        chf_bounds_include(&reach, series->x[i > 0 ? i - 1 : i]);
-        chf_bounds_include(&reach, series->x[i + 1 < series->n ? i + 1 : i]);
-        from = reach.low;
-        to = reach.high;
+/* What a mark covers along one axis: its interval, and a line's stretches to its neighbours. */
+static ChfBounds find_reach(const ChfSeries *series, gsize i, const double *at, const double *low,
+                            const double *high) {
+    gboolean is_joined = series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_LAYER;
+    ChfBounds reach = CHF_NO_BOUNDS;
+    for (gsize j = i - (is_joined && i > 0); j <= i + is_joined && j < series->n; j++) {
+        chf_bounds_include(&reach, at[j]);
+        chf_bounds_include(&reach, value_at(low, j));
+        chf_bounds_include(&reach, value_at(high, j));
     }
-    gboolean is_spot = series->mark == CHF_MARK_POINTS || series->mark == CHF_MARK_BUBBLES ||
-                       plot->y.categories != NULL;
-    return has_place(plot, series->x[i], series->y[i]) &&
-           (series->shares == NULL || isfinite(series->shares[i])) &&
-           (series->mark == CHF_MARK_STACK || is_in_view(&plot->x, from, to)) &&
-           (!is_spot || is_in_view(&plot->y, series->y[i], series->y[i]));
+    return reach;
 }
 
-/* What the legend calls its colour, which only the first series of that colour says. */
-static const char *name_colour(const ChfPlot *whole, const ChfSeries *series) {
-    guint per_colour = whole->paired ? 2 : 1;
-    const char *name = series->label;
-    for (guint i = 0; name == NULL && i < whole->series->len; i++) {
-        const ChfSeries *entry = whole->series->pdata[i];
-        if (entry->tone == series->tone &&
-            entry->colour / per_colour == series->colour / per_colour)
-            name = entry->label;
-    }
-    return name;
+/* A mark counts if any of it is in view. */
+static gboolean is_drawn(const ChfPlot *plot, const ChfSeries *series, gsize i) {
+    ChfMark mark = series->mark;
+    gboolean has_y_interval = series->shares == NULL && mark != CHF_MARK_STACK;
+    ChfBounds x = find_reach(series, i, series->x, series->x_low, series->x_high);
+    ChfBounds y = find_reach(series, i, series->y, has_y_interval ? series->low : NULL,
+                             has_y_interval ? series->high : NULL);
+    if (mark == CHF_MARK_HISTOGRAM)
+        x.high = series->x[i + 1];
+    if (mark == CHF_MARK_HISTOGRAM || mark == CHF_MARK_BARS)
+        chf_bounds_include(&y, 0);
+    if (mark == CHF_MARK_STACK)
+        x = (ChfBounds){series->low[i], series->low[i] + series->x[i]};
+    if (mark == CHF_MARK_LAYER || chf_series_has_open_interval(series, i))
+        y.high = INFINITY;
+    if (mark == CHF_MARK_LAYER)
+        y.low = 0;
+    return has_place(plot, series->x[i], series->y[i]) &&
+           (series->shares == NULL || isfinite(series->shares[i])) &&
+           is_in_view(&plot->x, x.low, x.high) && is_in_view(&plot->y, y.low, y.high);
 }
 
 static const char *name_pattern(const ChfPlot *whole, const ChfSeries *series) {
@@ -168,7 +177,7 @@ static const char *name_pattern(const ChfPlot *whole, const ChfSeries *series) {
 }
 
 static void write_series(Writer *self, const ChfSeries *series) {
-    const char *label = name_colour(self->whole, series);
+    const char *label = chf_plot_entry_of(self->whole, series);
     const char *key = name_pattern(self->whole, series);
     for (gsize i = 0; i < series->n; i++) {
         if (is_drawn(self->plot, series, i)) {
@@ -183,6 +192,17 @@ static void write_series(Writer *self, const ChfSeries *series) {
         row.note = series->fit.text;
         write_row(self, row);
     }
+}
+
+static gboolean is_reference_in_view(const ChfPlot *plot, const ChfReference *reference) {
+    ChfBounds x = CHF_NO_BOUNDS;
+    ChfBounds y = CHF_NO_BOUNDS;
+    for (gsize i = 0; i < reference->n; i++) {
+        chf_bounds_include(&x, reference->x[i]);
+        chf_bounds_include(&y, reference->y[i]);
+    }
+    return is_in_view(&plot->x, x.low, x.high) &&
+           (reference->is_upright || is_in_view(&plot->y, y.low, y.high));
 }
 
 static void write_reference(Writer *self, const ChfReference *reference) {
@@ -216,7 +236,8 @@ static void write_edges(Writer *self, const GArray *edges) {
 /* A slanting guide has no ends, and so is given by where it is at 0 and at 1. */
 static void write_guide(Writer *self, const ChfGuide *guide) {
     if (guide->kind == CHF_GUIDE_VERTICAL) {
-        write_row(self, make_row("guide", guide->label, guide->at, NAN));
+        if (is_in_view(&self->plot->x, guide->at, guide->at))
+            write_row(self, make_row("guide", guide->label, guide->at, NAN));
         return;
     }
     for (int x = 0; x < 2; x++) {
@@ -231,8 +252,12 @@ static void write_pane(Writer *self, const ChfPlot *plot) {
         if (!((const ChfSeries *)plot->series->pdata[i])->is_hidden)
             write_series(self, plot->series->pdata[i]);
     }
-    for (guint i = 0; i < plot->references->len; i++)
-        write_reference(self, plot->references->pdata[i]);
+    if (!chf_frame_make(plot, &(ChfCanvas){.font_size = 1}).has_data)
+        return;
+    for (guint i = 0; i < plot->references->len; i++) {
+        if (is_reference_in_view(plot, plot->references->pdata[i]))
+            write_reference(self, plot->references->pdata[i]);
+    }
     for (guint i = 0; i < plot->guides->len; i++) {
         if (!g_array_index(plot->guides, ChfGuide, i).is_bare)
             write_guide(self, &g_array_index(plot->guides, ChfGuide, i));
@@ -253,7 +278,7 @@ static void write_plot(Writer *self, const ChfPlot *plot) {
 gboolean chf_figure_csv_write(const ChfFigure *figure, gboolean for_excel, GOutputStream *stream,
                               GError **error) {
     g_autoptr(GString) buffer = g_string_new(for_excel ? "\uFEFF" : "");
-    Writer writer = {{g_string_append(buffer, CHF_FIGURE_CSV_HEADER ","), stream}};
+    Writer writer = {{g_string_append(buffer, HEADER ","), stream}};
     chf_csv_end_row(&writer.csv);
     for (guint i = 0; i < figure->n_plots; i++) {
         g_autoptr(ChfPlot) shown = chf_figure_dup_shown(figure, i);

@@ -8,6 +8,8 @@
 
 #define CSV_SUFFIX ".plotted.csv"
 #define CAPTION_SUFFIX ".caption.txt"
+#define SIGNATURE_END "]\n"
+#define DIGITS 8
 
 static char *name_beside(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
@@ -15,38 +17,41 @@ static char *name_beside(const char *path, const char *suffix) {
     return g_strconcat(stem, suffix, NULL);
 }
 
-/* The last line holds a digest of the first, which shows whether the file has been edited. */
-static char *sign(const char *caption) {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, caption, -1);
-    return g_strdup_printf("%s\n\n[Chaffer draft %.8s]\n", caption, digest);
+static char *digest_file(const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GBytes) bytes = file != NULL ? g_mapped_file_get_bytes(file) : g_bytes_new("", 0);
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 }
 
-static gboolean is_our_caption(const char *path) {
+/* The caption's last line has digests of its text and of the CSV, which show whether either has
+ * been edited. This is the file up to the second. */
+static char *sign(const char *caption) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, caption, -1);
+    return g_strdup_printf("%s\n\n[Chaffer draft %.*s, data ", caption, DIGITS, digest);
+}
+
+/* The CSV's digest; NULL unless the caption is as an export left it. */
+static char *read_signature(const char *path) {
     g_autofree char *text = NULL;
     const char *end = g_file_get_contents(path, &text, NULL, NULL) ? g_strrstr(text, "\n\n") : NULL;
     g_autofree char *caption = end != NULL ? g_strndup(text, end - text) : NULL;
-    g_autofree char *expected = caption != NULL ? sign(caption) : NULL;
-    return expected != NULL && g_str_equal(expected, text);
-}
-
-static gboolean is_our_csv(const char *path) {
-    char start[sizeof("\uFEFF" CHF_FIGURE_CSV_HEADER "\r\n")] = "";
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
-    return stream != NULL &&
-           g_input_stream_read_all(G_INPUT_STREAM(stream), start, sizeof start - 1, NULL, NULL,
-                                   NULL) &&
-           strstr(start, CHF_FIGURE_CSV_HEADER "\r\n") != NULL;
+    g_autofree char *start = caption != NULL ? sign(caption) : NULL;
+    return start != NULL && g_str_has_prefix(text, start) &&
+                   strlen(text) == strlen(start) + DIGITS + strlen(SIGNATURE_END)
+               ? g_strndup(text + strlen(start), DIGITS)
+               : NULL;
 }
 
 char *chf_figure_find_obstacle(const char *path) {
     g_autofree char *csv = name_beside(path, CSV_SUFFIX);
     g_autofree char *caption = name_beside(path, CAPTION_SUFFIX);
-    if (g_file_test(csv, G_FILE_TEST_EXISTS) && !is_our_csv(csv))
-        return g_steal_pointer(&csv);
-    if (g_file_test(caption, G_FILE_TEST_EXISTS) && !is_our_caption(caption))
+    g_autofree char *expected = read_signature(caption);
+    if (expected == NULL && g_file_test(caption, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&caption);
-    return NULL;
+    if (!g_file_test(csv, G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autofree char *digest = digest_file(csv);
+    return expected != NULL && g_str_has_prefix(digest, expected) ? NULL : g_steal_pointer(&csv);
 }
 
 static gboolean check_way_is_clear(const char *path, GError **error) {
@@ -54,7 +59,7 @@ static gboolean check_way_is_clear(const char *path, GError **error) {
     g_autofree char *name = obstacle != NULL ? g_filename_display_name(obstacle) : NULL;
     return obstacle == NULL ||
            chf_refuse(error,
-                      _("%s is in the way, and is not as an export left it. Move it, give the "
+                      _("%s is in the way, and may have been edited. Move it, give the "
                         "figure another name, or have it replaced"),
                       name);
 }
@@ -87,10 +92,13 @@ static gboolean write_beside(const ChfFigure *figure, const char *path, gboolean
                              GError **error) {
     g_autofree char *csv_path = name_beside(path, CSV_SUFFIX);
     g_autofree char *caption_path = name_beside(path, CAPTION_SUFFIX);
+    if (!chf_whole_file_write(csv_path, write_table, &(Table){figure, for_excel}, error))
+        return FALSE;
     g_autofree char *caption = chf_figure_caption(figure);
-    g_autofree char *text = sign(caption);
-    return chf_whole_file_write(csv_path, write_table, &(Table){figure, for_excel}, error) &&
-           write_whole(caption_path, g_bytes_new(text, strlen(text)), error);
+    g_autofree char *start = sign(caption);
+    g_autofree char *digest = digest_file(csv_path);
+    char *text = g_strdup_printf("%s%.*s" SIGNATURE_END, start, DIGITS, digest);
+    return write_whole(caption_path, g_bytes_new_take(text, strlen(text)), error);
 }
 
 gboolean chf_figure_write(const ChfFigure *figure, const char *path, ChfFigureFlags flags,

@@ -27,6 +27,10 @@
 #define LETTER_WIDTH 0.55
 #define KEY_WIDTH 3.4
 #define MOST_LEGEND_ROWS 12
+#define NAME_FONT 0.7    /* of long names along an axis */
+#define NAMES_SHARE 0.45 /* the most that they take of a chart's width or height */
+#define MOST_NAME_LINES 3
+#define MOST_NAME_DEPTH 12.0
 
 static guint count_rows(guint n_plots, guint columns) {
     return (n_plots + columns - 1) / columns;
@@ -80,17 +84,41 @@ static double guess_legend_rows(const ChfPlot *plot, double width) {
     return fmin(rows, MOST_LEGEND_ROWS) + (entries > 0) + (plot->keys->len > 0);
 }
 
+static double guess_longest(char **names) {
+    double longest = 0;
+    for (char **name = names; *name != NULL; name++)
+        longest = fmax(longest, NAME_FONT * guess_width(*name));
+    return longest;
+}
+
+/* Rows are as high as their longest name needs, once it is wrapped. */
+static double guess_rows_height(char **names, double width) {
+    if (names == NULL)
+        return 0;
+    double lines = fmin(ceil(guess_longest(names) / (NAMES_SHARE * width)), MOST_NAME_LINES);
+    return g_strv_length(names) * ROW_HEIGHT * fmax(1, lines * NAME_FONT + (lines > 1) * 0.1);
+}
+
+/* What names add under the x axis, if they are too long to stand level. */
+static double guess_names_depth(char **names, double width) {
+    if (names == NULL || *names == NULL)
+        return 0;
+    double longest = guess_longest(names);
+    return longest > 2 * width / g_strv_length(names) ? fmin(longest / 2, MOST_NAME_DEPTH) : 0;
+}
+
 /* In font sizes. Laying the plot out would tell better, but can take long. */
 static double guess_height(const ChfPlot *plot, double width, gboolean is_bare) {
     guint panels = plot->panels_are_optional ? 0 : plot->panels->len;
     guint across =
         plot->panel_columns > 0 ? plot->panel_columns : (guint)fmax(1, width / PANEL_WIDTH);
     const ChfPlot *pane = panels > 0 ? plot->panels->pdata[0] : plot;
-    double names = pane->y.categories != NULL ? g_strv_length(pane->y.categories) * ROW_HEIGHT : 0;
+    double names = guess_rows_height(pane->y.categories, width);
     double data = panels > 1 ? count_rows(panels, across) * fmax(PANEL_HEIGHT, names + FRAME_HEIGHT)
                              : fmax(DATA_HEIGHT, names);
     double note = is_bare ? 0 : ceil(0.8 * guess_width(plot->note) / width);
-    return FRAME_HEIGHT + data + ROW_HEIGHT * guess_legend_rows(plot, width) + note;
+    return FRAME_HEIGHT + data + guess_names_depth(pane->x.categories, width) +
+           ROW_HEIGHT * guess_legend_rows(plot, width) + note;
 }
 
 double chf_figure_height(const ChfFigure *figure) {

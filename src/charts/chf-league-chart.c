@@ -30,11 +30,32 @@ void chf_league_charts_mention(const ChfDesign *design, GError **error) {
     }
 }
 
+static gint64 first_id(const ChfLeague *league) {
+    gint64 id = G_MAXINT64;
+    for (guint i = 0; i < league->n_cells; i++) {
+        id = MIN(id,
+                 ((ChfCondition *)league->design->conditions->pdata[league->first_cell + i])->id);
+    }
+    return id;
+}
+
+/* The first that was stored, so that a level added later cannot take over a saved figure. */
+static ChfLeague *find_oldest(const GPtrArray *leagues) {
+    ChfLeague *oldest = leagues->pdata[0];
+    for (guint i = 1; i < leagues->len; i++) {
+        oldest = first_id(leagues->pdata[i]) < first_id(oldest) ? leagues->pdata[i] : oldest;
+    }
+    return oldest;
+}
+
 static ChfLeague *find_league(const GPtrArray *leagues, const char *label, GError **error) {
+    if (label == NULL) {
+        return find_oldest(leagues);
+    }
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < leagues->len; i++) {
         g_ptr_array_add(labels, chf_league_label(leagues->pdata[i]));
-        if (label == NULL || g_str_equal(label, labels->pdata[i])) {
+        if (g_str_equal(label, labels->pdata[i])) {
             return leagues->pdata[i];
         }
     }

@@ -178,6 +178,7 @@ static void make_headings(ChfLegend *legend, const ChfFrame *frame, const Demand
         legend->remark = chf_text_make(remark, style);
     }
     style.bold = TRUE;
+    style.max_lines = 2;
     legend->title = chf_text_make(frame->plot->legend_title, style);
 }
 

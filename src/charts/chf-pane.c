@@ -32,7 +32,6 @@ static void place_axes(ChfPane *self, ChfBox room) {
 }
 
 static ChfPane *finish(ChfPane *self) {
-    self->names = chf_references_place_names(&self->frame);
     if (!self->frame.has_data)
         self->no_data = make_no_data(&self->frame);
     return self;
@@ -46,6 +45,16 @@ ChfPane *chf_pane_new(const ChfFrame *frame, ChfBox room) {
         chf_network_plot_place(&self->frame, room);
     else
         place_axes(self, room);
+    double margin = 0;
+    self->names = chf_references_place_names(&self->frame, &margin);
+    /* On screen, the axes would jump as a chart is zoomed. */
+    if (margin > 0 && !frame->is_live && frame->plot->layout == NULL) {
+        chf_axes_clear(&self->axes);
+        g_array_unref(self->names);
+        room.right -= margin;
+        place_axes(self, room);
+        self->names = chf_references_place_names(&self->frame, &margin);
+    }
     return finish(self);
 }
 
@@ -61,6 +70,7 @@ ChfPane *chf_pane_new_panel(const ChfFrame *frame, ChfBox room, double depth) {
         if (label->y < above.top)
             chf_text_clear(label);
     }
+    self->names = chf_references_place_names(&self->frame, &(double){0});
     return finish(self);
 }
 

@@ -1,4 +1,5 @@
 /* Plots that are made of other plots, and share their data. */
+#include "charts/chf-basis.h"
 #include "charts/chf-layout.h"
 #include "charts/chf-plot.h"
 
@@ -66,6 +67,7 @@ static ChfPlot *copy_without_panels(ChfPlot *plot) {
     copy->keys = empty.keys;
     copy->panels = empty.panels;
     copy->layout = plot->layout != NULL ? chf_layout_ref(plot->layout) : NULL;
+    copy->basis = plot->basis != NULL ? chf_basis_ref(plot->basis) : NULL;
     for (guint i = 0; i < plot->series->len; i++)
         chf_plot_borrow_series(copy, plot, i);
     for (guint i = 0; i < plot->sources->len; i++) {
@@ -89,10 +91,13 @@ ChfPlot *chf_plot_copy(ChfPlot *plot) {
     return copy;
 }
 
-static gboolean has_entry(const ChfPlot *plot, const char *label) {
+/* Overlaid experiments can have one label in two colours. */
+static gboolean has_entry(const ChfPlot *plot, const ChfSeries *series) {
     gboolean found = FALSE;
-    for (guint i = 0; i < plot->series->len && !found; i++)
-        found = g_strcmp0(((const ChfSeries *)plot->series->pdata[i])->label, label) == 0;
+    for (guint i = 0; i < plot->series->len && !found; i++) {
+        const ChfSeries *entry = plot->series->pdata[i];
+        found = g_strcmp0(entry->label, series->label) == 0 && entry->colour == series->colour;
+    }
     return found;
 }
 
@@ -120,8 +125,8 @@ void chf_plot_add_facet(ChfPlot *plot, ChfPlot *facet, const char *heading) {
         plot->legend_title = g_strdup(facet->legend_title);
     plot->palette_size = MAX(plot->palette_size, facet->palette_size);
     for (guint i = 0; i < facet->series->len; i++) {
-        const char *label = ((const ChfSeries *)facet->series->pdata[i])->label;
-        if (label != NULL && !has_entry(plot, label))
+        const ChfSeries *series = facet->series->pdata[i];
+        if (series->label != NULL && !has_entry(plot, series))
             chf_plot_borrow_series(plot, facet, i)->n = 0;
     }
     for (guint i = 0; i < facet->keys->len; i++) {

@@ -1,5 +1,6 @@
 #include "charts/chf-plot.h"
 
+#include "charts/chf-basis.h"
 #include "charts/chf-layout.h"
 
 /* What a group of bars takes of its category's width. */
@@ -84,6 +85,7 @@ static void plot_clear(gpointer data) {
     g_array_unref(plot->keys);
     g_ptr_array_unref(plot->panels);
     g_clear_pointer(&plot->layout, chf_layout_unref);
+    g_clear_pointer(&plot->basis, chf_basis_unref);
 }
 
 ChfPlot *chf_plot_new(void) {

@@ -70,6 +70,7 @@ typedef struct {
 } ChfSource;
 
 typedef struct ChfPlot ChfPlot;
+typedef struct ChfBasis ChfBasis;
 
 /* One condition's data. Its place among the plot's series picks its colour, dash and marker, so a
  * condition without data is still added, with n = 0, and keeps its look from chart to chart. */
@@ -181,6 +182,7 @@ struct ChfPlot {
     guint possible_panels;
     guint panel_columns;      /* 0: whatever suits the canvas */
     struct ChfLayout *layout; /* of a network, or NULL; see chf-network-plot.h */
+    ChfBasis *basis;          /* of the note's n, or NULL */
 };
 
 /* Strings put into a plot's fields become the plot's. */

@@ -31,6 +31,7 @@ static void draft_clear(ChfDraft *draft) {
     if (draft->method != NULL) {
         g_string_free(draft->method, TRUE);
         g_ptr_array_unref(draft->factors);
+        chf_basis_unref(draft->basis);
         g_free((gpointer)draft->shown);
         g_free((gpointer)draft->in_facet);
     }
@@ -97,7 +98,8 @@ static ChfDraft make_draft(const Arranger *self, guint panel) {
     ChfDraft draft = self->start;
     draft.results = &self->results;
     draft.n_cells = design->conditions->len;
-    draft.fewest = G_MAXINT64;
+    draft.basis = chf_basis_new(self->unfiltered->conditions->len);
+    draft.places = self->places;
     draft.split = -1;
     draft.method = g_string_new(NULL);
     draft.factors = list_legend_factors(self);
@@ -145,6 +147,7 @@ static ChfPlot *plot_facets(const Arranger *self, const ChfLooks *looks, const C
     const ChfDesign *design = self->results.design;
     ChfPlot *plot = chf_plot_new();
     plot->title = g_strdup(whole->title);
+    plot->basis = chf_basis_ref(whole->basis);
     g_autofree char *factors = chf_recipe_list_factors(design, self->facets);
     gboolean is_named =
         self->facets->len == 1 && self->facets->pdata[0] != self->start.how->experiment;
@@ -247,6 +250,7 @@ static ChfPlot *arrange(const ChfResults *results, ChfDraft start, GError **erro
     }
     chf_looks_apply(&looks, &whole);
     whole.plot->note = chf_draft_write_note(&whole);
+    whole.plot->basis = chf_basis_ref(whole.basis);
     if (self.facets->len > 0) {
         return plot_facets(&self, &looks, whole.plot);
     }

@@ -82,7 +82,7 @@ void chf_draft_ended(ChfDraft *self) {
             const ChfEnded *corner = &g_array_index(corners, ChfEnded, i);
             chf_series_set_estimate(series, i, corner->time, corner->share, corner->replication);
         }
-        chf_draft_count(self, durations->len);
+        chf_draft_count(self, cell, durations->len);
         censored += chf_results_read(self->results, cell, &measure).censored;
     }
     self->plot->x.logarithmic = TRUE;

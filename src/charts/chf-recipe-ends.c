@@ -77,7 +77,7 @@ void chf_draft_ends(ChfDraft *self) {
     g_clear_pointer(&self->plot->y.label, g_free);
     gint64 invalid = 0;
     for (guint i = 0; i < self->n_shown; i++) {
-        chf_draft_count(self, self->results->cells[self->shown[i]].runs);
+        chf_draft_count(self, self->shown[i], self->results->cells[self->shown[i]].runs);
         invalid += self->results->cells[self->shown[i]].invalid;
     }
     if (invalid > 0) {

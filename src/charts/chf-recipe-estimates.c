@@ -22,9 +22,9 @@ static GPtrArray *split_by(ChfDraft *self, const char *key) {
 }
 
 /* A unit without runs is not drawn, and so has no n to tell. */
-static void count_if_drawn(ChfDraft *self, const ChfEstimate *estimate) {
+static void count_if_drawn(ChfDraft *self, guint cell, const ChfEstimate *estimate) {
     if (!isnan(estimate->estimate)) {
-        chf_draft_count(self, estimate->n);
+        chf_draft_count(self, cell, estimate->n);
     }
 }
 
@@ -92,7 +92,7 @@ void chf_draft_bars(ChfDraft *self) {
             ChfReading reading = chf_results_read(self->results, cell, &measure);
             chf_series_set_estimate(series, i, i, reading.estimate, reading.example);
             chf_draft_require_measure(self, series, i, &measure);
-            count_if_drawn(self, &reading.estimate);
+            count_if_drawn(self, cell, &reading.estimate);
             kinds |= 1U << reading.estimate.interval;
             any_bare |= !isnan(series->y[i]) && isnan(series->low[i]);
         }
@@ -138,7 +138,7 @@ void chf_draft_shares(ChfDraft *self) {
             series->shares[i] = reading.estimate.estimate;
             series->y[i] = row;
             chf_draft_require_measure(self, series, i, &measure);
-            count_if_drawn(self, &reading.estimate);
+            count_if_drawn(self, cell, &reading.estimate);
         }
     }
     self->unit = _("per row");
@@ -211,7 +211,7 @@ void chf_draft_curve(ChfDraft *self) {
             chf_series_set_mean(series, i, point->step, point->mean,
                                 data->curves->first_replication);
         }
-        chf_draft_count(self, data->runs);
+        chf_draft_count(self, cell, data->runs);
     }
     say_what_is_carried(self);
     skip_level_start(self);
@@ -257,7 +257,7 @@ static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last
                             g_array_index(points, ChfCurvePoint, step).mean, example);
         chf_series_require_text(series, start + step, self->recipe->by, category);
     }
-    count_if_drawn(self, &g_array_index(points, ChfCurvePoint, last).mean);
+    count_if_drawn(self, series->condition, &g_array_index(points, ChfCurvePoint, last).mean);
 }
 
 /* The panels' names stand just above the axis's title, and would be read as its values. */
@@ -342,7 +342,7 @@ void chf_draft_calibration(ChfDraft *self) {
             }
         }
         series->n = filled;
-        chf_draft_count(self, filled > 0 ? data->runs : 0);
+        chf_draft_count(self, cell, filled > 0 ? data->runs : 0);
     }
     chf_axis_span_shares(&self->plot->x, CHF_SHARE_MARGIN);
     chf_axis_span_shares(&self->plot->y, CHF_SHARE_MARGIN);

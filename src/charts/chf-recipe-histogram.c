@@ -117,7 +117,7 @@ static void add_histogram(ChfDraft *self, guint cell, const Span *span, gsize n_
     double first = bin_of(span, span->low);
     ChfSeries *series =
         chf_draft_add_series(self, cell, CHF_MARK_HISTOGRAM, values->n ? n_bins : 0);
-    chf_draft_count(self, values->n);
+    chf_draft_count(self, cell, values->n);
     if (values->n == 0) {
         return;
     }

@@ -14,10 +14,6 @@
 /* Levels that span this ratio would huddle at one end of a linear axis. */
 #define LOGARITHMIC_FROM 30
 
-static const ChfCondition *condition_at(const ChfDraft *self, guint cell) {
-    return self->results->design->conditions->pdata[cell];
-}
-
 static gboolean is_evenly_spaced(const ChfGrouping *levels, const double *x) {
     double step = x[levels->first[levels->count - 1]] - x[levels->first[levels->count - 2]];
     return step < 2 * (x[levels->first[2]] - x[levels->first[1]]) && levels->count > 3;
@@ -40,8 +36,8 @@ static void place_by_level(ChfDraft *self, double *x) {
     g_autofree gboolean *applies = g_new(gboolean, self->n_cells);
     gboolean is_numeric = TRUE;
     for (guint cell = 0; cell < self->n_cells; cell++) {
-        applies[cell] = chf_chart_why_not_in(self->recipe, condition_at(self, cell)) == NULL;
-        x[cell] = chf_grouping_level_number(condition_at(self, cell), self->along);
+        applies[cell] = chf_chart_why_not_in(self->recipe, chf_draft_condition(self, cell)) == NULL;
+        x[cell] = chf_grouping_level_number(chf_draft_condition(self, cell), self->along);
         is_numeric &= !applies[cell] || isfinite(x[cell]);
     }
     g_auto(ChfGrouping) levels = chf_grouping_by(self->results->design, self->along, applies);
@@ -53,7 +49,7 @@ static void place_by_level(ChfDraft *self, double *x) {
     axis->categories = g_new0(char *, levels.count + 1);
     for (guint i = 0; i < levels.count; i++) {
         axis->categories[i] =
-            chf_grouping_level_label(condition_at(self, levels.first[i]), self->along);
+            chf_grouping_level_label(chf_draft_condition(self, levels.first[i]), self->along);
     }
     for (guint cell = 0; cell < self->n_cells; cell++) {
         x[cell] = levels.of[cell];
@@ -89,8 +85,8 @@ static void add_line(ChfDraft *self, GArray *cells, double *x, GArray *drawn) {
         ChfReading reading = chf_results_read(self->results, cell, self->measure);
         chf_series_set_estimate(series, i, x[cell], reading.estimate, reading.example);
         chf_draft_require_measure(self, series, i, self->measure);
-        series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
-        chf_draft_count(self, reading.estimate.n);
+        series->headings[i] = chf_condition_describe(chf_draft_condition(self, cell), "\n");
+        chf_draft_count(self, cell, reading.estimate.n);
         g_array_append_val(drawn, reading);
     }
 }

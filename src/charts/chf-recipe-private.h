@@ -1,6 +1,7 @@
 /* What the parts that follow each kind of recipe share. */
 #pragma once
 
+#include "charts/chf-basis.h"
 #include "charts/chf-recipe.h"
 
 /* A series' pattern until it is dressed, unless its drafter has a use for the dashes. */
@@ -32,12 +33,17 @@ typedef struct {
     gboolean names_conditions; /* on an axis */
 
     /* For the note. */
-    gint64 fewest, most;    /* runs behind a unit */
+    ChfBasis *basis;
+    const guint *places;    /* by cell: its place in the basis */
     const char *unit;       /* "per bar", translated; NULL for a condition */
     int split;              /* the column whose categories are estimated apart, or -1 */
     gboolean is_unweighted; /* each run counts alike, whatever its stratum */
     GString *method;
 } ChfDraft;
+
+static inline const ChfCondition *chf_draft_condition(const ChfDraft *self, guint cell) {
+    return self->results->design->conditions->pdata[cell];
+}
 
 static inline const ChfChartData *chf_draft_data(const ChfDraft *self, guint cell) {
     return &self->results->cells[cell].charts[self->chart];
@@ -101,8 +107,8 @@ void chf_draft_require_end(const ChfDraft *self, ChfSeries *series, gsize i, int
 void chf_draft_require_measure(const ChfDraft *self, ChfSeries *series, gsize i,
                                const ChfMeasure *measure);
 
-/* Notes the n of one unit. */
-void chf_draft_count(ChfDraft *self, gint64 n);
+/* Notes the n of one of a cell's units. */
+void chf_draft_count(ChfDraft *self, guint cell, gint64 n);
 
 /* Adds a sentence about the method to the note. */
 void chf_draft_say(ChfDraft *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -160,8 +166,5 @@ void chf_draft_fit_shares(ChfDraft *self);
 /* "1.30 (1.28 to 1.32)", with `kind` before the interval. */
 char *chf_slope_describe(const ChfEstimate *slope, const char *kind);
 
-/* For a scoring pass's charts too. The first begins a note with who played, and the n. */
-void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
-                      const char *unit);
-/* NULL if nothing is varied. */
+/* For a scoring pass's charts too; NULL if nothing is varied. */
 char *chf_legend_title(const ChfDesign *design);

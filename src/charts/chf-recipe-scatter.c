@@ -227,7 +227,7 @@ void chf_draft_scatter(ChfDraft *self) {
         }
     }
     for (guint place = 0; place < self->n_shown; place++) {
-        chf_draft_count(self, chf_draft_points(self, self->shown[place])->n);
+        chf_draft_count(self, self->shown[place], chf_draft_points(self, self->shown[place])->n);
     }
     if (self->recipe->fitted) {
         add_fits(self);

@@ -187,7 +187,7 @@ static void say_what_is_traced(ChfDraft *self) {
     for (guint place = 0; place < self->n_shown; place++) {
         const ChfCell *cell = &self->results->cells[self->shown[place]];
         const ChfTraces *traces = traces_at(self, place);
-        chf_draft_count(self, traces->runs);
+        chf_draft_count(self, self->shown[place], traces->runs);
         thinned |= traces->offered < cell->runs - cell->invalid;
         cut |= traces->is_cut;
         damaged += traces->damaged;
@@ -239,11 +239,13 @@ static gboolean hides_a_line(const ChfDraft *self) {
 }
 
 void chf_draft_fit_bands(ChfDraft *self) {
+    gint64 most = chf_basis_most(self->basis);
+    gint64 enough = MIN(LEAST_RUNS_TO_FIT_BAND, most);
     ChfBounds span = chf_plot_bounds_y(self->plot);
     for (guint index = 0; index < self->plot->series->len; index++) {
         const ChfSeries *series = self->plot->series->pdata[index];
         for (gsize i = 0; i < series->n; i++) {
-            if (series->counts[i] >= MIN(LEAST_RUNS_TO_FIT_BAND, self->most)) {
+            if (series->counts[i] >= enough) {
                 chf_bounds_include(&span, series->low[i]);
                 chf_bounds_include(&span, series->high[i]);
             }

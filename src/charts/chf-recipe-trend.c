@@ -5,10 +5,6 @@
 
 #include <glib/gi18n.h>
 
-static const ChfCondition *condition_at(const ChfDraft *self, guint cell) {
-    return self->results->design->conditions->pdata[cell];
-}
-
 static ChfReading read_metric(const ChfDraft *self, guint cell, const char *key) {
     return chf_results_read(self->results, cell,
                             &(ChfMeasure){chf_metric_find(self->results->design->game, key)});
@@ -18,8 +14,8 @@ static void add_guide(ChfDraft *self, const ChfTrend *trend) {
     const ChfChartRecipe *recipe = self->recipe;
     gboolean holds = FALSE;
     for (guint cell = 0; recipe->guide != NULL && cell < self->n_cells && !holds; cell++) {
-        holds = !isnan(trend->x[cell]) &&
-                (recipe->guide_holds == NULL || recipe->guide_holds(condition_at(self, cell)));
+        holds = !isnan(trend->x[cell]) && (recipe->guide_holds == NULL ||
+                                           recipe->guide_holds(chf_draft_condition(self, cell)));
     }
     if (holds) {
         chf_plot_add_guide(self->plot, CHF_GUIDE_VERTICAL, recipe->guide_at, _(recipe->guide));
@@ -48,8 +44,8 @@ static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *
         chf_draft_require_measure(
             self, series, i,
             &(ChfMeasure){chf_metric_find(self->results->design->game, self->recipe->metric)});
-        series->headings[i] = chf_condition_describe(condition_at(self, cell), "\n");
-        chf_draft_count(self, reading.estimate.n);
+        series->headings[i] = chf_condition_describe(chf_draft_condition(self, cell), "\n");
+        chf_draft_count(self, cell, reading.estimate.n);
         *kinds |= 1U << reading.estimate.interval;
     }
     return series;
@@ -112,7 +108,8 @@ static void say_named_levels(ChfDraft *self, const ChfTrend *trend) {
         const GArray *line = trend->lines->pdata[i];
         g_autoptr(GString) levels = g_string_new(NULL);
         for (guint j = 0; j < line->len; j++) {
-            const ChfCondition *condition = condition_at(self, g_array_index(line, guint, j));
+            const ChfCondition *condition =
+                chf_draft_condition(self, g_array_index(line, guint, j));
             JsonNode *value = json_object_get_member(condition->varied, trend->factor);
             if (value == NULL) {
                 return;
@@ -228,7 +225,7 @@ void chf_draft_plane(ChfDraft *self) {
         series->x_low = g_memdup2(&x.low, sizeof x.low);
         series->x_high = g_memdup2(&x.high, sizeof x.high);
         pooled |= x.note == chf_from_decisions || y.estimate.note == chf_from_decisions;
-        chf_draft_count(self, y.estimate.n);
+        chf_draft_count(self, cell, y.estimate.n);
     }
     ChfAxis *axes[] = {&self->plot->x, &self->plot->y};
     for (guint i = 0; i < G_N_ELEMENTS(axes); i++) {

@@ -18,7 +18,7 @@ typedef struct {
 
 static gboolean is_control(const ChfDraft *self, guint cell) {
     return self->recipe->is_control != NULL &&
-           self->recipe->is_control(self->results->design->conditions->pdata[cell]);
+           self->recipe->is_control(chf_draft_condition(self, cell));
 }
 
 /* Each family must be a condition and its control. */
@@ -55,7 +55,7 @@ static GArray *list_pairs(ChfDraft *self) {
             guint cell = g_array_index(family, guint, j);
             if (chf_draft_shows(self, cell)) {
                 *(is_control(self, cell) ? &pair.control : &pair.played) = cell;
-                chf_draft_count(self, chf_draft_data(self, cell)->runs);
+                chf_draft_count(self, cell, chf_draft_data(self, cell)->runs);
             }
         }
         pair.control = self->recipe->is_control == NULL ? pair.played : pair.control;
@@ -103,8 +103,7 @@ static ChfSeries *add_bars(ChfDraft *self, guint cell, gboolean alone, const GPt
                                     self->results->design->game->columns[self->recipe->y].key,
                                     names->pdata[i]);
         }
-        series->headings[i] =
-            chf_condition_describe(self->results->design->conditions->pdata[cell], "\n");
+        series->headings[i] = chf_condition_describe(chf_draft_condition(self, cell), "\n");
     }
     return series;
 }

@@ -1,13 +1,10 @@
 #include "charts/chf-recipe-private.h"
 
 #include "analysis/chf-grouping.h"
-#include "analysis/chf-prose.h"
 #include "analysis/chf-twin-note.h"
 #include "charts/chf-run-plots.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
-#include "core/chf-person.h"
-#include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
 
@@ -78,13 +75,12 @@ void chf_draft_weigh_points(const ChfDraft *self, guint cell, double *weights) {
 
 gboolean chf_draft_shows(const ChfDraft *self, guint cell) {
     return (self->in_facet == NULL || self->in_facet[cell]) &&
-           chf_chart_why_not_in(self->recipe, self->results->design->conditions->pdata[cell]) ==
-               NULL;
+           chf_chart_why_not_in(self->recipe, chf_draft_condition(self, cell)) == NULL;
 }
 
 char *chf_draft_label(const ChfDraft *self, guint cell) {
     return self->factors->len > 0
-               ? chf_grouping_label(self->results->design->conditions->pdata[cell], self->factors)
+               ? chf_grouping_label(chf_draft_condition(self, cell), self->factors)
                : NULL;
 }
 
@@ -123,9 +119,8 @@ void chf_draft_fit_shares(ChfDraft *self) {
     }
 }
 
-void chf_draft_count(ChfDraft *self, gint64 n) {
-    self->fewest = MIN(self->fewest, n);
-    self->most = MAX(self->most, n);
+void chf_draft_count(ChfDraft *self, guint cell, gint64 n) {
+    chf_basis_count(self->basis, self->places[cell], n);
 }
 
 void chf_draft_say(ChfDraft *self, const char *format, ...) {
@@ -135,60 +130,13 @@ void chf_draft_say(ChfDraft *self, const char *format, ...) {
     va_end(arguments);
 }
 
-static char *name_players(const ChfDesign *design) {
-    GPtrArray *conditions = design->conditions;
-    g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-    gboolean any_twins = FALSE;
-    gboolean any_imported = FALSE;
-    for (guint cell = 0; cell < conditions->len; cell++) {
-        const ChfCondition *condition = conditions->pdata[cell];
-        const char *kind = _(chf_condition_played_by(condition)->label);
-        if (!g_ptr_array_find(kinds, kind, NULL)) {
-            g_ptr_array_add(kinds, (gpointer)kind);
-        }
-        any_twins |= chf_condition_has_twins(condition);
-        any_imported |= condition->imported > 0;
-    }
-    if (kinds->len == 1 || any_imported) {
-        return chf_prose_join(kinds, "; ", kinds->len);
-    }
-    return g_strdup(chf_people_count(conditions) > 0 ? _("People and other agents")
-                    : any_twins                      ? _("Fitted twins and other agents")
-                                                     : _("Language models and scripted agents"));
-}
-
-void chf_note_players(GString *note, const ChfDesign *design, gint64 fewest, gint64 most,
-                      const char *unit) {
-    g_autofree char *players = name_players(design);
-    const char *per = unit != NULL ? unit : _("per condition");
-    if (fewest < most) {
-        /* Translators: the last is "per condition", "per bar" or the like. */
-        g_string_printf(note, _("%s; n = %ld to %ld %s."), players, (long)fewest, (long)most, per);
-    } else if (unit != NULL || design->conditions->len > 1) {
-        g_string_printf(note, _("%s; n = %ld %s."), players, (long)most, per);
-    } else {
-        g_string_printf(note, _("%s; n = %ld."), players, (long)most);
-    }
-}
-
-static void describe_runs(const ChfDraft *self, GString *note) {
-    ChfDesign design = *self->results->design;
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+static void complete_basis(const ChfDraft *self) {
+    chf_basis_set_unit(self->basis, self->unit);
     for (guint place = 0; place < self->n_shown; place++) {
-        g_ptr_array_add(shown, design.conditions->pdata[self->shown[place]]);
-    }
-    /* An overlaid experiment that has no marks must not lend its players to the others. */
-    design.conditions = self->how->experiment != NULL ? shown : design.conditions;
-    chf_note_players(note, &design, self->fewest, self->most, self->unit);
-    gint64 invalid = 0;
-    for (guint cell = 0; cell < self->n_cells; cell++) {
-        invalid += chf_draft_shows(self, cell) ? self->results->cells[cell].invalid : 0;
-    }
-    if (invalid > 0 && self->recipe->kind != CHF_CHART_ENDS) {
-        g_string_append_printf(g_string_append_c(note, ' '),
-                               ngettext("%ld invalid run is left out.",
-                                        "%ld invalid runs are left out.", (gulong)invalid),
-                               (long)invalid);
+        guint cell = self->shown[place];
+        chf_basis_add(self->basis, self->places[cell], chf_draft_condition(self, cell),
+                      self->recipe->kind != CHF_CHART_ENDS ? self->results->cells[cell].invalid
+                                                           : 0);
     }
 }
 
@@ -221,8 +169,7 @@ static void describe_strata(const ChfDraft *self, GString *note) {
 static void describe_omissions(const ChfDraft *self, GString *note) {
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     for (guint cell = 0; cell < self->n_cells; cell++) {
-        const char *reason =
-            chf_chart_why_not_in(self->recipe, self->results->design->conditions->pdata[cell]);
+        const char *reason = chf_chart_why_not_in(self->recipe, chf_draft_condition(self, cell));
         if (reason != NULL &&
             !g_ptr_array_find_with_equal_func(reasons, reason, g_str_equal, NULL)) {
             g_ptr_array_add(reasons, (gpointer)reason);
@@ -234,12 +181,13 @@ static void describe_omissions(const ChfDraft *self, GString *note) {
 
 char *chf_draft_write_note(const ChfDraft *self) {
     GString *note = g_string_new(NULL);
+    complete_basis(self);
     if (self->recipe->kind == CHF_CHART_SKETCH) {
-        g_autofree char *players = name_players(self->results->design);
+        g_autofree char *players = chf_basis_name_players(self->basis);
         g_string_printf(note, "%s.", players);
     } else {
-        describe_runs(self, note);
-        describe_strata(self, note);
+        g_autofree char *runs = chf_basis_describe(self->basis);
+        describe_strata(self, g_string_append(note, runs));
     }
     g_autofree char *twins = chf_twins_note(self->results);
     if (twins != NULL) {

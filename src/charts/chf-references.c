@@ -14,6 +14,7 @@
 #define NAME_GAP 0.2
 #define NAME_ELBOW_ROOM 0.5
 #define OBSTACLE_PITCH 0.4
+#define MARKER_REACH 0.22
 
 /* A condition's colour is mixed with this much ink, to show against its own marks. */
 #define SHADE 0.3
@@ -22,8 +23,10 @@
 #define MOST_READ 4
 #define MOST_OBSTACLES 2000 /* of one series */
 #define FEW_POINTS 5        /* any of which might seem to have a name */
-#define NAME_PLACES 16
-#define CONFUSION 2.5 /* as bad as covering so many marks */
+#define NAME_PLACES 32
+#define MARGIN_WIDTH 4.2 /* in font sizes: the most that names take beside the axes */
+#define NEAR_EDGE 0.12   /* of the axes' width */
+#define CONFUSION 2.5    /* as bad as covering so many marks */
 
 static const ChfReference *reference_at(const ChfFrame *frame, guint i) {
     return frame->plot->references->pdata[i];
@@ -96,12 +99,24 @@ static void append_reference(GArray *dots, const ChfFrame *frame, guint index) {
                        g_array_index(places, ChfPlace, i), frame->em);
 }
 
+static void append_marker(GArray *dots, ChfPlace middle, double em) {
+    double radius = MARKER_REACH * em;
+    ChfPlace rim[] = {{middle.x - radius, middle.y},
+                      {middle.x + radius, middle.y},
+                      {middle.x, middle.y - radius},
+                      {middle.x, middle.y + radius}};
+    g_array_append_vals(dots, rim, G_N_ELEMENTS(rim));
+}
+
 static GArray *list_obstacles(const ChfFrame *frame) {
     GArray *dots = g_array_new(FALSE, FALSE, sizeof(ChfPlace));
     for (guint index = 0; index < frame->plot->series->len; index++) {
         const ChfSeries *series = chf_frame_series(frame, index);
+        gboolean is_joined = series->mark == CHF_MARK_LINE || series->mark == CHF_MARK_ESTIMATES;
         for (gsize i = 0; i < series->n; i += 1 + series->n / MOST_OBSTACLES) {
-            gsize from = series->mark == CHF_MARK_LINE && i > 0 ? i - 1 : i;
+            gsize from = is_joined && i > 0 ? i - 1 : i;
+            if (series->mark != CHF_MARK_LINE || series->has_markers)
+                append_marker(dots, chf_frame_locate(frame, index, i), frame->em);
             append_segment(dots, chf_frame_locate(frame, index, from),
                            chf_frame_locate(frame, index, i), frame->em);
         }
@@ -114,7 +129,21 @@ static GArray *list_obstacles(const ChfFrame *frame) {
 typedef struct {
     const ChfFrame *frame;
     GArray *obstacles, *names;
+    double margin; /* that there is, right of the axes */
+    double wanted;
 } Naming;
+
+static gboolean meets_name(const Naming *naming, const ChfText *text) {
+    double gap = 1.5 * NAME_GAP * naming->frame->em;
+    gboolean meets = FALSE;
+    for (guint i = 0; i < naming->names->len; i++) {
+        const ChfText *other = &g_array_index(naming->names, ChfText, i);
+        meets |= other->x - gap < text->x + text->width &&
+                 other->x + other->width + gap > text->x && other->y < text->y + text->height &&
+                 other->y + other->height > text->y;
+    }
+    return meets;
+}
 
 /* The marks that the text would cover; INFINITY where it may not stand. */
 static double cost_of(const Naming *naming, const ChfText *text) {
@@ -123,14 +152,8 @@ static double cost_of(const Naming *naming, const ChfText *text) {
     ChfBox box = {text->x - gap / 2, text->y, text->x + text->width + gap / 2,
                   text->y + text->height};
     if (box.left < area->left || box.right > area->right + gap || box.top < area->top - 3 * gap ||
-        box.bottom > area->bottom)
+        box.bottom > area->bottom || meets_name(naming, text))
         return INFINITY;
-    for (guint i = 0; i < naming->names->len; i++) {
-        const ChfText *other = &g_array_index(naming->names, ChfText, i);
-        if (other->x - gap < box.right && other->x + other->width + gap > box.left &&
-            other->y < box.bottom && other->y + other->height > box.top)
-            return INFINITY;
-    }
     double cost = 0;
     for (guint i = 0; i < naming->obstacles->len; i++) {
         ChfPlace dot = g_array_index(naming->obstacles, ChfPlace, i);
@@ -151,8 +174,33 @@ static double confusion_of(const ChfFrame *frame, const GArray *strangers, const
     return 0;
 }
 
+/* For a line that runs to the right edge. Without the room, it notes how much it would take. */
+static gboolean place_in_margin(Naming *naming, const char *name, const GArray *dots) {
+    const ChfBox *area = &naming->frame->area;
+    double em = naming->frame->em;
+    ChfPlace end = {-INFINITY, 0};
+    for (guint i = 0; dots->len > 1 && i < dots->len; i++)
+        end = g_array_index(dots, ChfPlace, i).x > end.x ? g_array_index(dots, ChfPlace, i) : end;
+    if (end.x < area->right - NEAR_EDGE * chf_box_width(area))
+        return FALSE;
+    ChfText text = chf_text_make(
+        name,
+        (ChfTextStyle){.size = NAME_FONT * em, .max_width = MARGIN_WIDTH * em, .max_lines = 2});
+    double width = text.width + 2 * NAME_GAP * em;
+    text.x = area->right + 2 * NAME_GAP * em;
+    text.y =
+        CLAMP(end.y - text.height / 2, area->top - NAME_FONT * em / 2, area->bottom - text.height);
+    naming->wanted = text.shortened ? naming->wanted : fmax(naming->wanted, width);
+    gboolean fits = !text.shortened && width <= naming->margin && !meets_name(naming, &text);
+    if (fits)
+        g_array_append_val(naming->names, text);
+    else
+        chf_text_clear(&text);
+    return fits;
+}
+
 /* Of equally clear places, it takes the one nearest to the line's end, and above it. */
-static void place_name(const Naming *naming, guint index) {
+static void place_name(Naming *naming, guint index) {
     static const ChfPlace sides[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1},
                                      {1, 0},   {-1, 0}, {0, -1}, {0, 1}};
     const ChfFrame *frame = naming->frame;
@@ -188,26 +236,30 @@ static void place_name(const Naming *naming, guint index) {
             least = fmin(least, cost);
         }
     }
-    if (isfinite(least))
+    gboolean is_outside = (!isfinite(least) || cost_of(naming, &best) > 0) &&
+                          place_in_margin(naming, reference_at(frame, index)->name, dots);
+    if (isfinite(least) && !is_outside)
         g_array_append_val(naming->names, best);
     else
         chf_text_clear(&text);
 }
 
-GArray *chf_references_place_names(const ChfFrame *frame) {
-    GArray *names = chf_text_array_new();
-    g_autoptr(GArray) obstacles = NULL;
+GArray *chf_references_place_names(const ChfFrame *frame, double *margin) {
+    Naming naming = {frame, NULL, chf_text_array_new(), *margin};
     /* A mark has fewer places to choose from than a line. */
     for (int of_lines = FALSE; of_lines <= TRUE && frame->has_data; of_lines++) {
         for (guint index = 0; index < frame->plot->references->len; index++) {
             const ChfReference *reference = reference_at(frame, index);
             if (reference->name != NULL && (reference->n > 1) == of_lines) {
-                obstacles = obstacles != NULL ? obstacles : list_obstacles(frame);
-                place_name(&(Naming){frame, obstacles, names}, index);
+                naming.obstacles =
+                    naming.obstacles != NULL ? naming.obstacles : list_obstacles(frame);
+                place_name(&naming, index);
             }
         }
     }
-    return names;
+    g_clear_pointer(&naming.obstacles, g_array_unref);
+    *margin = naming.wanted;
+    return naming.names;
 }
 
 void chf_references_use_dashes(const ChfFrame *frame, guint pattern, cairo_t *cr) {

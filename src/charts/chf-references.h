@@ -4,8 +4,9 @@
 #include "charts/chf-frame.h"
 
 /* Returns a ChfText for each reference that is named and has room, clear of the others and of as
- * many marks as can be. The frame must be placed. */
-GArray *chf_references_place_names(const ChfFrame *frame);
+ * many marks as can be. The frame must be placed. `margin` is the room right of the axes, for names
+ * that would cover marks; it is set to what those need. */
+GArray *chf_references_place_names(const ChfFrame *frame, double *margin);
 
 void chf_references_paint(const GArray *names, const ChfFrame *frame, cairo_t *cr);
 

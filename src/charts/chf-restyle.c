@@ -1,5 +1,6 @@
 #include "charts/chf-restyle.h"
 
+#include "charts/chf-basis.h"
 #include "charts/chf-scale.h"
 
 static ChfSeries *series_at(const ChfPlot *plot, guint index) {
@@ -35,8 +36,7 @@ static void crop(ChfAxis *axis, ChfBounds range) {
     }
 }
 
-/* A series without a label goes with the entry of its colour. */
-static const char *entry_of(const ChfPlot *plot, const ChfSeries *series) {
+const char *chf_plot_entry_of(const ChfPlot *plot, const ChfSeries *series) {
     guint share = plot->paired ? 2 : 1;
     const char *label = series->label;
     for (guint i = 0; i < plot->series->len && label == NULL; i++) {
@@ -69,7 +69,7 @@ static void hide(ChfPlot *plot, const char *const *labels) {
     for (guint i = 0; i <= plot->panels->len; i++) {
         for (guint index = 0; index < part_at(plot, i)->series->len; index++) {
             ChfSeries *series = series_at(part_at(plot, i), index);
-            const char *entry = entry_of(plot, series);
+            const char *entry = chf_plot_entry_of(plot, series);
             series->is_entry_hidden = entry != NULL && g_strv_contains(labels, entry);
             series->is_hidden =
                 series->is_entry_hidden || has_hidden_key(plot, series->pattern, FALSE);
@@ -183,7 +183,7 @@ static void order_series(ChfPlot *part, const ChfPlot *plot, const char *const *
     guint count = part->series->len;
     g_autofree const char **names = g_new(const char *, count + 1);
     for (guint i = 0; i < count; i++)
-        names[i] = entry_of(plot, series_at(part, i));
+        names[i] = chf_plot_entry_of(plot, series_at(part, i));
     g_autofree guint *places = find_places(names, count, order);
     if (!part->unshifted)
         move_theory_on_bars(part, places, count);
@@ -206,6 +206,29 @@ static void reorder(ChfPlot *plot, const char *const *order) {
     permute(plot->panels->pdata, places, count);
 }
 
+static gsize measure_before_slope(const char *label) {
+    const char *colon = g_strrstr(label, ": ");
+    return colon != NULL ? (gsize)(colon - label) : strlen(label);
+}
+
+/* A label that ends in a slope changes as runs are added, and is known by what comes before. */
+static const char **update_labels(const ChfPlot *plot, const char *const *labels) {
+    guint count = g_strv_length((char **)labels);
+    const char **now = g_memdup2(labels, (count + 1) * sizeof *labels);
+    for (guint index = 0; index < plot->series->len; index++) {
+        const ChfSeries *series = series_at(plot, index);
+        if (!series->fit.is_labelled || series->label == NULL)
+            continue;
+        gsize length = measure_before_slope(series->label);
+        for (guint i = 0; i < count; i++) {
+            if (measure_before_slope(labels[i]) == length &&
+                strncmp(labels[i], series->label, length) == 0)
+                now[i] = series->label;
+        }
+    }
+    return now;
+}
+
 ChfPlot *chf_plot_restyle(ChfPlot *plot, const ChfRestyle *style) {
     ChfPlot *copy = chf_plot_copy(plot);
     replace_text(&copy->title, style->title);
@@ -216,10 +239,14 @@ ChfPlot *chf_plot_restyle(ChfPlot *plot, const ChfRestyle *style) {
         crop(&part->x, style->x);
         crop(&part->y, style->y);
     }
-    if (style->hidden != NULL)
-        hide(copy, style->hidden);
-    if (style->order != NULL)
-        reorder(copy, style->order);
+    if (style->hidden != NULL) {
+        g_autofree const char **hidden = update_labels(plot, style->hidden);
+        hide(copy, hidden);
+    }
+    if (style->order != NULL) {
+        g_autofree const char **order = update_labels(plot, style->order);
+        reorder(copy, order);
+    }
     return copy;
 }
 
@@ -323,6 +350,8 @@ static gboolean is_all_hidden(const ChfPlot *plot) {
 
 ChfPlot *chf_plot_drop_hidden(ChfPlot *plot, gboolean keep_places) {
     ChfPlot *copy = chf_plot_copy(plot);
+    g_autofree char *note = keep_places ? NULL : chf_basis_revise_note(plot);
+    replace_text(&copy->note, note);
     for (guint i = copy->panels->len + 1; i-- > 0;) {
         ChfPlot *part = part_at(copy, i);
         if (i > 0 && copy->panels_are_optional && !keep_places && is_all_hidden(part)) {

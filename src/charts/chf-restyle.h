@@ -27,3 +27,6 @@ GStrv chf_plot_list_order(const ChfPlot *plot);
 /* A copy in which hidden series have no values, and their theory is gone. They keep their place in
  * the legend and among bars only if `keep_places`. */
 ChfPlot *chf_plot_drop_hidden(ChfPlot *plot, gboolean keep_places);
+
+/* What the legend calls a series of the plot or its panels: its label, or that of its colour. */
+const char *chf_plot_entry_of(const ChfPlot *plot, const ChfSeries *series);

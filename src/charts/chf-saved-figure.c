@@ -69,20 +69,30 @@ static gboolean read_spec(ChfSavedFigure *self, JsonObject *spec, GError **error
     return chf_saved_figure_check(self, error);
 }
 
-/* An experiment's label begins with its name and an opening bracket, wherever it stands. */
-static void rename_in_labels(JsonObject *json, const char *before, const char *now) {
-    static const char *const keys[] = {"hidden", "order"};
+/* An experiment's label begins with its name and an opening bracket, wherever it stands. NULL if
+ * `label` is not of that experiment. */
+static char *rename_in_label(const char *label, const char *before, const char *now) {
     g_autofree char *from = g_strconcat(before, " (", NULL);
-    for (gsize k = 0; k < G_N_ELEMENTS(keys); k++) {
-        JsonArray *labels = chf_json_as_array(json_object_get_member(json, keys[k]));
-        for (guint i = 0; labels != NULL && i < json_array_get_length(labels); i++) {
-            const char *label = json_array_get_string_element(labels, i);
-            const char *colon = strstr(label, ": ");
-            const char *start = g_str_has_prefix(label, from) || colon == NULL ? label : colon + 2;
-            if (g_str_has_prefix(start, from)) {
-                g_autofree char *renamed = g_strdup_printf("%.*s%s%s", (int)(start - label), label,
-                                                           now, start + strlen(before));
-                json_node_set_string(json_array_get_element(labels, i), renamed);
+    const char *colon = strstr(label, ": ");
+    const char *start = g_str_has_prefix(label, from) || colon == NULL ? label : colon + 2;
+    return g_str_has_prefix(start, from) ? g_strdup_printf("%.*s%s%s", (int)(start - label), label,
+                                                           now, start + strlen(before))
+                                         : NULL;
+}
+
+/* It reads the labels of `saved`, so that two experiments can swap their names. */
+static void rename_in_labels(JsonObject *json, const ChfView *saved, const char *before,
+                             const char *now) {
+    const struct {
+        const char *key;
+        GStrv labels;
+    } lists[] = {{"hidden", saved->hidden}, {"order", saved->order}};
+    for (gsize k = 0; k < G_N_ELEMENTS(lists); k++) {
+        JsonArray *array = chf_json_as_array(json_object_get_member(json, lists[k].key));
+        for (guint i = 0; array != NULL && lists[k].labels[i] != NULL; i++) {
+            g_autofree char *renamed = rename_in_label(lists[k].labels[i], before, now);
+            if (renamed != NULL) {
+                json_node_set_string(json_array_get_element(array, i), renamed);
             }
         }
     }
@@ -113,7 +123,7 @@ static ChfView *bring_up_to_date(ChfSavedFigure *self, const ChfView *view, Json
             json_array_remove_element(json_object_get_array_member(json, "experiments"), i);
             forget_level(json, id);
         } else if (now != NULL && before != NULL) {
-            rename_in_labels(json, before, now);
+            rename_in_labels(json, view, before, now);
         }
     }
     return chf_view_new(json, NULL);

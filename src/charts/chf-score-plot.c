@@ -24,13 +24,12 @@ int chf_score_plot_find(const ChfPass *pass, const char *key, GError **error) {
 
 /* What the note tells, over all the conditions. */
 typedef struct {
-    gint64 fewest, most;
     gint64 runs, invalid, too_long, unscored;
     gboolean reweighted, any_bare;
-} Basis;
+} Totals;
 
 static void add_condition(ChfPlot *plot, const ChfScores *scores, guint cell, guint item,
-                          Basis *basis) {
+                          Totals *totals) {
     const ChfCellScores *counts = &scores->cells[cell];
     g_autofree char *label =
         chf_condition_list_levels(scores->pass->subject->design->conditions->pdata[cell]);
@@ -39,15 +38,15 @@ static void add_condition(ChfPlot *plot, const ChfScores *scores, guint cell, gu
     for (guint i = 0; i < series->n; i++) {
         ChfEstimate share = chf_scores_share(scores, cell, item, i);
         chf_series_set_estimate(series, i, i, share, 0);
-        basis->fewest = MIN(basis->fewest, share.n);
-        basis->most = MAX(basis->most, share.n);
-        basis->any_bare |= !isnan(share.estimate) && isnan(share.low);
+        chf_basis_count(plot->basis, cell, share.n);
+        totals->any_bare |= !isnan(share.estimate) && isnan(share.low);
     }
-    basis->runs += counts->runs;
-    basis->invalid += counts->invalid;
-    basis->too_long += counts->too_long;
-    basis->unscored += counts->items[item].unscored;
-    basis->reweighted |= counts->sampling.strata != NULL;
+    chf_basis_add(plot->basis, cell, scores->pass->subject->design->conditions->pdata[cell], 0);
+    totals->runs += counts->runs;
+    totals->invalid += counts->invalid;
+    totals->too_long += counts->too_long;
+    totals->unscored += counts->items[item].unscored;
+    totals->reweighted |= counts->sampling.strata != NULL;
 }
 
 static void say(GString *note, const char *sentence) {
@@ -60,29 +59,29 @@ static void say_count(GString *note, const char *name, gint64 count) {
     }
 }
 
-static char *write_note(const ChfPass *pass, const ChfItem *item, const Basis *basis) {
+static char *write_note(const ChfPass *pass, const ChfItem *item, const ChfBasis *basis,
+                        const Totals *totals) {
     const ChfDesign *design = pass->subject->design;
     const ChfModel *judge =
         ((ChfCondition *)pass->scoring->design->conditions->pdata[0])->groups->model;
-    GString *note = g_string_new(NULL);
-    chf_note_players(note, design, basis->fewest, basis->most,
-                     design->conditions->len > 1 ? _("runs per condition") : _("runs"));
+    g_autofree char *runs = chf_basis_describe(basis);
+    GString *note = g_string_new(runs);
     g_autofree char *scorer = judge != NULL
                                   ? g_strdup_printf(_("Labelled by the model %s."), judge->model)
                                   : g_strdup(_("Labelled by keywords."));
     say(note, scorer);
-    say_count(note, _("Runs not yet scored"), chf_design_count_runs(design) - basis->runs);
-    say_count(note, _("Unscored units left out"), basis->unscored);
-    say_count(note, _("Invalid runs left out"), basis->invalid);
-    say_count(note, _("Runs too long to score"), basis->too_long);
-    if (basis->reweighted) {
+    say_count(note, _("Runs not yet scored"), chf_design_count_runs(design) - totals->runs);
+    say_count(note, _("Unscored units left out"), totals->unscored);
+    say_count(note, _("Invalid runs left out"), totals->invalid);
+    say_count(note, _("Runs too long to score"), totals->too_long);
+    if (totals->reweighted) {
         say(note, _("Strata are reweighted to the true mix."));
     }
     say(note, item->unit == CHF_UNIT_RUN
-                  ? (basis->reweighted ? _("Whiskers are 95% score intervals.")
-                                       : _("Whiskers are 95% Wilson intervals."))
-              : basis->any_bare ? _("Whiskers are 95% t intervals over runs, where runs differ.")
-                                : _("Whiskers are 95% t intervals over runs."));
+                  ? (totals->reweighted ? _("Whiskers are 95% score intervals.")
+                                        : _("Whiskers are 95% Wilson intervals."))
+              : totals->any_bare ? _("Whiskers are 95% t intervals over runs, where runs differ.")
+                                 : _("Whiskers are 95% t intervals over runs."));
     return g_string_free(note, FALSE);
 }
 
@@ -98,12 +97,15 @@ ChfPlot *chf_score_plot(const ChfScores *scores, guint item) {
     plot->x.label = g_strdup(asked->is_scale ? _("Rating") : _("Label"));
     plot->y = (ChfAxis){g_strdup(_(shares[asked->unit])), 0, 1, .percent = TRUE};
     chf_plot_group_bars(plot, g_strdupv((char **)asked->labels));
-    Basis basis = {G_MAXINT64};
+    plot->basis = chf_basis_new(design->conditions->len);
+    chf_basis_set_unit(plot->basis,
+                       design->conditions->len > 1 ? _("runs per condition") : _("runs"));
+    Totals totals = {0};
     g_auto(ChfGrouping) colours = chf_grouping_make(design, design->factors, NULL);
     for (guint cell = 0; cell < design->conditions->len; cell++) {
-        add_condition(plot, scores, cell, item, &basis);
+        add_condition(plot, scores, cell, item, &totals);
         ((ChfSeries *)plot->series->pdata[cell])->colour = chf_looks_colour(&colours, cell);
     }
-    plot->note = write_note(scores->pass, asked, &basis);
+    plot->note = write_note(scores->pass, asked, plot->basis, &totals);
     return plot;
 }

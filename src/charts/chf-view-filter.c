@@ -33,11 +33,13 @@ static void keep_levels(ChfViewFilter *self, const ChfOverlay *overlay,
                         const ChfOverlayFactor *factor, gboolean *is_kept) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     gboolean drops_any = FALSE;
+    gboolean keeps_unset = FALSE;
     for (guint i = 0; i < factor->levels->len; i++) {
         const ChfOverlayLevel *level = &g_array_index(factor->levels, ChfOverlayLevel, i);
         if (is_kept[i]) {
             g_ptr_array_add(labels, level->label);
         }
+        keeps_unset |= !is_kept[i] && *level->key == '\0';
         is_kept[i] |= *level->key == '\0';
         drops_any |= !is_kept[i];
     }
@@ -52,7 +54,8 @@ static void keep_levels(ChfViewFilter *self, const ChfOverlay *overlay,
     }
     g_autofree char *list = chf_prose_join(labels, "; ", MOST_LEVELS_NAMED);
     /* Translators: a factor, and those of its levels that a chart shows. */
-    chf_prose_say(self->note, _("Only %s: %s."), factor->label, list);
+    chf_prose_say(self->note, keeps_unset ? _("Only %s: %s, or not set.") : _("Only %s: %s."),
+                  factor->label, list);
 }
 
 gboolean chf_view_filter_init(ChfViewFilter *self, const ChfOverlay *overlay, JsonObject *only,

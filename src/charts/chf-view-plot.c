@@ -2,6 +2,7 @@
 
 #include "analysis/chf-prose.h"
 #include "charts/chf-league-chart.h"
+#include "charts/chf-overlay-note.h"
 #include "charts/chf-recipe.h"
 #include "charts/chf-view-filter.h"
 #include "core/chf-error.h"
@@ -72,15 +73,17 @@ static void name_experiments(const ChfOverlay *overlay, const Subject *subject,
                              const gboolean *chosen, GString *note) {
     const ChfOverlayFactor *factor = overlay->factors->pdata[0];
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    g_autofree gboolean *shown = g_new(gboolean, overlay->design->conditions->len);
     for (guint cell = 0; cell < overlay->design->conditions->len; cell++) {
         char *label = g_array_index(factor->levels, ChfOverlayLevel, factor->level_of[cell]).label;
-        if (chosen[cell] && applies(subject, overlay->design->conditions->pdata[cell]) &&
-            !g_ptr_array_find(labels, label, NULL)) {
+        shown[cell] = chosen[cell] && applies(subject, overlay->design->conditions->pdata[cell]);
+        if (shown[cell] && !g_ptr_array_find(labels, label, NULL)) {
             g_ptr_array_add(labels, label);
         }
     }
     g_autofree char *list = chf_prose_join(labels, "; ", labels->len);
     chf_prose_say(note, ngettext("Experiment: %s.", "Experiments: %s.", labels->len), list);
+    chf_overlay_say_differences(overlay, shown, note);
 }
 
 /* A source for each condition, so that the marks' numbers stay as they are. */

@@ -1,6 +1,7 @@
 engine_sources += files(
   'chf-axes.c',
   'chf-bars.c',
+  'chf-basis.c',
   'chf-bubbles.c',
   'chf-category-names.c',
   'chf-cells.c',
@@ -28,6 +29,7 @@ engine_sources += files(
   'chf-network-plot.c',
   'chf-numerals.c',
   'chf-opacity.c',
+  'chf-overlay-note.c',
   'chf-overlay.c',
   'chf-palette.c',
   'chf-pane.c',

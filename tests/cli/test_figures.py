@@ -169,14 +169,27 @@ def test_a_caption_tells_of_invalid_runs_and_intervals(cli, server):
     assert "95% Wilson intervals" in cli.files()["f.caption.txt"].decode()
 
 
+def test_what_is_cropped_away_is_not_in_the_data(cli):
+    cli.run(cattle())
+    draw(cli, "--metric=seller_share", "f.svg", "--against", EXPONENT, "--y-range", "0.6:")
+    assert [row["x"] for row in read_csv(cli.files()["f.plotted.csv"])] == ["0.2"]
+    draw(cli, "surplus", "f.svg", "--x-range", "0.7:")
+    assert {row["mark"] for row in read_csv(cli.files()["f.plotted.csv"])} == {"bin"}
+
+
 def test_only_what_an_export_left_is_replaced(cli):
     cli.run(bargaining())
     draw(cli, "ends", "f.svg", "--excel")
     draw(cli, "surplus")
     first = cli.files()
     assert b"surplus" in first["f.caption.txt"]
-    for name in "f.caption.txt", "f.plotted.csv":
-        (cli.folder / name).write_bytes(b"Mine: " + first[name])
+    edits = [
+        ("f.caption.txt", b"Mine: " + first["f.caption.txt"]),
+        ("f.caption.txt", first["f.caption.txt"] + b"Mine"),
+        ("f.plotted.csv", first["f.plotted.csv"].replace(b",bin,", b",bar,", 1)),
+    ]
+    for name, edited in edits:
+        (cli.folder / name).write_bytes(edited)
         before = cli.files()
         assert name in draw(cli, "ends", status=BAD_INPUT).errors
         assert cli.files() == before

@@ -4,6 +4,8 @@ import json
 
 import pytest
 from support.cli import BAD_INPUT, read_csv
+from support.designs import bargaining, naming
+from support.scoring import by_keywords, score
 
 CATTLE = {
     "name": "cattle",
@@ -56,7 +58,7 @@ def test_an_overlay_says_who_played(cattle, tmp_path):
         ("people (imported)", "3"),
     ]
     assert float(rows[1]["y"]) == pytest.approx(2 / 3)
-    assert "Only opener: Buyer." in caption(cattle)
+    assert "Only opener: Buyer, or not set." in caption(cattle)
 
     plotted(cattle, "cattle", "price-vs-value", "--with", "people")
     assert "Experiment: cattle (scripted)." in caption(cattle)
@@ -70,6 +72,41 @@ def test_another_experiment_has_the_level_that_it_was_played_with(cattle):
         (row["x_category"] or row["x"], row["n"])
         for row in plotted(cattle, "cattle", *options.split())
     ] == [("2", "5")]
+
+
+def test_an_overlay_names_the_settings_that_differ_and_counts_only_what_is_drawn(cli):
+    for name, runs, limit in ("long", 7, 12), ("short", 4, 6):
+        rules = {"max_messages": limit}
+        cli.run(
+            {"name": name, "game": "bargaining", "replications": runs, "seed": runs}
+            | {"rules": rules}
+        )
+    plotted(cli, "long", "ends", "--with", "short")
+    assert "n = 4 to 7 per condition." in caption(cli)
+    assert "They differ in max messages (long: 12; short: 6)." in caption(cli)
+    rows = plotted(cli, "long", "ends", "--with", "short", "--hide", "long (scripted)")
+    assert {row["n"] for row in rows} == {"4"}
+    assert "Scripted agents; n = 4. " in caption(cli)
+    assert "Not drawn, and not in n: long (scripted)." in caption(cli)
+
+
+def test_a_line_stays_hidden_when_more_runs_change_its_slope(cli):
+    vary = {"agents.crowd.count": [4, 6, 9], "agents.crowd.pi": [0.9, 1]}
+    cli.run(naming(replications=3, vary=vary))
+    first, second = sorted({row["series"] for row in plotted(cli, "naming", "time-vs-size")})
+    cli("figure", cli.project, "naming", "time-vs-size", "--hide", first, "--save", "F")
+    cli("extend", cli.project, "naming", "--replications", 6)
+    (shown,) = {row["series"] for row in plotted(cli, "--saved", "F")}
+    assert shown != second and shown.startswith("1: slope")
+
+
+def test_a_saved_ranking_is_not_taken_over_by_a_new_level(cli):
+    vary = {"rules.max_messages": [10]}
+    agents = {"firm": {"exponent": 0.2}, "soft": {"exponent": 3}}
+    cli.run(bargaining(replications=3, tournament={}, agents=agents, vary=vary))
+    before = plotted(cli, "cattle", "ranking", "--save", "F")
+    cli("extend", cli.project, "cattle", "--level", "max_messages=4")
+    assert plotted(cli, "--saved", "F") == before
 
 
 def test_saved_figures(cattle):
@@ -124,3 +161,20 @@ def test_bad_views_change_nothing(cattle):
         command = ["figure", cattle.project, "cattle", *options.split(), "--save", "A"]
         assert cause in cattle(*command, "-o", "f.svg", status=BAD_INPUT).errors
     assert cattle.files() == before
+
+
+@pytest.mark.slow
+def test_export_all_has_each_ranking_and_each_scored_item(cli):
+    agents = {"firm": {"exponent": 0.2}, "soft": {"exponent": 3}}
+    vary = {"rules.max_messages": [4, 10]}
+    cli.run(bargaining(replications=3, tournament={}, agents=agents, vary=vary))
+    cli.run({"name": "cars", "game": "lemons", "replications": 4})
+    score(cli, by_keywords("honesty"))
+    cli("export-all", cli.project, "paper")
+    for stem, options in [
+        ("ranking*4", "cattle ranking --condition max_messages=4"),
+        ("heat-map-buyer*10", "cattle heat-map-buyer --condition max_messages=10"),
+        ("p-support", "cars support --pass p"),
+    ]:
+        (path,) = cli.folder.glob(f"paper/*/figures/{stem}.plotted.csv")
+        assert read_csv(path.read_bytes()) == plotted(cli, *options.split()) != []
