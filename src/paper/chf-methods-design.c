@@ -100,9 +100,16 @@ static char *name_factor(JsonObject *settings, const char *path) {
     return rule != NULL ? label_within_sentence(rule) : chf_factor_describe(settings, path);
 }
 
-static char *describe_level(JsonObject *settings, const ChfLevel *level) {
+/* Its values at `paths`, which some level sets; NULL if one of them cannot be put briefly. */
+static char *describe_level(JsonObject *settings, const ChfLevel *level, const GPtrArray *paths) {
     g_autoptr(GPtrArray) changes = chf_alternatives_new();
-    CHF_JSON_FOREACH(level->changes, path, value) {
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        JsonNode *own = json_object_get_member(level->changes, path);
+        JsonNode *value = own != NULL ? own : chf_json_at(settings, path);
+        if (value == NULL) {
+            return NULL;
+        }
         g_autofree char *name = name_factor(settings, path);
         g_autofree char *words = describe_value(settings, path, value);
         if (is_too_long(chf_settings_find_exact_param(settings, path), words)) {
@@ -112,8 +119,7 @@ static char *describe_level(JsonObject *settings, const ChfLevel *level) {
     }
     g_autofree char *label = chf_json_display(level->value);
     g_autofree char *listed = chf_alternatives_join_all(changes);
-    return changes->len > 0 ? g_strdup_printf(_("“%s” set %s"), label, listed)
-                            : g_strdup_printf(_("“%s” changed nothing"), label);
+    return changes->len > 0 ? g_strdup_printf(_("“%s” had %s"), label, listed) : NULL;
 }
 
 /* A label of the user's own tells a reader nothing. */
@@ -125,9 +131,16 @@ static void say_named_levels(GString *text, const ChfDesign *design, const char 
     if (factor == NULL) {
         return;
     }
+    g_autoptr(GPtrArray) paths = chf_alternatives_new();
+    for (guint i = 0; i < factor->levels->len; i++) {
+        CHF_JSON_FOREACH(g_array_index(factor->levels, ChfLevel, i).changes, path, value) {
+            chf_alternatives_add(paths, g_strdup(path));
+        }
+    }
     g_autoptr(GPtrArray) levels = chf_alternatives_new();
     for (guint i = 0; i < MIN(factor->levels->len, MOST_LEVELS_EXPLAINED); i++) {
-        char *level = describe_level(design->json, &g_array_index(factor->levels, ChfLevel, i));
+        char *level =
+            describe_level(design->json, &g_array_index(factor->levels, ChfLevel, i), paths);
         if (level != NULL) {
             g_ptr_array_add(levels, level);
         }

@@ -253,8 +253,8 @@ static gboolean say_endings(GString *text, ChfProject *project, const ChfResults
     if (parts->len > 0) {
         g_autofree char *listed = chf_alternatives_join_all(parts);
         chf_prose_say(text,
-                      is_weighted ? _("Before weighting, their endings were: %s.")
-                                  : _("Their endings were: %s."),
+                      is_weighted ? _("Before weighting, the endings were: %s.")
+                                  : _("The endings were: %s."),
                       listed);
     }
     return TRUE;

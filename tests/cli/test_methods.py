@@ -68,7 +68,7 @@ def test_factors_can_be_told_apart_and_named_levels_say_what_they_set(cli):
     cli.run(lemons(replications=3, vary={"rules.prior": mixes, "talk": talk_length}))
     text = cli.methods()
     assert "“peach 50%, medium 40%, lemon 10%” or “peach 20%, medium 20%, lemon 60%”" in text
-    assert "“short” set messages = 2; “usual” changed nothing." in text
+    assert "“short” had messages = 2; “usual” had messages = 10." in text
     assert text.count("true mix (") == 1 and "true mix =" not in text
     assert "so the conditions are paired" in text and "Holm’s adjustment" in text
 
@@ -90,6 +90,7 @@ def test_a_changed_name_lost_calls_and_the_want_of_a_second_attempt_are_told(cli
     assert "never counted as moves (1 in all)" in text
 
 
+@pytest.mark.slow
 def test_json_is_not_said_to_be_enforced_where_it_was_not(cli, server):
     agents = {"a": {"kind": "llm", "count": 2}, "b": {"kind": "llm", "count": 2}}
     agents["b"]["reply_format"] = "line"
@@ -98,6 +99,7 @@ def test_json_is_not_said_to_be_enforced_where_it_was_not(cli, server):
     assert "For some groups or conditions, the server was told" in text and "over 5%" in text
 
 
+@pytest.mark.slow
 def test_a_pass_tells_its_items_its_losses_and_its_kappa(cli, server):
     talk(cli, server, replications=8)
     server.respond = lambda request: "Hm." if request.number == 0 else None
@@ -119,6 +121,7 @@ def test_a_pass_tells_its_items_its_losses_and_its_kappa(cli, server):
         assert f"{kappa} for {row['item']} ({row['units']} labels in {row['n']} runs)" in text
 
 
+@pytest.mark.slow
 def test_a_person_is_no_model_and_is_not_paired(cli):
     agents = {"seller": {}, "buyer": {"kind": "human"}}
     design = bargaining(agents=agents, replications=1, vary={"agents.seller.exponent": [1, 2]})
@@ -131,6 +134,7 @@ def test_a_person_is_no_model_and_is_not_paired(cli):
     assert "model" not in text and "replies" not in text
 
 
+@pytest.mark.slow
 def test_imported_results_get_no_rules_plan_or_pairing(cli):
     (cli.folder / "games.csv").write_text(
         "lab,price,seller_reserve,buyer_reserve\na,60,50,99\nb,,50,99\n"

@@ -123,6 +123,7 @@ def test_stars_and_figures_stay_but_none_loses_an_experiment(cli, new_cli):
     assert b"secret" not in copy.project.read_bytes()
 
 
+@pytest.mark.slow
 def test_it_works_during_a_run(cli, new_cli, server):
     server.hold(lambda request: request.number >= 5)
     running = cli.start_run(model_bargaining(server, {"model": REQUESTED}))
@@ -147,3 +148,15 @@ def test_a_full_disk_leaves_nothing(cli, command):
     )
     assert ended.returncode == FAILED and b"cannot be created" in ended.stderr
     assert list(cli.folder.iterdir()) == [cli.project]
+
+
+@pytest.mark.slow
+def test_a_pilot_of_an_earlier_design_loses_its_own_path_and_is_reported(cli, new_cli, server):
+    cli.design_file.write_text(json.dumps(one_offer(server, {"model": REQUESTED})))
+    cli("pilot", cli.project, cli.design_file)
+    played = len(server.requests)
+    cli.run(one_offer(server))
+    share(cli, copy := new_cli())
+    assert b"secret" not in copy.project.read_bytes()
+    assert f"{played} run" in copy.methods().split("Apart from this, ")[1].split("in 1 pilot")[0]
+    copy.verify()

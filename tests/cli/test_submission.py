@@ -3,6 +3,7 @@
 import json
 import signal
 
+import pytest
 from support.cli import BAD_INPUT, FAILED, FINISHED, finish, read_csv
 from support.designs import bargaining, naming, one_offer
 from support.scoring import judged, score
@@ -67,6 +68,7 @@ def test_a_failure_leaves_nothing_and_a_folder_in_use_is_not_touched(cli):
     assert left == {"study.chaffer", "mine", "mine/notes.txt"}
 
 
+@pytest.mark.slow
 def test_an_interruption_leaves_nothing(cli):
     cli.run(bargaining())
     writing = cli.start("export-all", cli.project, "paper")

@@ -45,7 +45,9 @@ def test_an_extension_is_run_reported_and_shared(launch, cli, new_cli):
     copy = new_cli()
     copy.experiment = cli.experiment
     window.menu("Share Copy…")
-    window.click(BUTTON, "Save…")
+    window.find(BUTTON, "Save…")
+    window.point_at(200, 5)
+    window.press("Return")
     window.choose_file(copy.project)
     wait_for(copy.project.exists, "the copy")
     window.quit()

@@ -209,9 +209,9 @@ void chf_extend_dialog_show(GtkWidget *parent, ChfStudy *study) {
     GtkWidget *list = chf_ui_add(content, chf_ui_boxed_list());
     const ChfParam *param = chf_params_find(chf_design_params, "replications");
     GtkWidget *row = chf_setting_row_new(_(param->label), _("Runs per condition, in all"));
-    chf_setting_row_add(row,
-                        chf_editor_new(&(ChfEditorSpec){param, self->replications, _(param->label)},
-                                       chf_edit_into(&self->replications, check, self)));
+    GtkWidget *editor = chf_setting_row_add(
+        row, chf_editor_new(&(ChfEditorSpec){param, self->replications, _(param->label)},
+                            chf_edit_into(&self->replications, check, self)));
     gtk_list_box_append(GTK_LIST_BOX(list), row);
     CHF_JSON_FOREACH(chf_draft_section(study->draft, "vary"), key, given) {
         add_factor_row(self, list, key, given);
@@ -224,4 +224,5 @@ void chf_extend_dialog_show(GtkWidget *parent, ChfStudy *study) {
                             "dim-label"));
     check(self);
     gtk_window_present(self->window);
+    gtk_widget_child_focus(editor, GTK_DIR_TAB_FORWARD);
 }

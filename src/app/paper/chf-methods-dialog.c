@@ -26,7 +26,9 @@ static void write_done(gpointer label, gpointer job, const GError *error) {
     g_autofree char *failure = error != NULL ? chf_ui_sentence(error->message) : NULL;
     gtk_label_set_label(label, error != NULL ? failure : ((Writing *)job)->text);
     if (window != NULL) {
-        gtk_widget_set_sensitive(gtk_window_get_default_widget(GTK_WINDOW(window)), error == NULL);
+        GtkWidget *copy = gtk_window_get_default_widget(GTK_WINDOW(window));
+        gtk_widget_set_sensitive(copy, error == NULL);
+        gtk_widget_grab_focus(copy);
     }
 }
 

@@ -77,6 +77,7 @@ static void write_done(gpointer window, gpointer job, const GError *error) {
     show_busy(writing->dialog, FALSE);
     if (error != NULL) {
         chf_ui_set_text(writing->dialog->status, text);
+        gtk_widget_grab_focus(gtk_window_get_default_widget(window));
         return;
     }
     GtkWindow *parent = gtk_window_get_transient_for(window);
@@ -192,6 +193,7 @@ static void show(GtkWidget *parent, ChfDocument *document, gboolean is_folder, c
         gtk_widget_hide(self->choices);
         chf_ui_set_text(self->status, _("No experiment has been run yet."));
     }
+    gtk_widget_grab_focus(gtk_window_get_default_widget(self->window));
     gtk_window_present(self->window);
 }
 

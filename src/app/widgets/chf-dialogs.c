@@ -144,11 +144,18 @@ void chf_dialog_confirm(gpointer parent, const char *heading, const char *body, 
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+/* A job can keep a closed dialog alive past its parent, to which GTK would still point. */
+static void forget_parent(GtkWindow *dialog) {
+    gtk_window_set_transient_for(dialog, NULL);
+}
+
 GtkWindow *chf_dialog_new(gpointer parent, const char *title, const char *verb, int width,
                           int height, GtkWidget **content) {
     GtkWindow *dialog = g_object_new(ADW_TYPE_WINDOW, "title", title, "modal", TRUE,
                                      "transient-for", window_of(parent), "destroy-with-parent",
                                      TRUE, "default-width", width, "default-height", height, NULL);
+    g_signal_connect_object(window_of(parent), "destroy", G_CALLBACK(forget_parent), dialog,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     GtkWidget *frame = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     AdwHeaderBar *bar = ADW_HEADER_BAR(chf_ui_add(frame, adw_header_bar_new()));
     GtkWidget *cancel = gtk_button_new_with_label(verb != NULL ? _("Cancel") : _("Close"));
