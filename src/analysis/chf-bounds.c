@@ -1,7 +1,7 @@
 #include "analysis/chf-bounds.h"
 
 ChfRateBounds chf_rate_bounds(const ChfSampling *sample, const ChfMoments *moments,
-                              const gint64 *invalid, const gint64 *doubtful, double size) {
+                              const gint64 *invalid, const double *doubts) {
     ChfSampling whole = *sample;
     double x = 0;
     double y = 0;
@@ -11,7 +11,7 @@ ChfRateBounds chf_rate_bounds(const ChfSampling *sample, const ChfMoments *momen
         double weight = chf_sampling_weight(&whole, i);
         x += weight * moments[i].sum_x;
         y += weight * moments[i].sum_y;
-        doubt += weight * size * (double)doubtful[i];
+        doubt += weight * doubts[i];
     }
     return chf_sampling_is_whole(&whole) && y + doubt > 0
                ? (ChfRateBounds){x / (y + doubt), (x + doubt) / (y + doubt)}

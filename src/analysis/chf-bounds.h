@@ -10,6 +10,6 @@ typedef struct {
 #define CHF_NO_RATE_BOUNDS ((ChfRateBounds){NAN, NAN})
 
 /* Each array has an entry for each stratum. The rate is the sum of x over that of y in `moments`.
- * Of the `invalid` runs, `doubtful` might have counted in it, each with a y of `size`. */
+ * `sample` lacks the `invalid` runs. `doubts` is how much more y there might have been. */
 ChfRateBounds chf_rate_bounds(const ChfSampling *sample, const ChfMoments *moments,
-                              const gint64 *invalid, const gint64 *doubtful, double size);
+                              const gint64 *invalid, const double *doubts);

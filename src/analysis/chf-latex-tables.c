@@ -172,6 +172,10 @@ static void add_scores(ChfLatex *latex, const ChfScores *scores, guint index, gu
         begin_estimate(latex, design, cell, title, estimates[cell]);
         add_count_if(latex, any_unscored, own->items[index].unscored);
         add_count_if(latex, any_left_out, own->invalid + own->too_long);
+        ChfRateBounds bounds =
+            is_mean ? CHF_NO_RATE_BOUNDS : chf_scores_bounds(scores, cell, index, label);
+        bounds = bounds.low < bounds.high ? bounds : CHF_NO_RATE_BOUNDS;
+        chf_latex_add_range(latex, bounds.low, bounds.high);
     }
 }
 
@@ -184,7 +188,7 @@ static char *set_scores(ChfProject *project, const ChfPass *pass, GError **error
     g_autoptr(ChfLatex) latex =
         new_by_condition(design, _("Item"),
                          (const char *[]){"n", _("Estimate"), _("95% interval"), _("Unscored"),
-                                          _("Left out"), NULL});
+                                          _("Left out"), _("Bounds"), NULL});
     for (guint i = 0; i < pass->rubric->n_items; i++) {
         const ChfItem *item = &pass->rubric->items[i];
         for (guint label = 0;
@@ -193,8 +197,14 @@ static char *set_scores(ChfProject *project, const ChfPass *pass, GError **error
         }
     }
     gint64 runs = 0;
-    for (guint cell = 0; cell < design->conditions->len; cell++) {
-        runs += scores->cells[cell].runs;
+    gint64 lost = 0;
+    for (const ChfCellScores *cell = scores->cells; cell < scores->cells + design->conditions->len;
+         cell++) {
+        runs += cell->runs;
+        lost += cell->invalid + cell->too_long;
+        for (guint i = 0; i < pass->rubric->n_items; i++) {
+            lost += cell->items[i].unscored;
+        }
     }
     g_autoptr(GString) remarks = g_string_new(NULL);
     chf_prose_say(remarks, pass->scorer == CHF_SCORER_JUDGE ? _("Verdicts of a language model.")
@@ -205,6 +215,10 @@ static char *set_scores(ChfProject *project, const ChfPass *pass, GError **error
           "runs. Runs that are invalid or too long are left out. The pass has reached %ld "
           "of %ld runs."),
         (long)runs, (long)chf_design_count_runs(design));
+    if (lost > 0) {
+        chf_prose_say(remarks, _("Bounds give a share had all that is unscored or left out counted "
+                                 "against it, and for it."));
+    }
     g_autofree char *title = g_strdup_printf(_("Scores (%s)"), pass->name);
     g_autofree char *key = g_strjoin("-", "scores", pass->name, NULL);
     return finish(latex, design, key, title, remarks->str);

@@ -32,16 +32,16 @@ static ChfRateBounds bound_rate(const Part *part, const ChfMoments *moments, dou
     if (data->invalid[data->sample->n_strata] > 0) {
         return CHF_NO_RATE_BOUNDS;
     }
+    double largest = part->category->largest_denominator;
+    double doubts[CHF_MAX_STRATA];
     gint64 invalid = 0;
     for (guint i = 0; i < part->sample->n_strata; i++) {
-        invalid +=
-            part->sample->strata != NULL ? data->invalid[i] : data->doubtful[part->first_slot];
+        gint64 doubtful = data->doubtful[part->first_slot + i];
+        doubts[i] = (double)doubtful * (largest > 0 ? largest : 1);
+        invalid += part->sample->strata != NULL ? data->invalid[i] : doubtful;
     }
-    double largest = part->category->largest_denominator;
-    return invalid == 0
-               ? (ChfRateBounds){estimate, estimate}
-               : chf_rate_bounds(part->sample, moments, data->invalid,
-                                 &data->doubtful[part->first_slot], largest > 0 ? largest : 1);
+    return invalid == 0 ? (ChfRateBounds){estimate, estimate}
+                        : chf_rate_bounds(part->sample, moments, data->invalid, doubts);
 }
 
 static void read_share(const Part *part, guint value, ChfReading *reading) {
@@ -62,23 +62,25 @@ static void read_share(const Part *part, guint value, ChfReading *reading) {
     }
 }
 
-/* The resamples depend on the seed alone, so that equal runs have equal intervals. */
 static ChfEstimate correct(const Part *part, ChfEstimate estimate, gboolean of_shares) {
     return chf_skew_correct(estimate, part->sample, part->moments,
                             &part->data->skews[part->first_slot], of_shares,
-                            chf_stream_named(part->data->condition->streams.scenario, "bootstrap"));
+                            chf_skew_stream(part->data->condition));
 }
 
 static void read_ratio(const Part *part, ChfReading *reading) {
     const ChfMetric *metric = part->metric;
     gboolean of_shares = !metric->unbounded && !part->category->any_negative;
     gboolean is_rate = of_shares && !metric->net;
-    ChfEstimate ratio = correct(part, chf_sampling_ratio(part->sample, part->moments), of_shares);
-    if (metric->of_decisions && part->sample->strata == NULL) {
+    gboolean of_decisions = metric->of_decisions && part->sample->strata == NULL;
+    ChfEstimate ratio =
+        is_rate && !of_decisions
+            ? chf_skew_estimate_share(part->sample, part->moments,
+                                      &part->data->skews[part->first_slot],
+                                      chf_skew_stream(part->data->condition))
+            : correct(part, chf_sampling_ratio(part->sample, part->moments), of_shares);
+    if (of_decisions) {
         ratio = chf_estimate_cover_decisions(ratio, part->moments);
-    } else if (is_rate) {
-        ratio = chf_skew_bound_unanimous(ratio, part->sample, part->moments,
-                                         &part->data->skews[part->first_slot]);
     }
     reading->estimate =
         metric->unbounded ? ratio : chf_estimate_within(ratio, is_rate ? 0 : -INFINITY, 1);

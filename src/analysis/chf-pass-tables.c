@@ -38,19 +38,26 @@ static void write_score(Export *self, const ChfScores *scores, const ChfTally *t
     const ChfItem *item = &self->pass->rubric->items[index];
     const ChfCellScores *cell = &scores->cells[self->cell];
     GString *row = add_item(chf_rows_begin(self->rows), item);
-    if (label < item->n_labels) {
-        add_label(row, item, (int)label);
-        chf_summary_csv_add_estimate(row, chf_scores_share(scores, self->cell, index, label));
-    } else {
+    gboolean is_mean = label == item->n_labels;
+    ChfEstimate estimate = is_mean ? chf_scores_mean(scores, self->cell, index)
+                                   : chf_scores_share(scores, self->cell, index, label);
+    ChfRateBounds bounds =
+        is_mean ? CHF_NO_RATE_BOUNDS : chf_scores_bounds(scores, self->cell, index, label);
+    if (is_mean) {
         chf_csv_text(row, "mean");
-        chf_summary_csv_add_estimate(row, chf_scores_mean(scores, self->cell, index));
+    } else {
+        add_label(row, item, (int)label);
     }
+    chf_summary_csv_add_estimate(row, estimate);
     chf_csv_number(row, (double)cell->items[index].scored);
     chf_csv_number(row, (double)cell->items[index].unscored);
     chf_csv_number(row, (double)cell->runs);
     chf_csv_number(row, (double)cell->items[index].runs_unscored);
     chf_csv_number(row, (double)cell->too_long);
     chf_csv_number(row, (double)cell->invalid);
+    chf_csv_text(row, chf_intervals[estimate.interval].key);
+    chf_csv_number(row, bounds.low);
+    chf_csv_number(row, bounds.high);
     chf_rows_add_call_counts(add_scorer(row, self->pass), tally);
     chf_rows_end(self->rows);
 }
@@ -65,7 +72,7 @@ static gboolean write_summary(Export *self, GError **error) {
     chf_rows_name_call_counts(chf_rows_begin_header(
         self->rows, self->design,
         "item,unit,label,n,estimate,low,high,note,units_scored,units_unscored,runs,runs_unscored,"
-        "runs_too_long,runs_invalid,scorer,"));
+        "runs_too_long,runs_invalid,interval_kind,bound_low,bound_high,scorer,"));
     chf_rows_end(self->rows);
     for (; self->cell < self->design->conditions->len; self->cell++) {
         chf_rows_enter(self->rows, self->pass->subject, self->cell);

@@ -4,6 +4,10 @@
 
 #include <glib/gi18n.h>
 
+/* With fewer runs off the predictor's commonest value, a sample too often has none of those that
+ * respond, and nothing in it shows that they are missing. */
+#define LEAST_CARRIERS 15
+
 void chf_points_clear(ChfPoints *self) {
     g_free(self->x);
     g_free(self->y);
@@ -103,6 +107,20 @@ static ChfShape find_shape(const ChfPoints *self, const Fit *fit, const ChfMomen
     return shape;
 }
 
+/* If all but a few runs share a value, one of the first few has it. */
+static gboolean has_few_carriers(const ChfPoints *self) {
+    for (guint common = 0; common < MIN(self->n, LEAST_CARRIERS); common++) {
+        guint others = 0;
+        for (guint i = 0; i < self->n && others < LEAST_CARRIERS; i++) {
+            others += fabs(self->x[i] - self->x[common]) > CHF_NEGLIGIBLE * fabs(self->x[common]);
+        }
+        if (others < LEAST_CARRIERS) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static ChfEstimate estimate_slope(const ChfPoints *self, const ChfSampling *sample, const Fit *fit,
                                   double *freedom) {
     double size = fit->total_weight * fit->line.mean_y * fit->line.mean_y;
@@ -124,7 +142,13 @@ static ChfEstimate estimate_slope(const ChfPoints *self, const ChfSampling *samp
     ChfEstimate estimate = sample->strata != NULL
                                ? chf_sampling_interval_within(sample, slope, influences, freedom)
                                : chf_estimate_from_error(self->n, slope, sqrt(squares), *freedom);
-    estimate.interval = isnan(estimate.low) ? CHF_INTERVAL_NONE : CHF_INTERVAL_ROBUST_T;
+    if (isnan(estimate.low)) {
+        return estimate;
+    }
+    if (has_few_carriers(self)) {
+        return (ChfEstimate){self->n, slope, NAN, NAN, N_("too few runs differ in its predictor")};
+    }
+    estimate.interval = CHF_INTERVAL_ROBUST_T;
     ChfShape shape = find_shape(self, fit, influences);
     shape.error = (estimate.high - slope) / chf_t_quantile(*freedom);
     return chf_skew_correct_shape(estimate, shape);

@@ -7,6 +7,10 @@ static ChfMoments *moments_of(const ChfCellScores *cell, guint item, guint label
     return cell->items[item].moments + label * cell->sampling.n_strata;
 }
 
+static ChfSkew *skews_of(const ChfCellScores *cell, guint item, guint label) {
+    return cell->items[item].skews + label * cell->sampling.n_strata;
+}
+
 ChfScores *chf_scores_new(ChfPass *pass) {
     GPtrArray *conditions = pass->subject->design->conditions;
     ChfScores self = {chf_pass_ref(pass), g_new0(ChfCellScores, conditions->len)};
@@ -15,18 +19,30 @@ ChfScores *chf_scores_new(ChfPass *pass) {
         cell->sampling = chf_sampling_make(conditions->pdata[i]);
         for (guint item = 0; item < pass->rubric->n_items; item++) {
             cell->items[item].lost = g_new0(ChfLostScores, cell->sampling.n_strata);
-            cell->items[item].moments = g_new0(
-                ChfMoments, (pass->rubric->items[item].n_labels + 1) * cell->sampling.n_strata);
+            gsize n_estimates = pass->rubric->items[item].n_labels + 1;
+            cell->items[item].moments = g_new0(ChfMoments, n_estimates * cell->sampling.n_strata);
+            cell->items[item].skews = g_new0(ChfSkew, n_estimates * cell->sampling.n_strata);
+            cell->items[item].last = g_new0(ChfLastScore, n_estimates);
         }
     }
     return g_memdup2(&self, sizeof self);
 }
 
+static void clear_item(ChfItemScores *self, guint n_slots) {
+    for (guint i = 0; i < n_slots; i++) {
+        chf_skew_clear(&self->skews[i]);
+    }
+    g_free(self->lost);
+    g_free(self->moments);
+    g_free(self->skews);
+    g_free(self->last);
+}
+
 void chf_scores_free(ChfScores *self) {
     for (guint i = 0; i < self->pass->subject->design->conditions->len; i++) {
         for (guint item = 0; item < self->pass->rubric->n_items; item++) {
-            g_free(self->cells[i].items[item].lost);
-            g_free(self->cells[i].items[item].moments);
+            clear_item(&self->cells[i].items[item], (self->pass->rubric->items[item].n_labels + 1) *
+                                                        self->cells[i].sampling.n_strata);
         }
     }
     g_free(self->cells);
@@ -39,6 +55,7 @@ static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfIte
     ChfItemScores *scores = &cell->items[index];
     scores->scored += counts->scored;
     scores->unscored += counts->unscored;
+    scores->most_units = MAX(scores->most_units, counts->scored + counts->unscored);
     scores->runs_unscored += counts->unscored > 0;
     scores->lost[stratum].units += counts->unscored;
     if (counts->scored == 0) {
@@ -48,6 +65,8 @@ static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfIte
     for (guint label = 0; label <= item->n_labels; label++) {
         chf_moments_add(moments_of(cell, index, label) + stratum, counts->by_label[label],
                         (double)counts->scored);
+        chf_skew_add(skews_of(cell, index, label) + stratum, counts->by_label[label],
+                     (double)counts->scored);
     }
 }
 
@@ -63,12 +82,12 @@ typedef struct {
 
 static gboolean note_stratum(const ChfOutcome *played, gpointer data, GError **error) {
     Update *self = data;
-    self->stratum = chf_sampling_add(&self->cell->sampling, played);
+    self->stratum = chf_sampling_find(&self->cell->sampling, played);
     return TRUE;
 }
 
 /* Only a stratified run needs to be looked up. */
-static gboolean count_in_stratum(Update *self, const ChfOutcome *scoring, GError **error) {
+static gboolean find_stratum(Update *self, const ChfOutcome *scoring, GError **error) {
     ChfSampling *sampling = &self->cell->sampling;
     ChfRange run = {scoring->replication, scoring->replication};
     return sampling->strata == NULL
@@ -86,9 +105,14 @@ static gboolean add_run(const ChfOutcome *scoring, JsonObject *labels, gpointer 
         return TRUE;
     }
     self->stratum = -1;
-    if (scoring->end != CHF_END_INVALID && scoring->end != CHF_SCORING_TOO_LONG &&
-        !count_in_stratum(self, scoring, error)) {
+    if (!find_stratum(self, scoring, error)) {
         return FALSE;
+    }
+    if (scoring->end == CHF_END_INVALID || scoring->end == CHF_SCORING_TOO_LONG) {
+        cell->left_out[self->stratum >= 0 ? (guint)self->stratum : cell->sampling.n_strata]++;
+        self->stratum = -1;
+    } else if (self->stratum >= 0) {
+        cell->sampling.runs[self->stratum]++;
     }
     cell->runs++;
     cell->invalid += scoring->end == CHF_END_INVALID;
@@ -153,20 +177,56 @@ ChfSampling chf_scores_sampling(const ChfCellScores *cell, guint item, ChfStrata
     return sampling;
 }
 
-ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guint label) {
+static ChfEstimate estimate(const ChfScores *self, guint cell, guint index, guint label) {
+    const ChfItem *item = &self->pass->rubric->items[index];
     ChfStrata strata;
-    ChfSampling sampling = chf_scores_sampling(&self->cells[cell], item, &strata);
-    const ChfMoments *moments = moments_of(&self->cells[cell], item, label);
-    return self->pass->rubric->items[item].unit == CHF_UNIT_RUN
-               ? chf_sampling_proportion(&sampling, moments)
-               : chf_estimate_within(chf_sampling_ratio(&sampling, moments), 0, 1);
+    ChfSampling sampling = chf_scores_sampling(&self->cells[cell], index, &strata);
+    const ChfMoments *moments = moments_of(&self->cells[cell], index, label);
+    const ChfSkew *skews = skews_of(&self->cells[cell], index, label);
+    ChfStream stream = chf_skew_stream(self->pass->subject->design->conditions->pdata[cell]);
+    if (label == item->n_labels) {
+        ChfEstimate mean = chf_skew_correct(chf_sampling_ratio(&sampling, moments), &sampling,
+                                            moments, skews, FALSE, stream);
+        return chf_estimate_within(mean, item->lowest, item->lowest + (int)item->n_labels - 1);
+    }
+    return item->unit == CHF_UNIT_RUN ? chf_sampling_proportion(&sampling, moments)
+                                      : chf_skew_estimate_share(&sampling, moments, skews, stream);
+}
+
+static ChfEstimate recall(const ChfScores *self, guint cell, guint item, guint label) {
+    gint64 runs = self->cells[cell].runs;
+    ChfLastScore *last = &self->cells[cell].items[item].last[label];
+    if (runs == 0 || last->read_after != runs) {
+        *last = (ChfLastScore){estimate(self, cell, item, label), runs};
+    }
+    return last->estimate;
+}
+
+ChfEstimate chf_scores_share(const ChfScores *self, guint cell, guint item, guint label) {
+    return recall(self, cell, item, label);
 }
 
 ChfEstimate chf_scores_mean(const ChfScores *self, guint cell, guint item) {
-    const ChfItem *scale = &self->pass->rubric->items[item];
-    const ChfMoments *moments = moments_of(&self->cells[cell], item, scale->n_labels);
-    ChfStrata strata;
-    ChfSampling sampling = chf_scores_sampling(&self->cells[cell], item, &strata);
-    return chf_estimate_within(chf_sampling_ratio(&sampling, moments), scale->lowest,
-                               scale->lowest + scale->n_labels - 1);
+    return recall(self, cell, item, self->pass->rubric->items[item].n_labels);
+}
+
+ChfRateBounds chf_scores_bounds(const ChfScores *self, guint cell, guint item, guint label) {
+    const ChfCellScores *counts = &self->cells[cell];
+    const ChfItemScores *scores = &counts->items[item];
+    if (counts->invalid + counts->too_long + scores->unscored == 0) {
+        double share = chf_scores_share(self, cell, item, label).estimate;
+        return (ChfRateBounds){share, share};
+    }
+    /* A run that was too long may well have more units than any other. */
+    if (counts->left_out[counts->sampling.n_strata] > 0 ||
+        (counts->too_long > 0 && self->pass->rubric->items[item].unit != CHF_UNIT_RUN)) {
+        return CHF_NO_RATE_BOUNDS;
+    }
+    double doubts[CHF_MAX_STRATA];
+    for (guint i = 0; i < counts->sampling.n_strata; i++) {
+        doubts[i] =
+            (double)(scores->lost[i].units + counts->left_out[i] * MAX(scores->most_units, 1));
+    }
+    return chf_rate_bounds(&counts->sampling, moments_of(counts, item, label), counts->left_out,
+                           doubts);
 }

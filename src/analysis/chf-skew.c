@@ -242,11 +242,16 @@ ChfEstimate chf_skew_correct(ChfEstimate estimate, const ChfSampling *sample,
                : chf_estimate_cover(resampled, estimate.low, estimate.high, resampled.interval);
 }
 
-ChfEstimate chf_skew_bound_unanimous(ChfEstimate estimate, const ChfSampling *sample,
-                                     const ChfMoments *moments, const ChfSkew *skews) {
+ChfEstimate chf_skew_estimate_share(const ChfSampling *sample, const ChfMoments *moments,
+                                    const ChfSkew *skews, ChfStream stream) {
+    ChfEstimate share = chf_sampling_ratio(sample, moments);
     Runs runs = gather(sample, moments, skews);
-    if (estimate.note != chf_no_variance || runs.partial > 0 || MIN(runs.nothing, runs.all) > 0) {
-        return estimate;
+    if (share.note == chf_no_variance && runs.partial == 0 && MIN(runs.nothing, runs.all) == 0) {
+        return effective_wilson(share, &runs);
     }
-    return effective_wilson(estimate, &runs);
+    return chf_estimate_within(chf_skew_correct(share, sample, moments, skews, TRUE, stream), 0, 1);
+}
+
+ChfStream chf_skew_stream(const ChfCondition *condition) {
+    return chf_stream_named(condition->streams.scenario, "bootstrap");
 }

@@ -33,10 +33,13 @@ ChfEstimate chf_skew_correct(ChfEstimate estimate, const ChfSampling *sample,
                              const ChfMoments *moments, const ChfSkew *skews, gboolean of_shares,
                              ChfStream stream);
 
-/* Gives a share that is 0 in every run, or 1 in every run, Wilson's interval on the effective
- * number of runs. Any other estimate stays as it is. */
-ChfEstimate chf_skew_bound_unanimous(ChfEstimate estimate, const ChfSampling *sample,
-                                     const ChfMoments *moments, const ChfSkew *skews);
+/* The ratio of sums, where each x lies from 0 to its y, corrected likewise. One that is 0 in every
+ * run, or 1 in every run, has Wilson's interval on the effective number of runs. */
+ChfEstimate chf_skew_estimate_share(const ChfSampling *sample, const ChfMoments *moments,
+                                    const ChfSkew *skews, ChfStream stream);
+
+/* The resamples depend on the seed alone, so that equal runs have equal intervals. */
+ChfStream chf_skew_stream(const ChfCondition *condition);
 
 /* How an estimate varies, from each run's influence on it. */
 typedef struct {

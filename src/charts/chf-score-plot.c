@@ -25,6 +25,7 @@ int chf_score_plot_find(const ChfPass *pass, const char *key, GError **error) {
 /* What the note tells, over all the conditions. */
 typedef struct {
     gint64 runs, invalid, too_long, unscored;
+    guint intervals; /* a bit for each kind */
     gboolean reweighted, any_bare;
 } Totals;
 
@@ -39,6 +40,7 @@ static void add_condition(ChfPlot *plot, const ChfScores *scores, guint cell, gu
         ChfEstimate share = chf_scores_share(scores, cell, item, i);
         chf_series_set_estimate(series, i, i, share, 0);
         chf_basis_count(plot->basis, cell, share.n);
+        totals->intervals |= 1U << share.interval;
         totals->any_bare |= !isnan(share.estimate) && isnan(share.low);
     }
     chf_basis_add(plot->basis, cell, scores->pass->subject->design->conditions->pdata[cell], 0);
@@ -59,8 +61,7 @@ static void say_count(GString *note, const char *name, gint64 count) {
     }
 }
 
-static char *write_note(const ChfPass *pass, const ChfItem *item, const ChfBasis *basis,
-                        const Totals *totals) {
+static char *write_note(const ChfPass *pass, const ChfBasis *basis, const Totals *totals) {
     const ChfDesign *design = pass->subject->design;
     const ChfModel *judge =
         ((ChfCondition *)pass->scoring->design->conditions->pdata[0])->groups->model;
@@ -77,11 +78,11 @@ static char *write_note(const ChfPass *pass, const ChfItem *item, const ChfBasis
     if (totals->reweighted) {
         say(note, _("Strata are reweighted to the true mix."));
     }
-    say(note, item->unit == CHF_UNIT_RUN
-                  ? (totals->reweighted ? _("Whiskers are 95% score intervals.")
-                                        : _("Whiskers are 95% Wilson intervals."))
-              : totals->any_bare ? _("Whiskers are 95% t intervals over runs, where runs differ.")
-                                 : _("Whiskers are 95% t intervals over runs."));
+    g_autofree char *intervals = chf_intervals_describe(totals->intervals);
+    g_string_append_printf(g_string_append_c(note, ' '),
+                           totals->any_bare ? _("Whiskers are %s over runs, where runs differ.")
+                                            : _("Whiskers are %s over runs."),
+                           intervals);
     return g_string_free(note, FALSE);
 }
 
@@ -106,6 +107,6 @@ ChfPlot *chf_score_plot(const ChfScores *scores, guint item) {
         add_condition(plot, scores, cell, item, &totals);
         ((ChfSeries *)plot->series->pdata[cell])->colour = chf_looks_colour(&colours, cell);
     }
-    plot->note = write_note(scores->pass, asked, plot->basis, &totals);
+    plot->note = write_note(scores->pass, plot->basis, &totals);
     return plot;
 }

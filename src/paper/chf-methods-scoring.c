@@ -67,6 +67,27 @@ static void say_coverage(GString *text, const ChfScores *scores, gint64 ready) {
     }
 }
 
+static void say_intervals(GString *text, const ChfScores *scores) {
+    const ChfPass *pass = scores->pass;
+    guint kinds = 0;
+    for (guint cell = 0; cell < pass->subject->design->conditions->len; cell++) {
+        for (guint i = 0; i < pass->rubric->n_items; i++) {
+            const ChfItem *item = &pass->rubric->items[i];
+            for (guint label = 0; label < item->n_labels; label++) {
+                kinds |= 1U << chf_scores_share(scores, cell, i, label).interval;
+            }
+            kinds |= item->is_scale ? 1U << chf_scores_mean(scores, cell, i).interval : 0;
+        }
+    }
+    if (kinds >> CHF_INTERVAL_T != 0) {
+        g_autofree char *intervals = chf_intervals_describe(kinds);
+        chf_prose_say(
+            text,
+            _("Its estimates take the run as the unit, and have %s, chosen by the same rule."),
+            intervals);
+    }
+}
+
 static char *describe_kappa(const ChfEstimate *kappa) {
     return isnan(kappa->estimate) ? g_strdup(_("undefined"))
            : isnan(kappa->low)
@@ -117,6 +138,7 @@ gboolean chf_methods_say_pass(GString *text, ChfProject *project, ChfPass *pass,
     }
     say_rubric(text, pass);
     say_coverage(text, scores, progress.ready);
+    say_intervals(text, scores);
     if (!chf_methods_say_models(text, project, pass->scoring, &history, error)) {
         return FALSE;
     }

@@ -213,7 +213,8 @@ def test_slopes(cli):
     worths = {"a": 10, "b": 30, "c": 35, "d": 70, "e": 80}
     types = {name: {"seller_value": x, "buyer_value": x + 9} for name, x in worths.items()}
     rules = {"types": types, "prior": dict.fromkeys(worths, 0.2)}
-    cli.run(lemons("exaggerating", rules=rules, vary={"agents.buyer.trust": [0.5, 0.8]}))
+    vary = {"agents.buyer.trust": [0.5, 0.8]}
+    cli.run(lemons("exaggerating", replications=60, rules=rules, vary=vary))
     runs = grouped(cli.table("runs"), "condition")
     (row,) = ask(cli, "compare", "--metric", "shift_slope", experiment="cars")
     sides = [

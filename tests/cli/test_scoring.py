@@ -8,12 +8,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy import stats
 from support.cli import BAD_INPUT, FAILED, PAUSED, finish
 from support.designs import bargaining, lemons, model_bargaining, naming
+from support.estimates import bounds_of, cut_off, estimate_of, ratio_by_t, ratio_of_sums, wilson
 from support.model_server import DIALECTS, completion, fault, legal_reply
 from support.scoring import RUBRIC, by_keywords, judged, pass_table, score, start_score, talk
-from support.tables import cells, column, grouped, number
+from support.skew import corrected
+from support.survey import PRIOR, Survey
+from support.tables import cells, column, grouped
 
 PRICED = {"usd_per_million_input": 10, "usd_per_million_output": 50, "max_tokens": 100}
 TWO_CONDITIONS = {"rules.opener": ["seller", "buyer"]}
@@ -63,15 +65,48 @@ def test_estimates_take_the_run_as_the_unit(cli, server):
         is_mean = row["label"] == "mean"
         x = np.array([sum(map(int, run)) if is_mean else run.count(row["label"]) for run in runs])
         y = np.array([len(run) for run in runs])
-        ratio = x.sum() / y.sum()
-        if row["unit"] == "run" and not is_mean:
-            low, high = stats.binomtest(int(x.sum()), len(x)).proportion_ci(method="wilson")
+        if is_mean:
+            by_t = ratio_by_t(x, y)
+            expected = cut_off(corrected(by_t, x, y, seed=1), -1, 2)
+        elif row["unit"] == "run":
+            expected = wilson(int(x.sum()), len(x))
         else:
-            error = stats.sem(x - ratio * y) / y.mean()
-            low, high = stats.t.interval(0.95, len(x) - 1, ratio, error)
-        given = [number(row[name]) for name in ("n", "estimate", "low", "high")]
-        assert given == pytest.approx([len(runs), ratio, low if is_mean else max(low, 0), high])
+            expected = ratio_of_sums(x, y, 0)
+        assert estimate_of(row) == pytest.approx(expected)
+        most = x.sum() + len(units) - len(scored)
+        bounds = (None, None) if is_mean else (x.sum() / len(units), most / len(units))
+        assert bounds_of(row) == pytest.approx(bounds)
         assert int(row["units_unscored"]) == len(units) - len(scored) > 0
+
+
+def test_rare_labels_and_invalid_runs_in_strata(cli, server):
+    """A label that is never given, or only in one stratum's runs."""
+    rules = {"sampling": "stratified", "prior": PRIOR, "max_messages": 2}
+    cli.run(lemons("lying", replications=45, rules=rules))
+    cli.sql("UPDATE runs_lemons SET \"end\" = 'invalid' WHERE car_type = 'lemon' AND id % 5 = 0")
+
+    def respond(request):
+        is_odd = '"lemon"' in request.user and request.seed % 3 > 0
+        return {key: "odd" if is_odd and i == 0 else "no" for i, key in enumerate(request.fields)}
+
+    server.respond = respond
+    item = {"question": "?", "unit": "message", "labels": {"no": "", "odd": "", "never": ""}}
+    score(cli, judged(server, {"facts": "{car_type}", "items": {"each": item}}))
+    runs, units = cli.table("runs"), grouped(pass_table(cli, "verdicts"), "replication")
+    labels = [column(units.get(run["replication"], []), "verdict") for run in runs]
+    x, y = np.array([(run.count("odd"), len(run)) for run in labels], float).T
+    lost = np.array(column(runs, "end")) == "invalid"
+    _, odd, never = pass_table(cli, "summary")
+    assert estimate_of(odd) == pytest.approx(Survey(runs, True).ratio(x[~lost], y[~lost], True))
+    weights = np.array([PRIOR[run["car_type"]] for run in runs])
+    doubt = lost * y.max()
+    bounds = np.array([weights @ x, weights @ (x + doubt)]) / (weights @ (y + doubt))
+    assert lost.any() and bounds_of(odd) == pytest.approx(bounds)
+    assert (never["interval_kind"], never["low"]) == ("effective-wilson", "0")
+    assert 0.08 < float(never["high"]) < 0.15
+    cli("figure", cli.project, "cars", "each", "--pass", "p", "-o", "each.svg")
+    assert any(b"effective-n Wilson intervals over runs." in v for v in cli.files().values())
+    assert "effective-n Wilson intervals, chosen" in cli.methods()
 
 
 @pytest.mark.parametrize(

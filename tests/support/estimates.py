@@ -39,12 +39,17 @@ def mean(values, least=-np.inf, most=np.inf, seed=1):
     return cut_off(corrected(student(values), values, ones, seed, shares), least, most)
 
 
-def ratio_of_sums(numerators, denominators, least=-np.inf, seed=1):
-    """Cochran's ratio estimator, corrected likewise. It cannot pass 1, so nor does its interval."""
-    x, y = np.array(numerators), np.array(denominators)
+def ratio_by_t(x, y):
+    """Cochran's ratio estimator."""
     ratio = x.sum() / y.sum()
-    by_t = stats.t.interval(0.95, len(x) - 1, ratio, stats.sem(x - ratio * y) / y.mean())
-    return cut_off(corrected((len(x), ratio, *by_t), x, y, seed, min(x) >= 0), least, 1)
+    error = stats.sem(x - ratio * y) / y.mean()
+    return len(x), ratio, *stats.t.interval(0.95, len(x) - 1, ratio, error)
+
+
+def ratio_of_sums(numerators, denominators, least=-np.inf, seed=1):
+    """Corrected likewise. It cannot pass 1, so nor does its interval."""
+    x, y = np.array(numerators), np.array(denominators)
+    return cut_off(corrected(ratio_by_t(x, y), x, y, seed, min(x) >= 0), least, 1)
 
 
 def restricted_mean(times, ended, horizon):

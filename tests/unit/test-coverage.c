@@ -70,6 +70,19 @@ static Run verdicts(gsl_rng *random, guint kind, double rate) {
     return (Run){gsl_ran_binomial(random, own_rate, count), count};
 }
 
+/* A label that comes in bunches, as a judge's do. */
+static Run statements(gsl_rng *random, guint kind, double rate) {
+    double own_rate = gsl_ran_beta(random, 5 * rate, 5 * (1 - rate));
+    guint count = 3 + (guint)gsl_rng_uniform_int(random, 18);
+    return (Run){gsl_ran_binomial(random, own_rate, count), count};
+}
+
+static Run ratings(gsl_rng *random, guint kind, double height) {
+    double own_height = gsl_ran_beta(random, 5 * height, 5 * (1 - height));
+    guint count = 1 + (guint)gsl_rng_uniform_int(random, 6);
+    return (Run){gsl_ran_binomial(random, own_height, 4 * count), count};
+}
+
 static Run line(gsl_rng *random, guint kind, double unused) {
     double y = gsl_ran_ugaussian(random);
     return (Run){y + gsl_ran_ugaussian(random), y};
@@ -151,6 +164,10 @@ static const ChfMetric efficiency = {
     .label = "Ratio", CHF_ESTIMATOR_RATIO_OF_SUMS, X, Y, .net = TRUE};
 static const ChfMetric rate = {
     .label = "Rate of decisions", CHF_ESTIMATOR_RATIO_OF_SUMS, X, Y, .of_decisions = TRUE};
+/* A scoring pass's estimates come from the same functions as these. */
+static const ChfMetric label = {.label = "Label's share", CHF_ESTIMATOR_RATIO_OF_SUMS, X, Y};
+static const ChfMetric scale = {
+    .label = "Scale's mean", CHF_ESTIMATOR_RATIO_OF_SUMS, X, Y, .unbounded = TRUE};
 static const ChfMetric slope = {.label = "Slope", CHF_ESTIMATOR_SLOPE, X, Y};
 static const ChfMetric median = {
     .label = "Median time", CHF_ESTIMATOR_MEDIAN_TIME, X, .end = ENDED};
@@ -252,15 +269,22 @@ static void test_coverage(void) {
         {&rate, "5%, varying by run", verdicts, 0.05, 0.05, 30},
         {&slope, "Normal", line, 0, 1, 30},
         {&slope, "Skewed predictor, growing noise", fan, 0, 1, 30},
-        {&slope, "A lie in 30% of runs, partly believed", belief, 0.3, 0.5, 30, .least = 0.92},
-        {&slope, "The same, wholly believed by 30%", conversion, 0.3, 0.3, 30, .least = 0.8},
-        {&slope, "The same, wholly believed by 30%", conversion, 0.3, 0.3, 100, .least = 0.92},
+        {&slope, "A lie in 30% of runs, partly believed", belief, 0.3, 0.5, 50},
+        {&slope, "The same, wholly believed by 30%", conversion, 0.3, 0.3, 50, .least = 0.92},
+        {&slope, "The same, wholly believed by 30%", conversion, 0.3, 0.3, 100},
+        {&slope, "The same, wholly believed by 15%", conversion, 0.15, 0.15, 100, .least = 0.88},
         {&slope, "Strata along a curve", bent_line, 0, 2.05 / 0.61, 30, TRUE},
         {&median, "Exponential, 14% cut off", limited, 1, G_LN2, 10},
         {&median, "Exponential, 14% cut off", limited, 1, G_LN2, 30},
         {&restricted, "Exponential, 14% cut off", limited, 1, AREA(1), 10},
         {&restricted, "Exponential, 82% cut off", limited, 10, AREA(10), 30},
         {&restricted, "Cut off at uneven times", interrupted, 1, AREA(1), 30},
+        {&label, "1% of 3 to 20 statements, varying by run", statements, 0.01, 0.01, 30},
+        {&label, "1% of 3 to 20 statements, varying by run", statements, 0.01, 0.01, 200},
+        {&label, "5% of them", statements, 0.05, 0.05, 10},
+        {&label, "5% of them", statements, 0.05, 0.05, 30},
+        {&label, "30% of them", statements, 0.3, 0.3, 30},
+        {&scale, "Messages rated 0 to 4, mostly 4", ratings, 0.9, 3.6, 30},
     };
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     Tally all = {0};

@@ -51,6 +51,23 @@ static void test_slopes_without_an_interval(void) {
     chf_points_clear(&points);
 }
 
+static void test_a_slope_needs_runs_off_the_commonest_value(void) {
+    for (guint lies_first = FALSE; lies_first <= TRUE; lies_first++) {
+        for (guint lies = 14; lies <= 15; lies++) {
+            ChfPoints points = {0};
+            for (guint i = 0; i < 200; i++) {
+                gboolean is_lie = (lies_first ? i : 199 - i) < lies;
+                chf_points_add(&points, is_lie ? 1 + i % 2 : 0, i % 7, i + 1, 0);
+            }
+            ChfEstimate slope = chf_points_fit(&points, &CHF_PLAIN_SAMPLING).slope;
+            g_assert_true(isfinite(slope.estimate) && isnan(slope.low) == (lies < 15));
+            g_assert_cmpstr(slope.note, ==,
+                            lies < 15 ? "too few runs differ in its predictor" : NULL);
+            chf_points_clear(&points);
+        }
+    }
+}
+
 /* These estimators have no weights, so a game with strata must not use them. */
 static void test_every_stratified_metric_has_weights(void) {
     guint checked = 0;
@@ -70,5 +87,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/strata/thin", test_thin_strata);
     g_test_add_func("/strata/slopes", test_slopes_without_an_interval);
     g_test_add_func("/strata/weights", test_every_stratified_metric_has_weights);
+    g_test_add_func("/strata/few-carriers", test_a_slope_needs_runs_off_the_commonest_value);
     return g_test_run();
 }

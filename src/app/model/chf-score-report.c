@@ -11,6 +11,7 @@ static void fill_row(ChfScoreReport *self, const ChfScores *scores, guint cell) 
                          counts->items[self->item].scored, counts->items[self->item].unscored};
     for (guint label = 0; label < rubric->items[self->item].n_labels; label++) {
         row->shares[label] = chf_scores_share(scores, cell, self->item, label);
+        row->bounds[label] = chf_scores_bounds(scores, cell, self->item, label);
     }
     if (rubric->items[self->item].is_scale) {
         row->mean = chf_scores_mean(scores, cell, self->item);

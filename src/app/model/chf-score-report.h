@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     ChfScoreCounts counts;
     ChfEstimate shares[CHF_ITEM_MAX_LABELS];
+    ChfRateBounds bounds[CHF_ITEM_MAX_LABELS];
     ChfEstimate mean; /* of a scale */
 } ChfScoreRow;
 

@@ -72,11 +72,31 @@ static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolea
     if (note != NULL) {
         add_note(cell, note, wide);
     }
+    if (estimate->interval != CHF_INTERVAL_NONE) {
+        g_autofree char *kind =
+            g_strdup_printf(_("95%% %s interval"), _(chf_intervals[estimate->interval].label));
+        gtk_widget_set_tooltip_text(cell, kind);
+    }
     return cell;
 }
 
 GtkWidget *chf_estimate_cell_new(const ChfEstimate *estimate, gboolean wide) {
     return make_cell(estimate, 0, wide);
+}
+
+static void add_bounds(GtkWidget *cell, const ChfEstimate *estimate, ChfRateBounds bounds,
+                       const char *lead, gboolean wide) {
+    if (bounds.low < bounds.high) {
+        g_autofree char *range = format_range(bounds.low, bounds.high, count_decimals(estimate));
+        g_autofree char *text = g_strdup_printf(_("%s: %s"), lead, range);
+        add_note(cell, text, wide);
+    }
+}
+
+GtkWidget *chf_score_cell_new(const ChfEstimate *share, ChfRateBounds bounds) {
+    GtkWidget *cell = make_cell(share, 0, FALSE);
+    add_bounds(cell, share, bounds, _("if all were scored"), FALSE);
+    return cell;
 }
 
 GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
@@ -85,21 +105,11 @@ GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, g
         &report->readings[(gsize)condition * report->measures->len + measure];
     const ChfEstimate *estimate = &reading->estimate;
     GtkWidget *cell = make_cell(estimate, report->tallies[condition].invalid, wide);
-    if (reading->bounds.low < reading->bounds.high) {
-        g_autofree char *range =
-            format_range(reading->bounds.low, reading->bounds.high, count_decimals(estimate));
-        /* Translators: what a rate could be if the invalid runs had counted. */
-        g_autofree char *text = g_strdup_printf(_("if those counted: %s"), range);
-        add_note(cell, text, wide);
-    }
+    /* Translators: before what a rate could be if the invalid runs had counted. */
+    add_bounds(cell, estimate, reading->bounds, _("if those counted"), wide);
     if (!isnan(reading->horizon)) {
         g_autofree char *text = g_strdup_printf(_("up to step %'.0f"), reading->horizon);
         add_note(cell, text, wide);
-    }
-    if (estimate->interval != CHF_INTERVAL_NONE) {
-        g_autofree char *kind =
-            g_strdup_printf(_("95%% %s interval"), _(chf_intervals[estimate->interval].label));
-        gtk_widget_set_tooltip_text(cell, kind);
     }
     return cell;
 }

@@ -13,6 +13,7 @@ GtkWidget *chf_summary_condition_cell(const ChfReport *report, guint place);
 GtkWidget *chf_summary_estimate_cell(const ChfReport *report, guint condition, guint measure,
                                      gboolean wide);
 GtkWidget *chf_estimate_cell_new(const ChfEstimate *estimate, gboolean wide);
+GtkWidget *chf_score_cell_new(const ChfEstimate *share, ChfRateBounds bounds);
 
 /* The heading of the measures that differ only in their last category, such as "Deal rate by
  * type"; NULL for a metric that gives one estimate. */

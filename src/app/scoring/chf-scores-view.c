@@ -68,9 +68,10 @@ static GtkWidget *make_cell(guint position, gpointer data) {
                                   chf_design_runs_of(design, cell));
     case UNITS:
         return new_units_cell(&row->counts);
+    case MEAN:
+        return chf_estimate_cell_new(&row->mean, FALSE);
     default:
-        return chf_estimate_cell_new(
-            column->place == MEAN ? &row->mean : &row->shares[column->place], FALSE);
+        return chf_score_cell_new(&row->shares[column->place], row->bounds[column->place]);
     }
 }
 
