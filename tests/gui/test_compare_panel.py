@@ -5,7 +5,7 @@ import json
 import pytest
 from support.cli import read_csv
 from support.designs import bargaining, lemons, model_bargaining
-from support.desktop import BUTTON, IMAGE, LABEL, TAB
+from support.desktop import BUTTON, IMAGE, LABEL, TAB, wait_for
 from support.scoring import by_keywords, score
 
 DIFFERENCE = "~Smallest difference that would matter"
@@ -53,8 +53,8 @@ def test_scores_are_compared_and_their_plot_exported(launch, cli):
     window.click(BUTTON, "Export the forest plot")
     window.click(BUTTON, "Export…")
     window.choose_file(cli.folder / "forest.pdf")
-    window.find(LABEL, "~Exported")
-    assert cli.files()["forest.caption.txt"].startswith(b"Exaggeration: yes")
+    wait_for((cli.folder / "forest.caption.txt").exists, "the caption")
+    assert (cli.folder / "forest.caption.txt").read_text().startswith("Exaggeration: yes")
     window.quit()
 
 

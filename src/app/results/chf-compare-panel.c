@@ -295,13 +295,11 @@ static GtkWidget *add_button(ChfComparePanel *self, GtkWidget *box, const char *
 
 static void add_results(ChfComparePanel *self, GtkWidget *box) {
     self->notice =
-        chf_ui_add(box, chf_ui_label(_("Unfinished: these rest on the first runs. To "
-                                       "stop because p has become small makes it wrong."),
+        chf_ui_add(box, chf_ui_label(_("Unfinished: these rest on the first runs. If you stop "
+                                       "because p has become small, p is no longer valid."),
                                      "warning"));
-    GtkWidget *head = chf_ui_add(
-        box,
-        chf_ui_heading(
-            NULL, _("Each effect is the first condition less the second, with its 95% interval")));
+    GtkWidget *head =
+        chf_ui_add(box, chf_ui_heading(NULL, _("First condition less second, with 95% intervals")));
     self->title = gtk_widget_get_first_child(gtk_widget_get_first_child(head));
     add_button(self, head, _("Replications Needed…"), plan_power);
     chf_ui_named(add_button(self, head, _("Export Table…"), export_table),

@@ -22,20 +22,32 @@ static int count_decimals(const ChfContrast *contrast) {
 }
 
 static char *format(double value, int decimals) {
+    value = fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value; /* never -0.00 */
     return isnan(value) ? g_strdup("–")
                         : g_strdup_printf(fabs(value) < 1e12 ? "%'.*f" : "%.*e", decimals, value);
 }
 
-static GtkWidget *new_effect_cell(const ChfEstimate *effect, int decimals) {
+static void add_remark(GtkWidget *cell, const char *text) {
+    GtkWidget *label = chf_ui_add(cell, chf_ui_label(text, "caption dim-label"));
+    gtk_label_set_max_width_chars(GTK_LABEL(label), NAME_WIDTH);
+}
+
+static GtkWidget *new_effect_cell(const ChfContrast *contrast, int decimals) {
+    const ChfEstimate *effect = &contrast->effect;
     g_autofree char *value = format(effect->estimate, decimals);
     g_autofree char *low = format(effect->low, decimals);
     g_autofree char *high = format(effect->high, decimals);
     g_autofree char *interval = isnan(effect->low) ? g_strdup(_("not available"))
                                                    : g_strdup_printf(_("%s to %s"), low, high);
     GtkWidget *cell = chf_table_cell_new(value, interval);
+    if (contrast->bounds.low < contrast->bounds.high) {
+        g_autofree char *least = format(contrast->bounds.low, decimals);
+        g_autofree char *most = format(contrast->bounds.high, decimals);
+        g_autofree char *bounds = g_strdup_printf(_("with invalid runs:\n%s to %s"), least, most);
+        add_remark(cell, bounds);
+    }
     if (effect->note != NULL) {
-        GtkWidget *note = chf_ui_add(cell, chf_ui_label(_(effect->note), "caption dim-label"));
-        gtk_label_set_max_width_chars(GTK_LABEL(note), NAME_WIDTH);
+        add_remark(cell, _(effect->note));
     }
     return cell;
 }
@@ -71,12 +83,6 @@ static GtkWidget *new_estimates_cell(const ChfContrast *contrast, int decimals) 
     g_autoptr(GString) counts = g_string_new(NULL);
     g_string_printf(counts, _("n = %'ld and %'ld"), (long)own->estimate.n, (long)other->estimate.n);
     add_counts(counts, _("invalid"), own->invalid, other->invalid);
-    if (contrast->bounds.low < contrast->bounds.high) {
-        g_autofree char *low = format(contrast->bounds.low, decimals);
-        g_autofree char *high = format(contrast->bounds.high, decimals);
-        g_string_append_printf(g_string_append_c(counts, '\n'),
-                               _("effect if they counted: %s to %s"), low, high);
-    }
     add_counts(counts, _("cut off"), own->censored, other->censored);
     add_counts(counts, _("too long"), own->too_long, other->too_long);
     add_counts(counts, _("verdicts missing"), own->unscored, other->unscored);
@@ -112,7 +118,7 @@ GtkWidget *chf_comparison_grid_new(const ChfComparisons *comparisons, guint firs
         cells[PAIR] = chf_ui_paragraphs(name, NULL);
         g_object_set(cells[PAIR], "width-chars", NAME_WIDTH, "max-width-chars", 3 * NAME_WIDTH,
                      NULL);
-        cells[EFFECT] = new_effect_cell(&row->contrast.effect, decimals);
+        cells[EFFECT] = new_effect_cell(&row->contrast, decimals);
         cells[RAW_P] = new_p_cell(row->contrast.p, FALSE);
         cells[HOLM_P] = new_p_cell(row->p_holm, row->p_holm < CHF_TEST_SIZE);
         cells[TEST] = new_test_cell(&row->contrast);

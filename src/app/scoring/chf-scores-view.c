@@ -21,7 +21,7 @@ typedef struct {
     ChfGrading *grading;
     ChfScoreReport *shown;
     GtkStack *stack;
-    GtkWidget *items, *question, *exports;
+    GtkWidget *items, *question, *exports, *comparing;
     ChfChartView *chart;
     ChfPager *pager;
     GtkScrolledWindow *table_holder;
@@ -136,11 +136,10 @@ static void show_report(View *self, ChfScoreReport *report) {
     if (!same_pass) {
         chf_pager_set_total(self->pager, report->pass->subject->design->conditions->len);
         show_items(self);
+        gtk_widget_set_visible(self->comparing, chf_table_applies(CHF_TABLE_COMPARISONS,
+                                                                  report->pass->subject->design));
         chf_ui_empty(self->exports);
         chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_SUMMARY);
-        if (chf_table_applies(CHF_TABLE_COMPARISONS, report->pass->subject->design)) {
-            chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_COMPARISONS);
-        }
         chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_VERDICTS);
         if (report->pass->scorer == CHF_SCORER_JUDGE) {
             chf_export_bar_fill(self->exports, self->grading, CHF_TABLE_CALLS);
@@ -196,10 +195,10 @@ static GtkWidget *new_results(View *self) {
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
                      "propagate-natural-height", TRUE, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
     chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->table_holder), "card"));
-    chf_ui_add(box, chf_ui_label(_("To test the differences between conditions, choose these "
-                                   "scores under Compare, on the Results page."),
-                                 "caption dim-label"));
     self->exports = chf_export_bar_add(box);
+    self->comparing = chf_ui_add(box, chf_ui_heading(_("Differences between conditions"),
+                                                     _("See Compare, on the Results page")));
+    chf_export_bar_fill(chf_export_bar_add(self->comparing), self->grading, CHF_TABLE_COMPARISONS);
     return chf_ui_scroller(box);
 }
 
