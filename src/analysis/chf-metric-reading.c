@@ -120,15 +120,18 @@ static ChfEstimate lacks_weights(const GArray *durations) {
 }
 
 /* Played runs are cut off only at the horizon, which leaves a plain mean. Imported ones may be cut
- * off at any time. */
+ * off at any time, and may outlast a limit that was never theirs. */
 static void read_restricted_mean(const Part *part, ChfReading *reading) {
     const GArray *durations = part->category->durations;
     ChfDuration *runs = (gpointer)durations->data;
-    double horizon =
-        chf_durations_horizon(runs, durations->len, part->metric->horizon(part->data->condition));
+    double limit = part->metric->horizon(part->data->condition);
+    for (guint i = 0; i < durations->len; i++) {
+        limit = fmax(limit, runs[i].time);
+    }
+    double horizon = chf_durations_horizon(runs, durations->len, limit);
     gboolean is_plain = TRUE;
     for (guint i = 0; i < durations->len; i++) {
-        is_plain &= runs[i].censored ? runs[i].time == horizon : runs[i].time <= horizon;
+        is_plain &= !runs[i].censored || runs[i].time == horizon;
     }
     ChfEstimate mean = is_plain ? estimate_mean(part)
                        : part->sample->strata == NULL

@@ -111,10 +111,12 @@ static void say_caveats(ChfDraft *self, const GArray *drawn) {
 
 static void say_method(ChfDraft *self, const ChfMetric *metric, const GArray *drawn) {
     guint kinds = 0;
+    gint64 censored = 0;
     ChfBounds horizons = CHF_NO_BOUNDS;
     for (guint i = 0; i < drawn->len; i++) {
         const ChfReading *reading = &g_array_index(drawn, ChfReading, i);
         kinds |= 1U << reading->estimate.interval;
+        censored += reading->censored;
         chf_bounds_include(&horizons, isnan(reading->estimate.estimate) ? NAN : reading->horizon);
     }
     g_autofree char *intervals = chf_intervals_describe(kinds);
@@ -124,10 +126,13 @@ static void say_method(ChfDraft *self, const ChfMetric *metric, const GArray *dr
                       : _("Whiskers are %s."),
                   intervals);
     if (metric->estimator == CHF_ESTIMATOR_RESTRICTED_TIME && horizons.low < horizons.high) {
-        chf_draft_say(self,
-                      _("Runs count up to limits that differ, from %'.0f to %'.0f, so these means "
-                        "are not comparable."),
-                      horizons.low, horizons.high);
+        chf_draft_say(
+            self,
+            censored > 0
+                ? _("Runs count up to limits that differ, from %'.0f to %'.0f, so these means "
+                    "are not comparable.")
+                : _("No run was cut off by the limits, which are from %'.0f to %'.0f."),
+            horizons.low, horizons.high);
     } else if (metric->estimator == CHF_ESTIMATOR_RESTRICTED_TIME &&
                horizons.low == horizons.high) {
         chf_draft_say(self, _("Runs count up to %'.0f."), horizons.high);

@@ -44,6 +44,21 @@ def test_runs_and_moves_are_those_of_the_file(cli):
     assert "replication 2" in cli.verify(status=FAILED).errors
 
 
+def test_the_default_step_limit_cuts_no_imported_run_short(cli):
+    def disagree(arm, steps):
+        return [
+            [arm, 1, i, i % 4, (i + 1) % 4, "Q", "M" if i < steps else "Q"]
+            for i in range(steps + 12)
+        ]
+
+    rows = disagree("quick", 100) + disagree("slow", 1500)
+    take(cli, as_text(rows, ["arm", *HEADER]), "--factor", "arm")
+    row = cli.summary()["arm=slow", "restricted_steps"]
+    assert row["estimate"] == row["time_horizon"] == "1512"
+    cli("figure", cli.project, "old", "--metric", "restricted_steps", "-o", "steps.svg")
+    assert any(b"No run was cut off" in text for text in cli.files().values())
+
+
 def test_a_run_that_is_there_twice_is_pointed_out(cli):
     assert "repeat" not in take(cli, as_text(ROWS))
     copy = [["again", *row[1:]] for row in RUNS[0]]

@@ -190,7 +190,8 @@ static const char *const *categories(const ChfCondition *condition, int column) 
     return kinds;
 }
 
-static ChfEstimate simulate(const Case *c, gsl_rng *random, guint trial) {
+/* The window watches: it reads while runs are being added. */
+static ChfEstimate simulate(const Case *c, gsl_rng *random, guint trial, gboolean is_watched) {
     static const ChfGame game = {.categories = categories};
     ChfCondition condition = {&game, .streams.scenario = trial};
     ChfSampling sample = c->stratified ? (ChfSampling){&strata, kinds, KINDS} : CHF_PLAIN_SAMPLING;
@@ -200,6 +201,9 @@ static ChfEstimate simulate(const Case *c, gsl_rng *random, guint trial) {
         ChfValue values[N_COLUMNS] = {{run.x}, {run.y}, {.text = kinds[i % KINDS]}};
         ChfOutcome outcome = {i + 1, run.cut_off ? CUT_OFF : ENDED, values};
         chf_metric_data_add(data, &outcome, chf_sampling_add(&sample, &outcome));
+        if (is_watched && i % 20 == 0) {
+            chf_metric_data_read(data, NULL, NULL);
+        }
     }
     ChfEstimate estimate = chf_metric_data_read(data, NULL, NULL).estimate;
     chf_metric_data_free(data);
@@ -216,7 +220,7 @@ static Tally try_case(const Case *c, gsl_rng *random) {
     guint trials = g_test_slow() ? MANY_TRIALS : resamples ? FEW_RESAMPLED_TRIALS : FEW_TRIALS;
     Tally tally = {0};
     for (guint trial = 0; trial < trials; trial++) {
-        ChfEstimate estimate = simulate(c, random, trial);
+        ChfEstimate estimate = simulate(c, random, trial, FALSE);
         if (!isnan(estimate.low)) {
             tally.given++;
             /* A median's interval may be open above. */
@@ -232,6 +236,17 @@ static Tally try_case(const Case *c, gsl_rng *random) {
         g_test_fail();
     }
     return tally;
+}
+
+static void check_watching_changes_nothing(const Case *c, gsl_rng *random) {
+    ChfEstimate found[2];
+    for (gboolean is_watched = FALSE; is_watched <= TRUE; is_watched++) {
+        gsl_rng_set(random, 1);
+        found[is_watched] = simulate(c, random, 1, is_watched);
+    }
+    g_assert_cmpmem(&found[0].estimate, sizeof(double), &found[1].estimate, sizeof(double));
+    g_assert_cmpmem(&found[0].low, sizeof(double), &found[1].low, sizeof(double));
+    g_assert_cmpmem(&found[0].high, sizeof(double), &found[1].high, sizeof(double));
 }
 
 static void test_coverage(void) {
@@ -289,6 +304,7 @@ static void test_coverage(void) {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     Tally all = {0};
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        check_watching_changes_nothing(&cases[i], random);
         gsl_rng_set(random, i + 1);
         Tally own = try_case(&cases[i], random);
         all.given += cases[i].least > 0 ? 0 : own.given;

@@ -95,7 +95,7 @@ static void add_bounds(GtkWidget *cell, const ChfEstimate *estimate, ChfRateBoun
 
 GtkWidget *chf_score_cell_new(const ChfEstimate *share, ChfRateBounds bounds) {
     GtkWidget *cell = make_cell(share, 0, FALSE);
-    add_bounds(cell, share, bounds, _("if all were scored"), FALSE);
+    add_bounds(cell, share, bounds, _("if all counted"), FALSE);
     return cell;
 }
 
