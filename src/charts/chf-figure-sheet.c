@@ -29,6 +29,7 @@
 #define MOST_LEGEND_ROWS 12
 #define NAME_FONT 0.7    /* of long names along an axis */
 #define NAMES_SHARE 0.45 /* the most that they take of a chart's width or height */
+#define NOTE_SHARE 0.27  /* a little under what a drawing gives it at most */
 #define MOST_NAME_LINES 3
 #define MOST_NAME_DEPTH 12.0
 
@@ -117,8 +118,9 @@ static double guess_height(const ChfPlot *plot, double width, gboolean is_bare) 
     double data = panels > 1 ? count_rows(panels, across) * fmax(PANEL_HEIGHT, names + FRAME_HEIGHT)
                              : fmax(DATA_HEIGHT, names);
     double note = is_bare ? 0 : ceil(0.8 * guess_width(plot->note) / width);
-    return FRAME_HEIGHT + data + guess_names_depth(pane->x.categories, width) +
-           ROW_HEIGHT * guess_legend_rows(plot, width) + note;
+    double rest = FRAME_HEIGHT + data + guess_names_depth(pane->x.categories, width) +
+                  ROW_HEIGHT * guess_legend_rows(plot, width);
+    return fmax(rest + note, note / NOTE_SHARE);
 }
 
 double chf_figure_height(const ChfFigure *figure) {

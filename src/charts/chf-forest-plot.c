@@ -2,42 +2,33 @@
 
 #include "analysis/chf-comparison-text.h"
 #include "analysis/chf-prose.h"
+#include "charts/chf-basis.h"
 #include "charts/chf-recipe.h"
 
 #include <glib/gi18n.h>
 
 #define MARGIN 0.06 /* of the span of the effects */
 
-static void note_player(GPtrArray *players, const ChfDesign *design, guint place) {
-    const char *label = _(chf_condition_played_by(design->conditions->pdata[place])->label);
-    if (!g_ptr_array_find(players, label, NULL)) {
-        g_ptr_array_add(players, (gpointer)label);
-    }
-}
-
 static char *write_note(const ChfComparisons *comparisons, guint first, guint count) {
-    g_autoptr(GPtrArray) players = g_ptr_array_new();
-    ChfBounds n = CHF_NO_BOUNDS;
+    g_autoptr(ChfBasis) basis = chf_basis_new(CHF_N_SIDES * count);
     ChfBounds horizon = CHF_NO_BOUNDS;
     gint64 most_invalid = 0;
     for (guint i = first; i < first + count; i++) {
         const ChfComparison *row = &g_array_index(comparisons->rows, ChfComparison, i);
-        note_player(players, comparisons->family->design, row->pair.condition);
-        note_player(players, comparisons->family->references, row->pair.reference);
+        const ChfCondition *sides[CHF_N_SIDES] = {
+            comparisons->family->design->conditions->pdata[row->pair.condition],
+            comparisons->family->references->conditions->pdata[row->pair.reference]};
         chf_bounds_include(&horizon, row->contrast.horizon);
         for (int side = 0; side < CHF_N_SIDES; side++) {
-            chf_bounds_include(&n, (double)row->contrast.sides[side].estimate.n);
+            guint place = CHF_N_SIDES * (i - first) + side;
+            chf_basis_add(basis, place, sides[side], 0);
+            chf_basis_count(basis, place, row->contrast.sides[side].estimate.n);
             most_invalid = MAX(most_invalid, row->contrast.sides[side].invalid);
         }
     }
-    g_autofree char *who = chf_prose_join(players, "; ", players->len);
+    g_autofree char *runs = chf_basis_describe(basis);
     g_autofree char *method = chf_comparisons_describe(comparisons);
-    GString *note = g_string_new(NULL);
-    if (n.low == n.high) {
-        chf_prose_say(note, _("%s; n = %'.0f per condition."), who, n.low);
-    } else {
-        chf_prose_say(note, _("%s; n = %'.0f to %'.0f per condition."), who, n.low, n.high);
-    }
+    GString *note = g_string_new(runs);
     if (horizon.low == horizon.high) {
         chf_prose_say(note, _("Times count up to step %'.0f."), horizon.low);
     } else if (horizon.low < horizon.high) {

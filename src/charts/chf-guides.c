@@ -100,7 +100,10 @@ static guint count_marks_under(const ChfText *text, const ChfFrame *frame) {
         const ChfSeries *series = frame->plot->series->pdata[index];
         for (gsize i = 0; i < series->n; i++) {
             ChfPlace mark = chf_frame_locate(frame, index, i);
-            count += mark.x > text->x - margin && mark.x < text->x + text->width + margin &&
+            gboolean has_whisker = chf_series_has_x_interval(series, i);
+            double left = has_whisker ? chf_scale_map_near(&frame->x, series->x_low[i]) : mark.x;
+            double right = has_whisker ? chf_scale_map_near(&frame->x, series->x_high[i]) : mark.x;
+            count += right > text->x - margin && left < text->x + text->width + margin &&
                      mark.y > text->y - margin && mark.y < text->y + text->height + margin;
         }
     }

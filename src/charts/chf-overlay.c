@@ -38,25 +38,31 @@ static char *label_experiment(const ChfDesign *design) {
     return g_strdup_printf(_("%s (%s)"), design->name, players);
 }
 
-/* What the condition was played with, where its own experiment does not vary the factor. */
-static JsonNode *find_level(const ChfCondition *condition, const char *factor) {
-    JsonNode *level = json_object_get_member(condition->varied, factor);
-    if (level != NULL || condition->imported > 0 || strchr(factor, '.') == NULL) {
-        return level;
+/* Whether an experiment that does not vary the factor has it as a setting with some effect. Going
+ * by each condition would cut a line in two where the setting is idle at one end. */
+static gboolean has_setting(const ChfDesign *design, const char *factor) {
+    for (guint cell = 0; strchr(factor, '.') != NULL && cell < design->conditions->len; cell++) {
+        const ChfCondition *condition = design->conditions->pdata[cell];
+        if (condition->imported == 0 && chf_json_at(condition->settings, factor) != NULL &&
+            chf_condition_why_idle(condition, factor) == NULL) {
+            return TRUE;
+        }
     }
-    level = chf_json_at(condition->settings, factor);
-    return level != NULL && chf_condition_why_idle(condition, factor) == NULL ? level : NULL;
+    return FALSE;
 }
 
-/* It borrows all but `varied`. */
+/* It borrows all but `varied`. `is_set` tells, by factor, whether its settings give a level. */
 static ChfCondition *relabel(const ChfCondition *condition, const GPtrArray *factors,
-                             const char *experiment, gint64 id) {
+                             const gboolean *is_set, const char *experiment, gint64 id) {
     ChfCondition *copy = g_memdup2(condition, sizeof *condition);
     copy->id = id;
     copy->varied = json_object_new();
     json_object_set_string_member(copy->varied, factors->pdata[0], experiment);
     for (guint i = 1; i < factors->len; i++) {
-        JsonNode *level = find_level(condition, factors->pdata[i]);
+        JsonNode *level = json_object_get_member(condition->varied, factors->pdata[i]);
+        if (level == NULL && is_set[i]) {
+            level = chf_json_at(condition->settings, factors->pdata[i]);
+        }
         if (level != NULL) {
             json_object_set_member(copy->varied, factors->pdata[i], chf_json_copy(level));
         }
@@ -78,10 +84,14 @@ static ChfDesign *join_designs(const ChfOverlay *self, const GPtrArray *factors)
     for (guint place = 0; place < self->experiments->len; place++) {
         const ChfDesign *design = design_at(self, place);
         g_autofree char *label = label_experiment(design);
+        g_autofree gboolean *is_set = g_new0(gboolean, factors->len);
+        for (guint i = 1; i < factors->len; i++) {
+            is_set[i] = has_setting(design, factors->pdata[i]);
+        }
         for (guint cell = 0; cell < design->conditions->len; cell++) {
             const ChfCondition *condition = design->conditions->pdata[cell];
             gint64 id = (gint64)place << 32 | (guint32)condition->id;
-            g_ptr_array_add(joined->conditions, relabel(condition, factors, label, id));
+            g_ptr_array_add(joined->conditions, relabel(condition, factors, is_set, label, id));
         }
     }
     return joined;

@@ -1,6 +1,7 @@
 #include "charts/chf-panels.h"
 
 #include "charts/chf-labels.h"
+#include "charts/chf-references.h"
 
 #include <glib/gi18n.h>
 
@@ -230,6 +231,26 @@ static ChfPane *place_panel(const Layout *layout, const ChfFrame *frame, guint i
     return pane;
 }
 
+/* Facets share their named lines, so a name need not cover marks if another facet has it clear. */
+static void drop_covering_names(const GPtrArray *panes) {
+    g_autoptr(GHashTable) clear = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) covering = g_ptr_array_new();
+    for (guint i = 0; i < panes->len; i++) {
+        const ChfPane *pane = panes->pdata[i];
+        for (guint j = 0; j < pane->names->len; j++) {
+            ChfText *name = &g_array_index(pane->names, ChfText, j);
+            if (name->string != NULL && chf_references_name_is_clear(&pane->frame, name))
+                g_hash_table_add(clear, name->string);
+            else if (name->string != NULL)
+                g_ptr_array_add(covering, name);
+        }
+    }
+    for (guint i = 0; i < covering->len; i++) {
+        if (g_hash_table_contains(clear, ((ChfText *)covering->pdata[i])->string))
+            chf_text_clear(covering->pdata[i]);
+    }
+}
+
 ChfPanelTexts chf_panels_place(const ChfFrame *whole, GArray *frames, ChfBox room,
                                GPtrArray *panes) {
     ChfPanelTexts texts = {0};
@@ -260,6 +281,8 @@ ChfPanelTexts chf_panels_place(const ChfFrame *whole, GArray *frames, ChfBox roo
     for (guint i = 0; i < grid.count; i++)
         g_ptr_array_add(panes, place_panel(&layout, frame_at(frames, i), i, &room,
                                            &g_array_index(texts.headings, ChfText, i)));
+    if (whole->plot->possible_panels == 0)
+        drop_covering_names(panes);
     return texts;
 }
 

@@ -23,8 +23,9 @@
 #define MOST_READ 4
 #define MOST_OBSTACLES 2000 /* of one series */
 #define FEW_POINTS 5        /* any of which might seem to have a name */
+#define HALO 0.45           /* of a name's gap */
 #define NAME_PLACES 32
-#define MARGIN_WIDTH 4.2 /* in font sizes: the most that names take beside the axes */
+#define MARGIN_WIDTH 5.6 /* in font sizes: the most that names take beside the axes */
 #define NEAR_EDGE 0.12   /* of the axes' width */
 #define CONFUSION 2.5    /* as bad as covering so many marks */
 
@@ -149,8 +150,8 @@ static gboolean meets_name(const Naming *naming, const ChfText *text) {
 static double cost_of(const Naming *naming, const ChfText *text) {
     const ChfBox *area = &naming->frame->area;
     double gap = NAME_GAP * naming->frame->em;
-    ChfBox box = {text->x - gap / 2, text->y, text->x + text->width + gap / 2,
-                  text->y + text->height};
+    ChfBox box = {text->x - gap / 2, text->y - HALO * gap, text->x + text->width + gap / 2,
+                  text->y + text->height + HALO * gap};
     if (box.left < area->left || box.right > area->right + gap || box.top < area->top - 3 * gap ||
         box.bottom > area->bottom || meets_name(naming, text))
         return INFINITY;
@@ -260,6 +261,12 @@ GArray *chf_references_place_names(const ChfFrame *frame, double *margin) {
     g_clear_pointer(&naming.obstacles, g_array_unref);
     *margin = naming.wanted;
     return naming.names;
+}
+
+gboolean chf_references_name_is_clear(const ChfFrame *frame, const ChfText *name) {
+    g_autoptr(GArray) obstacles = list_obstacles(frame);
+    g_autoptr(GArray) none = chf_text_array_new();
+    return cost_of(&(Naming){frame, obstacles, none}, name) == 0;
 }
 
 void chf_references_use_dashes(const ChfFrame *frame, guint pattern, cairo_t *cr) {

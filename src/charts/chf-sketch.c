@@ -55,16 +55,30 @@ static const char *explain_marks(const ChfChartRecipe *recipe) {
     return track->label != NULL ? _("A path begins at its hollow mark.") : NULL;
 }
 
-/* A panel has no room to name its marks. */
-static void move_name_to_key(ChfPlot *plot, ChfReference *mark) {
-    g_autofree char *name = g_steal_pointer(&mark->name);
+/* A panel has no room for names. Its lines all look alike, so a key can name only one. */
+static void move_name_to_key(ChfPlot *plot, ChfReference *reference) {
+    ChfTrackStyle style = reference->n == 1 ? CHF_TRACK_POINTS : CHF_TRACK_REFERENCE;
+    g_autofree char *name = g_steal_pointer(&reference->name);
     for (guint i = 0; i < plot->keys->len; i++) {
         if (g_str_equal(g_array_index(plot->keys, ChfKey, i).label, name)) {
             return;
         }
     }
-    chf_plot_add_key(plot, name, CHF_TRACK_POINTS, mark->pattern);
-    g_array_index(plot->keys, ChfKey, plot->keys->len - 1).is_hollow = TRUE;
+    chf_plot_add_key(plot, name, style, reference->pattern);
+    g_array_index(plot->keys, ChfKey, plot->keys->len - 1).is_hollow = reference->n == 1;
+}
+
+/* The reference tracks that are a line in any panel. */
+static guint count_lines(const ChfDraft *self) {
+    guint count = 0;
+    for (guint track = 0; self->recipe->tracks[track].label != NULL; track++) {
+        gboolean is_line = FALSE;
+        for (guint i = 0; i < MIN(self->n_shown, MOST_PANELS); i++) {
+            is_line |= chf_draft_data(self, self->shown[i])->traces->tracks[track].points.n > 1;
+        }
+        count += is_line && self->recipe->tracks[track].style == CHF_TRACK_REFERENCE;
+    }
+    return count;
 }
 
 static void add_panel(ChfDraft *self, guint cell) {
@@ -80,7 +94,7 @@ static void add_panel(ChfDraft *self, guint cell) {
     g_ptr_array_add(self->plot->panels, panel);
     for (guint i = 0; i < panel->references->len; i++) {
         ChfReference *reference = panel->references->pdata[i];
-        if (reference->n == 1) {
+        if (reference->n == 1 || count_lines(self) == 1) {
             move_name_to_key(self->plot, reference);
         }
     }

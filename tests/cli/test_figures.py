@@ -177,6 +177,12 @@ def test_what_is_cropped_away_is_not_in_the_data(cli):
     assert {row["mark"] for row in read_csv(cli.files()["f.plotted.csv"])} == {"bin"}
 
 
+def test_panels_leave_the_name_of_their_line_to_the_key(cli):
+    cli.run({"game": "double-auction", "replications": 1, "vary": {"rules.periods": [1, 2, 3]}})
+    draw(cli, "supply-and-demand", "f.pdf", "--width-mm", 89)
+    assert call(cli, "pdftotext", "f.pdf", "-").count("Equilibrium price") == 1
+
+
 def test_only_what_an_export_left_is_replaced(cli):
     cli.run(bargaining())
     draw(cli, "ends", "f.svg", "--excel")

@@ -74,6 +74,13 @@ def test_another_experiment_has_the_level_that_it_was_played_with(cattle):
     ] == [("2", "5")]
 
 
+def test_a_setting_that_is_idle_in_some_conditions_does_not_split_a_line(cli):
+    cli.run(bargaining(name="varied", vary={"agents.seller.exponent": [0.5, 3]}))
+    cli.run(bargaining(name="fixed", vary={"rules.max_messages": [4, 10]}))
+    rows = plotted(cli, "fixed", "--with", "varied", "--metric=price", "--against=max_messages")
+    assert [row["x"] for row in rows if row["series"] == "fixed (scripted), 1"] == ["4", "10"]
+
+
 def test_an_overlay_names_the_settings_that_differ_and_counts_only_what_is_drawn(cli):
     for name, runs, limit in ("long", 7, 12), ("short", 4, 6):
         rules = {"max_messages": limit}
