@@ -1,5 +1,6 @@
 #include "analysis/chf-grouping.h"
 
+#include "analysis/chf-prose.h"
 #include "core/chf-level-text.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +27,24 @@ double chf_grouping_level_number(const ChfCondition *condition, const char *fact
 }
 
 char *chf_grouping_label(const ChfCondition *condition, GPtrArray *factors) {
-    g_autofree char *label = chf_condition_list_some_levels(condition, factors);
+    /* Levels are read by their places, so a dash keeps that of one which is not set. */
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    guint last_set = 0;
+    guint n_set = 0;
+    for (guint i = 0; i < factors->len; i++) {
+        if (json_object_has_member(condition->varied, factors->pdata[i])) {
+            last_set = i;
+            n_set++;
+        }
+    }
+    for (guint i = 0; n_set > 0 && n_set <= last_set && i <= last_set; i++) {
+        JsonNode *level = json_object_get_member(condition->varied, factors->pdata[i]);
+        g_ptr_array_add(
+            texts, level != NULL ? chf_level_describe(condition->settings, factors->pdata[i], level)
+                                 : g_strdup("–"));
+    }
+    g_autofree char *label = texts->len > 0 ? chf_prose_join(texts, "; ", texts->len)
+                                            : chf_condition_list_some_levels(condition, factors);
     return *label != '\0' ? g_steal_pointer(&label) : g_strdup(_("(not set)"));
 }
 

@@ -65,6 +65,15 @@ def test_an_overlay_says_who_played(cattle, tmp_path):
     assert "Imported results" not in caption(cattle)
 
 
+def test_a_level_that_is_not_set_keeps_its_place_in_a_label(cli, tmp_path):
+    cli.run(bargaining(vary={"rules.max_messages": [4, 6]}))
+    games = tmp_path / "people.csv"
+    games.write_text("price,seller_reserve,buyer_reserve,room\n60,50,100,4\n90,50,100,5\n")
+    cli("import", cli.project, "people", games, "--game", "bargaining", "--factor", "room")
+    labels = {row["series"] for row in plotted(cli, "cattle", "surplus", "--with", "people")}
+    assert {"cattle (scripted), 4", "people (imported); –; 4"} <= labels
+
+
 def test_another_experiment_has_the_level_that_it_was_played_with(cattle):
     cattle.run({"name": "soft", "game": "bargaining", "replications": 5, "agents": SOFT})
     options = "--with soft --metric seller_share --against seller.exponent --only experiment=soft"
