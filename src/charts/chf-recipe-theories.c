@@ -32,7 +32,7 @@ void chf_draft_share_reference(ChfDraft *self, guint first, guint place) {
     GPtrArray *references = self->plot->references;
     ChfReference *latest = references->pdata[references->len - 1];
     guint twin = first;
-    while (!coincide(references->pdata[twin], latest)) {
+    while (references->pdata[twin] != latest && !coincide(references->pdata[twin], latest)) {
         twin++;
     }
     gboolean is_new = references->pdata[twin] == latest;

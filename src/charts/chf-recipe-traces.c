@@ -119,6 +119,7 @@ static void add_tracks(ChfDraft *self) {
 
 static ChfReference *add_level(ChfDraft *self, const char *label, double level) {
     ChfBounds span = chf_plot_bounds_x(self->plot);
+    span = span.low <= span.high ? span : (ChfBounds){1, 1}; /* no run may have made a move */
     ChfReference *reference = chf_plot_add_reference(self->plot, label, 2);
     reference->x[0] = span.low - 0.3;
     reference->x[1] = span.high + 0.3;

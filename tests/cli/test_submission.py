@@ -6,6 +6,7 @@ import signal
 import pytest
 from support.cli import BAD_INPUT, FAILED, FINISHED, finish, read_csv
 from support.designs import bargaining, naming, one_offer
+from support.model_server import legal_reply
 from support.scoring import judged, score
 
 
@@ -79,3 +80,11 @@ def test_an_interruption_leaves_nothing(cli):
     assert {path.name for path in cli.folder.iterdir()} - {"study.chaffer"} == (
         {"paper"} if finished else set()
     )
+
+
+def test_every_chart_is_drawn_though_nobody_made_an_offer(cli, server):
+    server.respond = lambda request: legal_reply(request) | {"action": "walk", "price": None}
+    cli.run(one_offer(server, replications=2))
+    assert {run["end"] for run in cli.table("runs")} == {"walk-away"}
+    cli("export-all", cli.project, "paper")
+    assert (cli.folder / "paper/1-cattle/figures/offers.pdf").exists()
