@@ -19,6 +19,7 @@ MENU_ITEM, SLIDER, SEARCH, CHECK_BOX = "menu item", "slider", "entry", "check bo
 PASSWORD = "password text"
 
 LEAVES = {BUTTON, TEXT, LABEL, IMAGE, TAB, CHOICE, SLIDER, MENU_ITEM, "scroll bar"}
+LARGE = {"scroll pane", "filler", "list"}  # worth asking whether they are on show
 
 # GTK leaks when it prunes old recent files.
 GTK_SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-recent-files-max-age=-1\n"
@@ -109,14 +110,15 @@ class Window:
     def _box(self, node):
         return node.queryComponent().getExtents(self.atspi.WINDOW_COORDS)
 
-    def _walk(self, node):
+    def _walk(self, node, hidden_too=True):
         """Each (role, node) below `node`. Every question is a round trip, so it asks few."""
         for place in range(node.childCount):
             child = node.getChildAtIndex(place)
             role = child.getRoleName()
             yield role, child
-            if role not in LEAVES:
-                yield from self._walk(child)
+            if role in LEAVES or (not hidden_too and role in LARGE and self._box(child).width <= 0):
+                continue
+            yield from self._walk(child, hidden_too)
 
     def _top(self):
         """The newest window, which is the dialog if there is one."""
@@ -133,7 +135,7 @@ class Window:
     def _matches(self, role, name):
         self._check_alive()
         try:
-            for node_role, node in self._walk(self._top()):
+            for node_role, node in self._walk(self._top(), hidden_too=False):
                 if node_role == role and is_named(node.name, name) and self._box(node).width > 0:
                     yield node
         except (AttributeError, IndexError, RuntimeError):
