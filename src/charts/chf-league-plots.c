@@ -73,19 +73,45 @@ static ChfSeries *add_board_series(ChfPlot *plot, const ChfGame *game, int board
         plot, CHF_MARK_ESTIMATES, _(chf_board_name(game, board)->label), (gsize)2 * n_marks);
     series->x_low = g_new(double, series->n);
     series->x_high = g_new(double, series->n);
+    series->ids = g_new0(guint32, series->n);
+    series->conditions = g_new0(guint, series->n);
     for (gsize i = 0; i < series->n; i++) {
         series->x[i] = series->y[i] = series->x_low[i] = series->x_high[i] = NAN;
     }
     return series;
 }
 
+static void append_cells(GArray *conditions, const ChfPairing *pairing) {
+    for (guint i = 0; i < pairing->n_cells; i++) {
+        guint cell = pairing->first_cell + i;
+        g_array_append_val(conditions, cell);
+    }
+}
+
+/* A score pools every pairing in which the entrant has the board's role. */
+static guint add_games(ChfPlot *plot, const ChfLeague *league, const ChfStanding *standing) {
+    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint pair = 0; pair < league->n_entrants * league->n_entrants; pair++) {
+        if ((standing->board != 1 && pair / league->n_entrants == standing->entrant) ||
+            (standing->board != 0 && pair % league->n_entrants == standing->entrant)) {
+            append_cells(conditions, &league->pairings[pair]);
+        }
+    }
+    return chf_plot_add_source(plot, NULL, (gpointer)conditions->data, conditions->len);
+}
+
 static void place_mark(ChfPlot *plot, ChfSeries *series, guint mark, double y,
-                       const ChfEstimate *score) {
+                       const ChfLeague *league, const ChfStanding *standing) {
+    const ChfEstimate *score = &standing->score;
     gsize i = (gsize)2 * mark;
     series->x[i] = score->estimate;
     series->y[i] = y;
     series->x_low[i] = score->low;
     series->x_high[i] = score->high;
+    series->ids[i] = !isnan(score->estimate);
+    series->conditions[i] = add_games(plot, league, standing);
+    chf_series_require_range(series, i, "replication",
+                             (ChfBounds){1, (double)league->replications});
     plot->x.low = fmin(plot->x.low, fmin(score->low, score->estimate));
     plot->x.high = fmax(plot->x.high, fmax(score->high, score->estimate));
 }
@@ -120,11 +146,11 @@ static ChfPlot *plot_ranking(const ChfLeague *league, const GArray *ranking) {
         if (!together || board == CHF_BOTH_ROLES) {
             g_autofree char *name = name_row(&all[i]);
             g_strv_builder_add(names, name);
-            place_mark(plot, series, i, i, &all[i].score);
+            place_mark(plot, series, i, i, league, &all[i]);
         } else {
             place_mark(plot, series, i,
-                       find_row(all, all[i].entrant) + (2 * board - 1) * ROLE_OFFSET,
-                       &all[i].score);
+                       find_row(all, all[i].entrant) + (2 * board - 1) * ROLE_OFFSET, league,
+                       &all[i]);
         }
     }
     double margin = MARGIN * (plot->x.high - plot->x.low);
@@ -175,10 +201,7 @@ static guint add_meetings(ChfPlot *plot, const ChfLeague *league, guint first, g
     const ChfPairing *pairings[] = {chf_league_pairing(league, first, second),
                                     chf_league_pairing(league, second, first)};
     for (int way = 0; way < (both_ways && first != second ? 2 : 1); way++) {
-        for (guint i = 0; i < pairings[way]->n_cells; i++) {
-            guint cell = pairings[way]->first_cell + i;
-            g_array_append_val(conditions, cell);
-        }
+        append_cells(conditions, pairings[way]);
     }
     return chf_plot_add_source(plot, NULL, (gpointer)conditions->data, conditions->len);
 }

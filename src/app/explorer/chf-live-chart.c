@@ -10,7 +10,7 @@
 struct _ChfLiveChart {
     AdwBin parent_instance;
     ChfChartView *chart;
-    GtkWidget *status;
+    GtkWidget *status, *notice;
 
     ChfShelf *shelf;
     ChfView *view;
@@ -37,6 +37,17 @@ static void set_of_last_view(ChfLiveChart *self, gboolean is_of_last_view) {
                      : gtk_widget_add_css_class)(GTK_WIDGET(self->chart), "stale");
 }
 
+static void show_unfinished(ChfLiveChart *self) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; self->plot != NULL && i < self->followed->len; i++) {
+        g_autofree char *line = chf_study_describe_unfinished(self->followed->pdata[i]);
+        if (line != NULL) {
+            g_string_append(g_string_append(text, text->len > 0 ? "\n" : ""), line);
+        }
+    }
+    chf_ui_set_text(self->notice, text->str);
+}
+
 /* Takes `plot` and `overlay`. */
 static void show_plot(ChfLiveChart *self, ChfPlot *plot, ChfOverlay *overlay, const char *status) {
     g_clear_pointer(&self->plot, chf_plot_unref);
@@ -45,6 +56,7 @@ static void show_plot(ChfLiveChart *self, ChfPlot *plot, ChfOverlay *overlay, co
     self->overlay = overlay;
     set_of_last_view(self, TRUE);
     chf_ui_set_text(self->status, status);
+    show_unfinished(self);
     chf_chart_view_set_plot(self->chart, plot);
     g_signal_emit_by_name(self, "plotted");
 }
@@ -188,7 +200,11 @@ static void chf_live_chart_class_init(ChfLiveChartClass *klass) {
 static void chf_live_chart_init(ChfLiveChart *self) {
     self->followed = g_ptr_array_new_with_free_func(g_object_unref);
     self->chart = g_object_new(CHF_TYPE_CHART_VIEW, NULL);
-    adw_bin_set_child(ADW_BIN(self), chf_chart_frame_new(self->chart, &self->status));
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    adw_bin_set_child(ADW_BIN(self), box);
+    self->notice = chf_ui_add(box, chf_ui_label(NULL, "notice"));
+    gtk_widget_set_visible(self->notice, FALSE);
+    gtk_widget_set_vexpand(chf_ui_add(box, chf_chart_frame_new(self->chart, &self->status)), TRUE);
     g_signal_connect_object(self->chart, "runs-activated", G_CALLBACK(on_runs_activated), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_after(self, "map", G_CALLBACK(catch_up), NULL);

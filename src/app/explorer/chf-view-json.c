@@ -1,5 +1,7 @@
 #include "app/explorer/chf-view-json.h"
 
+#define ZOOM_DIGITS 4
+
 JsonObject *chf_view_json_new_for_chart(const char *key) {
     JsonObject *view = json_object_new();
     json_object_set_string_member(view, "chart", key);
@@ -62,13 +64,21 @@ void chf_view_json_set_ends(JsonObject *view, const char *key, JsonNode *low, Js
     }
 }
 
-static JsonNode *new_end(double end) {
-    return isnan(end) ? json_node_new(JSON_NODE_NULL) : chf_json_new_number(end);
+/* A zoom's end has more digits than can be seen or read. One near 0 keeps its own, for a log axis.
+ */
+static JsonNode *new_end(double end, double span) {
+    if (isnan(end)) {
+        return json_node_new(JSON_NODE_NULL);
+    }
+    double scale = pow(10, ZOOM_DIGITS - 1 - floor(log10(fmin(span, fabs(end)))));
+    return chf_json_new_number(span > 0 && isfinite(end * scale) ? round(end * scale) / scale
+                                                                 : end);
 }
 
 static void take_range(JsonObject *view, const char *key, ChfBounds range) {
     if (!isnan(range.low) || !isnan(range.high)) {
-        chf_view_json_set_ends(view, key, new_end(range.low), new_end(range.high));
+        double span = range.high - range.low;
+        chf_view_json_set_ends(view, key, new_end(range.low, span), new_end(range.high, span));
     }
 }
 

@@ -38,9 +38,7 @@ GtkWidget *chf_import_preview_new(const ChfDelimited *table) {
                      "numeric");
         }
     }
-    GtkWidget *preview =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER, "child",
-                     chf_ui_styled(GTK_WIDGET(grid), "setting"), NULL);
+    GtkWidget *preview = chf_ui_sideways_scroller(chf_ui_styled(GTK_WIDGET(grid), "setting"));
     g_object_set_data(G_OBJECT(preview), "chf-grid", grid);
     return chf_ui_styled(chf_ui_named(preview, _("First rows")), "card");
 }

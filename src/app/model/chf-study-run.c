@@ -6,6 +6,8 @@
 #include "core/chf-person.h"
 #include "store/chf-journal.h"
 
+#include <glib/gi18n.h>
+
 static guint n_conditions(const ChfStudy *self) {
     return self->experiment->design->conditions->len;
 }
@@ -13,6 +15,14 @@ static guint n_conditions(const ChfStudy *self) {
 const ChfTally *chf_study_total(const ChfStudy *self) {
     static const ChfTally nothing;
     return self->experiment != NULL ? &self->tallies[n_conditions(self)] : &nothing;
+}
+
+char *chf_study_describe_unfinished(const ChfStudy *self) {
+    gint64 finished = chf_study_total(self)->finished;
+    return finished < chf_study_planned(self)
+               ? g_strdup_printf(_("Unfinished: “%s” has %'ld of its %'ld runs."), self->name,
+                                 (long)finished, (long)chf_study_planned(self))
+               : NULL;
 }
 
 gint64 chf_study_planned(const ChfStudy *self) {

@@ -103,6 +103,8 @@ ChfStudyState chf_study_state(const ChfStudy *self);
 gboolean chf_study_is_frozen(const ChfStudy *self);
 gboolean chf_study_is_imported(const ChfStudy *self);
 const ChfTally *chf_study_total(const ChfStudy *self);
+/* NULL if all the runs that were started are in. */
+char *chf_study_describe_unfinished(const ChfStudy *self);
 gint64 chf_study_planned(const ChfStudy *self);
 /* Looks at the project again, which another program may be running. */
 void chf_study_poll(ChfStudy *self);

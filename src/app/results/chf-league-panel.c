@@ -5,6 +5,7 @@
 #include "app/model/chf-league-report.h"
 #include "app/results/chf-chart-card.h"
 #include "app/results/chf-ranking-grid.h"
+#include "app/widgets/chf-page.h"
 #include "app/widgets/chf-ui.h"
 
 #include <glib/gi18n.h>
@@ -16,7 +17,7 @@
 
 struct _ChfLeaguePanel {
     AdwBin parent_instance;
-    GtkWidget *chooser, *boards, *grid_holder, *note;
+    GtkWidget *notice, *chooser, *boards, *grid_holder, *note;
     GtkFlowBox *gallery;
     ChfChartCard *cards[CHF_N_LEAGUE_CHARTS];
 
@@ -106,6 +107,8 @@ void chf_league_panel_show(ChfLeaguePanel *self, ChfReport *report) {
         return;
     }
     self->report = chf_report_ref(report);
+    g_autofree char *notice = chf_study_describe_unfinished(chf_page_find_study(self));
+    chf_ui_set_text(self->notice, notice);
     if (before == NULL || before->design != report->design) {
         offer_leagues(self);
         GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(adw_bin_get_child(ADW_BIN(self)));
@@ -147,6 +150,7 @@ static void add_ranking(ChfLeaguePanel *self, GtkWidget *box) {
 static void chf_league_panel_init(ChfLeaguePanel *self) {
     GtkWidget *box = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12), "padded");
     adw_bin_set_child(ADW_BIN(self), chf_ui_scroller(box));
+    self->notice = chf_ui_add(box, chf_ui_label(NULL, "notice"));
     self->chooser =
         chf_ui_add(box, chf_ui_named(gtk_drop_down_new(NULL, NULL), _("Tournament to show")));
     chf_ui_keep_narrow(GTK_DROP_DOWN(self->chooser));

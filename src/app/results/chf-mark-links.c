@@ -49,11 +49,14 @@ static char *write_filter(const ChfMarkRuns *runs, const ChfDesign *design) {
     JsonArray *where = json_array_new();
     json_object_set_boolean_member(filter, "counted", TRUE);
     json_object_set_array_member(filter, "where", where);
-    if (!runs->has_invalid) {
-        json_object_set_string_member(add_clause(where, "end"), "is_not", "invalid");
-    }
+    gboolean names_end = FALSE;
     for (guint i = 0; i < runs->where.count; i++) {
-        add_requirement(where, &runs->where.clauses[i]);
+        const ChfClause *clause = &runs->where.clauses[i];
+        add_requirement(where, clause);
+        names_end |= clause->is != NULL && g_str_equal(clause->column, "end");
+    }
+    if (!runs->has_invalid && !names_end) {
+        json_object_set_string_member(add_clause(where, "end"), "is_not", "invalid");
     }
     return chf_json_object_text(filter, CHF_JSON_COMPACT);
 }

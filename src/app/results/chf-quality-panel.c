@@ -220,9 +220,7 @@ static void chf_quality_panel_init(ChfQualityPanel *self) {
     add_table_head(self, box);
     self->pager = CHF_PAGER(chf_ui_add(box, g_object_new(CHF_TYPE_PAGER, NULL)));
     g_signal_connect_swapped(self->pager, "turned", G_CALLBACK(build_table), self);
-    self->table_holder =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
-                     "propagate-natural-height", TRUE, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+    self->table_holder = GTK_SCROLLED_WINDOW(chf_ui_sideways_scroller(NULL));
     chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->table_holder), "card"));
     GtkWidget *viewport =
         g_object_new(GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", box, NULL);

@@ -216,4 +216,7 @@ static void chf_section_bar_init(ChfSectionBar *self) {
         _("Fit a script to these agents’ decisions, to play large populations at no cost"),
         "win.fit-twin");
     add_action(self, _("New Chart"), _("Chart any metric against any factor"), "results.new-chart");
+    add_action(self, _("Export All…"),
+               _("Write every figure, table and methods paragraph of the project into a folder"),
+               "win.export-all");
 }

@@ -247,18 +247,6 @@ static void chf_summary_class_init(ChfSummaryClass *klass) {
     G_OBJECT_CLASS(klass)->finalize = chf_summary_finalize;
 }
 
-/* A scrolled window takes the wheel even where it cannot scroll, which would stop the page. */
-static void leave_wheel_to_page(GtkWidget *window) {
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(window);
-    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-        if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller)) {
-            gtk_event_controller_scroll_set_flags(GTK_EVENT_CONTROLLER_SCROLL(controller),
-                                                  GTK_EVENT_CONTROLLER_SCROLL_HORIZONTAL);
-        }
-    }
-}
-
 static void chf_summary_init(ChfSummary *self) {
     g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
     self->blocks = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -266,10 +254,7 @@ static void chf_summary_init(ChfSummary *self) {
         chf_ui_add(self, chf_ui_named(gtk_drop_down_new(NULL, NULL), _("Estimates to show")));
     chf_ui_keep_narrow(GTK_DROP_DOWN(self->chooser));
     self->pager = CHF_PAGER(chf_ui_add(self, g_object_new(CHF_TYPE_PAGER, NULL)));
-    self->holder =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
-                     "propagate-natural-height", TRUE, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
-    leave_wheel_to_page(GTK_WIDGET(self->holder));
+    self->holder = GTK_SCROLLED_WINDOW(chf_ui_sideways_scroller(NULL));
     GtkWidget *card =
         chf_ui_add(self, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), "card"));
     chf_ui_add(card, GTK_WIDGET(self->holder));

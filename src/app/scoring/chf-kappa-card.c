@@ -75,8 +75,8 @@ static GtkWidget *new_confusion_table(const char *scorer, const ChfItem *item,
             chf_ui_named(put(grid, text, style, verdict + 1, code + 2), name);
         }
     }
-    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER, "child",
-                        chf_ui_named(chf_ui_styled(grid, "confusion"), _("Confusion table")), NULL);
+    return chf_ui_sideways_scroller(
+        chf_ui_named(chf_ui_styled(grid, "confusion"), _("Confusion table")));
 }
 
 GtkWidget *chf_kappa_card_new(const ChfPass *pass, guint item, const ChfAgreement *agreement) {

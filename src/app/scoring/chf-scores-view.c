@@ -191,9 +191,7 @@ static GtkWidget *new_results(View *self) {
                  _("Each label’s share of what was scored, with its 95% interval; n counts runs")));
     self->pager = CHF_PAGER(chf_ui_add(box, g_object_new(CHF_TYPE_PAGER, NULL)));
     g_signal_connect_swapped(self->pager, "turned", G_CALLBACK(show_table), self);
-    self->table_holder =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
-                     "propagate-natural-height", TRUE, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+    self->table_holder = GTK_SCROLLED_WINDOW(chf_ui_sideways_scroller(NULL));
     chf_ui_add(box, chf_ui_styled(GTK_WIDGET(self->table_holder), "card"));
     self->exports = chf_export_bar_add(box);
     self->comparing = chf_ui_add(box, chf_ui_heading(_("Differences between conditions"),

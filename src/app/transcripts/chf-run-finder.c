@@ -171,6 +171,29 @@ static void fill_outcomes(Shortcut *shortcut, const ChfRunFilter *everything) {
     gtk_drop_down_set_model(shortcut->list, G_LIST_MODEL(names));
 }
 
+/* Where a drop-down has the criterion, a chip beside its "All conditions" would contradict it. */
+static gboolean choose_in_shortcut(ChfRunFinder *self, const ChfCriterion *criterion) {
+    JsonNode *value = chf_json_at(criterion->json, "is");
+    if (value == NULL || criterion->values->len != 1) {
+        return FALSE;
+    }
+    value = JSON_NODE_HOLDS_ARRAY(value) ? json_array_get_element(json_node_get_array(value), 0)
+                                         : value;
+    g_autoptr(JsonObject) wanted =
+        chf_criterion_json(criterion->field->key, "is", chf_json_copy(value));
+    for (Shortcut *each = self->shortcuts; each < self->shortcuts + N_SHORTCUTS; each++) {
+        for (guint i = 0; gtk_drop_down_get_selected(each->list) == 0 &&
+                          i < json_array_get_length(each->criteria);
+             i++) {
+            if (json_object_equal(wanted, json_array_get_object_element(each->criteria, i))) {
+                gtk_drop_down_set_selected(each->list, i + 1);
+                return TRUE;
+            }
+        }
+    }
+    return FALSE;
+}
+
 void chf_run_finder_set(ChfRunFinder *self, const ChfRunFilter *filter) {
     self->is_filling = TRUE;
     clear_search(self->search);
@@ -184,8 +207,9 @@ void chf_run_finder_set(ChfRunFinder *self, const ChfRunFilter *filter) {
     for (guint i = 0; filter != NULL && i < filter->criteria->len; i++) {
         const ChfCriterion *criterion = filter->criteria->pdata[i];
         /* Where there is only one condition, naming it narrows nothing. */
-        if (criterion->field->kind != CHF_RUN_FIELD_CONDITION ||
-            criterion->field->values->len > 1) {
+        gboolean narrows =
+            criterion->field->kind != CHF_RUN_FIELD_CONDITION || criterion->field->values->len > 1;
+        if (narrows && !choose_in_shortcut(self, criterion)) {
             json_array_add_object_element(self->criteria, chf_json_copy_object(criterion->json));
         }
     }

@@ -16,7 +16,7 @@
 
 struct _ChfRunReader {
     GtkBox parent_instance;
-    GtkWidget *head, *star, *title, *condition, *facts, *viewer_box, *view_buttons;
+    GtkWidget *head, *star, *title, *condition, *facts, *no_turns, *viewer_box, *view_buttons;
     GtkToggleButton *moves_button;
     GtkListView *turn_view;
     GtkDropDown *viewers;
@@ -89,7 +89,10 @@ static void scroll_to_first_hit(GtkWidget *reader) {
 static void show_facts(ChfRunReader *self, const char *viewer) {
     g_autofree char *facts = chf_transcript_facts(self->transcript, viewer);
     g_autofree char *lack = chf_transcript_describe_lack(self->transcript);
-    g_autofree char *both = g_strjoin(*facts != '\0' ? "\n" : "", facts, lack, NULL);
+    gboolean has_turns = self->transcript->turns->len > 0;
+    g_autofree char *both =
+        g_strjoin(*facts != '\0' ? "\n" : "", facts, has_turns ? lack : NULL, NULL);
+    chf_ui_set_text(self->no_turns, has_turns ? NULL : lack);
     chf_ui_set_text(self->facts, both);
     chf_highlight(self->facts, self->search, 0);
 }
@@ -297,6 +300,7 @@ static void chf_run_reader_class_init(ChfRunReaderClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfRunReader, title);
     gtk_widget_class_bind_template_child(widget_class, ChfRunReader, condition);
     gtk_widget_class_bind_template_child(widget_class, ChfRunReader, facts);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunReader, no_turns);
     gtk_widget_class_bind_template_child(widget_class, ChfRunReader, viewer_box);
     gtk_widget_class_bind_template_child(widget_class, ChfRunReader, view_buttons);
     gtk_widget_class_bind_template_child(widget_class, ChfRunReader, moves_button);

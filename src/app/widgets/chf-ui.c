@@ -180,6 +180,22 @@ GtkWidget *chf_ui_add_button(gpointer box, const char *label, const char *classe
     return button;
 }
 
+GtkWidget *chf_ui_sideways_scroller(GtkWidget *child) {
+    GtkWidget *window = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overflow", GTK_OVERFLOW_HIDDEN,
+                                     "propagate-natural-height", TRUE, "vscrollbar-policy",
+                                     GTK_POLICY_NEVER, "child", child, NULL);
+    /* It would take the wheel even where it cannot scroll. */
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(window);
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller)) {
+            gtk_event_controller_scroll_set_flags(GTK_EVENT_CONTROLLER_SCROLL(controller),
+                                                  GTK_EVENT_CONTROLLER_SCROLL_HORIZONTAL);
+        }
+    }
+    return window;
+}
+
 void chf_ui_heed_wheel(GtkWidget *widget, gboolean heeds) {
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
     for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {

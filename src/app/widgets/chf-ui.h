@@ -18,6 +18,8 @@ GtkWidget *chf_ui_boxed_list(void);
 GtkWidget *chf_ui_heading(const char *title, const char *help);
 /* Scrolls up and down, and follows the focus. */
 GtkWidget *chf_ui_scroller(GtkWidget *child);
+/* Is as tall as its child, which may be NULL, and leaves the wheel to the page around it. */
+GtkWidget *chf_ui_sideways_scroller(GtkWidget *child);
 
 /* A widget that does not heed the wheel leaves it to whatever scrolls around it. */
 void chf_ui_heed_wheel(GtkWidget *widget, gboolean heeds);
