@@ -12,7 +12,7 @@ from support.desktop import Desktop, wait_for
 NAME, OBJECT = "org.chaffer.Chaffer", "/org/chaffer/Chaffer"
 PING_SECONDS = 0.002
 # Places in the window, at its first size.
-LARGE_ROW, SMALL_ROW, NEW_CHART = (100, 80), (100, 135), (1210, 80)
+LARGE_ROW, SMALL_ROW, NEW_CHART = (100, 80), (100, 135), (1100, 80)
 
 
 def ping(bus):

@@ -51,7 +51,8 @@ def test_a_built_chart_leads_to_its_runs_and_is_saved_as_it_stands(cli, launch):
     assert 0 < deals < 90
     click_rightmost_point(window, TITLE)
     window.find(LABEL, f"{deals} of 360 runs")
-    window.find(BUTTON, "Remove the filter: max messages: 12")
+    window.find(LABEL, "max messages: 12")
+    assert not window.find_all(BUTTON, "~Remove the filter: max messages")  # the drop-down has it
     window.click(LIST_ITEM, "~large")
     window.click(TAB, "Results")
 
@@ -114,5 +115,19 @@ def test_a_built_chart_leads_to_its_runs_and_is_saved_as_it_stands(cli, launch):
     wait_for(lambda: "n = 710" in window.find(IMAGE, SURPLUS).description, "the new runs")
     window.click(BUTTON, "Export: Figure")
     assert TITLE in window.text("Draft caption")
+    window.click(BUTTON, "Cancel")
+    window.quit()
+
+
+@pytest.mark.slow
+def test_an_unfinished_experiment_is_named_and_export_all_is_at_hand(cli, launch):
+    cli.run(OTHER)
+    cli.sql("UPDATE experiments SET design = json_set(design, '$.replications', 100)")
+    window = launch(cli.project)
+    window.click(TAB, "Results")
+    window.click(BUTTON, f"Explore “{SURPLUS}”")
+    window.find(LABEL, "Unfinished: “other” has 360 of its 400 runs.")
+    window.click(BUTTON, "Back to Results")
+    window.click(BUTTON, "Export All…")
     window.click(BUTTON, "Cancel")
     window.quit()

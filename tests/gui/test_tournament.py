@@ -1,6 +1,7 @@
 """From a preset to a ranking, and an entrant who comes late."""
 
 import pytest
+from support.chart_clicks import click_rightmost_point
 from support.designs import naming
 from support.desktop import BUTTON, CHECK_BOX, IMAGE, LABEL, LIST_ITEM, TAB
 from support.tournament_referee import board
@@ -39,6 +40,12 @@ def test_a_design_becomes_a_tournament_that_is_ranked_and_extended(launch, cli):
     window.click(IMAGE, "Seller’s payoff in each pairing", along=0.6)
     window.find(LABEL, "~seller: entrant, buyer: entrant,")
     window.find(LABEL, "100 of 900 runs")  # whoever opens
+
+    # The best score in one role is of 3 opponents, whoever opens.
+    window.click(TAB, "Results")
+    click_rightmost_point(window, "Ranking")
+    window.find(BUTTON, "Remove the filter: 6 conditions")
+    window.find(LABEL, "300 of 900 runs")
 
     window.click(TAB, "Results")
     window.click(BUTTON, "Deals")

@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 
 #define CHART_WIDTH 340
-#define CHART_HEIGHT 330
+#define CHART_HEIGHT 380
 
 struct _ChfFigureCard {
     GtkBox parent_instance;
@@ -97,8 +97,8 @@ static void add_charts(ChfFigureCard *self) {
         GtkWidget *panel = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
         if (views->len > 1) {
             GtkWidget *letter = gtk_label_new((char[]){chf_figure_letter(i), '\0'});
-            gtk_widget_set_valign(chf_ui_add(panel, chf_ui_styled(letter, "heading")),
-                                  GTK_ALIGN_START);
+            g_object_set(chf_ui_add(panel, chf_ui_styled(letter, "heading")), "valign",
+                         GTK_ALIGN_START, "margin-top", 5, "margin-start", 6, NULL);
         }
         ChfLiveChart *live = chf_live_chart_new(self->shelf);
         gtk_widget_set_size_request(chf_ui_add(panel, GTK_WIDGET(live)), CHART_WIDTH, CHART_HEIGHT);

@@ -65,6 +65,8 @@ void chf_figures_panel_show(ChfFiguresPanel *self, ChfShelf *shelf, ChfExperimen
         chf_cards_add(gallery, card);
         gtk_widget_set_visible(GTK_WIDGET(gallery), TRUE);
     }
+    gboolean has_pair = gtk_flow_box_get_child_at_index(self->singles, 1) != NULL;
+    gtk_flow_box_set_max_children_per_line(self->singles, has_pair ? 2 : 1);
 }
 
 static void combine(gpointer data) {

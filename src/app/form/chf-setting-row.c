@@ -3,6 +3,8 @@
 #include "app/widgets/chf-ui.h"
 #include "core/chf-error.h"
 
+#define LEAST_CHARACTERS 14
+
 typedef struct {
     GtkWidget *lines, *top, *subtitle;
     char *help;
@@ -17,6 +19,13 @@ static Parts *parts_of(GtkWidget *row) {
     return g_object_get_data(G_OBJECT(row), "chf-parts");
 }
 
+/* With no least width, GTK would measure the text broken after every letter, which is slow. */
+static GtkWidget *add_words(GtkWidget *box, const char *text, const char *classes) {
+    GtkWidget *label = chf_ui_add(box, chf_ui_label(text, classes));
+    gtk_label_set_width_chars(GTK_LABEL(label), LEAST_CHARACTERS);
+    return label;
+}
+
 GtkWidget *chf_setting_row_new(const char *title, const char *help) {
     Parts *parts = g_new(Parts, 1);
     parts->help = g_strdup(help);
@@ -25,8 +34,8 @@ GtkWidget *chf_setting_row_new(const char *title, const char *help) {
     GtkWidget *words =
         chf_ui_add(parts->top, g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
                                             "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL));
-    chf_ui_add(words, chf_ui_label(title, "title"));
-    parts->subtitle = chf_ui_add(words, chf_ui_label(NULL, NULL));
+    add_words(words, title, "title");
+    parts->subtitle = add_words(words, NULL, NULL);
 
     /* An AdwPreferencesRow is what an AdwExpanderRow expects to hold. */
     GtkWidget *row = g_object_new(ADW_TYPE_PREFERENCES_ROW, "activatable", FALSE, "focusable",

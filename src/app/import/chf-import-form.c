@@ -194,8 +194,9 @@ static void build_game_part(ChfImportForm *self) {
     self->plan =
         (ChfImportPlan){.game = chf_settings_game(self->general), .rules = json_object_new()};
     chf_ui_empty(self->game_part);
-    add_columns(self);
+    /* First, as nothing else would tell of them, and a file without them is one condition. */
     add_factors(self);
+    add_columns(self);
     add_rules(self);
 }
 

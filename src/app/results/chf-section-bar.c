@@ -183,10 +183,10 @@ static void chf_section_bar_class_init(ChfSectionBarClass *klass) {
                  G_TYPE_NONE, 0);
 }
 
-static GtkWidget *add_action(ChfSectionBar *self, const char *label, const char *tip,
+static GtkWidget *add_action(GtkWidget *box, const char *label, const char *tip,
                              const char *action) {
-    return chf_ui_add(self, g_object_new(GTK_TYPE_BUTTON, "label", label, "tooltip-text", tip,
-                                         "action-name", action, "valign", GTK_ALIGN_START, NULL));
+    return chf_ui_add(box, g_object_new(GTK_TYPE_BUTTON, "label", label, "tooltip-text", tip,
+                                        "action-name", action, NULL));
 }
 
 static GtkWidget *add_linked_box(GtkWidget *choices) {
@@ -195,9 +195,8 @@ static GtkWidget *add_linked_box(GtkWidget *choices) {
 }
 
 static void chf_section_bar_init(ChfSectionBar *self) {
-    gtk_box_set_spacing(GTK_BOX(chf_ui_styled(GTK_WIDGET(self), "view-bar")), 6);
+    chf_ui_styled(GTK_WIDGET(self), "view-bar");
     GtkWidget *choices = chf_ui_add(self, chf_wrap_box_new());
-    gtk_widget_set_hexpand(choices, TRUE);
     self->sections = add_linked_box(choices);
     self->pane_box = add_linked_box(choices);
     for (int i = 0; i < N_PANES; i++) {
@@ -211,12 +210,16 @@ static void chf_section_bar_init(ChfSectionBar *self) {
                                    "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL),
                       "warning"));
     self->verdict = chf_ui_add(self->verdict_box, chf_ui_label(NULL, NULL));
+    gtk_widget_set_hexpand(self->verdict, TRUE);
+    GtkWidget *actions = chf_wrap_box_add(
+        choices, g_object_new(GTK_TYPE_BOX, "spacing", 6, "halign", GTK_ALIGN_END, NULL));
     self->twin_button = add_action(
-        self, _("Fit Twin…"),
+        actions, _("Fit Twin…"),
         _("Fit a script to these agents’ decisions, to play large populations at no cost"),
         "win.fit-twin");
-    add_action(self, _("New Chart"), _("Chart any metric against any factor"), "results.new-chart");
-    add_action(self, _("Export All…"),
+    add_action(actions, _("New Chart"), _("Chart any metric against any factor"),
+               "results.new-chart");
+    add_action(actions, _("Export All…"),
                _("Write every figure, table and methods paragraph of the project into a folder"),
                "win.export-all");
 }

@@ -10,6 +10,7 @@
 
 #define CHOICE_CHARACTERS 14
 #define CHIP_CHARACTERS 60
+#define MOST_NAMED_CONDITIONS 2
 
 /* A drop-down whose first choice lets every run through, and each other stands for a criterion. */
 typedef struct {
@@ -93,6 +94,17 @@ static void clear_all(gpointer data) {
     on_changed(self);
 }
 
+/* The start of a long list of conditions would pass for all of it. */
+static char *describe(const ChfCriterion *criterion) {
+    guint n = criterion->field->kind == CHF_RUN_FIELD_CONDITION && criterion->values != NULL &&
+                      !criterion->is_negated
+                  ? criterion->values->len
+                  : 0;
+    return n > MOST_NAMED_CONDITIONS
+               ? g_strdup_printf(ngettext("%u condition", "%u conditions", n), n)
+               : chf_criterion_describe(criterion);
+}
+
 static void show_chips(ChfRunFinder *self) {
     guint n_criteria = json_array_get_length(self->criteria);
     chf_ui_empty(self->chips);
@@ -101,7 +113,7 @@ static void show_chips(ChfRunFinder *self) {
     for (guint i = 0; i < n_criteria; i++) {
         g_autoptr(ChfCriterion) criterion = chf_criterion_new(
             self->everything->fields, json_array_get_object_element(self->criteria, i), NULL);
-        g_autofree char *text = chf_criterion_describe(criterion);
+        g_autofree char *text = describe(criterion);
         add_chip(self, row, text, i);
     }
     if (self->counted) {

@@ -105,9 +105,16 @@ static void on_toggled(GtkToggleButton *button, ChfStarSet *stars) {
     }
 }
 
+/* To set a tooltip's text is to ask the display where the pointer is, and a list has 200 stars. */
+static gboolean show_tip(GtkWidget *button, int x, int y, gboolean by_key, GtkTooltip *tip) {
+    gtk_tooltip_set_text(tip, _("Star (Ctrl+D)"));
+    return TRUE;
+}
+
 GtkWidget *chf_star_button_new(ChfStarSet *stars, gint64 run, const char *accessible_name) {
     GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", gtk_image_new(), "valign",
-                                     GTK_ALIGN_CENTER, "tooltip-text", _("Star (Ctrl+D)"), NULL);
+                                     GTK_ALIGN_CENTER, "has-tooltip", TRUE, NULL);
+    g_signal_connect(button, "query-tooltip", G_CALLBACK(show_tip), NULL);
     g_object_set_data_full(G_OBJECT(button), "chf-run", g_memdup2(&run, sizeof run), g_free);
     update_button(GTK_TOGGLE_BUTTON(button), stars);
     g_signal_connect_object(button, "toggled", G_CALLBACK(on_toggled), stars, 0);

@@ -29,7 +29,10 @@ static int lay_out(GtkWidget *box, int width, gboolean allocating) {
         }
         if (allocating) {
             GtkAllocation shown = place;
-            shown.x = mirrored ? width - place.x - place.width : place.x;
+            gboolean ends_line = gtk_widget_get_next_sibling(child) == NULL &&
+                                 gtk_widget_get_halign(child) == GTK_ALIGN_END;
+            shown.width = ends_line ? MAX(place.width, width - place.x) : place.width;
+            shown.x = mirrored ? width - place.x - shown.width : place.x;
             gtk_widget_size_allocate(child, &shown, -1);
         }
         place.x += place.width + GAP;

@@ -8,5 +8,5 @@ G_DECLARE_FINAL_TYPE(ChfWrapBox, chf_wrap_box, CHF, WRAP_BOX, GtkWidget)
 
 GtkWidget *chf_wrap_box_new(void);
 
-/* Returns `child`. */
+/* Returns `child`. A last child that is aligned to the end stands at the end of its line. */
 GtkWidget *chf_wrap_box_add(GtkWidget *box, GtkWidget *child);
