@@ -145,6 +145,10 @@ static int find_fold(const ChfCard *card, const char *title) {
     return place;
 }
 
+static void reveal(GtkWidget *row) {
+    gtk_widget_set_visible(row, TRUE);
+}
+
 static void fold_away(ChfCard *card, ChfSetting *setting) {
     const char *section = setting->param->section;
     const char *title = section != NULL ? _(section) : _("More");
@@ -161,6 +165,10 @@ static void fold_away(ChfCard *card, ChfSetting *setting) {
     }
     setting->fold = ADW_EXPANDER_ROW(gtk_list_box_get_row_at_index(card->list, place));
     adw_expander_row_add_row(setting->fold, setting->row);
+    /* Until it is first unfolded, or GTK would spend time on measuring it. */
+    gtk_widget_set_visible(setting->row, adw_expander_row_get_expanded(setting->fold));
+    g_signal_connect_object(setting->fold, "notify::expanded", G_CALLBACK(reveal), setting->row,
+                            G_CONNECT_SWAPPED);
 }
 
 static gboolean is_changed(const ChfSetting *setting) {
