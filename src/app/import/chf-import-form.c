@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_COLUMNS_FOR_FACTORS_FIRST 16
+
 struct ChfImportForm {
     ChfDelimited *table;
     void (*changed)(gpointer data);
@@ -194,9 +196,14 @@ static void build_game_part(ChfImportForm *self) {
     self->plan =
         (ChfImportPlan){.game = chf_settings_game(self->general), .rules = json_object_new()};
     chf_ui_empty(self->game_part);
-    /* First, as nothing else would tell of them, and a file without them is one condition. */
-    add_factors(self);
     add_columns(self);
+    add_factors(self);
+    /* Below the fold they would be missed, as no mistake tells of them; many would hide the rest.
+     */
+    if (self->factor_checks->len <= MOST_COLUMNS_FOR_FACTORS_FIRST) {
+        gtk_box_reorder_child_after(GTK_BOX(self->game_part),
+                                    gtk_widget_get_last_child(self->game_part), NULL);
+    }
     add_rules(self);
 }
 
