@@ -31,7 +31,7 @@ def test_a_set_is_written_checked_used_and_sent(launch, cli, server):
     window.find(LABEL, "~“{true_value}” is not a placeholder of this template")
     window.press(*["BackSpace"] * len("{true_value}"))
     window.click(BUTTON, "Insert {own_reserve}")
-    window.find(LABEL, "~this leaves out {true_value}, {knowledge}, {no_deal}, {rules}")
+    window.find(LABEL, "~this leaves out {knowledge}, {no_deal}, {rules}")
     wait_for_preview(window, "Pay 120\n")
     window.find(LABEL, "~Only a trial")
     window.click(BUTTON, "Use for Group")
