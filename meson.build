@@ -19,6 +19,7 @@ add_project_arguments(
   '-DCHF_VERSION="@0@"'.format(meson.project_version()),
   '-DCHF_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   '-DGETTEXT_PACKAGE="chaffer"',
+  '-D_GNU_SOURCE',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   language: 'c',
@@ -55,6 +56,8 @@ executable('redraw', 'tests/bench/redraw.c',
 if get_option('app')
   subdir('ui')
   executable('chaffer', app_sources, ui_resource,
+    c_pch: 'src/pch/chf-app-pch.h',
+    include_directories: 'src/pch',
     c_args: [
       '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
       '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',

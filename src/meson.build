@@ -4,7 +4,11 @@ foreach layer : ['core', 'llm', 'games', 'store', 'run', 'scoring', 'analysis', 
 endforeach
 
 engine = declare_dependency(
-  link_with: static_library('chaffer', engine_sources, data_resource, dependencies: engine_deps),
+  link_with: static_library('chaffer', engine_sources, data_resource,
+    c_pch: 'pch/chf-engine-pch.h',
+    include_directories: 'pch',
+    dependencies: engine_deps,
+  ),
   include_directories: '.',
   dependencies: engine_deps,
 )

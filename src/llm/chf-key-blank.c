@@ -1,4 +1,3 @@
-#define _GNU_SOURCE /* for memmem(): a body may hold NUL bytes */
 #include "llm/chf-key-blank.h"
 
 #include <string.h>

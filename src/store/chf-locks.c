@@ -3,7 +3,6 @@
  * idle and delete its log, with the calls in it. So SQLite's locks are taken as
  * open-file-description locks instead, on one descriptor per file that only SQLite's own close()
  * lets go. */
-#define _GNU_SOURCE
 
 #include "store/chf-locks.h"
 

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from support.desktop import BUTTON, CHECK_BOX, IMAGE, LABEL, LIST_ITEM, TAB
 
 SMALL = {"name": "small", "game": "naming", "replications": 4, "vary": {"agents.crowd.count": [5]}}
@@ -35,6 +36,7 @@ def test_a_mistake_is_named_kept_and_undone(launch, cli):
     assert sorted(cli.files()) == ["study.chaffer"]
 
 
+@pytest.mark.slow
 def test_a_range_follows_its_group_and_an_idle_setting_cannot_be_varied(launch, cli):
     window = open_with_preset(launch, cli, "Naming Game", leaks=True)
     window.click(BUTTON, "Vary crowd: Temperature")
@@ -59,6 +61,7 @@ def test_a_range_follows_its_group_and_an_idle_setting_cannot_be_varied(launch, 
     assert saved_draft(cli)["vary"] == {"agents.town.temperature": levels}
 
 
+@pytest.mark.slow
 def test_a_prior_keeps_its_centre_through_each_shape(launch, cli):
     window = open_with_preset(launch, cli, "Cattle Trade", leaks=True)
     window.choose("True value: Shape", "Normal")
@@ -72,6 +75,7 @@ def test_a_prior_keeps_its_centre_through_each_shape(launch, cli):
     assert rules["seller_reserve"] == {"uniform": [80, 95]}
 
 
+@pytest.mark.slow
 def test_a_named_factor_sets_both_sides(launch, cli):
     window = open_with_preset(launch, cli, "Cattle Trade", leaks=True)
     window.click(BUTTON, "Vary Settings Together")

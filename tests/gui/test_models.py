@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from support.desktop import BUTTON, LABEL, LIST_ITEM, SEARCH, TAB
 from support.model_server import fault, legal_reply
 
@@ -53,6 +54,7 @@ def test_pause_resume_and_read_as_each_side(launch, cli, server):
     cli.verify()
 
 
+@pytest.mark.slow
 def test_a_refusal_pauses_and_quitting_in_mid_run_loses_nothing(launch, cli, server):
     server.respond = lambda request: fault(401, "Incorrect key")
     window = open_with_models(launch, cli, server)
@@ -73,6 +75,7 @@ def test_a_refusal_pauses_and_quitting_in_mid_run_loses_nothing(launch, cli, ser
     assert len(cli.table("runs")) == 10
 
 
+@pytest.mark.slow
 def test_undo_and_import_never_swap_a_model(launch, cli, server):
     window = open_with_models(launch, cli, server, leaks=False)
     window.click(BUTTON, "Decrease Replications")

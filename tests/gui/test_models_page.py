@@ -1,6 +1,7 @@
 import json
 import random
 
+import pytest
 from support.designs import model_bargaining
 from support.desktop import BUTTON, LABEL, LIST_ITEM, SEARCH, wait_for
 from support.model_server import as_json, fault
@@ -79,6 +80,7 @@ def test_the_keyring_keeps_a_key_until_it_is_forgotten(launch, cli, server, keyr
     assert sent == [f"Bearer {KEY}", f"Bearer {KEY}", None]
 
 
+@pytest.mark.slow
 def test_plain_http_is_allowed_in_a_dialog_and_withdrawn(launch, cli, server):
     """The test's server is the proxy, so nothing leaves this machine."""
     proxy = {"http_proxy": server.url.removesuffix("/v1"), "no_proxy": "", "NO_PROXY": ""}
@@ -102,6 +104,7 @@ def test_plain_http_is_allowed_in_a_dialog_and_withdrawn(launch, cli, server):
     window.quit()
 
 
+@pytest.mark.slow
 def test_a_key_in_the_wrong_field_is_not_saved(launch, cli, server):
     window = open_models(launch, cli, leaks=True)
     window.click(LIST_ITEM, "More")
@@ -118,6 +121,7 @@ def test_a_key_in_the_wrong_field_is_not_saved(launch, cli, server):
     assert saved_models(cli)["local"]["url"] == server.url and not holds(cli.folder, KEY)
 
 
+@pytest.mark.slow
 def test_presets_and_what_follows_the_provider(launch, cli):
     """No button that makes a call is pressed."""
     window = open_models(launch, cli, leaks=True)
@@ -143,6 +147,7 @@ def test_presets_and_what_follows_the_provider(launch, cli):
     assert [each["usd_per_million_output"] for each in models.values()] == [None, 0]
 
 
+@pytest.mark.slow
 def test_pick_a_model_and_check_its_temperature(launch, cli, server):
     pricing = {"prompt": "0.000002", "completion": "0.00001"}
     listed = [{"id": f"<b>model-{number}", "pricing": pricing} for number in range(200)]

@@ -29,6 +29,7 @@ def walk_after_reasoning(request):
     return Response(json.dumps(body).encode())
 
 
+@pytest.mark.slow
 def test_a_pilot_measures_the_plan_and_can_be_read(launch, cli, server):
     server.respond = lambda request: fault(401, "Incorrect key")
     design = model_bargaining(server, PRICES, replications=40, vary=TEMPERATURES)

@@ -91,6 +91,7 @@ def test_a_frozen_set_is_read_only_and_a_copy_becomes_a_level(launch, cli, serve
     assert "Sell." in [request.user for request in server.requests]
 
 
+@pytest.mark.slow
 def test_prompts_and_a_cap_are_offered_only_with_a_model(launch, cli, server):
     cli.run(model_bargaining(server, replications=1, agents={"seller": {}, "buyer": {}}))
     window = open_design(launch, cli)

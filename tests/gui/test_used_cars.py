@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from support.chart_clicks import click_rightmost_point
 from support.desktop import (
     BUTTON,
@@ -77,6 +78,7 @@ def test_from_a_prior_to_a_lie(launch, cli):
     assert json.loads(design)["rules"]["prior"] == dict(zip(TYPES, prior, strict=True))
 
 
+@pytest.mark.slow
 def test_the_design_follows_its_tables(launch, cli):
     window = open_preset(launch, cli, "Used Cars, Three Priors")
     window.find(LABEL, "~66.7% efficiency")
@@ -121,6 +123,7 @@ def test_the_design_follows_its_tables(launch, cli):
     assert draft["rules"]["chinese_names"]["wreck"] == "柠檬车"
 
 
+@pytest.mark.slow
 def test_an_imported_prior_is_repaired_and_kinds_fit_their_roles(launch, cli, tmp_path):
     wrong = {
         "game": "lemons",

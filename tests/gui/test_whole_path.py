@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from PIL import Image
 from support.cli import read_csv
 from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, SLIDER, TAB, wait_for
@@ -80,6 +81,7 @@ def test_naming_with_two_groups_and_a_varied_temperature(launch, cli):
     window.quit()
 
 
+@pytest.mark.slow
 def test_bargaining_with_an_edited_prior(launch, cli):
     window = launch()
     start_project(window, cli, "Cattle Trade")
