@@ -87,7 +87,7 @@ static gboolean try_level(ChfCategoryNames *self, char **names, double slot, dou
         return FALSE;
     g_autoptr(GArray) texts = fit(names, 1, style);
     double depth = 0;
-    for (guint i = 0; i < texts->len; i++) {
+    for (guint i = 0; names[i] != NULL; i++) {
         const ChfText *text = &g_array_index(texts, ChfText, i);
         gboolean is_one_line = text->height < 1.5 * CHF_LINE_HEIGHT * size;
         if (is_one_line && strchr(names[i], ' ') != NULL &&

@@ -149,11 +149,11 @@ typedef struct {
     gboolean of_decisions;
     ChfWhyNot why_not;  /* may be NULL */
     gboolean unbounded; /* a ratio is no share, so its interval is not cut off at 0 or 1 */
+    ChfMeanRange range;
     /* If set, a run counts in every category of `by`. This gives what `column` comes to within
      * each, or NAN, from a valid run that was read whole. `parts` arrive as zeros. */
     void (*apportion)(const ChfCondition *condition, const ChfOutcome *outcome, int column,
                       double *parts);
-    ChfMeanRange range;
     double (*horizon)(const ChfCondition *condition);
     /* If only runs with one end have a value: that end, and the reason to give where none has it.
      */

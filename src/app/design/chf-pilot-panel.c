@@ -100,6 +100,7 @@ void chf_pilot_panel_show(ChfPilotPanel *self, ChfStudy *study) {
     gtk_widget_set_visible(self->read_button, forecast->tally.finished > 0);
     gtk_widget_set_visible(self->power_button, forecast->state == CHF_PILOT_FINISHED &&
                                                    study->design != NULL &&
+                                                   forecast->pilot != NULL &&
                                                    forecast->pilot->design->conditions->len > 1);
     if (forecast->pilot != NULL) {
         show_outcome(self, forecast);
