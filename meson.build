@@ -56,8 +56,8 @@ executable('redraw', 'tests/bench/redraw.c',
 if get_option('app')
   subdir('ui')
   executable('chaffer', app_sources, ui_resource,
-    c_pch: 'src/pch/chf-app-pch.h',
-    include_directories: 'src/pch',
+    c_pch: 'src/app/pch/chf-app-pch.h',
+    include_directories: 'src/app/pch',
     c_args: [
       '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
       '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',

@@ -5,8 +5,8 @@ endforeach
 
 engine = declare_dependency(
   link_with: static_library('chaffer', engine_sources, data_resource,
-    c_pch: 'pch/chf-engine-pch.h',
-    include_directories: 'pch',
+    c_pch: 'core/pch/chf-engine-pch.h',
+    include_directories: 'core/pch',
     dependencies: engine_deps,
   ),
   include_directories: '.',
