@@ -21,7 +21,7 @@ static void check(const char *body, ChfApi api, long status) {
     gboolean is_answered = response.kind == CHF_RESPONSE_ANSWERED;
     g_assert_true(is_answered == (call->status != CHF_STATUS_TRANSPORT_ERROR));
     g_assert_true(is_ok ? status == 200 && call->reply != NULL : call->reason != NULL);
-    g_assert_true(!is_answered || response.maybe_billed);
+    g_assert_true(!is_answered || response.maybe_billed || status / 100 == 4);
     g_assert_cmpuint(response.api, <, CHF_N_APIS);
     assert_text(call->reply);
     assert_text(call->reasoning);

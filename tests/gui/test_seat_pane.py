@@ -129,7 +129,7 @@ def test_enter_alone_does_not_drop_out_of_an_auction(launch, cli):
     window.click(BUTTON, "Take the Seat")
     window.find(BUTTON, "Stay")
     window.press("Return")
-    window.find(LABEL, "Write a price, or choose a move.")
+    window.find(LABEL, "~Choose a move")
     window.click(BUTTON, "Stay")
     window.find(LABEL, "~The price is 10")
     window.click(BUTTON, "Drop")

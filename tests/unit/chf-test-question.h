@@ -19,20 +19,20 @@ static inline const char *chf_test_read_verdict(const char *text) {
                                    : chf_statuses[status].key;
 }
 
-/* The first question that a game puts to a model. It may borrow from its design, which is kept. */
+/* The first question that a game puts to a model. It may borrow from its design and its
+ * state, which are kept. */
 static inline ChfQuestion *chf_test_first_question(const char *game) {
     g_autofree char *text =
         g_strdup_printf("{'game': '%s', 'models': {'unused': {}}, "
                         "'agents': {'seller': {'kind': 'llm'}, 'buyer': {'kind': 'llm'}}}",
                         game);
-    static GSList *designs;
+    static GSList *kept;
     ChfDesign *design = chf_test_design(text);
-    designs = g_slist_prepend(designs, design);
     g_autoptr(GPtrArray) questions =
         g_ptr_array_new_with_free_func((GDestroyNotify)chf_question_free);
     gpointer state = design->game->state_new(design->conditions->pdata[0]);
     design->game->start(state, 1, NULL);
     g_assert_cmpint(design->game->advance(state, questions), ==, CHF_PROGRESS_WAITING);
-    design->game->state_free(state);
+    kept = g_slist_prepend(g_slist_prepend(kept, design), state);
     return g_ptr_array_steal_index(questions, 0);
 }
