@@ -132,6 +132,7 @@ def test_enter_alone_does_not_drop_out_of_an_auction(launch, cli):
     window.find(LABEL, "~Choose a move")
     window.click(BUTTON, "Stay")
     window.find(LABEL, "~The price is 10")
+    window.fill("Price", "15")
     window.click(BUTTON, "Drop")
     window.find(LABEL, "Sold")
     window.quit()
