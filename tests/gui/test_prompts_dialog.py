@@ -26,7 +26,13 @@ def test_a_set_is_written_checked_used_and_sent(launch, cli, server):
     window.click(BUTTON, "Open the prompt set standard")
     wait_for_preview(window, server.requests[0].system)
     window.click(BUTTON, "New Set")
-    window.click(LIST_ITEM, "Buyer’s system message")
+
+    def choose_the_buyers():
+        """On a slow machine the first click after New Set can be lost."""
+        window.click(LIST_ITEM, "Buyer’s system message")
+        return window.text(EDITOR).startswith("You are the buyer")
+
+    wait_for(choose_the_buyers, "the buyer’s template")
     window.fill(EDITOR, "Pay {true_value}")
     window.find(LABEL, "~“{true_value}” is not a placeholder of this template")
     window.press(*["BackSpace"] * len("{true_value}"))

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from support.bus import Bus, start_server, stop
-from support.programs import BUILD, PATIENCE_SECONDS, environment
+from support.programs import BUILD, PATIENCE_SECONDS, SANITIZER_STATUS, environment
 
 BUTTON, TEXT, LABEL, IMAGE = "push button", "text", "label", "image"
 LIST_ITEM, TAB, CHOICE = "list item", "page tab", "combo box"
@@ -23,6 +23,10 @@ LARGE = {"scroll pane", "filler", "list"}  # worth asking whether they are on sh
 
 # GTK leaks when it prunes old recent files.
 GTK_SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-recent-files-max-age=-1\n"
+
+# GLib drops its first table of quarks on purpose when it outgrows it, in a function with no name
+# that a suppression could give.
+QUARK_LEAK = "AddressSanitizer: 16384 byte(s) leaked in 1 allocation(s).\n"
 
 QUIET_SECONDS = 0.1  # longer than the window waits before it checks an edit
 HELD_SECONDS = 0.04  # longer than the frames that show a button going down
@@ -283,7 +287,8 @@ class Window:
     def quit(self):
         self.point_at(300, 5)
         self.press("ctrl+q")
-        assert self.process.wait(PATIENCE_SECONDS) == 0, self.log.read_text()
+        status, log = self.process.wait(PATIENCE_SECONDS), self.log.read_text()
+        assert status == 0 or (status == SANITIZER_STATUS and log.endswith(QUARK_LEAK)), log
 
     def close(self):
         if self.process.poll() is None:
