@@ -94,6 +94,7 @@ def test_a_pilot_pauses_and_survives_quitting_with_a_server_that_never_answers(l
     assert cli.sql("SELECT name FROM experiments") == [("first",)]
 
 
+@pytest.mark.slow
 def test_the_cap_is_raised_where_it_paused_and_followed_when_it_changes(launch, cli, server):
     server.respond = lambda request: WALK
     design = model_bargaining(server, PRICES, replications=80, budget_usd=0.3)

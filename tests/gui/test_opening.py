@@ -85,6 +85,7 @@ def test_many_conditions_are_shown_a_page_at_a_time(launch, cli):
     window.quit()
 
 
+@pytest.mark.slow
 def test_a_project_of_format_1_opens_and_resumes(launch, old):
     window = launch(old.project)
     window.click(LIST_ITEM, "~draft")

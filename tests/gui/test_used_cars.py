@@ -34,6 +34,7 @@ def saved_draft(cli):
     return json.loads(draft)
 
 
+@pytest.mark.slow
 def test_from_a_prior_to_a_lie(launch, cli):
     window = open_preset(launch, cli, "Used Cars")
     window.fill("Replications", "60")
