@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, TAB
 
 
