@@ -1,6 +1,6 @@
 #include "analysis/chf-table-list.h"
 
-#define MOST_NAME_CHARACTERS 40
+#include "core/chf-file-name.h"
 
 static void clear_file(gpointer file) {
     g_free(((ChfTableFile *)file)->name);
@@ -8,14 +8,8 @@ static void clear_file(gpointer file) {
 
 /* The number keeps apart passes whose names differ only in what a file's name cannot hold. */
 static char *pass_prefix(const ChfPass *pass, guint number) {
-    GString *prefix = g_string_new(NULL);
-    g_string_printf(prefix, "pass%u-", number);
-    const char *at = pass->name;
-    for (int i = 0; i < MOST_NAME_CHARACTERS && *at != '\0'; i++, at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        g_string_append_unichar(prefix, g_unichar_isalnum(character) ? character : '_');
-    }
-    return g_string_free(g_string_append_c(prefix, '-'), FALSE);
+    g_autofree char *stem = chf_file_stem(pass->name);
+    return g_strdup_printf("pass%u-%s-", number, stem);
 }
 
 static void add_files(GArray *files, const ChfDesign *design, const ChfPass *pass,

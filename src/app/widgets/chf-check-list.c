@@ -14,10 +14,6 @@ struct _ChfCheckList {
 
 G_DEFINE_FINAL_TYPE(ChfCheckList, chf_check_list, ADW_TYPE_BIN)
 
-guint chf_check_list_count(const ChfCheckList *self) {
-    return self->checked->len;
-}
-
 gboolean chf_check_list_is_checked(const ChfCheckList *self, guint place) {
     return g_array_index(self->checked, gboolean, place);
 }

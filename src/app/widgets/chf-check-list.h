@@ -10,7 +10,6 @@ G_DECLARE_FINAL_TYPE(ChfCheckList, chf_check_list, CHF, CHECK_LIST, AdwBin)
 ChfCheckList *chf_check_list_new(void);
 void chf_check_list_append(ChfCheckList *self, const char *label, gboolean is_checked);
 
-guint chf_check_list_count(const ChfCheckList *self);
 gboolean chf_check_list_is_checked(const ChfCheckList *self, guint place);
 
 /* Counts as the user's doing. */
