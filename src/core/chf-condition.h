@@ -16,6 +16,7 @@ struct ChfGroup {
     ChfModel *model;       /* NULL for scripted kinds; a person has one of sorts */
     JsonObject *edits;     /* its prompt set's templates in its language, or NULL */
     ChfTwin *twin;         /* NULL unless it is of chf_twin_kind */
+    ChfLearner *learner;   /* NULL unless it is of chf_learner_kind */
 };
 
 struct ChfCondition {
@@ -39,6 +40,7 @@ struct ChfCondition {
     gboolean has_models;    /* or a person: its runs put questions */
     const ChfGroup *person; /* the group of chf_human_kind that plays, or NULL */
     ChfModel *embedder;     /* the model that a rule of the game names and has a use for, or NULL */
+    guint n_policies;       /* that take turns at its runs; 0 where no learner plays */
     gint64 reasks;
     int on_failure; /* ChfOnFailure */
     ChfRunStreams streams;
@@ -53,6 +55,11 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
                                                   gint64 replication) {
     return (ChfRunStreams){chf_stream_branch(condition->streams.scenario, replication),
                            chf_stream_branch(condition->streams.agents, replication)};
+}
+
+/* Which of its policies, counted from 0, plays a run. Only where `n_policies` is set. */
+static inline guint chf_condition_policy_of(const ChfCondition *condition, gint64 replication) {
+    return (guint)((replication - 1) % condition->n_policies);
 }
 
 const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);

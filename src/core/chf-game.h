@@ -6,6 +6,8 @@
 #include "core/chf-random.h"
 
 typedef struct ChfImporter ChfImporter;
+typedef struct ChfLearner ChfLearner;
+typedef struct ChfLearning ChfLearning;
 typedef struct ChfModel ChfModel;
 typedef struct ChfTemplate ChfTemplate;
 typedef struct ChfTwin ChfTwin;
@@ -72,6 +74,7 @@ typedef struct {
     const ChfTemplate *templates;       /* of its prompts; see chf-template.h */
     const ChfPromptFamily *families[2]; /* as many as it has */
     const ChfTwinning *twinning;        /* or NULL; see chf-twinning.h */
+    const ChfLearning *learning;        /* or NULL; see chf-learning.h */
 
     const ChfContest *contest;   /* or NULL */
     const ChfImporter *importer; /* or NULL; see chf-importer.h */
