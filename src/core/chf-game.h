@@ -9,6 +9,7 @@ typedef struct ChfImporter ChfImporter;
 typedef struct ChfLearner ChfLearner;
 typedef struct ChfLearning ChfLearning;
 typedef struct ChfModel ChfModel;
+typedef struct ChfTeaching ChfTeaching;
 typedef struct ChfTemplate ChfTemplate;
 typedef struct ChfTwin ChfTwin;
 typedef struct ChfTwinning ChfTwinning;
@@ -75,6 +76,7 @@ typedef struct {
     const ChfPromptFamily *families[2]; /* as many as it has */
     const ChfTwinning *twinning;        /* or NULL; see chf-twinning.h */
     const ChfLearning *learning;        /* or NULL; see chf-learning.h */
+    const ChfTeaching *teaching;        /* or NULL; see chf-teaching.h */
 
     const ChfContest *contest;   /* or NULL */
     const ChfImporter *importer; /* or NULL; see chf-importer.h */

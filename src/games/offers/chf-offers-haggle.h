@@ -85,6 +85,7 @@ static inline Position chf_haggle_position(const Haggle *self, double reserve) {
         .other_before = other->offer_before,
         .rules = self->rules,
         .kit = &own->kit,
+        .stands_still = own->repeats > 0 && other->repeats > 0,
     };
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     double opening_margin;
     double exponent;
     double temperature;
-    double goodwill;  /* tit for tat */
+    double goodwill;  /* tit for tat, and holding firm */
     double tolerance; /* splitting the difference */
     double caution;   /* going by a reading; and so are the rest */
     double budget;    /* NAN for any price */
@@ -21,6 +21,7 @@ typedef struct {
 Turn chf_tactic_by_time(const Tactic *tactic, const Position *position, ChfStream stream);
 Turn chf_tactic_by_chance(const Tactic *tactic, const Position *position, ChfStream stream);
 Turn chf_tactic_tit_for_tat(const Tactic *tactic, const Position *position, ChfStream stream);
+Turn chf_tactic_hold_firm(const Tactic *tactic, const Position *position, ChfStream stream);
 Turn chf_tactic_split_the_difference(const Tactic *tactic, const Position *position,
                                      ChfStream stream);
 Turn chf_tactic_by_reading(const Tactic *tactic, const Position *position, ChfStream stream);

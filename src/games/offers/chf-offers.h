@@ -105,6 +105,7 @@ typedef struct {
     const OfferRules *rules;
     const Kit *kit;
     gboolean terms_barred; /* the standing offer's terms take it past an enforced reserve */
+    gboolean stands_still; /* each side's latest offer repeats its one before */
 } Position;
 
 static inline gboolean is_in_rounds(const OfferRules *rules) {
