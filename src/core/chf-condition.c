@@ -1,6 +1,7 @@
 #include "core/chf-condition.h"
 
 #include "core/chf-error.h"
+#include "core/chf-learner.h"
 #include "core/chf-level-text.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-model.h"
@@ -124,6 +125,7 @@ static gboolean read_groups(ChfCondition *self, JsonObject *given, GError **erro
             !(chf_person_attach(self, group, error) && attach_edits(self, group, given, error))) {
             return FALSE;
         }
+        group->learner = group->kind == &chf_learner_kind ? chf_learner_new(group) : NULL;
         if (group->kind == &chf_twin_kind) {
             group->twin = chf_twin_load(self, group, error);
             if (group->twin == NULL) {
@@ -205,7 +207,8 @@ ChfCondition *chf_condition_new(JsonObject *varied, JsonObject *settings, GError
     chf_params_read(chf_bad_reply_params, json_object_get_object_member(resolved, "on_bad_reply"),
                     self);
     if (!read_groups(self, settings, error) || !check_population(self, error) ||
-        !attach_embedder(self, error) || !prepare(self, error) || !self->game->check(self, error)) {
+        !attach_embedder(self, error) || !prepare(self, error) || !self->game->check(self, error) ||
+        !chf_learners_settle(self, error)) {
         return NULL;
     }
     drop_unrelated(self);
@@ -219,6 +222,7 @@ void chf_condition_free(ChfCondition *self) {
         g_free(self->groups[i].group_params);
         g_free(self->groups[i].model);
         g_clear_pointer(&self->groups[i].twin, chf_twin_free);
+        g_clear_pointer(&self->groups[i].learner, chf_learner_free);
     }
     g_free(self->groups);
     g_free(self->embedder);
@@ -265,6 +269,23 @@ static const ChfChoice *played_with_person(const ChfCondition *self) {
     return !any_model ? &scripts : any_script ? &both : &models;
 }
 
+static const ChfChoice *played_with_learners(const ChfCondition *self) {
+    static const ChfChoice learners = {"learner", N_("Trained policies")};
+    static const ChfChoice scripts = {"learner-and-scripted",
+                                      N_("Trained policies and scripted agents")};
+    static const ChfChoice models = {"llm-and-learner", N_("Language models and trained policies")};
+    static const ChfChoice person = {"human-and-learner", N_("A person and trained policies")};
+    if (self->has_models) {
+        return self->person != NULL ? &person : &models;
+    }
+    for (const ChfGroup *group = self->groups; group < self->groups + self->n_groups; group++) {
+        if (group->learner == NULL && group->count > 0) {
+            return &scripts;
+        }
+    }
+    return &learners;
+}
+
 const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice scripts = {"scripted", N_("Scripted agents")};
     static const ChfChoice models = {"llm", N_("Language models")};
@@ -272,6 +293,9 @@ const ChfChoice *chf_condition_played_by(const ChfCondition *self) {
     static const ChfChoice elsewhere = {"imported", N_("Imported results")};
     if (self->imported > 0) {
         return &elsewhere;
+    }
+    if (self->n_policies > 0) {
+        return played_with_learners(self);
     }
     if (self->person != NULL) {
         return played_with_person(self);

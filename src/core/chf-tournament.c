@@ -204,6 +204,13 @@ static gboolean check_entrants(const Draw *self, GError **error) {
         if (chf_json_as_number(chf_json_at(json_node_get_object(entrant), "count")) != 1) {
             return chf_refuse_key(error, count, _("an entrant is one agent, so it must be 1"));
         }
+        if (chf_json_as_number(chf_json_at(json_node_get_object(entrant), "training_games")) > 0) {
+            g_autofree char *games = g_strconcat("agents.", name, ".training_games", NULL);
+            return chf_refuse_key(
+                error, games,
+                _("an entrant is one agent for all its opponents, so it must be 0. "
+                  "Train it in another experiment, and enter the stored policy"));
+        }
         if (!has_opponent(self, entrant)) {
             return chf_refuse_key(error, role, _("no other entrant can play against it"));
         }

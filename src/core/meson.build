@@ -19,6 +19,7 @@ engine_sources += files(
   'chf-json.c',
   'chf-keywords.c',
   'chf-labels.c',
+  'chf-learner.c',
   'chf-level-text.c',
   'chf-llm-agent.c',
   'chf-locale.c',

@@ -1,0 +1,241 @@
+#include "core/chf-learner.h"
+
+#include "core/chf-error.h"
+
+#include <glib/gi18n.h>
+
+struct ChfLearner {
+    gboolean trains;
+    GPtrArray *given; /* ChfPolicy; or NULL */
+    ChfPolicy *trained[CHF_MAX_POLICIES];
+};
+
+static const ChfLearnerAgent *agent_of(const ChfGroup *group) {
+    return group->params;
+}
+
+gboolean chf_group_trains(const ChfGroup *group) {
+    return group->learner != NULL && group->count > 0 && agent_of(group)->training_games > 0;
+}
+
+const ChfGroup *chf_condition_trainee(const ChfCondition *condition, int role) {
+    for (guint i = 0; i < condition->n_groups; i++) {
+        if (condition->groups[i].role == role && chf_group_trains(&condition->groups[i])) {
+            return &condition->groups[i];
+        }
+    }
+    return NULL;
+}
+
+static guint count_trainees(const ChfCondition *condition) {
+    guint count = 0;
+    for (guint i = 0; i < condition->n_groups; i++) {
+        count += chf_group_trains(&condition->groups[i]);
+    }
+    return count;
+}
+
+gboolean chf_condition_trains(const ChfCondition *condition) {
+    return count_trainees(condition) > 0;
+}
+
+gboolean chf_condition_has_learner(const ChfCondition *condition, int role) {
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        if (group->learner != NULL && group->count > 0 && (role < 0 || group->role == role)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static const char *idle_untrained(const ChfCondition *condition, const ChfGroup *group) {
+    return chf_group_trains(group) ? NULL : N_("it plays its policy with no training");
+}
+
+static const char *idle_rounds(const ChfCondition *condition, const ChfGroup *group) {
+    return chf_group_trains(group) && count_trainees(condition) > 1
+               ? NULL
+               : N_("adversarial rounds need both sides to train");
+}
+
+static const char *idle_round_games(const ChfCondition *condition, const ChfGroup *group) {
+    return agent_of(group)->adversarial_rounds > 0 ? idle_rounds(condition, group)
+                                                   : N_("there are no adversarial rounds");
+}
+
+static const char *idle_hidden_units(const ChfCondition *condition, const ChfGroup *group) {
+    return agent_of(group)->policy != NULL ? N_("its policy has a size already")
+                                           : idle_untrained(condition, group);
+}
+
+static const ChfParam learner_params[] = {
+    {"policy", N_("Policy"),
+     N_("One that was imitated or trained before, to start from or to play"), CHF_PARAM_OBJECT,
+     CHF_PARAM_OPTIONAL, "null", .offset = offsetof(ChfLearnerAgent, policy)},
+    {"training_games", N_("Training games"),
+     N_("Played before the runs, by each policy. With 0 it plays its policy as it is"),
+     CHF_PARAM_INTEGER, 0, "200000", 0, 1e8, 50000,
+     .offset = offsetof(ChfLearnerAgent, training_games)},
+    {"training_seeds", N_("Policies"),
+     N_("Each is trained from a seed of its own, and intervals are across them"), CHF_PARAM_INTEGER,
+     0, "5", 1, CHF_MAX_POLICIES, 1, .offset = offsetof(ChfLearnerAgent, training_seeds),
+     .why_idle = idle_untrained},
+    {"adversarial_rounds", N_("Adversarial rounds"),
+     N_("After self-play, each side in turn trains while the other is frozen"), CHF_PARAM_INTEGER,
+     0, "0", 0, 100, 1, .offset = offsetof(ChfLearnerAgent, adversarial_rounds),
+     .why_idle = idle_rounds},
+    {"round_games", N_("Games in a round"), N_("For each side’s turn in an adversarial round"),
+     CHF_PARAM_INTEGER, 0, "50000", 1, 1e7, 10000, .offset = offsetof(ChfLearnerAgent, round_games),
+     .why_idle = idle_round_games},
+    {"hidden_units", N_("Hidden units"), N_("The width of the policy’s network"), CHF_PARAM_INTEGER,
+     CHF_PARAM_FOLDED, "32", 8, 256, 8, .offset = offsetof(ChfLearnerAgent, hidden_units),
+     .why_idle = idle_hidden_units},
+    {"learning_rate", N_("Learning rate"), N_("The size of the optimiser’s steps"),
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.003", 1e-6, 0.1, 0.001,
+     .offset = offsetof(ChfLearnerAgent, learning_rate), .why_idle = idle_untrained},
+    {"entropy_bonus", N_("Entropy bonus"), N_("More keeps it trying other moves for longer"),
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.01", 0, 1, 0.01,
+     .offset = offsetof(ChfLearnerAgent, entropy_bonus), .why_idle = idle_untrained},
+    {NULL},
+};
+
+const ChfAgentKind chf_learner_kind = {"learner", N_("Learner"), learner_params,
+                                       sizeof(ChfLearnerAgent)};
+
+ChfLearner *chf_learner_new(const ChfGroup *group) {
+    ChfLearner *self = g_new0(ChfLearner, 1);
+    self->trains = agent_of(group)->training_games > 0;
+    return self;
+}
+
+void chf_learner_free(ChfLearner *self) {
+    for (guint i = 0; i < CHF_MAX_POLICIES; i++) {
+        g_free(self->trained[i]);
+    }
+    g_clear_pointer(&self->given, g_ptr_array_unref);
+    g_free(self);
+}
+
+void chf_learner_give(ChfLearner *self, GPtrArray *policies) {
+    self->given = policies;
+}
+
+const ChfPolicy *chf_learner_given(const ChfLearner *self, guint number) {
+    return self->given != NULL ? self->given->pdata[number % self->given->len] : NULL;
+}
+
+const ChfPolicy *chf_learner_policy(const ChfLearner *self, guint number) {
+    return self->trains ? g_atomic_pointer_get(&self->trained[number])
+                        : chf_learner_given(self, number);
+}
+
+void chf_learner_fill(ChfLearner *self, guint number, ChfPolicy *policy) {
+    if (!g_atomic_pointer_compare_and_exchange(&self->trained[number], NULL, policy)) {
+        g_free(policy);
+    }
+}
+
+gboolean chf_condition_can_play(const ChfCondition *condition, gint64 replication) {
+    for (guint i = 0; condition->n_policies > 0 && i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        if (chf_group_trains(group) &&
+            !chf_learner_policy(group->learner, chf_condition_policy_of(condition, replication))) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static char *path_of(const ChfGroup *group, const char *key) {
+    return g_strconcat("agents.", group->name, ".", key, NULL);
+}
+
+/* Two sides train in the same games. */
+static gboolean check_schedules(const ChfGroup *first, const ChfGroup *second, GError **error) {
+    static const char *const keys[] = {"training_games", "training_seeds", "adversarial_rounds",
+                                       "round_games"};
+    gsize n_keys = G_N_ELEMENTS(keys) - (agent_of(first)->adversarial_rounds == 0);
+    for (gsize i = 0; i < n_keys; i++) {
+        gsize offset = chf_params_find(learner_params, keys[i])->offset;
+        gint64 expected = G_STRUCT_MEMBER(gint64, first->params, offset);
+        if (G_STRUCT_MEMBER(gint64, second->params, offset) != expected) {
+            g_autofree char *path = path_of(second, keys[i]);
+            return chf_refuse_key(error, path,
+                                  _("must be %ld, as for “%s”, since the two train together"),
+                                  (long)expected, first->name);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean check_trainee(const ChfCondition *condition, const ChfGroup *group,
+                              GError **error) {
+    g_autofree char *games = path_of(group, "training_games");
+    if (condition->has_models) {
+        return chf_refuse_key(
+            error, games,
+            _("must be 0 beside a language model or a person, as training takes too many games. "
+              "Train against a script, or an imitation of the model, and then choose the stored "
+              "policy here"));
+    }
+    const ChfGroup *first = chf_condition_trainee(condition, group->role);
+    if (first != group) {
+        return chf_refuse_key(error, games,
+                              _("only one group of a role can train, and “%s” does. To compare two "
+                                "ways of training, vary them"),
+                              first->name);
+    }
+    if (agent_of(group)->adversarial_rounds > 0 && count_trainees(condition) < 2) {
+        g_autofree char *path = path_of(group, "adversarial_rounds");
+        return chf_refuse_key(error, path, _("must be 0 unless the other side trains too"));
+    }
+    for (const ChfGroup *other = condition->groups; other < group; other++) {
+        if (chf_group_trains(other) && !check_schedules(other, group, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* Policies of one number play together. Were a stored one used under two numbers, those two would
+ * not be independent, and the intervals too narrow; one that plays under all is simply a given. */
+static gboolean count_policies(ChfCondition *condition, GError **error) {
+    const ChfGroup *trainee = NULL;
+    const ChfGroup *fewest = NULL;
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        const GPtrArray *given =
+            group->learner != NULL && group->count > 0 ? group->learner->given : NULL;
+        trainee = chf_group_trains(group) ? group : trainee;
+        if (given != NULL && given->len > 1 &&
+            (fewest == NULL || given->len < fewest->learner->given->len)) {
+            fewest = group;
+        }
+    }
+    guint stored = fewest != NULL ? fewest->learner->given->len : 1;
+    condition->n_policies = trainee != NULL ? (guint)agent_of(trainee)->training_seeds : stored;
+    if (trainee == NULL || fewest == NULL || condition->n_policies <= stored) {
+        return TRUE;
+    }
+    g_autofree char *path = path_of(trainee, "training_seeds");
+    return chf_refuse_key(error, path,
+                          _("can be at most %u, as each training needs a stored policy of its own "
+                            "from “%s”"),
+                          stored, fewest->name);
+}
+
+gboolean chf_learners_settle(ChfCondition *condition, GError **error) {
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *group = &condition->groups[i];
+        if (chf_group_trains(group) && !check_trainee(condition, group, error)) {
+            return FALSE;
+        }
+        if (group->learner != NULL && group->count > 0 && !chf_group_trains(group) &&
+            group->learner->given == NULL) {
+            g_autofree char *path = path_of(group, "policy");
+            return chf_refuse_key(error, path, _("with no training games, it needs a policy"));
+        }
+    }
+    return !chf_condition_has_learner(condition, CHF_ALL_ROLES) || count_policies(condition, error);
+}
