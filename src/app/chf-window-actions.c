@@ -65,7 +65,7 @@ typedef struct {
 static gboolean import_work(ChfProject *none, gpointer job, GCancellable *cancellable,
                             GError **error) {
     Import *import = job;
-    g_autoptr(JsonObject) json = chf_design_read_with_networks(import->path, error);
+    g_autoptr(JsonObject) json = chf_design_read_with_files(import->path, error);
     import->draft = json != NULL ? chf_draft_import(json, error) : NULL;
     return import->draft != NULL;
 }

@@ -85,7 +85,7 @@ gboolean chf_command_refuse_usage(const ChfCommand *command, GError **error) {
 }
 
 ChfDesign *chf_command_read_design(const char *path, GError **error) {
-    g_autoptr(JsonObject) json = chf_design_read_with_networks(path, error);
+    g_autoptr(JsonObject) json = chf_design_read_with_files(path, error);
     ChfDesign *design = json != NULL ? chf_design_new(json, error) : NULL;
     if (design == NULL) {
         g_prefix_error(error, "%s: ", path);

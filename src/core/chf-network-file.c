@@ -6,6 +6,7 @@
 #include "core/chf-named-graph.h"
 #include "core/chf-network-embedded.h"
 #include "core/chf-network-param.h"
+#include "core/chf-policy-file.h"
 #include "core/chf-settings.h"
 
 #include <glib/gi18n.h>
@@ -100,7 +101,7 @@ static gboolean embed_rule(JsonObject *design, const ChfParam *rule, const char 
     return read;
 }
 
-JsonObject *chf_design_read_with_networks(const char *path, GError **error) {
+JsonObject *chf_design_read_with_files(const char *path, GError **error) {
     g_autoptr(JsonObject) design = chf_design_read_file(path, error);
     const ChfGame *game = design != NULL ? chf_settings_game(design) : NULL;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -111,5 +112,7 @@ JsonObject *chf_design_read_with_networks(const char *path, GError **error) {
             return NULL;
         }
     }
-    return g_steal_pointer(&design);
+    return design != NULL && chf_design_embed_policies(design, folder, error)
+               ? g_steal_pointer(&design)
+               : NULL;
 }

@@ -6,6 +6,7 @@
 #include "core/chf-network-param.h"
 #include "core/chf-number.h"
 #include "core/chf-param-tables.h"
+#include "core/chf-policy-set.h"
 #include "core/chf-twin.h"
 
 #include <glib/gi18n.h>
@@ -140,6 +141,8 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
                chf_param_refuse(value, _("an object, in braces"), path, error);
     case CHF_PARAM_TWIN:
         return chf_twin_check(value, path, error);
+    case CHF_PARAM_POLICY:
+        return chf_policy_set_check(value, path, error);
     case CHF_PARAM_NETWORK:
         return chf_param_check_network(value, path, error);
     case CHF_PARAM_TABLE:
@@ -224,6 +227,7 @@ void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer targ
         case CHF_PARAM_WEIGHTS:
         case CHF_PARAM_OBJECT:
         case CHF_PARAM_TWIN:
+        case CHF_PARAM_POLICY:
         case CHF_PARAM_NETWORK:
         case CHF_PARAM_TABLE:
         case CHF_PARAM_LISTS:

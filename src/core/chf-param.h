@@ -23,6 +23,7 @@ typedef enum {
     CHF_PARAM_WEIGHTS,      /* JsonObject *, from names to positive numbers */
     CHF_PARAM_OBJECT,       /* JsonObject * */
     CHF_PARAM_TWIN,         /* JsonObject *; see chf-twin.h */
+    CHF_PARAM_POLICY,       /* JsonObject *; see chf-policy-set.h */
     CHF_PARAM_NETWORK,      /* JsonObject *; see chf-network-param.h */
     /* These are JsonObject * too, with `min` to `max` names. The order of names means nothing. */
     CHF_PARAM_TABLE,    /* from names to rows, each with a value for all of `columns` */

@@ -151,10 +151,14 @@ static gboolean claim_paths(const ChfFactor *factor, GHashTable *owners, GError 
     return TRUE;
 }
 
-/* As a level of a list, a whole twin would be written into labels and tables. */
+/* As a level of a list, a whole twin or policy would be written into labels and tables. */
 static gboolean check_labels(JsonObject *design, const char *name, GError **error) {
     const ChfParam *param = chf_settings_find_param(design, name);
     g_autofree char *blamed = chf_path_join("vary", name);
+    if (param != NULL && param->type == CHF_PARAM_POLICY) {
+        return chf_refuse_key(error, blamed,
+                              _("policies are varied by a factor with named levels"));
+    }
     return param == NULL || param->type != CHF_PARAM_TWIN ||
            chf_refuse_key(error, blamed, _("twins are varied by a factor with named levels"));
 }

@@ -38,6 +38,8 @@ engine_sources += files(
   'chf-param-tables.c',
   'chf-param.c',
   'chf-person.c',
+  'chf-policy-file.c',
+  'chf-policy-set.c',
   'chf-prompt-sets.c',
   'chf-provider.c',
   'chf-question.c',

@@ -5,6 +5,7 @@
 #include "core/chf-factor.h"
 #include "core/chf-level-text.h"
 #include "core/chf-llm-agent.h"
+#include "core/chf-policy-set.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
 #include "core/chf-tournament.h"
@@ -289,9 +290,10 @@ char *chf_draft_describe_levels(JsonObject *draft, const char *name, JsonNode *g
                            list->str);
 }
 
-/* The model and prompts that a twin names are those of its source, not of this design. */
+/* The model and prompts that a twin or policy names are those of its source, not of this design. */
 static gboolean holds_settings(JsonNode *node) {
-    return JSON_NODE_HOLDS_OBJECT(node) && !chf_twin_check(node, "", NULL);
+    return JSON_NODE_HOLDS_OBJECT(node) && !chf_twin_check(node, "", NULL) &&
+           !chf_policy_set_check(node, "", NULL);
 }
 
 static gboolean mentions(JsonNode *node, const char *text) {

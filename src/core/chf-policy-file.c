@@ -1,0 +1,110 @@
+#include "core/chf-policy-file.h"
+
+#include "core/chf-design.h"
+#include "core/chf-error.h"
+#include "core/chf-policy-set.h"
+#include "core/chf-whole-file.h"
+
+#include <glib/gi18n.h>
+
+JsonObject *chf_policy_file_read(const char *path, GError **error) {
+    g_autoptr(JsonObject) set = chf_design_read_file(path, error);
+    if (set == NULL) {
+        return NULL;
+    }
+    if (!json_object_has_member(set, "policies")) {
+        chf_refuse(error, _("this is not a file of policies"));
+        return NULL;
+    }
+    g_autoptr(JsonNode) node = chf_json_take_object(json_object_ref(set));
+    return chf_policy_set_check(node, "", error) ? g_steal_pointer(&set) : NULL;
+}
+
+static gboolean write_set(GOutputStream *stream, gpointer set, GError **error) {
+    g_autofree char *text = chf_json_object_text(set, CHF_JSON_PRETTY);
+    return g_output_stream_printf(stream, NULL, NULL, error, "%s\n", text);
+}
+
+gboolean chf_policy_file_write(JsonObject *set, const char *path, GError **error) {
+    return chf_whole_file_write(path, write_set, set, error);
+}
+
+/* `key` is the setting's path, and `factor` that of the factor which sets it, or NULL. */
+typedef gboolean (*Visit)(JsonNode *value, const char *key, const char *factor, gpointer data);
+
+static gboolean visit_levels(const char *name, JsonObject *levels, Visit visit, gpointer data) {
+    g_autofree char *factor = chf_path_join("vary", name);
+    CHF_JSON_FOREACH(levels, level, changes) {
+        if (!JSON_NODE_HOLDS_OBJECT(changes)) {
+            continue;
+        }
+        CHF_JSON_FOREACH(json_node_get_object(changes), key, value) {
+            if (g_str_has_prefix(key, "agents.") && g_str_has_suffix(key, ".policy") &&
+                !visit(value, key, factor, data)) {
+                return FALSE;
+            }
+        }
+    }
+    return TRUE;
+}
+
+static gboolean visit_policies(JsonObject *design, Visit visit, gpointer data) {
+    JsonObject *agents = chf_json_as_object(chf_json_at(design, "agents"));
+    if (agents != NULL) {
+        CHF_JSON_FOREACH(agents, name, group) {
+            JsonNode *value = chf_json_at(chf_json_as_object(group), "policy");
+            g_autofree char *key = g_strconcat("agents.", name, ".policy", NULL);
+            if (value != NULL && !visit(value, key, NULL, data)) {
+                return FALSE;
+            }
+        }
+    }
+    JsonObject *vary = chf_json_as_object(chf_json_at(design, "vary"));
+    if (vary != NULL) {
+        CHF_JSON_FOREACH(vary, name, factor) {
+            JsonObject *levels =
+                chf_json_as_object(chf_json_at(chf_json_as_object(factor), "levels"));
+            if (levels != NULL && !visit_levels(name, levels, visit, data)) {
+                return FALSE;
+            }
+        }
+    }
+    return TRUE;
+}
+
+static gboolean add_to_list(JsonNode *value, const char *key, const char *factor, gpointer list) {
+    g_ptr_array_add(list, value);
+    return TRUE;
+}
+
+GPtrArray *chf_design_list_policies(JsonObject *design) {
+    GPtrArray *list = g_ptr_array_new();
+    visit_policies(design, add_to_list, list);
+    return list;
+}
+
+typedef struct {
+    const char *folder;
+    GError **error;
+} Embedding;
+
+static gboolean embed(JsonNode *value, const char *key, const char *factor, gpointer data) {
+    const Embedding *embedding = data;
+    const char *given = chf_json_as_string(value);
+    if (given == NULL) {
+        return TRUE;
+    }
+    g_autofree char *path = g_canonicalize_filename(given, embedding->folder);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(JsonObject) set = chf_policy_file_read(path, &failure);
+    if (set == NULL) {
+        return chf_refuse_key(embedding->error, factor != NULL ? factor : key, _("%s: %s"), given,
+                              failure->message);
+    }
+    json_node_init_object(value, set);
+    return TRUE;
+}
+
+gboolean chf_design_embed_policies(JsonObject *design, const char *folder, GError **error) {
+    return visit_policies(design, embed, &(Embedding){folder, error});
+}
