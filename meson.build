@@ -1,5 +1,5 @@
 project('chaffer', 'c',
-  version: '0.5.0',
+  version: '0.6.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.0',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],

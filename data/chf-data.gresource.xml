@@ -6,6 +6,7 @@
     <file>migrations/3.sql</file>
     <file>migrations/4.sql</file>
     <file>migrations/5.sql</file>
+    <file>migrations/6.sql</file>
     <file>codebook/auction.ini</file>
     <file>codebook/bargaining.ini</file>
     <file>codebook/bundles.ini</file>

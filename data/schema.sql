@@ -1,4 +1,4 @@
--- Format 5. Each game's runs_<game> table is made from its column descriptors when first needed.
+-- Format 6. Each game's runs_<game> table is made from its column descriptors when first needed.
 
 CREATE TABLE experiments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -106,4 +106,36 @@ CREATE TABLE figures (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
     spec TEXT NOT NULL -- JSON: its size and its views, which name experiments by their ids
+);
+
+-- How far the training of each of a condition's policies has got.
+CREATE TABLE trainings (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    policy INTEGER NOT NULL,   -- from 1
+    games INTEGER NOT NULL,    -- that it has learned from
+    work INTEGER NOT NULL,     -- those, and the games of its best responses
+    finished INTEGER NOT NULL, -- 1 once it is in `policies`
+    checkpoint BLOB,           -- to resume from; NULL once it is finished
+    PRIMARY KEY (condition, policy)
+);
+
+CREATE TABLE training_points (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    policy INTEGER NOT NULL,
+    point INTEGER NOT NULL, -- from 1
+    games INTEGER NOT NULL,
+    stage TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    learner INTEGER, -- the place of its role among the game's, from 0; NULL if both were learning
+    measures BLOB NOT NULL,
+    PRIMARY KEY (condition, policy, point)
+) WITHOUT ROWID;
+
+CREATE TABLE policies (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    policy INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    hidden_units INTEGER NOT NULL,
+    weights BLOB NOT NULL, -- little-endian floats of 32 bits
+    PRIMARY KEY (condition, policy, role)
 );

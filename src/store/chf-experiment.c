@@ -196,11 +196,12 @@ gboolean chf_experiment_remove(ChfProject *project, gint64 id, GError **error) {
 
 gboolean chf_experiment_has_results(ChfProject *project, gint64 id, gint64 *has_results,
                                     GError **error) {
-    return chf_sql_integer(project, has_results, error,
-                           "SELECT 1 FROM conditions c WHERE experiment = ? AND (finished > 0 OR "
-                           "EXISTS (SELECT 1 FROM calls WHERE condition = c.id AND status <> "
-                           "'transport-error')) LIMIT 1",
-                           "i", id);
+    return chf_sql_integer(
+        project, has_results, error,
+        "SELECT 1 FROM conditions c WHERE experiment = ? AND (finished > 0 OR "
+        "EXISTS (SELECT 1 FROM calls WHERE condition = c.id AND status <> "
+        "'transport-error') OR EXISTS (SELECT 1 FROM trainings WHERE condition = c.id)) LIMIT 1",
+        "i", id);
 }
 
 gboolean chf_experiment_start_afresh(ChfProject *project, gint64 id, const ChfGame *game,

@@ -1,5 +1,5 @@
 /* The experiments of a project. One is a draft until it is first run, and frozen once it has
- * results: a finished run, or a call that a model answered. */
+ * results: a finished run, some training, or a call that a model answered. */
 #pragma once
 
 #include "core/chf-design.h"

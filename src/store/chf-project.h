@@ -4,7 +4,7 @@
 #include "core/chf-json.h"
 
 #define CHF_PROJECT_APPLICATION_ID 0x43484652 /* "CHFR" */
-#define CHF_PROJECT_FORMAT 5
+#define CHF_PROJECT_FORMAT 6
 
 typedef struct ChfProject ChfProject;
 

@@ -42,12 +42,30 @@ static gboolean tally_condition(ChfProject *project, const ChfCondition *conditi
     return chf_sql_done(project, row, error);
 }
 
+static gboolean tally_trainings(ChfProject *project, const ChfCondition *condition, ChfTally *own,
+                                ChfTally *total, GError **error) {
+    if (condition->n_policies == 0) {
+        return TRUE;
+    }
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error,
+        "SELECT sum(finished), sum(games), sum(work) FROM trainings WHERE condition = ?", "i",
+        condition->id);
+    if (chf_sql_next(row)) {
+        total->trained += own->trained = sqlite3_column_int64(row, 0);
+        total->trained_games += own->trained_games = sqlite3_column_int64(row, 1);
+        total->trained_work += own->trained_work = sqlite3_column_int64(row, 2);
+    }
+    return chf_sql_done(project, row, error);
+}
+
 ChfTally *chf_tallies_read(ChfProject *project, const ChfExperiment *experiment, GError **error) {
     GPtrArray *conditions = experiment->design->conditions;
     g_autofree ChfTally *tallies = g_new0(ChfTally, conditions->len + 1);
     for (guint i = 0; i < conditions->len; i++) {
-        if (!tally_condition(project, conditions->pdata[i], &tallies[i], &tallies[conditions->len],
-                             error)) {
+        ChfTally *total = &tallies[conditions->len];
+        if (!tally_condition(project, conditions->pdata[i], &tallies[i], total, error) ||
+            !tally_trainings(project, conditions->pdata[i], &tallies[i], total, error)) {
             return NULL;
         }
     }
@@ -66,7 +84,8 @@ gboolean chf_tally_finished(ChfProject *project, gint64 experiment, const char *
 gboolean chf_tally_equal(const ChfTally *a, const ChfTally *b) {
     return a->finished == b->finished && memcmp(a->calls, b->calls, sizeof a->calls) == 0 &&
            a->embeddings == b->embeddings && a->bad_embeddings == b->bad_embeddings &&
-           a->past_end == b->past_end && a->moves == b->moves && a->spend.usd == b->spend.usd &&
+           a->past_end == b->past_end && a->moves == b->moves && a->trained == b->trained &&
+           a->trained_work == b->trained_work && a->spend.usd == b->spend.usd &&
            a->spend.unsure_usd == b->spend.unsure_usd && a->spend.unpriced == b->spend.unpriced;
 }
 

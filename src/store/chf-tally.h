@@ -10,7 +10,9 @@ typedef struct {
     gint64 embeddings, bad_embeddings; /* that were answered, with a vector and without */
     gint64 past_end; /* calls that were made for steps which their runs never reached */
     gint64 moves;    /* by a person: they cannot fail, and would flatter a model's counts */
-    ChfSpend spend;  /* only in the tally of all the conditions */
+    /* Over its trainings: those that are finished, chf_training_games() and chf_training_work(). */
+    gint64 trained, trained_games, trained_work;
+    ChfSpend spend; /* only in the tally of all the conditions */
 } ChfTally;
 
 /* A ChfTally for each of the design's conditions, and then one of them all. */
@@ -27,7 +29,7 @@ gint64 *chf_tally_count_of(ChfTally *tally, ChfStatus status, gboolean is_embedd
 /* The calls that a model answered, well or badly. */
 gint64 chf_tally_replies(const ChfTally *tally);
 
-/* Whether nothing has been run, sent or priced between them. */
+/* Whether nothing has been trained, run, sent or priced between them. */
 gboolean chf_tally_equal(const ChfTally *a, const ChfTally *b);
 
 char *chf_tally_describe(const ChfTally *tally, gint64 planned);

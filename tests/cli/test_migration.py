@@ -13,7 +13,7 @@ from support.scoring import judged, pass_table, score
 from support.tables import column
 
 
-@pytest.fixture(params=["format-1", "format-2", "format-3", "format-4"])
+@pytest.fixture(params=["format-1", "format-2", "format-3", "format-4", "format-5"])
 def old_format(request):
     return ROOT / "tests/data" / request.param
 

@@ -1,0 +1,33 @@
+-- From format 5 to format 6.
+
+-- How far the training of each of a condition's policies has got.
+CREATE TABLE trainings (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    policy INTEGER NOT NULL,   -- from 1
+    games INTEGER NOT NULL,    -- that it has learned from
+    work INTEGER NOT NULL,     -- those, and the games of its best responses
+    finished INTEGER NOT NULL, -- 1 once it is in `policies`
+    checkpoint BLOB,           -- to resume from; NULL once it is finished
+    PRIMARY KEY (condition, policy)
+);
+
+CREATE TABLE training_points (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    policy INTEGER NOT NULL,
+    point INTEGER NOT NULL, -- from 1
+    games INTEGER NOT NULL,
+    stage TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    learner INTEGER, -- the place of its role among the game's, from 0; NULL if both were learning
+    measures BLOB NOT NULL,
+    PRIMARY KEY (condition, policy, point)
+) WITHOUT ROWID;
+
+CREATE TABLE policies (
+    condition INTEGER NOT NULL REFERENCES conditions,
+    policy INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    hidden_units INTEGER NOT NULL,
+    weights BLOB NOT NULL, -- little-endian floats of 32 bits
+    PRIMARY KEY (condition, policy, role)
+);
