@@ -8,6 +8,7 @@ struct ChfLearner {
     gboolean trains;
     GPtrArray *given; /* ChfPolicy; or NULL */
     ChfPolicy *trained[CHF_MAX_POLICIES];
+    GDestroyNotify free_policy;
 };
 
 static const ChfLearnerAgent *agent_of(const ChfGroup *group) {
@@ -15,7 +16,7 @@ static const ChfLearnerAgent *agent_of(const ChfGroup *group) {
 }
 
 gboolean chf_group_trains(const ChfGroup *group) {
-    return group->learner != NULL && group->count > 0 && agent_of(group)->training_games > 0;
+    return group->learner != NULL && group->count > 0 && agent_of(group)->training.games > 0;
 }
 
 const ChfGroup *chf_condition_trainee(const ChfCondition *condition, int role) {
@@ -39,14 +40,14 @@ gboolean chf_condition_trains(const ChfCondition *condition) {
     return count_trainees(condition) > 0;
 }
 
-gboolean chf_condition_has_learner(const ChfCondition *condition, int role) {
+const ChfGroup *chf_condition_learner(const ChfCondition *condition, int role) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
         if (group->learner != NULL && group->count > 0 && (role < 0 || group->role == role)) {
-            return TRUE;
+            return group;
         }
     }
-    return FALSE;
+    return NULL;
 }
 
 static const char *idle_untrained(const ChfCondition *condition, const ChfGroup *group) {
@@ -60,8 +61,13 @@ static const char *idle_rounds(const ChfCondition *condition, const ChfGroup *gr
 }
 
 static const char *idle_round_games(const ChfCondition *condition, const ChfGroup *group) {
-    return agent_of(group)->adversarial_rounds > 0 ? idle_rounds(condition, group)
-                                                   : N_("there are no adversarial rounds");
+    for (guint i = 0; i < condition->n_groups; i++) {
+        const ChfGroup *each = &condition->groups[i];
+        if (chf_group_trains(each) && agent_of(each)->training.rounds > 0) {
+            return idle_rounds(condition, group);
+        }
+    }
+    return N_("there are no adversarial rounds");
 }
 
 static const char *idle_hidden_units(const ChfCondition *condition, const ChfGroup *group) {
@@ -69,34 +75,47 @@ static const char *idle_hidden_units(const ChfCondition *condition, const ChfGro
                                            : idle_untrained(condition, group);
 }
 
+#define TRAINING(member) .offset = offsetof(ChfLearnerAgent, training.member)
+#define HYPERPARAMETER(member)                                                                     \
+    TRAINING(member), .why_idle = idle_untrained, .section = N_("Hyperparameters")
+
 static const ChfParam learner_params[] = {
     {"policy", N_("Policy"),
      N_("One that was imitated or trained before, to start from or to play"), CHF_PARAM_OBJECT,
      CHF_PARAM_OPTIONAL, "null", .offset = offsetof(ChfLearnerAgent, policy)},
     {"training_games", N_("Training games"),
      N_("Played before the runs, by each policy. With 0 it plays its policy as it is"),
-     CHF_PARAM_INTEGER, 0, "200000", 0, 1e8, 50000,
-     .offset = offsetof(ChfLearnerAgent, training_games)},
+     CHF_PARAM_INTEGER, 0, "200000", 0, 1e8, 50000, TRAINING(games)},
     {"training_seeds", N_("Policies"),
      N_("Each is trained from a seed of its own, and intervals are across them"), CHF_PARAM_INTEGER,
      0, "5", 1, CHF_MAX_POLICIES, 1, .offset = offsetof(ChfLearnerAgent, training_seeds),
      .why_idle = idle_untrained},
     {"adversarial_rounds", N_("Adversarial rounds"),
      N_("After self-play, each side in turn trains while the other is frozen"), CHF_PARAM_INTEGER,
-     0, "0", 0, 100, 1, .offset = offsetof(ChfLearnerAgent, adversarial_rounds),
-     .why_idle = idle_rounds},
-    {"round_games", N_("Games in a round"), N_("For each side’s turn in an adversarial round"),
-     CHF_PARAM_INTEGER, 0, "50000", 1, 1e7, 10000, .offset = offsetof(ChfLearnerAgent, round_games),
+     0, "0", 0, 100, 1, TRAINING(rounds), .why_idle = idle_rounds},
+    {"round_games", N_("Games in a round"), N_("For this side’s turn in an adversarial round"),
+     CHF_PARAM_INTEGER, 0, "50000", 1, 1e7, 10000, TRAINING(round_games),
      .why_idle = idle_round_games},
-    {"hidden_units", N_("Hidden units"), N_("The width of the policy’s network"), CHF_PARAM_INTEGER,
-     CHF_PARAM_FOLDED, "32", 8, 256, 8, .offset = offsetof(ChfLearnerAgent, hidden_units),
-     .why_idle = idle_hidden_units},
-    {"learning_rate", N_("Learning rate"), N_("The size of the optimiser’s steps"),
-     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.003", 1e-6, 0.1, 0.001,
-     .offset = offsetof(ChfLearnerAgent, learning_rate), .why_idle = idle_untrained},
+    {"response_games", N_("Games of a best response"),
+     N_("A fresh opponent trains for so long, to show how far the policy can be exploited. 0 for "
+        "none"),
+     CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "20000", 0, 1e7, 10000, HYPERPARAMETER(response_games)},
+    {"hidden_units", N_("Hidden units"), N_("In each of the network’s two layers"),
+     CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "32", 8, 128, 8, TRAINING(hidden),
+     .why_idle = idle_hidden_units, .section = N_("Hyperparameters")},
+    {"learning_rate", N_("Learning rate"), N_("At the start of each stage; it falls to 0"),
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.003", 1e-6, 0.1, 0.001, HYPERPARAMETER(learning_rate)},
     {"entropy_bonus", N_("Entropy bonus"), N_("More keeps it trying other moves for longer"),
-     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.01", 0, 1, 0.01,
-     .offset = offsetof(ChfLearnerAgent, entropy_bonus), .why_idle = idle_untrained},
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.01", 0, 1, 0.01, HYPERPARAMETER(entropy)},
+    {"batch_size", N_("Batch"), N_("Decisions between updates"), CHF_PARAM_INTEGER,
+     CHF_PARAM_FOLDED, "2048", 64, 65536, 512, HYPERPARAMETER(batch)},
+    {"epochs", N_("Epochs"), N_("Passes over each batch"), CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "3",
+     1, 20, 1, HYPERPARAMETER(epochs)},
+    {"clip", N_("Clip range"), N_("How far an update may change a move’s chance, as a share"),
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.2", 0.01, 1, 0.05, HYPERPARAMETER(clip)},
+    {"gae_lambda", N_("Lambda"),
+     N_("At 1 a move is judged by the payoff alone, and at 0 by the next estimate of it"),
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.95", 0, 1, 0.05, HYPERPARAMETER(gae_lambda)},
     {NULL},
 };
 
@@ -105,20 +124,21 @@ const ChfAgentKind chf_learner_kind = {"learner", N_("Learner"), learner_params,
 
 ChfLearner *chf_learner_new(const ChfGroup *group) {
     ChfLearner *self = g_new0(ChfLearner, 1);
-    self->trains = agent_of(group)->training_games > 0;
+    self->trains = agent_of(group)->training.games > 0;
     return self;
 }
 
 void chf_learner_free(ChfLearner *self) {
     for (guint i = 0; i < CHF_MAX_POLICIES; i++) {
-        g_free(self->trained[i]);
+        g_clear_pointer(&self->trained[i], self->free_policy);
     }
     g_clear_pointer(&self->given, g_ptr_array_unref);
     g_free(self);
 }
 
-void chf_learner_give(ChfLearner *self, GPtrArray *policies) {
-    self->given = policies;
+void chf_learner_equip(ChfLearner *self, GPtrArray *given, GDestroyNotify free_policy) {
+    self->given = given;
+    self->free_policy = free_policy;
 }
 
 const ChfPolicy *chf_learner_given(const ChfLearner *self, guint number) {
@@ -132,7 +152,7 @@ const ChfPolicy *chf_learner_policy(const ChfLearner *self, guint number) {
 
 void chf_learner_fill(ChfLearner *self, guint number, ChfPolicy *policy) {
     if (!g_atomic_pointer_compare_and_exchange(&self->trained[number], NULL, policy)) {
-        g_free(policy);
+        self->free_policy(policy);
     }
 }
 
@@ -151,24 +171,6 @@ static char *path_of(const ChfGroup *group, const char *key) {
     return g_strconcat("agents.", group->name, ".", key, NULL);
 }
 
-/* Two sides train in the same games. */
-static gboolean check_schedules(const ChfGroup *first, const ChfGroup *second, GError **error) {
-    static const char *const keys[] = {"training_games", "training_seeds", "adversarial_rounds",
-                                       "round_games"};
-    gsize n_keys = G_N_ELEMENTS(keys) - (agent_of(first)->adversarial_rounds == 0);
-    for (gsize i = 0; i < n_keys; i++) {
-        gsize offset = chf_params_find(learner_params, keys[i])->offset;
-        gint64 expected = G_STRUCT_MEMBER(gint64, first->params, offset);
-        if (G_STRUCT_MEMBER(gint64, second->params, offset) != expected) {
-            g_autofree char *path = path_of(second, keys[i]);
-            return chf_refuse_key(error, path,
-                                  _("must be %ld, as for “%s”, since the two train together"),
-                                  (long)expected, first->name);
-        }
-    }
-    return TRUE;
-}
-
 static gboolean check_trainee(const ChfCondition *condition, const ChfGroup *group,
                               GError **error) {
     g_autofree char *games = path_of(group, "training_games");
@@ -179,21 +181,27 @@ static gboolean check_trainee(const ChfCondition *condition, const ChfGroup *gro
               "Train against a script, or an imitation of the model, and then choose the stored "
               "policy here"));
     }
-    const ChfGroup *first = chf_condition_trainee(condition, group->role);
-    if (first != group) {
-        return chf_refuse_key(error, games,
-                              _("only one group of a role can train, and “%s” does. To compare two "
-                                "ways of training, vary them"),
-                              first->name);
+    for (const ChfGroup *other = condition->groups; other < condition->groups + condition->n_groups;
+         other++) {
+        if (other == group || other->count == 0) {
+            continue;
+        }
+        if (other->role == group->role) {
+            return chf_refuse_key(error, games,
+                                  _("a group that trains must be alone in its role, which “%s” "
+                                    "shares. To compare the two, vary the group"),
+                                  other->name);
+        }
+        if (other->learner != NULL && other != chf_condition_learner(condition, other->role)) {
+            return chf_refuse_key(
+                error, games,
+                _("it can train against only one group of learners, and “%s” is a second"),
+                other->name);
+        }
     }
-    if (agent_of(group)->adversarial_rounds > 0 && count_trainees(condition) < 2) {
+    if (agent_of(group)->training.rounds > 0 && count_trainees(condition) < 2) {
         g_autofree char *path = path_of(group, "adversarial_rounds");
         return chf_refuse_key(error, path, _("must be 0 unless the other side trains too"));
-    }
-    for (const ChfGroup *other = condition->groups; other < group; other++) {
-        if (chf_group_trains(other) && !check_schedules(other, group, error)) {
-            return FALSE;
-        }
     }
     return TRUE;
 }
@@ -207,7 +215,10 @@ static gboolean count_policies(ChfCondition *condition, GError **error) {
         const ChfGroup *group = &condition->groups[i];
         const GPtrArray *given =
             group->learner != NULL && group->count > 0 ? group->learner->given : NULL;
-        trainee = chf_group_trains(group) ? group : trainee;
+        if (chf_group_trains(group) && (trainee == NULL || agent_of(group)->training_seeds >
+                                                               agent_of(trainee)->training_seeds)) {
+            trainee = group;
+        }
         if (given != NULL && given->len > 1 &&
             (fewest == NULL || given->len < fewest->learner->given->len)) {
             fewest = group;
@@ -237,5 +248,6 @@ gboolean chf_learners_settle(ChfCondition *condition, GError **error) {
             return chf_refuse_key(error, path, _("with no training games, it needs a policy"));
         }
     }
-    return !chf_condition_has_learner(condition, CHF_ALL_ROLES) || count_policies(condition, error);
+    return chf_condition_learner(condition, CHF_ALL_ROLES) == NULL ||
+           count_policies(condition, error);
 }

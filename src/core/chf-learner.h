@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/chf-condition.h"
+#include "core/chf-training-settings.h"
 
 #define CHF_MAX_POLICIES 100
 #define CHF_ALL_ROLES (-1)
@@ -10,14 +11,9 @@
 typedef struct ChfPolicy ChfPolicy;
 
 typedef struct {
-    JsonObject *policy;    /* the policies that it starts from or plays, or NULL */
-    gint64 training_games; /* 0 plays `policy` as it is */
+    JsonObject *policy; /* the policies that it starts from or plays, or NULL */
     gint64 training_seeds;
-    gint64 adversarial_rounds; /* after self-play; only where both sides train */
-    gint64 round_games;        /* for each side's turn in a round */
-    gint64 hidden_units;       /* of a policy that starts from nothing */
-    double learning_rate;
-    double entropy_bonus;
+    ChfTrainingSettings training; /* with no `games` it plays `policy` as it is */
 } ChfLearnerAgent;
 
 extern const ChfAgentKind chf_learner_kind;
@@ -25,13 +21,13 @@ extern const ChfAgentKind chf_learner_kind;
 /* Whether the group has agents, is of chf_learner_kind and has training games. */
 gboolean chf_group_trains(const ChfGroup *group);
 
-/* The group of a role that trains, or NULL. A role has at most one. Where two roles train, they
- * have the same games, seeds and rounds. None trains beside a model or a person. */
+/* The group of a role that trains, or NULL. It is alone in its role, and faces no model or person
+ * and at most one group of learners. */
 const ChfGroup *chf_condition_trainee(const ChfCondition *condition, int role);
 gboolean chf_condition_trains(const ChfCondition *condition);
 
-/* Whether a learner plays the role, trained here or not. */
-gboolean chf_condition_has_learner(const ChfCondition *condition, int role);
+/* The first group of learners that plays the role, trained here or not; or NULL. */
+const ChfGroup *chf_condition_learner(const ChfCondition *condition, int role);
 
 /* Below, `number` is less than the condition's `n_policies`. */
 
@@ -51,8 +47,8 @@ gboolean chf_condition_can_play(const ChfCondition *condition, gint64 replicatio
 ChfLearner *chf_learner_new(const ChfGroup *group);
 void chf_learner_free(ChfLearner *self);
 
-/* Takes the ChfPolicy of the group's `policy`. The game's check() calls it. */
-void chf_learner_give(ChfLearner *self, GPtrArray *policies);
+/* The game's check() calls it, and hands over each ChfPolicy of the group's `policy`, or NULL. */
+void chf_learner_equip(ChfLearner *self, GPtrArray *given, GDestroyNotify free_policy);
 
 /* After that check: refuses what cannot be trained or played, and sets `n_policies`. */
 gboolean chf_learners_settle(ChfCondition *condition, GError **error);
