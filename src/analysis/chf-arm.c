@@ -135,7 +135,40 @@ void chf_arm_fill(ChfArm *self, ChfPoints *values, const ChfSampling *sample,
     }
 }
 
+void chf_arm_keep_runs(ChfArm *self, guint n_policies, ChfPoints *values, const ChfSampling *sample,
+                       const guint8 *strata) {
+    const ChfSampling *own = self->is_weighted ? sample : &CHF_PLAIN_SAMPLING;
+    ChfArmRuns kept = {n_policies, *values, g_memdup2(strata, self->side.runs), own->n_strata};
+    chf_sampling_weigh(own, kept.weights);
+    self->kept = g_memdup2(&kept, sizeof kept);
+    *values = (ChfPoints){0};
+}
+
+void chf_arm_add_to_jackknife(const ChfArm *self, const ChfArm *other, double factor,
+                              ChfJackknife *jackknife) {
+    const ChfArmRuns *kept = self->kept;
+    g_autoptr(ChfPolicySums) sums = chf_policy_sums_new_for(
+        kept->n_policies > 0 ? kept->n_policies : other->kept->n_policies, kept->n_strata,
+        self->kind == CHF_EFFECT_SLOPE ? CHF_SUMS_OF_SLOPE : CHF_SUMS_OF_RATIO);
+    for (gint64 i = 0; i < self->side.runs; i++) {
+        if (kept->strata[i] != CHF_NO_STRATUM) {
+            chf_policy_sums_count(sums, i + 1, self->is_weighted ? kept->strata[i] : 0);
+        }
+    }
+    const ChfPoints *values = &kept->values;
+    for (guint i = 0; i < values->n; i++) {
+        chf_policy_sums_add(sums, 0, values->replications[i], values->strata[i], values->x[i],
+                            values->y[i]);
+    }
+    chf_jackknife_add(jackknife, sums, 0, kept->weights, factor);
+}
+
 void chf_arm_clear(ChfArm *self) {
+    if (self->kept != NULL) {
+        chf_points_clear(&self->kept->values);
+        g_free(self->kept->strata);
+        g_free(self->kept);
+    }
     g_free(self->by_replication);
     g_clear_pointer(&self->durations, g_array_unref);
 }

@@ -80,6 +80,10 @@ GArray *chf_arms_read_runs(const ChfArmBatch *batch, const ChfDesign *design, gu
                 {reading.estimate, strata->len, reader.invalid, reading.censored, reading.bounds},
                 is_share(metric)};
             chf_arm_fill(arm, &values[i], &reader.sample, strata->data);
+            if (batch->has_policies) {
+                chf_arm_keep_runs(arm, chf_condition_sampled_policies(condition), &values[i],
+                                  &reader.sample, strata->data);
+            }
         }
         chf_points_clear(&values[i]);
     }

@@ -29,7 +29,8 @@ static gboolean add_run(const ChfRunScores *items, int stratum, gpointer data, G
     return !g_cancellable_set_error_if_cancelled(reader->batch->cancellable, error);
 }
 
-static ChfArm make_arm(const ChfScores *scores, guint cell, guint index, Collector *collector) {
+static ChfArm make_arm(const ChfScores *scores, guint cell, guint index, Collector *collector,
+                       gboolean keeps_runs) {
     const ChfItem *item = &scores->pass->rubric->items[index];
     const ChfCellScores *counts = &scores->cells[cell];
     gboolean is_share = collector->label < item->n_labels;
@@ -44,6 +45,11 @@ static ChfArm make_arm(const ChfScores *scores, guint cell, guint index, Collect
     ChfStrata strata;
     ChfSampling sampling = chf_scores_sampling(counts, index, &strata);
     chf_arm_fill(&arm, &collector->values, &sampling, collector->strata->data);
+    if (keeps_runs) {
+        const ChfCondition *condition = scores->pass->subject->design->conditions->pdata[cell];
+        chf_arm_keep_runs(&arm, chf_condition_sampled_policies(condition), &collector->values,
+                          &sampling, collector->strata->data);
+    }
     return arm;
 }
 
@@ -62,8 +68,8 @@ GArray *chf_arms_read_scores(const ChfArmBatch *batch, ChfPass *pass, guint cell
     g_autoptr(GArray) arms = chf_arms_new(batch->n_measures);
     for (guint i = 0; i < batch->n_measures; i++) {
         if (sound) {
-            g_array_index(arms, ChfArm, i) =
-                make_arm(scores, cell, batch->measures[i].metric, &collectors[i]);
+            g_array_index(arms, ChfArm, i) = make_arm(scores, cell, batch->measures[i].metric,
+                                                      &collectors[i], batch->has_policies);
         }
         chf_points_clear(&collectors[i].values);
         g_byte_array_unref(collectors[i].strata);

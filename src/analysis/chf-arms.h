@@ -13,6 +13,7 @@ typedef struct {
     GCancellable *cancellable;
     const ChfMeasure *measures;
     guint n_measures;
+    gboolean has_policies; /* in any condition that is compared */
 } ChfArmBatch;
 
 /* An arm stays empty where its metric has no meaning. */

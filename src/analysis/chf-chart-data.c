@@ -26,6 +26,14 @@ void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
             self->bins[i].moments = g_new0(ChfMoments, sample->n_strata);
         }
     }
+    if (recipe->kind == CHF_CHART_PATHS) {
+        self->by_policy =
+            chf_policy_sums_new(condition, self->by.slots_per_category, CHF_SUMS_OF_RATIO);
+    } else if (self->bins != NULL || (recipe->kind == CHF_CHART_SCATTER && recipe->fitted)) {
+        self->by_policy =
+            chf_policy_sums_new(condition, sample->n_strata,
+                                self->bins != NULL ? CHF_SUMS_OF_RATIO : CHF_SUMS_OF_SLOPE);
+    }
 }
 
 void chf_chart_data_clear(ChfChartData *self) {
@@ -35,6 +43,7 @@ void chf_chart_data_clear(ChfChartData *self) {
     for (guint i = 0; self->bins != NULL && i < CHF_CALIBRATION_BINS; i++) {
         g_free(self->bins[i].moments);
     }
+    chf_policy_sums_free(self->by_policy);
     g_free(self->curves);
     g_free(self->bins);
     g_clear_pointer(&self->winners, chf_winners_free);
@@ -57,6 +66,18 @@ static gboolean is_cut_off(const ChfChartRecipe *recipe, const ChfOutcome *outco
     return recipe->end != CHF_END_INVALID && outcome->end != recipe->end;
 }
 
+typedef struct {
+    ChfChartData *data;
+    gint64 replication;
+    guint category, stratum;
+} Path;
+
+static void add_change(gpointer data, guint step, double change, gboolean is_first) {
+    const Path *path = data;
+    chf_policy_sums_add(path->data->by_policy, step * path->data->by.n_categories + path->category,
+                        path->replication, path->stratum, change, is_first);
+}
+
 static void add_series(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
                        guint stratum) {
     int category = chf_split_category_of(&self->by, outcome, stratum);
@@ -65,6 +86,10 @@ static void add_series(ChfChartData *self, const ChfChartRecipe *recipe, const C
     }
     ChfCurve *curve = &self->curves[chf_split_slot(&self->by, category, stratum)];
     self->runs++;
+    if (self->by_policy != NULL) {
+        Path path = {self, outcome->replication, category, chf_split_stratum(&self->by, stratum)};
+        chf_path_list_changes(outcome->series, self->series_width, recipe->y, add_change, &path);
+    }
     if (recipe->kind == CHF_CHART_PATHS) {
         chf_curve_add_path(curve, outcome, self->series_width, recipe->y);
     } else if (is_cut_off(recipe, outcome)) {
@@ -93,6 +118,8 @@ static void add_names(ChfChartData *self, const ChfChartRecipe *recipe, const Ch
 
 void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
                         guint stratum) {
+    chf_policy_sums_count(self->by_policy, outcome->replication,
+                          chf_split_stratum(&self->by, stratum));
     if (is_of_series(recipe)) {
         add_series(self, recipe, outcome, stratum);
         return;
@@ -117,16 +144,39 @@ void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const 
     self->runs++;
     if (recipe->kind != CHF_CHART_CALIBRATION) {
         chf_points_add(&self->points, x, y, outcome->replication, stratum);
+        chf_policy_sums_add(self->by_policy, 0, outcome->replication, stratum, y, x);
         return;
     }
     /* A probability that was meant to be round must not fall a bin short by rounding. */
     double place = x * CHF_CALIBRATION_BINS + CHF_NEGLIGIBLE;
     ChfCalibrationBin *bin = &self->bins[(int)CLAMP(place, 0, CHF_CALIBRATION_BINS - 1)];
     chf_moments_add(&bin->moments[stratum], y, x);
+    chf_policy_sums_add(self->by_policy, (guint)(bin - self->bins), outcome->replication, stratum,
+                        y, 1);
     if (bin->first_replication == 0) {
         bin->first_replication = (guint32)outcome->replication;
         bin->least = bin->greatest = x;
     }
     bin->least = MIN(bin->least, x);
     bin->greatest = MAX(bin->greatest, x);
+}
+
+GArray *chf_chart_data_path(const ChfChartData *self, const ChfSampling *sample, guint category,
+                            guint last_step) {
+    const ChfSampling *own = chf_split_sample(&self->by, sample);
+    GArray *points = chf_curve_path_points(&self->curves[chf_split_slot(&self->by, category, 0)],
+                                           own, last_step);
+    g_autoptr(ChfPolicySums) by_step =
+        chf_policy_sums_accumulate(self->by_policy, category, self->by.n_categories, points->len);
+    for (guint step = 0; step < points->len; step++) {
+        ChfEstimate *mean = &g_array_index(points, ChfCurvePoint, step).mean;
+        *mean = chf_policy_sums_widen(by_step, step, own, *mean);
+    }
+    return points;
+}
+
+ChfEstimate chf_chart_data_bin_share(const ChfChartData *self, const ChfSampling *sample,
+                                     guint bin) {
+    return chf_policy_sums_widen_share(self->by_policy, bin, sample,
+                                       chf_sampling_proportion(sample, self->bins[bin].moments));
 }

@@ -26,6 +26,9 @@ typedef struct {
     ChfWinners *winners;
     ChfEndings *endings; /* chf_chart_data_add() leaves these to its caller */
     ChfTraces *traces;
+    /* Of paths, a slot for each step, and within that for each category. Else, for each bin of a
+     * calibration, or for a scatter's line. */
+    ChfPolicySums *by_policy;
 } ChfChartData;
 
 void chf_chart_data_init(ChfChartData *self, const ChfChartRecipe *recipe,
@@ -38,3 +41,9 @@ guint64 chf_chart_parts(const ChfGame *game, const ChfChartRecipe *recipe);
 
 void chf_chart_data_add(ChfChartData *self, const ChfChartRecipe *recipe, const ChfOutcome *outcome,
                         guint stratum);
+
+/* These take the sample that it was made with. The first returns a category's ChfCurvePoints. */
+GArray *chf_chart_data_path(const ChfChartData *self, const ChfSampling *sample, guint category,
+                            guint last_step);
+ChfEstimate chf_chart_data_bin_share(const ChfChartData *self, const ChfSampling *sample,
+                                     guint bin);

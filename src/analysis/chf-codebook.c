@@ -1,6 +1,7 @@
 #include "analysis/chf-codebook.h"
 
 #include "analysis/chf-glossary.h"
+#include "analysis/chf-policy-text.h"
 #include "analysis/chf-scope.h"
 #include "analysis/chf-tables.h"
 #include "analysis/chf-twin-tables.h"
@@ -68,7 +69,7 @@ static void add_part(Book *self, const char *table, const char *part) {
         add_roles(self);
     } else if (g_str_equal(part, "game")) {
         add_game_columns(self, table);
-    } else {
+    } else if (!g_str_has_prefix(part, "policy-") || chf_design_has_policies(self->design)) {
         g_auto(GStrv) keys = g_key_file_get_keys(self->glossary, part, NULL, NULL);
         for (char **key = keys; key != NULL && *key != NULL; key++) {
             if (**key == '+') {

@@ -60,10 +60,17 @@ void chf_comparisons_say_basis(const ChfComparisons *self, GString *text) {
     const ChfPass *pass = self->family->choice.pass;
     gboolean any_ratio = FALSE;
     gboolean any_unscored = FALSE;
+    ChfIntervalSet across = {0};
     for (guint i = 0; i < self->rows->len; i++) {
         const ChfContrast *contrast = &g_array_index(self->rows, ChfComparison, i).contrast;
-        any_ratio |= contrast->kind == CHF_EFFECT_RATIO;
+        any_ratio |= contrast->kind == CHF_EFFECT_RATIO && contrast->effect.policies == 0;
         for (int side = 0; side < CHF_N_SIDES; side++) {
+            guint policies = contrast->sides[side].estimate.policies;
+            if (contrast->across.policies > 0 && policies > 1) {
+                chf_interval_set_add(
+                    &across,
+                    &(ChfEstimate){.interval = CHF_INTERVAL_ACROSS_POLICIES, .policies = policies});
+            }
             any_unscored |= contrast->sides[side].unscored + contrast->sides[side].too_long > 0;
         }
     }
@@ -80,6 +87,13 @@ void chf_comparisons_say_basis(const ChfComparisons *self, GString *text) {
         chf_prose_say(
             text, "%s",
             _("A ratio of sums is tested by the delta method, with the run as the unit."));
+    }
+    if (across.most > 0) {
+        g_autofree char *policies = chf_policies_describe(across.fewest, across.most);
+        chf_prose_say(text,
+                      _("Where learners play, tests and intervals are across %s, and never surer "
+                        "than the games alone."),
+                      policies);
     }
     if (chf_comparisons_are_unfinished(self)) {
         chf_prose_say(text, "%s", _("Unfinished: only the first runs count so far."));
@@ -125,7 +139,7 @@ char *chf_comparisons_describe(const ChfComparisons *self) {
     return g_string_free(text, FALSE);
 }
 
-static char *describe_need(double replications, const ChfPowerRequest *request) {
+static char *describe_runs(double replications, const ChfPowerRequest *request) {
     g_autofree char *usd = chf_usd_text(replications * request->usd_per_replication);
     return isnan(request->usd_per_replication)
                ? g_strdup_printf(_("%'.0f replications per condition, at an unknown cost"),
@@ -136,9 +150,37 @@ static char *describe_need(double replications, const ChfPowerRequest *request) 
                : g_strdup_printf(_("%'.0f replications per condition, at no cost"), replications);
 }
 
+static char *describe_need(double replications, double policies, const ChfPowerRequest *request) {
+    g_autofree char *runs = describe_runs(replications, request);
+    return isnan(policies) ? g_steal_pointer(&runs)
+                           : g_strdup_printf(_("%'.0f training seeds and %s"), policies, runs);
+}
+
+static char *describe_range(double fewest, double most) {
+    return isfinite(most) ? g_strdup_printf(_("%'.0f to %'.0f"), fewest, most)
+                          : g_strdup_printf(_("%'.0f or any number more"), fewest);
+}
+
+static void say_doubt_of_policies(GString *text, const ChfPower *power, const ChfContrast *pilot) {
+    g_autofree char *range = describe_range(power->policies.fewest, power->policies.most);
+    chf_prose_say(text,
+                  _("About %.0f%% of the variance is between trainings, which more replications "
+                    "of the same policies do not reduce."),
+                  100 * pilot->across.training_share);
+    chf_prose_say(text,
+                  power->is_observed
+                      ? _("The observed difference, from %'.0f policies, is unsure and tends to "
+                          "promise too much: across its 95%% interval the need in seeds is %s. "
+                          "Better name the smallest difference that would matter.")
+                      : _("The variance is judged from %'.0f policies: across its 95%% interval "
+                          "the need in seeds is %s."),
+                  pilot->across.policies, range);
+}
+
 char *chf_power_describe(const ChfPower *power, const ChfPowerRequest *request) {
-    return isfinite(power->replications) ? describe_need(power->replications, request)
-                                         : g_strdup_printf(_("Not available: %s"), _(power->note));
+    return isfinite(power->replications)
+               ? describe_need(power->replications, power->policies.needed, request)
+               : g_strdup_printf(_("Not available: %s"), _(power->note));
 }
 
 char *chf_power_describe_doubt(const ChfPower *power, const ChfPowerRequest *request,
@@ -151,12 +193,15 @@ char *chf_power_describe_doubt(const ChfPower *power, const ChfPowerRequest *req
     chf_prose_say(text, _("That gives an 80%% chance of p < 0.05 if the true difference is %s."),
                   difference);
     if (request->n_tests > 1 && isfinite(power->for_family)) {
-        g_autofree char *need = describe_need(power->for_family, request);
+        g_autofree char *need =
+            describe_need(power->for_family, power->policies.for_family, request);
         chf_prose_say(text, _("For Holm’s p over %'u tests, allow %s."), request->n_tests, need);
     }
-    g_autofree char *range = isfinite(power->most)
-                                 ? g_strdup_printf(_("%'.0f to %'.0f"), power->fewest, power->most)
-                                 : g_strdup_printf(_("%'.0f or any number more"), power->fewest);
+    if (pilot->across.policies > 0) {
+        say_doubt_of_policies(text, power, pilot);
+        return g_string_free(text, FALSE);
+    }
+    g_autofree char *range = describe_range(power->fewest, power->most);
     chf_prose_say(text,
                   power->is_observed
                       ? _("The observed difference, from %'.0f replications, is unsure and tends "

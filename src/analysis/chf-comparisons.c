@@ -1,6 +1,7 @@
 #include "analysis/chf-comparisons.h"
 
 #include "analysis/chf-arms.h"
+#include "analysis/chf-policy-text.h"
 #include "core/chf-error.h"
 
 #include <glib/gi18n.h>
@@ -114,12 +115,18 @@ ChfComparisons *chf_comparisons_read(ChfProject *project, ChfCompareFamily *fami
     guint at_once = (guint)MAX(MOST_VALUES_AT_ONCE / runs, 1);
     for (guint first = 0; first < measures->len; first += at_once) {
         ChfArmBatch batch = {project, cancellable, &g_array_index(measures, ChfMeasure, first),
-                             MIN(at_once, measures->len - first)};
+                             MIN(at_once, measures->len - first),
+                             chf_comparisons_have_policies(self)};
         if (!compare_batch(self, &batch, error)) {
             return NULL;
         }
     }
     return g_steal_pointer(&self);
+}
+
+gboolean chf_comparisons_have_policies(const ChfComparisons *self) {
+    return chf_design_has_policies(self->family->design) ||
+           chf_design_has_policies(self->family->references);
 }
 
 gboolean chf_comparisons_check_any(const ChfComparisons *self, GError **error) {

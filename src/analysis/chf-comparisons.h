@@ -27,6 +27,9 @@ ChfComparisons *chf_comparisons_read(ChfProject *project, ChfCompareFamily *fami
                                      const GArray *measures, GCancellable *cancellable,
                                      GError **error);
 
+/* Whether a learner plays on any side. */
+gboolean chf_comparisons_have_policies(const ChfComparisons *self);
+
 /* Refuses comparisons that have no rows. */
 gboolean chf_comparisons_check_any(const ChfComparisons *self, GError **error);
 

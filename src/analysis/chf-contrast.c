@@ -15,6 +15,8 @@ const ChfChoice chf_tests[] = {
     [CHF_TEST_FISHER] = {"fisher-exact", N_("Fisher’s exact")},
     [CHF_TEST_NEWCOMBE] = {"newcombe-score", N_("Newcombe’s score")},
     [CHF_TEST_LOG_RANK] = {"log-rank", N_("Log-rank")},
+    [CHF_TEST_POLICY_PAIRED_T] = {"policy-paired-t", N_("Paired t across policies")},
+    [CHF_TEST_POLICY_WELCH] = {"policy-welch-t", N_("Welch’s t across policies")},
     {NULL},
 };
 
@@ -23,15 +25,11 @@ gboolean chf_conditions_share_scenarios(const ChfCondition *one, const ChfCondit
            one->streams.scenario == other->streams.scenario;
 }
 
-typedef struct {
-    double squares, freedom;
-} Part;
-
 /* The variance of the difference has independent parts: in each stratum, the replications that move
  * both estimates, and those that move only one. So it is the paired t test's where every run has a
  * partner, and Welch's where none has. */
 typedef struct {
-    Part both[CHF_MAX_STRATA], alone[CHF_N_SIDES][CHF_MAX_STRATA];
+    ChfVariance both[CHF_MAX_STRATA], alone[CHF_N_SIDES][CHF_MAX_STRATA];
     double own[CHF_N_SIDES], product;
     gint64 pairs, gained, lost;
     double per_replication; /* the variance, were both sides as long as the shorter */
@@ -42,7 +40,7 @@ static const ChfArmRun *find_run(const ChfArm *arm, gint64 place) {
     return run != NULL && (run->has_value || run->pull != 0) ? run : NULL;
 }
 
-static void add_to(Part *part, double pull, double freedom) {
+static void add_to(ChfVariance *part, double pull, double freedom) {
     part->squares += pull * pull;
     part->freedom += freedom;
 }
@@ -96,19 +94,8 @@ static Sums add_up(const ChfArm *const *arms, gboolean is_shared) {
     return sums;
 }
 
-/* With Satterthwaite's degrees of freedom. */
-static Part join_parts(const Part *parts, gsize n, Part joined) {
-    double spread = joined.squares > 0 ? joined.squares * joined.squares / joined.freedom : 0;
-    for (const Part *part = parts; part < parts + n; part++) {
-        joined.squares += part->squares;
-        spread += part->squares > 0 ? part->squares * part->squares / part->freedom : 0;
-    }
-    joined.freedom = joined.squares * joined.squares / spread;
-    return joined;
-}
-
 /* Returns the standard error, or 0 if there is no interval. */
-static double give_t_interval(ChfContrast *self, Part variance, double scale) {
+static double give_t_interval(ChfContrast *self, ChfVariance variance, double scale) {
     double error = sqrt(variance.squares);
     if (!(error * sqrt(self->spread.replications) > CHF_NEGLIGIBLE * scale)) {
         self->effect.note = chf_no_variance;
@@ -134,9 +121,9 @@ static gboolean all_are_paired(const ChfContrast *self) {
 }
 
 static void test_means(ChfContrast *self, const Sums *sums) {
-    Part variance = join_parts(sums->both, CHF_MAX_STRATA, (Part){0});
+    ChfVariance variance = chf_variances_join(sums->both, CHF_MAX_STRATA, (ChfVariance){0});
     for (int side = 0; side < CHF_N_SIDES; side++) {
-        variance = join_parts(sums->alone[side], CHF_MAX_STRATA, variance);
+        variance = chf_variances_join(sums->alone[side], CHF_MAX_STRATA, variance);
     }
     double deviation = sqrt(sums->own[CHF_CONDITION] * self->spread.replications);
     double error = give_t_interval(self, variance, fmax(larger_estimate(self), deviation));
@@ -203,14 +190,14 @@ static double find_horizon(const ChfArm *const *arms) {
 }
 
 /* Puts restricted means in the place of the sides' estimates, and sets each one's variance. */
-static void restrict_means(ChfContrast *self, const ChfArm *const *arms, Part *variances) {
+static void restrict_means(ChfContrast *self, const ChfArm *const *arms, ChfVariance *variances) {
     self->horizon = find_horizon(arms);
     for (int side = 0; side < CHF_N_SIDES; side++) {
         const GArray *durations = arms[side]->durations;
         double error = 0;
         self->sides[side].estimate = chf_estimate_restricted_mean(
             (gpointer)durations->data, durations->len, self->horizon, &error);
-        variances[side] = (Part){error * error, durations->len - 1.0};
+        variances[side] = (ChfVariance){error * error, durations->len - 1.0};
         self->spread.variance += error * error * (double)arms[side]->side.runs;
     }
 }
@@ -222,8 +209,8 @@ static void test_curves(ChfContrast *self, const ChfArm *const *arms) {
 }
 
 static void test_restricted_means(ChfContrast *self, const ChfArm *const *arms,
-                                  const Part *variances) {
-    if (give_t_interval(self, join_parts(variances, CHF_N_SIDES, (Part){0}),
+                                  const ChfVariance *variances) {
+    if (give_t_interval(self, chf_variances_join(variances, CHF_N_SIDES, (ChfVariance){0}),
                         larger_estimate(self)) == 0) {
         return;
     }
@@ -276,10 +263,79 @@ static const char *why_no_interval(const ChfContrast *self) {
     return NULL;
 }
 
+static gboolean has_policies(const ChfArm *arm) {
+    return arm->kept != NULL && arm->kept->n_policies > 0;
+}
+
+/* How many have had a run. A side without policies has no limit of its own. */
+static double count_playing(const ChfArm *arm) {
+    return fmin(has_policies(arm) ? (double)arm->kept->n_policies : INFINITY,
+                (double)arm->side.runs);
+}
+
+static gboolean are_both_rates(const ChfContrast *self) {
+    gboolean are_rates = self->is_share;
+    for (const ChfSide *side = self->sides; side < self->sides + CHF_N_SIDES; side++) {
+        are_rates &= !(side->estimate.low < 0) && side->estimate.estimate >= 0 &&
+                     side->estimate.estimate <= 1;
+    }
+    return are_rates;
+}
+
+/* Each side's own variance shrinks with its own policies. */
+static double find_variance_per_policy(const ChfArm *const *arms) {
+    double sum = 0;
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        g_auto(ChfJackknife) own = {0};
+        chf_arm_add_to_jackknife(arms[side], arms[!side], 1, &own);
+        sum += chf_jackknife_variance(&own).squares * count_playing(arms[side]);
+    }
+    return sum;
+}
+
+/* The games' own interval and p stay as floors, since a few policies may agree by chance. */
+static void test_across_policies(ChfContrast *self, const ChfArm *const *arms, const Sums *sums) {
+    g_auto(ChfJackknife) jackknife = {0};
+    for (int side = 0; side < CHF_N_SIDES; side++) {
+        chf_arm_add_to_jackknife(arms[side], arms[!side], side == CHF_CONDITION ? 1 : -1,
+                                 &jackknife);
+    }
+    self->effect = chf_jackknife_widen(&jackknife, self->effect);
+    self->effect.interval = CHF_INTERVAL_NONE; /* the test names it */
+    if (jackknife.lack != NULL) {
+        self->test = CHF_TEST_NONE;
+        self->p = self->freedom = NAN;
+        return;
+    }
+    if (are_both_rates(self)) {
+        self->effect = chf_estimate_within(self->effect, -1, 1);
+    }
+    gboolean is_paired = jackknife.parts->len == 1;
+    ChfVariance variance = chf_jackknife_variance(&jackknife);
+    double of_games = sums->per_replication / self->spread.replications;
+    double policies = fmin(count_playing(arms[CHF_CONDITION]), count_playing(arms[CHF_REFERENCE]));
+    self->across = (ChfPolicySpread){
+        policies,
+        fmax(is_paired ? variance.squares * policies : find_variance_per_policy(arms),
+             of_games * policies),
+        variance.squares > of_games ? 1 - of_games / variance.squares : 0, self->test,
+        self->freedom};
+    self->test = is_paired ? CHF_TEST_POLICY_PAIRED_T : CHF_TEST_POLICY_WELCH;
+    self->freedom = variance.freedom;
+    if (variance.squares > 0) {
+        double t = fabs(self->effect.estimate) / sqrt(variance.squares);
+        self->p = fmax(self->p, 2 * gsl_cdf_tdist_Q(t, variance.freedom));
+    }
+}
+
 static void test_values(ChfContrast *self, const ChfArm *const *arms, gboolean is_shared) {
     Sums sums = add_up(arms, is_shared);
     self->pairs = sums.pairs;
     (self->kind == CHF_EFFECT_PROPORTION ? test_proportions : test_means)(self, &sums);
+    if (self->test != CHF_TEST_NONE &&
+        (has_policies(arms[CHF_CONDITION]) || has_policies(arms[CHF_REFERENCE]))) {
+        test_across_policies(self, arms, &sums);
+    }
     if (self->effect.note == NULL &&
         self->sides[CHF_CONDITION].censored + self->sides[CHF_REFERENCE].censored > 0) {
         self->effect.note = N_("some runs were cut off, which may bias both estimates");
@@ -311,7 +367,7 @@ ChfContrast chf_contrast_make(const ChfArm *condition, const ChfArm *reference,
                         .horizon = NAN,
                         .sides = {condition->side, reference->side},
                         .spread = {(double)MIN(condition->side.runs, reference->side.runs)}};
-    Part variances[CHF_N_SIDES] = {0};
+    ChfVariance variances[CHF_N_SIDES] = {0};
     if (self.kind == CHF_EFFECT_RESTRICTED_MEAN && !self.is_weighted) {
         restrict_means(&self, arms, variances);
     }

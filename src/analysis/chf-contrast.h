@@ -17,6 +17,8 @@ typedef enum {
     CHF_TEST_FISHER,
     CHF_TEST_NEWCOMBE,
     CHF_TEST_LOG_RANK,
+    CHF_TEST_POLICY_PAIRED_T,
+    CHF_TEST_POLICY_WELCH,
 } ChfTest;
 
 /* By ChfTest. The first has an empty key. */
@@ -32,6 +34,15 @@ typedef struct {
     double correlation;
 } ChfSpread;
 
+/* Likewise for more policies, where the test is across them. */
+typedef struct {
+    double policies;       /* of the side that has fewer; 0 for any other test */
+    double variance;       /* of the effect, times the policies behind it */
+    double training_share; /* of that, which the games alone do not show */
+    ChfTest games_test;    /* what the games alone would have, and its degrees of freedom */
+    double games_freedom;
+} ChfPolicySpread;
+
 typedef struct {
     ChfEffectKind kind;
     ChfEstimate effect; /* its note says why it or its interval is missing, or else warns */
@@ -44,6 +55,7 @@ typedef struct {
     double horizon;       /* of restricted means, or NAN */
     ChfSide sides[CHF_N_SIDES];
     ChfSpread spread;
+    ChfPolicySpread across;
 } ChfContrast;
 
 /* Whether runs of the same replication met the same scenario. */

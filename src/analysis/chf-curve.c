@@ -117,6 +117,21 @@ void chf_curve_add_path(ChfCurve *self, const ChfOutcome *outcome, guint n_colum
     }
 }
 
+void chf_path_list_changes(ChfBlob series, guint n_columns, int column, ChfChangeFunc func,
+                           gpointer data) {
+    double value = NAN;
+    guint step = 0;
+    for (gsize row = 0; row < chf_series_length(series, n_columns); row++) {
+        double next = chf_series_at(series, n_columns, row, column);
+        double from = chf_series_at(series, n_columns, row, CHF_SERIES_STEP);
+        if (!isnan(next) && from <= LONGEST_PATH) {
+            step = (guint)fmax(step, ceil(from));
+            func(data, step, isnan(value) ? next : next - value, isnan(value));
+            value = next;
+        }
+    }
+}
+
 static guint count_samples(const ChfCurve *self) {
     return self->samples != NULL ? self->samples->len : 0;
 }

@@ -33,6 +33,12 @@ void chf_curve_add_rate(ChfCurve *self, const ChfOutcome *outcome, guint n_colum
 /* Adds a short series that has a row for step 0, and for any steps at which it changed. */
 void chf_curve_add_path(ChfCurve *self, const ChfOutcome *outcome, guint n_columns, int column);
 
+/* Gives `func` each change of such a series, from 0 for the first, with the step that it is from.
+ */
+typedef void (*ChfChangeFunc)(gpointer data, guint step, double change, gboolean is_first);
+void chf_path_list_changes(ChfBlob series, guint n_columns, int column, ChfChangeFunc func,
+                           gpointer data);
+
 /* These take a curve for each stratum, and return ChfCurvePoint: from step 1 to the last step of
  * the longest run or of the first that was cut off, or for every step from 0 to `last_step`. */
 GArray *chf_curve_points(const ChfCurve *curves, const ChfSampling *sample);

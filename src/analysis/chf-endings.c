@@ -1,5 +1,7 @@
 #include "analysis/chf-endings.h"
 
+#include "analysis/chf-policy-sums.h"
+
 typedef struct {
     gint64 runs[CHF_MAX_STRATA];
     guint32 example;
@@ -7,21 +9,26 @@ typedef struct {
 
 struct ChfEndings {
     ChfSampling sample;
-    gint64 unplaced; /* runs in no stratum, which are invalid */
+    gint64 unplaced;          /* runs in no stratum, which are invalid */
+    ChfPolicySums *by_policy; /* a slot for each end */
+    guint n_ends;
     End ends[];
 };
 
 ChfEndings *chf_endings_new(const ChfCondition *condition) {
-    gsize n_ends = 0;
+    guint n_ends = 0;
     while (condition->game->ends[n_ends].key != NULL) {
         n_ends++;
     }
     ChfEndings *self = g_malloc0(sizeof *self + n_ends * sizeof(End));
     self->sample = chf_sampling_make(condition);
+    self->by_policy = chf_policy_sums_new(condition, self->sample.n_strata, CHF_SUMS_OF_RATIO);
+    self->n_ends = n_ends;
     return self;
 }
 
 void chf_endings_free(ChfEndings *self) {
+    chf_policy_sums_free(self->by_policy);
     g_free(self);
 }
 
@@ -31,6 +38,13 @@ void chf_endings_add(ChfEndings *self, const ChfOutcome *outcome) {
     *(stratum >= 0 ? &end->runs[stratum] : &self->unplaced) += 1;
     if (end->example == 0) {
         end->example = (guint32)outcome->replication;
+    }
+    if (self->by_policy != NULL && stratum >= 0) {
+        chf_policy_sums_count(self->by_policy, outcome->replication, stratum);
+        for (guint i = 0; i < self->n_ends; i++) {
+            chf_policy_sums_add(self->by_policy, i, outcome->replication, stratum,
+                                (int)i == outcome->end, 1);
+        }
     }
 }
 
@@ -43,7 +57,8 @@ ChfEstimate chf_endings_share(const ChfEndings *self, int end) {
     for (guint i = 0; i < self->sample.n_strata; i++) {
         moments[i] = (ChfMoments){self->sample.runs[i], (double)self->ends[end].runs[i]};
     }
-    ChfEstimate share = chf_sampling_proportion(&self->sample, moments);
+    ChfEstimate share = chf_policy_sums_widen_share(
+        self->by_policy, end, &self->sample, chf_sampling_proportion(&self->sample, moments));
     if (self->unplaced == 0) {
         return share;
     }

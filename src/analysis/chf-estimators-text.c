@@ -1,5 +1,6 @@
 #include "analysis/chf-estimators-text.h"
 
+#include "analysis/chf-policy-text.h"
 #include "analysis/chf-prose.h"
 #include "analysis/chf-skew.h"
 
@@ -7,12 +8,14 @@
 
 typedef struct {
     guint estimators, intervals; /* a bit for each */
+    ChfPolicyUse policies;
     gboolean weighted, bounded, bounded_ratio;
     double least_horizon, most_horizon;
 } Usage;
 
 static Usage find_usage(const ChfResults *results) {
-    Usage usage = {.least_horizon = NAN, .most_horizon = NAN};
+    Usage usage = {
+        .policies = chf_policy_use_in(results->design), .least_horizon = NAN, .most_horizon = NAN};
     for (guint cell = 0; cell < results->design->conditions->len; cell++) {
         for (guint i = 0; i < results->measures->len; i++) {
             const ChfMeasure *measure = &g_array_index(results->measures, ChfMeasure, i);
@@ -35,7 +38,12 @@ static Usage find_usage(const ChfResults *results) {
 }
 
 static void say_estimators(GString *text, const Usage *usage) {
-    chf_prose_say(text, "%s", _("The run was the unit of analysis."));
+    chf_prose_say(
+        text, "%s",
+        usage->policies.most > 0
+            ? _("The unit of analysis was the policy where learners played, and else the run.")
+            : _("The run was the unit of analysis."));
+    chf_policy_use_say(usage->policies, text);
     if (usage->estimators >> CHF_ESTIMATOR_RATIO_OF_SUMS & 1) {
         chf_prose_say(text, "%s",
                       _("Ratios are of sums over runs, with standard errors by the delta method."));
@@ -67,7 +75,17 @@ static void say_estimators(GString *text, const Usage *usage) {
     }
 }
 
-static void say_intervals(GString *text, guint kinds) {
+static char *describe_jackknife(ChfPolicyUse use) {
+    g_autofree char *policies = chf_policies_describe(use.fewest, use.most);
+    return g_strdup_printf(
+        _("for learners, an interval across %s (Student’s t, with one degree of freedom fewer than "
+          "the policies that had a value, on the standard error of the jackknife that leaves out "
+          "one policy at a time), widened to cover the interval that the games alone would give"),
+        policies);
+}
+
+static void say_intervals(GString *text, const Usage *usage) {
+    g_autofree char *jackknife = describe_jackknife(usage->policies);
     g_autofree char *bootstrap = g_strdup_printf(
         _("the bootstrap-t for means and ratios whose estimate had a skewness beyond ±%g (%d "
           "resamples, drawn from the experiment’s seed; except for shares, never narrower than "
@@ -95,10 +113,11 @@ static void say_intervals(GString *text, guint kinds) {
         [CHF_INTERVAL_ROBUST_T] = _("Student’s t for slopes"),
         [CHF_INTERVAL_BROOKMEYER_CROWLEY] =
             _("Brookmeyer and Crowley’s, on the log-log scale, for median times"),
+        [CHF_INTERVAL_ACROSS_POLICIES] = jackknife,
     };
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     for (ChfInterval kind = CHF_INTERVAL_T; kind < CHF_N_INTERVALS; kind++) {
-        if (kinds >> kind & 1) {
+        if (usage->intervals >> kind & 1) {
             g_ptr_array_add(used, (gpointer)uses[kind]);
         }
     }
@@ -116,7 +135,7 @@ char *chf_estimators_describe(const ChfResults *results) {
     GString *text = g_string_new(NULL);
     if (usage.estimators != 0) {
         say_estimators(text, &usage);
-        say_intervals(text, usage.intervals);
+        say_intervals(text, &usage);
     }
     if (usage.bounded) {
         chf_prose_say(text, "%s",

@@ -2,6 +2,7 @@
 
 #include "analysis/chf-comparison-text.h"
 #include "analysis/chf-latex.h"
+#include "analysis/chf-policy-text.h"
 #include "analysis/chf-prose.h"
 #include "analysis/chf-ranking.h"
 #include "analysis/chf-scores.h"
@@ -41,14 +42,6 @@ static ChfLatex *new_by_condition(const ChfDesign *design, const char *lone_head
                          figure_headings);
 }
 
-static void begin_estimate(ChfLatex *latex, const ChfDesign *design, guint cell, const char *title,
-                           ChfEstimate estimate) {
-    g_auto(GStrv) levels = label_condition(design, design->conditions->pdata[cell]);
-    chf_latex_begin_row(latex, is_lone(design) ? &title : (const char *const *)levels);
-    chf_latex_add_count(latex, estimate.n);
-    chf_latex_add_estimate(latex, estimate);
-}
-
 /* A column of nothing but zeros stays empty, and so is left out. */
 static void add_count_if(ChfLatex *latex, gboolean any, gint64 count) {
     if (any) {
@@ -56,6 +49,19 @@ static void add_count_if(ChfLatex *latex, gboolean any, gint64 count) {
     } else {
         chf_latex_add_text(latex, NULL);
     }
+}
+
+static void add_counted_estimate(ChfLatex *latex, ChfEstimate estimate) {
+    chf_latex_add_count(latex, estimate.n);
+    add_count_if(latex, estimate.policies > 0, estimate.policies);
+    chf_latex_add_estimate(latex, estimate);
+}
+
+static void begin_estimate(ChfLatex *latex, const ChfDesign *design, guint cell, const char *title,
+                           ChfEstimate estimate) {
+    g_auto(GStrv) levels = label_condition(design, design->conditions->pdata[cell]);
+    chf_latex_begin_row(latex, is_lone(design) ? &title : (const char *const *)levels);
+    add_counted_estimate(latex, estimate);
 }
 
 static void say_who_played(GString *caption, const ChfDesign *design) {
@@ -128,14 +134,15 @@ static char *set_summary(ChfProject *project, ChfDesign *design, const GArray *m
         any_invalid |= cell->invalid > 0;
         any_strata |= cell->sample.strata != NULL;
     }
-    g_autoptr(ChfLatex) latex =
-        new_by_condition(design, _("Metric"),
-                         (const char *[]){"n", _("Estimate"), _("95% interval"), _("Horizon"),
-                                          _("Cut off"), _("Invalid"), _("Bounds"), NULL});
+    g_autoptr(ChfLatex) latex = new_by_condition(
+        design, _("Metric"),
+        (const char *[]){"n", _("Policies"), _("Estimate"), _("95% interval"), _("Horizon"),
+                         _("Cut off"), _("Invalid"), _("Bounds"), NULL});
     for (guint i = 0; i < measures->len; i++) {
         add_measure(latex, results, &g_array_index(measures, ChfMeasure, i), any_invalid);
     }
     g_autoptr(GString) remarks = g_string_new(_("n counts the runs behind an estimate."));
+    chf_policy_use_say(chf_policy_use_in(design), remarks);
     if (any_invalid) {
         chf_prose_say(remarks, _("Invalid runs are in no estimate; bounds give a rate had they all "
                                  "counted against it, and for it."));
@@ -187,8 +194,8 @@ static char *set_scores(ChfProject *project, const ChfPass *pass, GError **error
     }
     g_autoptr(ChfLatex) latex =
         new_by_condition(design, _("Item"),
-                         (const char *[]){"n", _("Estimate"), _("95% interval"), _("Unscored"),
-                                          _("Left out"), _("Bounds"), NULL});
+                         (const char *[]){"n", _("Policies"), _("Estimate"), _("95% interval"),
+                                          _("Unscored"), _("Left out"), _("Bounds"), NULL});
     for (guint i = 0; i < pass->rubric->n_items; i++) {
         const ChfItem *item = &pass->rubric->items[i];
         for (guint label = 0;
@@ -215,6 +222,7 @@ static char *set_scores(ChfProject *project, const ChfPass *pass, GError **error
           "runs. Runs that are invalid or too long are left out. The pass has reached %ld "
           "of %ld runs."),
         (long)runs, (long)chf_design_count_runs(design));
+    chf_policy_use_say(chf_policy_use_in(design), remarks);
     if (lost > 0) {
         chf_prose_say(remarks, _("Bounds give a share had all that is unscored or left out counted "
                                  "against it, and for it."));
@@ -244,8 +252,7 @@ static void add_board(ChfLatex *latex, const ChfLeague *league, const ChfStandin
             chf_latex_mark(latex, _("not clearly behind the entrant above: the 95% interval of "
                                     "their difference reaches 0"));
         }
-        chf_latex_add_count(latex, each->score.n);
-        chf_latex_add_estimate(latex, each->score);
+        add_counted_estimate(latex, each->score);
         chf_latex_add_count(latex, each->count.games);
         add_count_if(latex, any_invalid, each->count.invalid);
     }
@@ -258,9 +265,10 @@ static char *set_ranking(ChfProject *project, ChfDesign *design, GError **error)
         if (!chf_league_update(leagues->pdata[i], project, error)) {
             return g_string_free(all, TRUE);
         }
-        g_autoptr(ChfLatex) latex = chf_latex_new(
-            (const char *[]){_("Entrant"), NULL},
-            (const char *[]){"n", _("Score"), _("95% interval"), _("Games"), _("Invalid"), NULL});
+        g_autoptr(ChfLatex) latex =
+            chf_latex_new((const char *[]){_("Entrant"), NULL},
+                          (const char *[]){"n", _("Policies"), _("Score"), _("95% interval"),
+                                           _("Games"), _("Invalid"), NULL});
         g_autoptr(GArray) ranking = chf_ranking_new(leagues->pdata[i]);
         const ChfStanding *standings = (gpointer)ranking->data;
         for (guint first = 0, end = 1; end <= ranking->len; end++) {
@@ -299,6 +307,8 @@ static void add_comparisons(ChfLatex *latex, const ChfCompareFamily *family,
         g_autofree char *pair = chf_compare_family_name_pair(family, &row->pair);
         chf_latex_begin_row(latex, (const char *[]){pair});
         add_pair_of_counts(latex, TRUE, sides[0].estimate.n, sides[1].estimate.n);
+        add_pair_of_counts(latex, sides[0].estimate.policies + sides[1].estimate.policies > 0,
+                           sides[0].estimate.policies, sides[1].estimate.policies);
         chf_latex_add_estimate(latex, row->contrast.effect);
         chf_latex_add_p(latex, row->contrast.p);
         chf_latex_mark(latex,
@@ -317,8 +327,8 @@ char *chf_latex_comparisons(const ChfComparisons *comparisons) {
     const ChfCompareFamily *family = comparisons->family;
     g_autoptr(ChfLatex) latex =
         chf_latex_new((const char *[]){_("Comparison"), NULL},
-                      (const char *[]){"n", _("Effect"), _("95% interval"), "p", _("Holm’s p"),
-                                       _("Invalid"), NULL});
+                      (const char *[]){"n", _("Policies"), _("Effect"), _("95% interval"), "p",
+                                       _("Holm’s p"), _("Invalid"), NULL});
     const ChfComparison *rows = (gpointer)comparisons->rows->data;
     gboolean any_weighted = FALSE;
     for (guint first = 0, end = 1; end <= comparisons->rows->len; end++) {

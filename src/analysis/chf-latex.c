@@ -32,7 +32,7 @@ struct ChfLatex {
     GArray *rows; /* Row; the first has the headings */
     GStringChunk *texts;
     guint n_labels, n_columns;
-    guint intervals; /* a bit for each ChfInterval */
+    ChfIntervalSet intervals;
 
     /* Of the group in hand. */
     const char *title;
@@ -175,7 +175,7 @@ void chf_latex_add_estimate(ChfLatex *self, ChfEstimate estimate) {
         chf_latex_add_text(self, _("not available"));
     } else {
         chf_latex_add_range(self, estimate.low, estimate.high);
-        self->intervals |= 1U << estimate.interval;
+        chf_interval_set_add(&self->intervals, &estimate);
     }
     chf_latex_mark(self, note);
 }
@@ -331,7 +331,8 @@ static void append_notes(const char *remarks, GPtrArray *notes, GString *out) {
 
 char *chf_latex_finish(ChfLatex *self, const char *name, const char *caption, const char *remarks) {
     lay_out(self);
-    g_autofree char *kinds = self->intervals > 1 ? chf_intervals_describe(self->intervals) : NULL;
+    g_autofree char *kinds =
+        self->intervals.kinds != 0 ? chf_intervals_describe(self->intervals) : NULL;
     g_autofree char *foot = kinds != NULL
                                 ? g_strdup_printf(_("In brackets: %s. %s"), kinds, remarks)
                                 : g_strdup(remarks);

@@ -57,6 +57,8 @@ typedef struct {
     const ChfLeague *league;
     double value;
     Influence *influences; /* of each batch, stratum after stratum */
+    ChfJackknife jackknife;
+    gboolean has_policies; /* in any of its conditions */
 } Sum;
 
 static Sum sum_new(const ChfLeague *league) {
@@ -67,7 +69,22 @@ static Sum sum_new(const ChfLeague *league) {
     return (Sum){league, 0, g_new0(Influence, n_batches + 1)};
 }
 
+static void add_to_jackknife(Sum *sum, const Share *share, double weight) {
+    const ChfLeague *league = sum->league;
+    double weights[CHF_MAX_STRATA];
+    chf_sampling_weigh(&share->sampling, weights);
+    chf_jackknife_add(&sum->jackknife,
+                      chf_league_policy_sums(league, share->cell, share->is_strict), share->role,
+                      weights, weight);
+    sum->has_policies |=
+        chf_condition_sampled_policies(
+            league->design->conditions->pdata[league->first_cell + share->cell]) > 0;
+}
+
 static void add_share(Sum *sum, const Share *share, double weight) {
+    if (sum->league->by_policy != NULL) {
+        add_to_jackknife(sum, share, weight);
+    }
     Influence *influence = sum->influences;
     sum->value += weight * share->ratio;
     for (guint stratum = 0; stratum < share->sampling.n_strata; stratum++) {
@@ -139,6 +156,7 @@ static ChfEstimate why_missing(const ChfLeague *league, ChfGameCount count) {
 /* Frees the sum. `count` is of the games that it is about. */
 static ChfEstimate finish(Sum sum, ChfGameCount count) {
     g_autofree Influence *influences = sum.influences;
+    g_auto(ChfJackknife) jackknife = sum.jackknife;
     if (isnan(sum.value)) {
         return why_missing(sum.league, count);
     }
@@ -162,7 +180,7 @@ static ChfEstimate finish(Sum sum, ChfGameCount count) {
     ChfEstimate estimate = n > 1 ? chf_sampling_interval(&of_batches, value, moments)
                                  : chf_estimate_from_error(n, value, 0, 0);
     estimate.n = n;
-    return estimate;
+    return sum.has_policies ? chf_jackknife_widen(&jackknife, estimate) : estimate;
 }
 
 static ChfEstimate score(const ChfLeague *self, int board, guint entrant, gboolean is_strict) {

@@ -21,6 +21,7 @@ static void free_league(gpointer data) {
     chf_design_unref(self->design);
     g_free(self->entrants);
     g_free(self->pairings);
+    g_clear_pointer(&self->by_policy, g_ptr_array_unref);
     for (guint stratum = 0; stratum < self->sampling.n_strata; stratum++) {
         g_ptr_array_unref(self->batches[stratum]);
     }
@@ -58,11 +59,29 @@ static void list_entrants(ChfLeague *self) {
     qsort(self->entrants, self->n_entrants, sizeof(ChfEntrant), compare_names);
 }
 
+static void prepare_for_policies(ChfLeague *self) {
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        self->policies =
+            chf_policy_use_join(self->policies, chf_policy_use_of(condition_at(self, cell)));
+    }
+    if (self->policies.most == 0 && !self->policies.any_lone_trained) {
+        return;
+    }
+    self->by_policy = g_ptr_array_new_with_free_func((GDestroyNotify)chf_policy_sums_free);
+    for (guint i = 0; i < 2 * self->n_cells; i++) {
+        guint own = chf_condition_sampled_policies(condition_at(self, i / 2));
+        g_ptr_array_add(self->by_policy,
+                        chf_policy_sums_new_for(own > 0 ? own : MAX(self->policies.most, 1),
+                                                self->sampling.n_strata, CHF_SUMS_OF_RATIO));
+    }
+}
+
 static ChfLeague *new_league(ChfDesign *design, guint first_cell, guint n_cells) {
     ChfLeague *self = g_new(ChfLeague, 1);
     *self = (ChfLeague){chf_design_ref(design), first_cell, n_cells};
     self->sampling = chf_sampling_make(condition_at(self, 0));
     list_entrants(self);
+    prepare_for_policies(self);
     gsize n_pairs = (gsize)self->n_entrants * self->n_entrants;
     self->pairings = g_new0(ChfPairing, n_pairs);
     for (guint stratum = 0; stratum < self->sampling.n_strata; stratum++) {
@@ -126,6 +145,20 @@ static ChfLeagueBatch *next_batch(ChfLeague *self, int stratum) {
     return batches->pdata[place];
 }
 
+/* `stake` stands in for an invalid game's. */
+static void add_by_policy(ChfLeague *self, guint cell, const ChfLeagueGame *game, guint stratum,
+                          double stake) {
+    gboolean is_valid = game->stratum >= 0;
+    for (int is_strict = !is_valid; is_strict <= TRUE; is_strict++) {
+        ChfPolicySums *sums = chf_league_policy_sums(self, cell, is_strict);
+        chf_policy_sums_count(sums, self->replications, stratum);
+        for (guint role = 0; role < CHF_SEATS; role++) {
+            chf_policy_sums_add(sums, role, self->replications, stratum, game->payoff[role],
+                                is_valid ? game->stake : stake);
+        }
+    }
+}
+
 void chf_league_add(ChfLeague *self, const ChfLeagueGame *games) {
     int stratum = -1;
     double stake = 0; /* the same in all games but a person's, so their mean */
@@ -156,6 +189,9 @@ void chf_league_add(ChfLeague *self, const ChfLeagueGame *games) {
         sums->payoff[1] += games[cell].payoff[1];
         sums->stake += games[cell].stake;
         sums->lost_stake += games[cell].stratum >= 0 ? 0 : stake;
+        if (self->by_policy != NULL) {
+            add_by_policy(self, cell, &games[cell], stratum, stake);
+        }
     }
 }
 
@@ -228,6 +264,23 @@ gboolean chf_league_are_rivals(const ChfLeague *self, guint one, guint other) {
            chf_league_pairing(self, other, one)->n_cells > 0;
 }
 
+/* Of a league whose conditions differ in that. NULL if it has no learner. */
+static const ChfChoice *played_with_learners(const ChfLeague *self, gboolean has_person) {
+    static const ChfChoice scripts = {"learner-and-scripted",
+                                      N_("Trained policies and scripted agents")};
+    static const ChfChoice models = {"llm-and-learner",
+                                     N_("Language models, trained policies and any scripts")};
+    static const ChfChoice person = {"human-and-learner",
+                                     N_("A person, trained policies and any other agents")};
+    gboolean any_learner = FALSE;
+    gboolean any_model = FALSE;
+    for (guint cell = 0; cell < self->n_cells; cell++) {
+        any_learner |= condition_at(self, cell)->n_policies > 0;
+        any_model |= condition_at(self, cell)->has_models;
+    }
+    return !any_learner ? NULL : has_person ? &person : any_model ? &models : &scripts;
+}
+
 const ChfChoice *chf_league_played_by(const ChfLeague *self) {
     static const ChfChoice mixed = {"mixed", N_("Language models and scripted agents")};
     static const ChfChoice with_person = {"human-and-mixed",
@@ -241,7 +294,8 @@ const ChfChoice *chf_league_played_by(const ChfLeague *self) {
         /* "human-and-llm" covers "llm", and so on. */
         if (!g_str_has_suffix(players->key,
                               chf_condition_played_by(condition_at(self, cell))->key)) {
-            return sample->person != NULL ? &with_person : &mixed;
+            players = played_with_learners(self, sample->person != NULL);
+            return players != NULL ? players : sample->person != NULL ? &with_person : &mixed;
         }
     }
     return players;

@@ -3,7 +3,8 @@
  */
 #pragma once
 
-#include "analysis/chf-strata.h"
+#include "analysis/chf-policy-sums.h"
+#include "analysis/chf-policy-text.h"
 #include "core/chf-design.h"
 #include "core/chf-tournament.h"
 #include "store/chf-project.h"
@@ -50,7 +51,16 @@ typedef struct {
     gint64 replications;  /* that have been added */
     ChfSampling sampling; /* counts those with a valid game */
     GPtrArray *batches[CHF_MAX_STRATA];
+    GPtrArray *by_policy; /* see chf_league_policy_sums(); NULL if no policies are sampled */
+    ChfPolicyUse policies;
 } ChfLeague;
+
+/* A condition's payoffs and stakes, with a slot for each role. If it has no policies, its games go
+ * with those of the conditions that have most. */
+static inline ChfPolicySums *chf_league_policy_sums(const ChfLeague *self, guint cell,
+                                                    gboolean is_strict) {
+    return self->by_policy->pdata[2 * cell + is_strict];
+}
 
 /* Each ChfLeague of a tournament's design, with nothing added. */
 GPtrArray *chf_leagues_new(ChfDesign *design);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/chf-metric-data.h"
+#include "analysis/chf-policy-sums.h"
 #include "analysis/chf-skew.h"
 
 typedef struct {
@@ -35,4 +36,5 @@ struct ChfMetricData {
     GArray *collectors;  /* Collector; or NULL */
     Count *counts;       /* of shares: for each slot, each value's */
     double *parts;       /* room for a run's `column`, and then its `denominator`, apportioned */
+    ChfPolicySums *by_policy; /* a slot for each category, or of shares for each one's values */
 };

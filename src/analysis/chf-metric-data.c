@@ -32,6 +32,9 @@ ChfMetricData *chf_metric_data_new(const ChfMetric *metric, const ChfCondition *
     self->counts = of_shares ? g_new0(Count, n_slots * self->values.n_categories) : NULL;
     self->parts =
         metric->apportion != NULL ? g_new(double, 2 * (gsize)self->by.n_categories) : NULL;
+    self->by_policy = chf_policy_sums_new(
+        condition, self->by.slots_per_category,
+        metric->estimator == CHF_ESTIMATOR_SLOPE ? CHF_SUMS_OF_SLOPE : CHF_SUMS_OF_RATIO);
     for (guint i = 0; has_durations(metric) && i < self->by.n_categories; i++) {
         self->categories[i].durations = g_array_new(FALSE, FALSE, sizeof(ChfDuration));
     }
@@ -47,6 +50,7 @@ void chf_metric_data_free(ChfMetricData *self) {
         chf_skew_clear(&self->skews[i]);
     }
     g_clear_pointer(&self->collectors, g_array_unref);
+    chf_policy_sums_free(self->by_policy);
     g_free(self->skews);
     g_free(self->doubtful);
     g_free(self->invalid);
@@ -100,7 +104,8 @@ static void collect(const ChfMetricData *self, const ChfOutcome *outcome, guint 
     }
 }
 
-static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stratum, guint slot) {
+static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint place, guint stratum) {
+    guint slot = chf_split_slot(&self->by, place, stratum);
     int value = chf_split_category_of(&self->values, outcome, stratum);
     if (value < 0) {
         return;
@@ -108,6 +113,11 @@ static void add_share(ChfMetricData *self, const ChfOutcome *outcome, guint stra
     Count *count = &self->counts[slot * self->values.n_categories + value];
     count->first = count->runs++ == 0 ? (guint32)outcome->replication : count->first;
     self->moments[slot].n++;
+    for (guint i = 0; self->by_policy != NULL && i < self->values.n_categories; i++) {
+        chf_policy_sums_add(self->by_policy, place * self->values.n_categories + i,
+                            outcome->replication, chf_split_stratum(&self->by, stratum),
+                            (int)i == value, 1);
+    }
     if (self->collectors != NULL) {
         collect(self, outcome, slot, value, 1);
     }
@@ -135,6 +145,10 @@ static void add_value(ChfMetricData *self, const ChfOutcome *outcome, guint plac
         return;
     }
     chf_moments_add(&self->moments[slot], value, denominator);
+    if (self->by_policy != NULL) {
+        chf_policy_sums_add(self->by_policy, place, outcome->replication,
+                            chf_split_stratum(&self->by, stratum), value, denominator);
+    }
     if (self->skews != NULL) {
         chf_skew_add(&self->skews[slot], value, denominator);
     }
@@ -176,6 +190,10 @@ static void add_parts(ChfMetricData *self, const ChfOutcome *outcome, guint stra
 void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint stratum) {
     const ChfMetric *metric = self->metric;
     self->runs++;
+    if (self->by_policy != NULL) {
+        chf_policy_sums_count(self->by_policy, outcome->replication,
+                              chf_split_stratum(&self->by, stratum));
+    }
     if (metric->apportion != NULL) {
         add_parts(self, outcome, stratum);
         return;
@@ -187,7 +205,7 @@ void chf_metric_data_add(ChfMetricData *self, const ChfOutcome *outcome, guint s
     gboolean other_end = has_other_end(metric, outcome);
     if (metric->estimator == CHF_ESTIMATOR_SHARES) {
         self->categories[place].censored += other_end;
-        add_share(self, outcome, stratum, chf_split_slot(&self->by, place, stratum));
+        add_share(self, outcome, place, stratum);
         return;
     }
     add_value(self, outcome, place, stratum,

@@ -13,18 +13,25 @@ typedef struct {
     const ChfMetric *metric;
     const Category *category;
     const ChfSampling *sample;
-    guint first_slot;
+    guint place, first_slot;
     const ChfMoments *moments;
 } Part;
 
 static Part find_part(const ChfMetricData *self, guint place) {
     guint slot = chf_split_slot(&self->by, place, 0);
-    return (Part){self,
-                  self->metric,
-                  &self->categories[place],
-                  chf_split_sample(&self->by, self->sample),
-                  slot,
-                  &self->moments[slot]};
+    return (Part){
+        self,  self->metric, &self->categories[place], chf_split_sample(&self->by, self->sample),
+        place, slot,         &self->moments[slot]};
+}
+
+static ChfEstimate widen(const Part *part, ChfEstimate of_games) {
+    return chf_policy_sums_widen(part->data->by_policy, part->place, part->sample, of_games);
+}
+
+static ChfEstimate estimate_share(const Part *part, guint value, const ChfMoments *moments) {
+    return chf_policy_sums_widen_share(
+        part->data->by_policy, part->place * part->data->values.n_categories + value, part->sample,
+        chf_sampling_proportion(part->sample, moments));
 }
 
 static ChfRateBounds bound_rate(const Part *part, const ChfMoments *moments, double estimate) {
@@ -55,7 +62,7 @@ static void read_share(const Part *part, guint value, ChfReading *reading) {
             reading->example = count->first;
         }
     }
-    reading->estimate = chf_sampling_proportion(part->sample, moments);
+    reading->estimate = estimate_share(part, value, moments);
     reading->bounds = bound_rate(part, moments, reading->estimate.estimate);
     if (reading->censored > 0 && reading->estimate.note == NULL) {
         reading->estimate.note = N_("some runs were cut off, so quick outcomes weigh too much");
@@ -82,6 +89,7 @@ static void read_ratio(const Part *part, ChfReading *reading) {
     if (of_decisions) {
         ratio = chf_estimate_cover_decisions(ratio, part->moments);
     }
+    ratio = widen(part, ratio);
     reading->estimate =
         metric->unbounded ? ratio : chf_estimate_within(ratio, is_rate ? 0 : -INFINITY, 1);
     if (is_rate) {
@@ -94,7 +102,7 @@ static ChfEstimate estimate_mean(const Part *part) {
     gboolean from_zero = metric->range != CHF_RANGE_ANY || metric->estimator != CHF_ESTIMATOR_MEAN;
     gboolean of_shares = metric->range == CHF_RANGE_SHARE;
     return chf_estimate_within(
-        correct(part, chf_sampling_mean(part->sample, part->moments), of_shares),
+        widen(part, correct(part, chf_sampling_mean(part->sample, part->moments), of_shares)),
         from_zero && !part->category->any_negative ? 0 : -INFINITY, of_shares ? 1 : INFINITY);
 }
 
@@ -160,7 +168,7 @@ static ChfReading read_category(const ChfMetricData *self, guint place, guint va
     reading.example = part.category->example;
     switch (self->metric->estimator) {
     case CHF_ESTIMATOR_PROPORTION:
-        reading.estimate = chf_sampling_proportion(part.sample, part.moments);
+        reading.estimate = estimate_share(&part, 0, part.moments);
         reading.bounds = bound_rate(&part, part.moments, reading.estimate.estimate);
         break;
     case CHF_ESTIMATOR_SHARES:
@@ -170,7 +178,7 @@ static ChfReading read_category(const ChfMetricData *self, guint place, guint va
         read_ratio(&part, &reading);
         break;
     case CHF_ESTIMATOR_SLOPE:
-        reading.estimate = chf_points_fit(&part.category->points, part.sample).slope;
+        reading.estimate = widen(&part, chf_points_fit(&part.category->points, part.sample).slope);
         break;
     case CHF_ESTIMATOR_MEDIAN_TIME:
         reading.estimate = part.sample->strata == NULL

@@ -40,9 +40,7 @@ typedef struct {
 
 static Fit weigh(const ChfPoints *self, const ChfSampling *sample) {
     Fit fit = {.line = {.low_x = INFINITY, .high_x = -INFINITY}};
-    for (guint i = 0; i < sample->n_strata; i++) {
-        fit.weights[i] = chf_sampling_weight(sample, i);
-    }
+    chf_sampling_weigh(sample, fit.weights);
     for (guint i = 0; i < self->n; i++) {
         double weight = fit.weights[self->strata[i]];
         double dx = self->x[i] - fit.line.mean_x;

@@ -161,11 +161,12 @@ static void vary_variance(ChfPower *self, Aim aim) {
     self->most = aim.inflation > 0 ? count_replications(aim) : INFINITY;
 }
 
-ChfPower chf_power_plan(const ChfContrast *pilot, double difference, guint n_tests) {
+static ChfPower plan(const ChfContrast *pilot, double difference, guint n_tests) {
     gboolean is_observed = isnan(difference);
     Aim aim = {pilot, is_observed ? pilot->effect.estimate : difference, 1, CHF_TEST_SIZE,
                !is_observed};
-    ChfPower self = {fabs(aim.difference), is_observed, NAN, NAN, NAN, NAN};
+    ChfPower self = {
+        fabs(aim.difference), is_observed, NAN, NAN, NAN, NAN, .policies = {NAN, NAN, NAN, NAN}};
     double base = pilot->sides[CHF_REFERENCE].estimate.estimate;
     if (pilot->kind == CHF_EFFECT_MEDIAN) {
         self.note = N_("plan for the restricted mean, which has the same test");
@@ -194,5 +195,42 @@ ChfPower chf_power_plan(const ChfContrast *pilot, double difference, guint n_tes
                     ? N_("the observed difference may be chance, so no number may be enough")
                 : is_observed ? N_("an observed difference tends to promise too much")
                               : NULL;
+    return self;
+}
+
+/* Returns the policies, and raises `replications` to what they need, in equal shares. */
+static double share_out(double *replications, double policies, double runs_each) {
+    policies = fmax(policies, CHF_POWER_LEAST_POLICIES);
+    *replications =
+        isinf(policies) ? INFINITY : policies * fmax(runs_each, ceil(*replications / policies));
+    return policies;
+}
+
+/* Both tests must reject: that of the games, and a t test in which each policy is one value. */
+ChfPower chf_power_plan(const ChfContrast *pilot, double difference, guint n_tests) {
+    const ChfPolicySpread *across = &pilot->across;
+    if (across->policies == 0) {
+        return plan(pilot, difference, n_tests);
+    }
+    ChfContrast games = *pilot;
+    games.test = across->games_test;
+    games.freedom = across->games_freedom;
+    ChfPower self = plan(&games, difference, n_tests);
+    if (!isfinite(self.replications)) {
+        return self;
+    }
+    ChfContrast policies = *pilot;
+    policies.kind = pilot->kind == CHF_EFFECT_PROPORTION ? CHF_EFFECT_RATIO : pilot->kind;
+    policies.pairs = (gint64)across->policies;
+    policies.spread = (ChfSpread){across->policies, across->variance};
+    ChfPower need = plan(&policies, difference, n_tests);
+    double each = ceil(pilot->spread.replications / across->policies);
+    self.policies.needed = share_out(&self.replications, need.replications, each);
+    self.policies.fewest = share_out(&self.fewest, need.fewest, each);
+    self.policies.most = share_out(&self.most, need.most, each);
+    self.policies.for_family = share_out(&self.for_family, need.for_family, each);
+    self.fewest = fmin(self.fewest, self.replications);
+    self.most = fmax(self.most, self.replications);
+    self.note = need.note;
     return self;
 }

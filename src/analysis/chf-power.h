@@ -4,6 +4,7 @@
 #include "analysis/chf-contrast.h"
 
 #define CHF_POWER 0.8
+#define CHF_POWER_LEAST_POLICIES 5 /* fewer say too little of how trainings differ */
 #define CHF_POWER_MOST_REPLICATIONS 1e9
 
 /* Each count is of replications of every condition, and is INFINITY past the most. */
@@ -16,6 +17,11 @@ typedef struct {
     double fewest, most;
     double for_family; /* at a size of 5% over the family's tests, which is enough for Holm's p */
     const char *note;  /* untranslated: why the counts are NAN, or a warning; or NULL */
+    /* The four counts in policies, each with as many runs as in the pilot; NAN unless the test is
+     * across policies. */
+    struct {
+        double needed, fewest, most, for_family;
+    } policies;
 } ChfPower;
 
 /* `difference` is a size, above 0; NAN takes the observed one. */

@@ -121,6 +121,10 @@ char *chf_ranking_note(const ChfLeague *league) {
     if (league->sampling.strata != NULL) {
         chf_prose_say(note, _("Strata are reweighted to the true mix."));
     }
+    chf_policy_use_say(league->policies, note);
+    if (league->policies.most > 0) {
+        chf_prose_say(note, _("Intervals that rest on such runs are across the policies."));
+    }
     if (!same_field) {
         chf_prose_say(
             note, _("An entrant that does not meet itself has other opponents than its rivals."));

@@ -23,6 +23,8 @@ ChfScores *chf_scores_new(ChfPass *pass) {
             cell->items[item].moments = g_new0(ChfMoments, n_estimates * cell->sampling.n_strata);
             cell->items[item].skews = g_new0(ChfSkew, n_estimates * cell->sampling.n_strata);
             cell->items[item].last = g_new0(ChfLastScore, n_estimates);
+            cell->items[item].by_policy = chf_policy_sums_new(
+                conditions->pdata[i], cell->sampling.n_strata, CHF_SUMS_OF_RATIO);
         }
     }
     return g_memdup2(&self, sizeof self);
@@ -32,6 +34,7 @@ static void clear_item(ChfItemScores *self, guint n_slots) {
     for (guint i = 0; i < n_slots; i++) {
         chf_skew_clear(&self->skews[i]);
     }
+    chf_policy_sums_free(self->by_policy);
     g_free(self->lost);
     g_free(self->moments);
     g_free(self->skews);
@@ -58,6 +61,10 @@ static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfIte
     scores->most_units = MAX(scores->most_units, counts->scored + counts->unscored);
     scores->runs_unscored += counts->unscored > 0;
     scores->lost[stratum].units += counts->unscored;
+    gint64 replication = cell->runs;
+    if (counts->scored > 0 || counts->unscored == 0) {
+        chf_policy_sums_count(scores->by_policy, replication, stratum);
+    }
     if (counts->scored == 0) {
         scores->lost[stratum].runs += counts->unscored > 0;
         return;
@@ -65,6 +72,8 @@ static void add_item(ChfCellScores *cell, int stratum, guint index, const ChfIte
     for (guint label = 0; label <= item->n_labels; label++) {
         chf_moments_add(moments_of(cell, index, label) + stratum, counts->by_label[label],
                         (double)counts->scored);
+        chf_policy_sums_add(scores->by_policy, label, replication, stratum, counts->by_label[label],
+                            (double)counts->scored);
         chf_skew_add(skews_of(cell, index, label) + stratum, counts->by_label[label],
                      (double)counts->scored);
     }
@@ -184,13 +193,17 @@ static ChfEstimate estimate(const ChfScores *self, guint cell, guint index, guin
     const ChfMoments *moments = moments_of(&self->cells[cell], index, label);
     const ChfSkew *skews = skews_of(&self->cells[cell], index, label);
     ChfStream stream = chf_skew_stream(self->pass->subject->design->conditions->pdata[cell]);
+    const ChfPolicySums *by_policy = self->cells[cell].items[index].by_policy;
     if (label == item->n_labels) {
         ChfEstimate mean = chf_skew_correct(chf_sampling_ratio(&sampling, moments), &sampling,
                                             moments, skews, FALSE, stream);
-        return chf_estimate_within(mean, item->lowest, item->lowest + (int)item->n_labels - 1);
+        return chf_estimate_within(chf_policy_sums_widen(by_policy, label, &sampling, mean),
+                                   item->lowest, item->lowest + (int)item->n_labels - 1);
     }
-    return item->unit == CHF_UNIT_RUN ? chf_sampling_proportion(&sampling, moments)
-                                      : chf_skew_estimate_share(&sampling, moments, skews, stream);
+    ChfEstimate share = item->unit == CHF_UNIT_RUN
+                            ? chf_sampling_proportion(&sampling, moments)
+                            : chf_skew_estimate_share(&sampling, moments, skews, stream);
+    return chf_policy_sums_widen_share(by_policy, label, &sampling, share);
 }
 
 static ChfEstimate recall(const ChfScores *self, guint cell, guint item, guint label) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/chf-bounds.h"
+#include "analysis/chf-policy-sums.h"
 #include "analysis/chf-skew.h"
 #include "scoring/chf-pass.h"
 
@@ -19,13 +20,14 @@ typedef struct {
 } ChfLastScore;
 
 typedef struct {
-    gint64 scored, unscored; /* units */
-    gint64 most_units;       /* of any run */
-    gint64 runs_unscored;    /* with an unscored unit */
-    ChfLostScores *lost;     /* for each stratum */
-    ChfMoments *moments;     /* for each label and then the mean, one for each stratum */
-    ChfSkew *skews;          /* likewise */
-    ChfLastScore *last;      /* for each label and then the mean */
+    gint64 scored, unscored;  /* units */
+    gint64 most_units;        /* of any run */
+    gint64 runs_unscored;     /* with an unscored unit */
+    ChfLostScores *lost;      /* for each stratum */
+    ChfMoments *moments;      /* for each label and then the mean, one for each stratum */
+    ChfSkew *skews;           /* likewise */
+    ChfLastScore *last;       /* for each label and then the mean */
+    ChfPolicySums *by_policy; /* with a slot for each of those */
 } ChfItemScores;
 
 typedef struct {

@@ -25,8 +25,13 @@ static inline guint chf_split_count_slots(const ChfSplit *self) {
 /* -1 if the run is of no category. */
 int chf_split_category_of(const ChfSplit *self, const ChfOutcome *outcome, guint stratum);
 
+/* A run's stratum in the sample of its category. */
+static inline guint chf_split_stratum(const ChfSplit *self, guint stratum) {
+    return self->of_strata ? 0 : stratum;
+}
+
 static inline guint chf_split_slot(const ChfSplit *self, guint category, guint stratum) {
-    return category * self->slots_per_category + (self->of_strata ? 0 : stratum);
+    return category * self->slots_per_category + chf_split_stratum(self, stratum);
 }
 
 /* The place of the category `name`, which is NULL where nothing is split; -1 if there is none. */

@@ -34,6 +34,21 @@ char *chf_estimate_explain(const ChfEstimate *estimate, gboolean translated) {
                         : g_strconcat(lack, ": ", note, NULL);
 }
 
+char *chf_estimate_name_interval(const ChfEstimate *estimate) {
+    return estimate->interval == CHF_INTERVAL_NONE ? NULL
+           : estimate->interval == CHF_INTERVAL_ACROSS_POLICIES
+               ? g_strdup_printf(_("95%% interval across %u policies"), estimate->policies)
+               : g_strdup_printf(_("95%% %s interval"), _(chf_intervals[estimate->interval].label));
+}
+
+void chf_interval_set_add(ChfIntervalSet *self, const ChfEstimate *estimate) {
+    self->kinds |= estimate->interval != CHF_INTERVAL_NONE ? 1U << estimate->interval : 0;
+    if (estimate->interval == CHF_INTERVAL_ACROSS_POLICIES) {
+        self->fewest = self->most > 0 ? MIN(self->fewest, estimate->policies) : estimate->policies;
+        self->most = MAX(self->most, estimate->policies);
+    }
+}
+
 ChfEstimate chf_estimate_cover(ChfEstimate estimate, double low, double high, ChfInterval kind) {
     estimate.low = fmin(estimate.low, low);
     estimate.high = fmax(estimate.high, high);
@@ -45,6 +60,16 @@ ChfEstimate chf_estimate_within(ChfEstimate estimate, double low, double high) {
     estimate.low = estimate.low < low ? low : estimate.low;
     estimate.high = estimate.high > high ? high : estimate.high;
     return estimate;
+}
+
+ChfVariance chf_variances_join(const ChfVariance *parts, gsize n, ChfVariance joined) {
+    double spread = joined.squares > 0 ? joined.squares * joined.squares / joined.freedom : 0;
+    for (const ChfVariance *part = parts; part < parts + n; part++) {
+        joined.squares += part->squares;
+        spread += part->squares > 0 ? part->squares * part->squares / part->freedom : 0;
+    }
+    joined.freedom = joined.squares * joined.squares / spread;
+    return joined;
 }
 
 void chf_moments_merge(ChfMoments *self, const ChfMoments *other) {

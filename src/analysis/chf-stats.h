@@ -8,7 +8,10 @@ typedef struct {
     double estimate, low, high;
     const char *note; /* untranslated, or NULL */
     ChfInterval interval;
+    guint policies; /* that played its `n` runs; 0 where no learner did */
 } ChfEstimate;
+
+void chf_interval_set_add(ChfIntervalSet *self, const ChfEstimate *estimate);
 
 /* A spread this far below the estimate is rounding error, not variance. */
 #define CHF_NEGLIGIBLE 1e-9
@@ -25,6 +28,9 @@ ChfEstimate chf_estimate_missing(gint64 n, const char *note);
 /* Its note, after "not available" where it or its interval is missing; NULL if it has none. */
 char *chf_estimate_explain(const ChfEstimate *estimate, gboolean translated);
 
+/* "95% Wilson interval" or "95% interval across 5 policies", translated; NULL if it has none. */
+char *chf_estimate_name_interval(const ChfEstimate *estimate);
+
 /* With Student's t interval. */
 ChfEstimate chf_estimate_from_error(gint64 n, double estimate, double error, double freedom);
 
@@ -33,6 +39,13 @@ ChfEstimate chf_estimate_within(ChfEstimate estimate, double low, double high);
 
 /* Widens the interval, which may be missing, to cover another of that `kind`. */
 ChfEstimate chf_estimate_cover(ChfEstimate estimate, double low, double high, ChfInterval kind);
+
+typedef struct {
+    double squares, freedom;
+} ChfVariance;
+
+/* Adds independent `parts` to `joined`, with Satterthwaite's degrees of freedom. */
+ChfVariance chf_variances_join(const ChfVariance *parts, gsize n, ChfVariance joined);
 
 /* Running sums, and sums of squared deviations by Welford's method, of pairs (x, y). A single
  * variable leaves y at 0. */

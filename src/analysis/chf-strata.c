@@ -59,6 +59,12 @@ double chf_sampling_weight(const ChfSampling *self, guint stratum) {
                : self->strata->weights[stratum] / (double)self->runs[stratum];
 }
 
+void chf_sampling_weigh(const ChfSampling *self, double *weights) {
+    for (guint i = 0; i < self->n_strata; i++) {
+        weights[i] = chf_sampling_weight(self, i);
+    }
+}
+
 ChfEstimate chf_sampling_lacks_stratum(gint64 n) {
     return chf_estimate_missing(n, N_("a stratum has no valid runs"));
 }

@@ -39,6 +39,9 @@ gboolean chf_sampling_is_whole(const ChfSampling *self);
 /* The weight of each of the stratum's runs, relative to those of other strata. */
 double chf_sampling_weight(const ChfSampling *self, guint stratum);
 
+/* Stores that for each stratum. */
+void chf_sampling_weigh(const ChfSampling *self, double *weights);
+
 /* These take a ChfMoments for each stratum. A proportion's x is 0 or 1. */
 ChfEstimate chf_sampling_mean(const ChfSampling *self, const ChfMoments *moments);
 ChfEstimate chf_sampling_proportion(const ChfSampling *self, const ChfMoments *moments);

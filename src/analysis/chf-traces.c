@@ -26,6 +26,7 @@ ChfTraces *chf_traces_new(const ChfChartRecipe *recipe, const ChfCondition *cond
         self->most_points = MAX(MOST_CLOUD_POINTS / n_conditions, LEAST_CLOUD_POINTS);
     } else if (recipe->kind == CHF_CHART_COURSE) {
         self->most_points = MAX(MOST_COURSE_POINTS / n_conditions, LEAST_COURSE_POINTS);
+        self->by_policy = chf_policy_sums_new(condition, self->sample.n_strata, CHF_SUMS_OF_RATIO);
     }
     while (recipe->tracks[self->n_tracks].label != NULL) {
         self->n_tracks++;
@@ -46,6 +47,7 @@ void chf_traces_free(ChfTraces *self) {
         g_array_unref(self->tracks[i].moments);
         g_array_unref(self->tracks[i].examples);
     }
+    chf_policy_sums_free(self->by_policy);
     g_array_unref(self->pending);
     g_free(self->tracks);
     g_free(self);
@@ -99,6 +101,8 @@ static void add_to_course(ChfTraces *self, Point point, guint32 replication, gui
     }
     chf_moments_add(&g_array_index(track->moments, ChfMoments, x * self->sample.n_strata + stratum),
                     point.y, 0);
+    chf_policy_sums_add(self->by_policy, x * self->n_tracks + point.track, replication, stratum,
+                        point.y, 1);
     track->low = MIN(track->low, point.y);
     track->high = MAX(track->high, point.y);
 }
@@ -129,7 +133,11 @@ void chf_traces_add(ChfTraces *self, const ChfOutcome *outcome) {
         return;
     }
     int stratum = chf_sampling_add(&self->sample, outcome);
-    if (self->pending->len == 0 || stratum < 0) {
+    if (stratum < 0) {
+        return;
+    }
+    chf_policy_sums_count(self->by_policy, outcome->replication, stratum);
+    if (self->pending->len == 0) {
         return;
     }
     (self->recipe->kind == CHF_CHART_COURSE ? average_points : keep_points)(
@@ -142,6 +150,8 @@ void chf_traces_add(ChfTraces *self, const ChfOutcome *outcome) {
 }
 
 ChfEstimate chf_traces_mean(const ChfTraces *self, guint track, guint x) {
-    return chf_sampling_mean(&self->sample, &g_array_index(self->tracks[track].moments, ChfMoments,
-                                                           (gsize)x * self->sample.n_strata));
+    ChfEstimate mean =
+        chf_sampling_mean(&self->sample, &g_array_index(self->tracks[track].moments, ChfMoments,
+                                                        (gsize)x * self->sample.n_strata));
+    return chf_policy_sums_widen(self->by_policy, x * self->n_tracks + track, &self->sample, mean);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/chf-points.h"
+#include "analysis/chf-policy-sums.h"
 
 #define CHF_LONGEST_COURSE 1000
 
@@ -26,7 +27,8 @@ typedef struct {
     int first_end;
     guint n_tracks;
     ChfTrackData *tracks;
-    GArray *pending; /* the points of the run in hand */
+    ChfPolicySums *by_policy; /* of a course: a slot for each x, and within that for each track */
+    GArray *pending;          /* the points of the run in hand */
 } ChfTraces;
 
 /* `n_conditions` share what one chart may take. */

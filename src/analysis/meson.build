@@ -46,6 +46,8 @@ engine_sources += files(
   'chf-pilot.c',
   'chf-plan.c',
   'chf-points.c',
+  'chf-policy-sums.c',
+  'chf-policy-text.c',
   'chf-power-request.c',
   'chf-power.c',
   'chf-preview-text.c',

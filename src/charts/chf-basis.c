@@ -1,5 +1,6 @@
 #include "charts/chf-basis.h"
 
+#include "analysis/chf-policy-text.h"
 #include "analysis/chf-prose.h"
 #include "core/chf-twin.h"
 
@@ -7,7 +8,8 @@
 
 typedef struct {
     const char *players; /* NULL if the condition is not shown */
-    gboolean has_twins, has_person, is_imported;
+    gboolean has_twins, has_learners, has_person, is_imported;
+    ChfPolicyUse policies;
     gint64 fewest, most, invalid;
 } Entry;
 
@@ -41,6 +43,8 @@ void chf_basis_add(ChfBasis *self, guint place, const ChfCondition *condition, g
     Entry *entry = &self->entries[place];
     entry->players = _(chf_condition_played_by(condition)->label);
     entry->has_twins = chf_condition_has_twins(condition);
+    entry->has_learners = condition->n_policies > 0;
+    entry->policies = chf_policy_use_of(condition);
     entry->has_person = condition->person != NULL;
     entry->is_imported = condition->imported > 0;
     entry->invalid = invalid;
@@ -73,6 +77,8 @@ static guint add_up(const ChfBasis *self, Entry *all, GPtrArray *kinds) {
         if (kinds != NULL && !g_ptr_array_find(kinds, entry->players, NULL))
             g_ptr_array_add(kinds, (gpointer)entry->players);
         all->has_twins |= entry->has_twins;
+        all->has_learners |= entry->has_learners;
+        all->policies = chf_policy_use_join(all->policies, entry->policies);
         all->has_person |= entry->has_person;
         all->is_imported |= entry->is_imported;
         all->fewest = MIN(all->fewest, entry->fewest);
@@ -89,9 +95,10 @@ char *chf_basis_name_players(const ChfBasis *self) {
     add_up(self, &all, kinds);
     if (kinds->len <= 1 || all.is_imported)
         return chf_prose_join(kinds, "; ", kinds->len);
-    return g_strdup(all.has_person  ? _("People and other agents")
-                    : all.has_twins ? _("Fitted twins and other agents")
-                                    : _("Language models and scripted agents"));
+    return g_strdup(all.has_person     ? _("People and other agents")
+                    : all.has_learners ? _("Trained policies and other agents")
+                    : all.has_twins    ? _("Fitted twins and other agents")
+                                       : _("Language models and scripted agents"));
 }
 
 char *chf_basis_describe(const ChfBasis *self) {
@@ -108,6 +115,7 @@ char *chf_basis_describe(const ChfBasis *self) {
         chf_prose_say(text, _("%s; n = %ld %s."), players, (long)all.most, per);
     else
         chf_prose_say(text, _("%s; n = %ld."), players, (long)all.most);
+    chf_policy_use_say(all.policies, text);
     if (all.invalid > 0)
         chf_prose_say(text,
                       ngettext("%ld invalid run is left out.", "%ld invalid runs are left out.",

@@ -22,6 +22,7 @@ static const char *name_players(const ChfCondition *condition) {
     return condition->imported > 0              ? _("imported")
            : condition->person != NULL          ? _("a person")
            : chf_condition_has_twins(condition) ? _("twins")
+           : condition->n_policies > 0          ? _("trained policies")
            : g_str_equal(key, "scripted")       ? _("scripted")
            : g_str_equal(key, "llm")            ? _("models")
                                                 : _("models and scripts");

@@ -19,8 +19,9 @@ static void add_bars(ChfDraft *self, GStrv names) {
         ChfSeries *series = chf_draft_add_series(self, self->shown[i], CHF_MARK_BARS, n_ends);
         for (guint place = 0; place < n_ends; place++) {
             int end = end_at(place, n_ends);
-            chf_series_set_estimate(series, place, place, chf_endings_share(endings, end),
-                                    chf_endings_example(endings, end));
+            ChfEstimate share = chf_endings_share(endings, end);
+            chf_interval_set_add(&self->intervals, &share);
+            chf_series_set_estimate(series, place, place, share, chf_endings_example(endings, end));
             chf_draft_require_end(self, series, place, end);
         }
     }

@@ -23,6 +23,7 @@ static GPtrArray *split_by(ChfDraft *self, const char *key) {
 
 /* A unit without runs is not drawn, and so has no n to tell. */
 static void count_if_drawn(ChfDraft *self, guint cell, const ChfEstimate *estimate) {
+    chf_interval_set_add(&self->intervals, estimate);
     if (!isnan(estimate->estimate)) {
         chf_draft_count(self, cell, estimate->n);
     }
@@ -38,6 +39,11 @@ void chf_draft_say_score_intervals(ChfDraft *self) {
     gboolean reweighted = FALSE;
     for (guint cell = 0; cell < self->n_cells; cell++) {
         reweighted |= chf_draft_is_reweighted(self, cell);
+    }
+    if (self->intervals.most > 0) {
+        g_autofree char *intervals = chf_intervals_describe(self->intervals);
+        chf_draft_say(self, _("Whiskers are %s."), intervals);
+        return;
     }
     chf_draft_say(self, reweighted ? _("Whiskers are 95%% score intervals.")
                                    : _("Whiskers are 95%% Wilson intervals."));
@@ -83,7 +89,6 @@ void chf_draft_bars(ChfDraft *self) {
                   : split_by(self, metric->by);
     chf_plot_group_bars(self->plot, copy_names(categories));
     gboolean any_bare = FALSE;
-    guint kinds = 0;
     for (guint place = 0; place < self->n_shown; place++) {
         guint cell = self->shown[place];
         ChfSeries *series = chf_draft_add_series(self, cell, CHF_MARK_BARS, categories->len);
@@ -93,7 +98,6 @@ void chf_draft_bars(ChfDraft *self) {
             chf_series_set_estimate(series, i, i, reading.estimate, reading.example);
             chf_draft_require_measure(self, series, i, &measure);
             count_if_drawn(self, cell, &reading.estimate);
-            kinds |= 1U << reading.estimate.interval;
             any_bare |= !isnan(series->y[i]) && isnan(series->low[i]);
         }
     }
@@ -108,7 +112,7 @@ void chf_draft_bars(ChfDraft *self) {
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION || of_shares) {
         chf_draft_say_score_intervals(self);
     } else {
-        g_autofree char *intervals = chf_intervals_describe(kinds);
+        g_autofree char *intervals = chf_intervals_describe(self->intervals);
         chf_draft_say(self,
                       any_bare ? _("Whiskers are %s, where runs differ.") : _("Whiskers are %s."),
                       intervals);
@@ -249,9 +253,10 @@ static void fill_path(ChfDraft *self, ChfSeries *series, gsize start, guint last
     for (guint i = 0; example == 0 && i < data->by.slots_per_category; i++) {
         example = curves[i].first_replication;
     }
-    g_autoptr(GArray) points = chf_curve_path_points(
-        curves, chf_split_sample(&data->by, chf_draft_sampling(self, series->condition)), last);
+    g_autoptr(GArray) points =
+        chf_chart_data_path(data, chf_draft_sampling(self, series->condition), place, last);
     for (guint step = 0; step <= last; step++) {
+        chf_interval_set_add(&self->intervals, &g_array_index(points, ChfCurvePoint, step).mean);
         chf_series_set_mean(series, start + step,
                             axis->panel_span > 0 ? chf_axis_in_panel(axis, panel, step) : step,
                             g_array_index(points, ChfCurvePoint, step).mean, example);
@@ -309,7 +314,9 @@ void chf_draft_paths(ChfDraft *self) {
     } else {
         chf_draft_fit_bands(self);
     }
-    chf_draft_say(self, _("Means with 95%% t intervals; last values are carried forward."));
+    g_autofree char *intervals = self->intervals.most > 0 ? chf_intervals_describe(self->intervals)
+                                                          : g_strdup(_("95% t intervals"));
+    chf_draft_say(self, _("Means with %s; last values are carried forward."), intervals);
 }
 
 static double mean_probability(const ChfSampling *sampling, const ChfMoments *moments) {
@@ -332,7 +339,8 @@ void chf_draft_calibration(ChfDraft *self) {
         gsize filled = 0;
         for (const ChfCalibrationBin *bin = data->bins; bin < data->bins + CHF_CALIBRATION_BINS;
              bin++) {
-            ChfEstimate share = chf_sampling_proportion(sampling, bin->moments);
+            ChfEstimate share = chf_chart_data_bin_share(data, sampling, (guint)(bin - data->bins));
+            chf_interval_set_add(&self->intervals, &share);
             if (!isnan(share.estimate)) {
                 chf_draft_require_range(self, series, filled, self->recipe->x,
                                         (ChfBounds){bin->least, bin->greatest});

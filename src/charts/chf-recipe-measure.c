@@ -110,16 +110,15 @@ static void say_caveats(ChfDraft *self, const GArray *drawn) {
 }
 
 static void say_method(ChfDraft *self, const ChfMetric *metric, const GArray *drawn) {
-    guint kinds = 0;
     gint64 censored = 0;
     ChfBounds horizons = CHF_NO_BOUNDS;
     for (guint i = 0; i < drawn->len; i++) {
         const ChfReading *reading = &g_array_index(drawn, ChfReading, i);
-        kinds |= 1U << reading->estimate.interval;
+        chf_interval_set_add(&self->intervals, &reading->estimate);
         censored += reading->censored;
         chf_bounds_include(&horizons, isnan(reading->estimate.estimate) ? NAN : reading->horizon);
     }
-    g_autofree char *intervals = chf_intervals_describe(kinds);
+    g_autofree char *intervals = chf_intervals_describe(self->intervals);
     chf_draft_say(self,
                   metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME
                       ? _("Kaplan-Meier medians with %s.")

@@ -34,10 +34,11 @@ typedef struct {
 
     /* For the note. */
     ChfBasis *basis;
-    const guint *places;    /* by cell: its place in the basis */
-    const char *unit;       /* "per bar", translated; NULL for a condition */
-    int split;              /* the column whose categories are estimated apart, or -1 */
-    gboolean is_unweighted; /* each run counts alike, whatever its stratum */
+    const guint *places;      /* by cell: its place in the basis */
+    const char *unit;         /* "per bar", translated; NULL for a condition */
+    int split;                /* the column whose categories are estimated apart, or -1 */
+    gboolean is_unweighted;   /* each run counts alike, whatever its stratum */
+    ChfIntervalSet intervals; /* of the estimates that are drawn */
     GString *method;
 } ChfDraft;
 

@@ -192,13 +192,13 @@ static void add_fits(ChfDraft *self) {
     for (guint place = 0; place < self->n_shown; place++) {
         guint cell = self->shown[place];
         ChfLine line = chf_points_fit(chf_draft_points(self, cell), chf_draft_sampling(self, cell));
+        line.slope = chf_policy_sums_widen(chf_draft_data(self, cell)->by_policy, 0,
+                                           chf_draft_sampling(self, cell), line.slope);
         ChfFit *fit = &((ChfSeries *)self->plot->series->pdata[place])->fit;
         if (isfinite(line.slope.estimate)) {
+            g_autofree char *name = chf_estimate_name_interval(&line.slope);
             g_autofree char *kind =
-                line.slope.interval != CHF_INTERVAL_NONE
-                    ? g_strdup_printf(_("95%% %s interval "),
-                                      _(chf_intervals[line.slope.interval].label))
-                    : NULL;
+                name != NULL ? g_strconcat(name, line.slope.policies > 1 ? ", " : " ", NULL) : NULL;
             g_autofree char *slope = chf_slope_describe(&line.slope, kind);
             *fit = (ChfFit){g_strdup_printf(_("Slope %s"), slope), {line.low_x, line.high_x}};
             for (int end = 0; end < 2; end++) {

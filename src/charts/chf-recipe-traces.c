@@ -35,12 +35,13 @@ static GArray *list_tracks(const ChfDraft *self, gboolean references) {
     return tracks;
 }
 
-static void fill_course(ChfSeries *series, const ChfTraces *traces, guint track) {
+static void fill_course(ChfDraft *self, ChfSeries *series, const ChfTraces *traces, guint track) {
     const ChfTrackData *data = &traces->tracks[track];
     gboolean within_shares = traces->recipe->share && data->low >= 0 && data->high <= 1;
     gsize filled = 0;
     for (guint x = 0; x < data->examples->len; x++) {
         ChfEstimate mean = chf_traces_mean(traces, track, x);
+        chf_interval_set_add(&self->intervals, &mean);
         if (!isnan(mean.estimate)) {
             chf_series_set_mean(series, filled++, x,
                                 within_shares ? chf_estimate_within(mean, 0, 1) : mean,
@@ -58,7 +59,7 @@ static ChfSeries *add_track(ChfDraft *self, guint place, guint track) {
         chf_draft_add_series(self, self->shown[place], is_course ? CHF_MARK_LINE : CHF_MARK_POINTS,
                              is_course ? data->examples->len : data->points.n);
     if (is_course) {
-        fill_course(series, traces, track);
+        fill_course(self, series, traces, track);
     } else {
         chf_series_copy_points(series, &data->points);
     }
@@ -270,13 +271,15 @@ void chf_draft_course(ChfDraft *self) {
             fewest = MIN(fewest, series->counts[i]);
         }
     }
+    g_autofree char *bands = self->intervals.most > 0 ? chf_intervals_describe(self->intervals)
+                                                      : g_strdup(_("95% t bands"));
     if (dwindles) {
         chf_draft_say(self,
-                      _("Means with 95%% t bands, of the runs that lasted and have a value there "
+                      _("Means with %s, of the runs that lasted and have a value there "
                         "(as few as %ld)."),
-                      (long)fewest);
+                      bands, (long)fewest);
     } else {
-        chf_draft_say(self, _("Means with 95%% t bands."));
+        chf_draft_say(self, _("Means with %s."), bands);
     }
     if (hides_a_line(self)) {
         chf_draft_say(self, _("Some lines coincide."));

@@ -24,7 +24,7 @@ static void add_guide(ChfDraft *self, const ChfTrend *trend) {
 
 /* `times` is NULL unless the metric is a time. `kinds` gains a bit for each ChfInterval. */
 static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *line,
-                           const ChfTimes *times, guint *kinds) {
+                           const ChfTimes *times) {
     g_autofree char *label = chf_draft_label(self, g_array_index(line, guint, 0));
     ChfSeries *series = chf_plot_add_series(self->plot, CHF_MARK_ESTIMATES, label, line->len);
     series->pattern = CHF_OWN_PATTERN;
@@ -46,7 +46,7 @@ static ChfSeries *add_line(ChfDraft *self, const ChfTrend *trend, const GArray *
             &(ChfMeasure){chf_metric_find(self->results->design->game, self->recipe->metric)});
         series->headings[i] = chf_condition_describe(chf_draft_condition(self, cell), "\n");
         chf_draft_count(self, cell, reading.estimate.n);
-        *kinds |= 1U << reading.estimate.interval;
+        chf_interval_set_add(&self->intervals, &reading.estimate);
     }
     return series;
 }
@@ -70,10 +70,9 @@ static void add_fit(ChfSeries *series, const ChfLine *line) {
 
 static void draft_times(ChfDraft *self, const ChfTrend *trend) {
     gboolean fitted = self->recipe->kind == CHF_CHART_SCALING;
-    guint kinds = 0;
     g_auto(ChfTimes) times = chf_times_make(self->results, trend, self->recipe->metric);
     for (guint i = 0; i < trend->lines->len; i++) {
-        ChfSeries *series = add_line(self, trend, trend->lines->pdata[i], &times, &kinds);
+        ChfSeries *series = add_line(self, trend, trend->lines->pdata[i], &times);
         if (fitted) {
             ChfLine line = chf_times_fit(&times, trend, trend->lines->pdata[i]);
             add_fit(series, &line);
@@ -93,7 +92,7 @@ static void draft_times(ChfDraft *self, const ChfTrend *trend) {
                       ? _("Arrows are lower bounds, left out of the fit: most runs were cut off.")
                       : _("Arrows are lower bounds: most runs were cut off."));
     }
-    g_autofree char *intervals = chf_intervals_describe(kinds);
+    g_autofree char *intervals = chf_intervals_describe(self->intervals);
     chf_draft_say(self, times.medians ? _("Kaplan-Meier medians with %s.") : _("Means with %s."),
                   intervals);
 }
@@ -187,11 +186,10 @@ void chf_draft_trend(ChfDraft *self) {
     if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
         draft_times(self, trend);
     } else {
-        guint kinds = 0;
         for (guint i = 0; i < trend->lines->len; i++) {
-            add_line(self, trend, trend->lines->pdata[i], NULL, &kinds);
+            add_line(self, trend, trend->lines->pdata[i], NULL);
         }
-        g_autofree char *intervals = chf_intervals_describe(kinds);
+        g_autofree char *intervals = chf_intervals_describe(self->intervals);
         chf_draft_say(self, _("Whiskers are %s."), intervals);
     }
     if (trend->tied) {

@@ -25,7 +25,7 @@ int chf_score_plot_find(const ChfPass *pass, const char *key, GError **error) {
 /* What the note tells, over all the conditions. */
 typedef struct {
     gint64 runs, invalid, too_long, unscored;
-    guint intervals; /* a bit for each kind */
+    ChfIntervalSet intervals;
     gboolean reweighted, any_bare;
 } Totals;
 
@@ -40,7 +40,7 @@ static void add_condition(ChfPlot *plot, const ChfScores *scores, guint cell, gu
         ChfEstimate share = chf_scores_share(scores, cell, item, i);
         chf_series_set_estimate(series, i, i, share, 0);
         chf_basis_count(plot->basis, cell, share.n);
-        totals->intervals |= 1U << share.interval;
+        chf_interval_set_add(&totals->intervals, &share);
         totals->any_bare |= !isnan(share.estimate) && isnan(share.low);
     }
     chf_basis_add(plot->basis, cell, scores->pass->subject->design->conditions->pdata[cell], 0);
@@ -80,8 +80,9 @@ static char *write_note(const ChfPass *pass, const ChfBasis *basis, const Totals
     }
     g_autofree char *intervals = chf_intervals_describe(totals->intervals);
     g_string_append_printf(g_string_append_c(note, ' '),
-                           totals->any_bare ? _("Whiskers are %s over runs, where runs differ.")
-                                            : _("Whiskers are %s over runs."),
+                           totals->intervals.most > 0 ? _("Whiskers are %s.")
+                           : totals->any_bare ? _("Whiskers are %s over runs, where runs differ.")
+                                              : _("Whiskers are %s over runs."),
                            intervals);
     return g_string_free(note, FALSE);
 }

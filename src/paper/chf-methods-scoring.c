@@ -69,22 +69,25 @@ static void say_coverage(GString *text, const ChfScores *scores, gint64 ready) {
 
 static void say_intervals(GString *text, const ChfScores *scores) {
     const ChfPass *pass = scores->pass;
-    guint kinds = 0;
+    ChfIntervalSet kinds = {0};
     for (guint cell = 0; cell < pass->subject->design->conditions->len; cell++) {
         for (guint i = 0; i < pass->rubric->n_items; i++) {
             const ChfItem *item = &pass->rubric->items[i];
-            for (guint label = 0; label < item->n_labels; label++) {
-                kinds |= 1U << chf_scores_share(scores, cell, i, label).interval;
+            for (guint label = 0; label < item->n_labels + item->is_scale; label++) {
+                ChfEstimate estimate = label < item->n_labels
+                                           ? chf_scores_share(scores, cell, i, label)
+                                           : chf_scores_mean(scores, cell, i);
+                chf_interval_set_add(&kinds, &estimate);
             }
-            kinds |= item->is_scale ? 1U << chf_scores_mean(scores, cell, i).interval : 0;
         }
     }
-    if (kinds >> CHF_INTERVAL_T != 0) {
+    if (kinds.kinds != 0) {
         g_autofree char *intervals = chf_intervals_describe(kinds);
-        chf_prose_say(
-            text,
-            _("Its estimates take the run as the unit, and have %s, chosen by the same rule."),
-            intervals);
+        chf_prose_say(text,
+                      kinds.most > 0 ? _("Its estimates have %s, chosen by the same rule.")
+                                     : _("Its estimates take the run as the unit, and have %s, "
+                                         "chosen by the same rule."),
+                      intervals);
     }
 }
 

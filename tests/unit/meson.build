@@ -26,6 +26,7 @@ unit_tests = [
   'number',
   'passes',
   'plan',
+  'policy-intervals',
   'population-charts',
   'provider',
   'random',

@@ -60,6 +60,10 @@ static GtkWidget *new_p_cell(double p, gboolean stands_out) {
 
 static GtkWidget *new_test_cell(const ChfContrast *contrast) {
     long pairs = (long)contrast->pairs;
+    if (contrast->across.policies > 0) {
+        g_autofree char *freedom = g_strdup_printf(_("df = %.3g"), contrast->freedom);
+        return chf_table_cell_new(_(chf_tests[contrast->test].label), freedom);
+    }
     g_autofree char *pairing =
         pairs > 0 ? g_strdup_printf(ngettext("%'ld pair", "%'ld pairs", pairs), pairs)
                   : g_strdup(contrast->test != CHF_TEST_NONE ? _("unpaired") : "");
@@ -82,6 +86,7 @@ static GtkWidget *new_estimates_cell(const ChfContrast *contrast, int decimals) 
     g_autofree char *both = g_strdup_printf(_("%s vs %s"), first, second);
     g_autoptr(GString) counts = g_string_new(NULL);
     g_string_printf(counts, _("n = %'ld and %'ld"), (long)own->estimate.n, (long)other->estimate.n);
+    add_counts(counts, _("policies"), own->estimate.policies, other->estimate.policies);
     add_counts(counts, _("invalid"), own->invalid, other->invalid);
     add_counts(counts, _("cut off"), own->censored, other->censored);
     add_counts(counts, _("too long"), own->too_long, other->too_long);

@@ -57,6 +57,10 @@ static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolea
         g_string_append(g_string_append(small_print, interval), separator);
     }
     g_string_append_printf(small_print, "n\u00a0=\u00a0%'ld", (long)estimate->n);
+    if (estimate->policies > 0) {
+        g_autofree char *policies = chf_policies_describe(estimate->policies, estimate->policies);
+        g_string_append(g_string_append(small_print, separator), policies);
+    }
     if (invalid > 0) {
         g_string_append_printf(g_string_append(small_print, wide ? " " : "\n"),
                                ngettext("(+%'ld\u00a0invalid)", "(+%'ld\u00a0invalid)", invalid),
@@ -72,9 +76,8 @@ static GtkWidget *make_cell(const ChfEstimate *estimate, gint64 invalid, gboolea
     if (note != NULL) {
         add_note(cell, note, wide);
     }
-    if (estimate->interval != CHF_INTERVAL_NONE) {
-        g_autofree char *kind =
-            g_strdup_printf(_("95%% %s interval"), _(chf_intervals[estimate->interval].label));
+    g_autofree char *kind = chf_estimate_name_interval(estimate);
+    if (kind != NULL) {
         gtk_widget_set_tooltip_text(cell, kind);
     }
     return cell;

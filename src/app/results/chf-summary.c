@@ -168,18 +168,20 @@ static GArray *choose_measures(ChfSummary *self, const ChfReport *report, const 
 }
 
 static void name_intervals(ChfSummary *self) {
-    guint kinds = 0;
+    ChfIntervalSet kinds = {0};
     for (guint i = 0; i < self->conditions->len; i++) {
         for (guint j = 0; j < self->measures->len; j++) {
             const ChfEstimate *estimate = estimate_at(
                 self->report, g_array_index(self->conditions, guint, i), measure_at(self, j));
-            kinds |= estimate != NULL ? 1U << estimate->interval : 0;
+            if (estimate != NULL) {
+                chf_interval_set_add(&kinds, estimate);
+            }
         }
     }
     g_autofree char *names = chf_intervals_describe(kinds);
     g_autofree char *text =
         g_strdup_printf(_("With %s. Point at an estimate to see which it has."), names);
-    chf_ui_set_text(self->intervals, kinds > 1U << CHF_INTERVAL_NONE ? text : NULL);
+    chf_ui_set_text(self->intervals, kinds.kinds != 0 ? text : NULL);
 }
 
 /* With no measures, the table still counts every condition's runs. */
