@@ -23,7 +23,7 @@ static GString *begin_row(const ChfComparisons *self, const ChfComparison *compa
 }
 
 static void write_comparison(const ChfComparisons *self, const ChfComparison *comparison,
-                             gboolean has_policies, ChfRows *rows) {
+                             ChfRows *rows) {
     const ChfContrast *contrast = &comparison->contrast;
     GString *row = begin_row(self, comparison, rows);
     chf_csv_number(row, contrast->effect.estimate);
@@ -59,14 +59,14 @@ static void write_comparison(const ChfComparisons *self, const ChfComparison *co
         chf_csv_number(row, (double)contrast->sides[side].unscored);
         chf_csv_number(row, (double)contrast->sides[side].too_long);
     }
-    for (int side = 0; has_policies && side < CHF_N_SIDES; side++) {
+    for (int side = 0; rows->has_policies && side < CHF_N_SIDES; side++) {
         chf_summary_csv_add_policies(row, contrast->sides[side].estimate);
     }
     chf_rows_end(rows);
 }
 
 static void write_comparisons(const ChfComparisons *comparisons, ChfRows *rows) {
-    gboolean has_policies = chf_comparisons_have_policies(comparisons);
+    rows->has_policies = chf_comparisons_have_policies(comparisons);
     g_autofree char *names = g_strconcat(
         PAIR_COLUMNS "effect,low,high,p,p_holm,test,note,"
                      "estimate,n,invalid,censored,"
@@ -76,12 +76,11 @@ static void write_comparisons(const ChfComparisons *comparisons, ChfRows *rows) 
         comparisons->family->choice.pass == NULL
             ? "bound_low,bound_high,"
             : "units_unscored,runs_too_long,reference_units_unscored,reference_runs_too_long,",
-        has_policies ? "policies,reference_policies," : NULL, NULL);
+        rows->has_policies ? "policies,reference_policies," : NULL, NULL);
     chf_rows_begin_header(rows, comparisons->family->design, names);
     chf_rows_end(rows);
     for (guint i = 0; i < comparisons->rows->len; i++) {
-        write_comparison(comparisons, &g_array_index(comparisons->rows, ChfComparison, i),
-                         has_policies, rows);
+        write_comparison(comparisons, &g_array_index(comparisons->rows, ChfComparison, i), rows);
     }
 }
 
@@ -96,13 +95,13 @@ gboolean chf_comparisons_table_write(ChfProject *project, ChfDesign *design, con
 }
 
 static void write_power(const ChfComparisons *pilot, ChfPowerRequest request, ChfRows *rows) {
-    gboolean has_policies = chf_comparisons_have_policies(pilot);
+    rows->has_policies = chf_comparisons_have_policies(pilot);
     g_autofree char *names = g_strconcat(
         PAIR_COLUMNS "difference,difference_is,replications,replications_low,"
                      "replications_high,cost_usd,family_tests,"
                      "family_replications,family_cost_usd,test,"
                      "pilot_replications,note,",
-        has_policies
+        rows->has_policies
             ? "training_seeds,training_seeds_low,training_seeds_high,family_training_seeds,"
             : NULL,
         NULL);
@@ -124,7 +123,7 @@ static void write_power(const ChfComparisons *pilot, ChfPowerRequest request, Ch
         chf_csv_text(row, chf_tests[comparison->contrast.test].key);
         chf_csv_number(row, comparison->contrast.spread.replications);
         chf_csv_text(row, power.note);
-        if (has_policies) {
+        if (rows->has_policies) {
             chf_csv_number(row, power.policies.needed);
             chf_csv_number(row, power.policies.fewest);
             chf_csv_number(row, power.policies.most);

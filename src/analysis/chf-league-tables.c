@@ -13,14 +13,14 @@ static void add_estimate(GString *row, ChfEstimate estimate) {
     chf_csv_number(row, estimate.high);
 }
 
-static void end_row(ChfRows *rows, const ChfLeague *league, const ChfEstimate *estimate,
-                    ChfGameCount count, const char *played_by) {
+static void end_row(ChfRows *rows, const ChfEstimate *estimate, ChfGameCount count,
+                    const char *played_by) {
     GString *row = rows->csv.buffer;
     chf_csv_number(row, (double)estimate->n);
     chf_csv_number(row, (double)count.games);
     chf_csv_number(row, (double)count.invalid);
     chf_csv_text(row, estimate->note);
-    if (chf_design_has_policies(league->design)) {
+    if (rows->has_policies) {
         chf_summary_csv_add_policies(row, *estimate);
     }
     rows->last = played_by;
@@ -41,7 +41,7 @@ static void write_ranking(const ChfLeague *league, ChfRows *rows) {
         add_estimate(row, standing->lead);
         chf_csv_number(row, chf_difference_is_clear(&standing->lead));
         add_estimate(row, standing->strict_score);
-        end_row(rows, league, &standing->score, standing->count, played_by);
+        end_row(rows, &standing->score, standing->count, played_by);
     }
 }
 
@@ -54,7 +54,7 @@ static void write_pairing(const ChfLeague *league, guint first, guint second, Ch
         chf_csv_text(row, league->entrants[second].name);
         chf_csv_text(row, league->design->game->roles[role].key);
         add_estimate(row, gain);
-        end_row(rows, league, &gain, pairing->count,
+        end_row(rows, &gain, pairing->count,
                 chf_condition_played_by(cell_of(league, first, second))->key);
     }
 }
@@ -69,14 +69,12 @@ static void write_edge(const ChfLeague *league, guint one, guint other, ChfRows 
     chf_csv_text(row, league->entrants[other].name);
     add_estimate(row, edge);
     chf_csv_number(row, chf_difference_is_clear(&edge));
-    end_row(rows, league, &edge, chf_league_count_meetings(league, one, other),
+    end_row(rows, &edge, chf_league_count_meetings(league, one, other),
             chf_condition_played_by(cell_of(league, one, other))->key);
 }
 
-static char *name_columns(const ChfDesign *design, ChfTable table) {
-    const ChfGame *game = design->game;
-    const char *last = chf_design_has_policies(design) ? "n,games,invalid,note,policies,"
-                                                       : "n,games,invalid,note,";
+static char *name_columns(const ChfGame *game, ChfTable table, gboolean has_policies) {
+    const char *last = has_policies ? "n,games,invalid,note,policies," : "n,games,invalid,note,";
     return table == CHF_TABLE_RANKING
                ? g_strconcat("role,rank,entrant,score,low,high,next,lead,lead_low,lead_high,leads,"
                              "strict_score,strict_low,strict_high,",
@@ -90,7 +88,8 @@ static char *name_columns(const ChfDesign *design, ChfTable table) {
 gboolean chf_league_table_write(ChfProject *project, ChfDesign *design, ChfTable table,
                                 ChfRows *rows, GError **error) {
     g_autoptr(GPtrArray) leagues = chf_leagues_new(design);
-    g_autofree char *names = name_columns(design, table);
+    rows->has_policies = chf_design_has_policies(design);
+    g_autofree char *names = name_columns(design->game, table, rows->has_policies);
     guint n_factors = json_object_get_size(json_object_get_object_member(design->json, "vary"));
     chf_rows_begin_some_header(rows, design, n_factors, names);
     chf_rows_end(rows);

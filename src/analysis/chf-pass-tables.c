@@ -13,7 +13,6 @@ typedef struct {
     const ChfDesign *design; /* the subject's */
     ChfRows *rows;
     guint cell;
-    gboolean has_policies;
 } Export;
 
 static void add_label(GString *row, const ChfItem *item, int label) {
@@ -60,7 +59,7 @@ static void write_score(Export *self, const ChfScores *scores, const ChfTally *t
     chf_csv_text(row, chf_intervals[estimate.interval].key);
     chf_csv_number(row, bounds.low);
     chf_csv_number(row, bounds.high);
-    if (self->has_policies) {
+    if (self->rows->has_policies) {
         chf_summary_csv_add_policies(row, estimate);
     }
     chf_rows_add_call_counts(add_scorer(row, self->pass), tally);
@@ -74,11 +73,11 @@ static gboolean write_summary(Export *self, GError **error) {
     if (tallies == NULL || !chf_scores_update(scores, self->project, error)) {
         return FALSE;
     }
-    self->has_policies = chf_design_has_policies(self->design);
+    self->rows->has_policies = chf_design_has_policies(self->design);
     g_autofree char *names = g_strconcat(
         "item,unit,label,n,estimate,low,high,note,units_scored,units_unscored,runs,runs_unscored,"
         "runs_too_long,runs_invalid,interval_kind,bound_low,bound_high,",
-        self->has_policies ? "policies," : "", "scorer,", NULL);
+        self->rows->has_policies ? "policies," : "", "scorer,", NULL);
     chf_rows_name_call_counts(chf_rows_begin_header(self->rows, self->design, names));
     chf_rows_end(self->rows);
     for (; self->cell < self->design->conditions->len; self->cell++) {

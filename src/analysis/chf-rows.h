@@ -9,6 +9,7 @@ typedef struct {
     ChfCsv csv;
     GString *lead;
     const char *last;
+    gboolean has_policies; /* for a writer whose table then has a column of them */
 } ChfRows;
 
 ChfRows chf_rows_make(GOutputStream *stream, gboolean byte_order_mark);

@@ -21,7 +21,7 @@ void chf_summary_csv_add_policies(GString *row, ChfEstimate estimate) {
 }
 
 static void write_measure(ChfRows *rows, const ChfResults *results, guint cell,
-                          const ChfMeasure *measure, const ChfTally *tally, gboolean has_policies) {
+                          const ChfMeasure *measure, const ChfTally *tally) {
     ChfReading reading = chf_results_read(results, cell, measure);
     g_autofree char *key = chf_measure_key(measure, results->design->game);
     GString *row = chf_rows_begin(rows);
@@ -33,7 +33,7 @@ static void write_measure(ChfRows *rows, const ChfResults *results, guint cell,
     chf_csv_number(row, reading.bounds.low);
     chf_csv_number(row, reading.bounds.high);
     chf_csv_number(row, reading.horizon);
-    if (has_policies) {
+    if (rows->has_policies) {
         chf_summary_csv_add_policies(row, reading.estimate);
     }
     chf_rows_add_call_counts(row, tally);
@@ -48,16 +48,16 @@ gboolean chf_summary_csv_write(ChfProject *project, const ChfExperiment *experim
     if (tallies == NULL || !chf_results_update(results, project, error)) {
         return FALSE;
     }
-    gboolean has_policies = chf_design_has_policies(design);
+    rows->has_policies = chf_design_has_policies(design);
     chf_rows_name_call_counts(
-        chf_rows_begin_header(rows, design, has_policies ? NAMES "policies," : NAMES));
+        chf_rows_begin_header(rows, design, rows->has_policies ? NAMES "policies," : NAMES));
     chf_rows_end(rows);
     for (guint cell = 0; cell < design->conditions->len; cell++) {
         chf_rows_enter(rows, experiment, cell);
         for (guint i = 0; i < results->measures->len; i++) {
             const ChfMeasure *measure = &g_array_index(results->measures, ChfMeasure, i);
             if (results->cells[cell].metrics[measure->metric] != NULL) {
-                write_measure(rows, results, cell, measure, &tallies[cell], has_policies);
+                write_measure(rows, results, cell, measure, &tallies[cell]);
             }
         }
     }

@@ -35,18 +35,35 @@ void chf_axis_span_shares(ChfAxis *axis, double margin) {
     axis->percent = TRUE;
 }
 
+static gboolean shows_learners(const ChfDraft *self) {
+    gboolean any = FALSE;
+    for (guint place = 0; place < self->n_shown; place++) {
+        any |= chf_draft_condition(self, self->shown[place])->n_policies > 0;
+    }
+    return any;
+}
+
+char *chf_draft_name_intervals(const ChfDraft *self, const char *usual) {
+    if (self->intervals.kinds == 0 && shows_learners(self)) {
+        return NULL;
+    }
+    return usual != NULL && self->intervals.most == 0 ? g_strdup(usual)
+                                                      : chf_intervals_describe(self->intervals);
+}
+
+void chf_draft_say_whiskers(ChfDraft *self, const char *usual) {
+    g_autofree char *intervals = chf_draft_name_intervals(self, usual);
+    if (intervals != NULL) {
+        chf_draft_say(self, _("Whiskers are %s."), intervals);
+    }
+}
+
 void chf_draft_say_score_intervals(ChfDraft *self) {
     gboolean reweighted = FALSE;
     for (guint cell = 0; cell < self->n_cells; cell++) {
         reweighted |= chf_draft_is_reweighted(self, cell);
     }
-    if (self->intervals.most > 0) {
-        g_autofree char *intervals = chf_intervals_describe(self->intervals);
-        chf_draft_say(self, _("Whiskers are %s."), intervals);
-        return;
-    }
-    chf_draft_say(self, reweighted ? _("Whiskers are 95%% score intervals.")
-                                   : _("Whiskers are 95%% Wilson intervals."));
+    chf_draft_say_whiskers(self, reweighted ? _("95% score intervals") : _("95% Wilson intervals"));
 }
 
 /* With one bar for each condition, its name goes under it and there is no legend. */
@@ -111,11 +128,11 @@ void chf_draft_bars(ChfDraft *self) {
     }
     if (metric->estimator == CHF_ESTIMATOR_PROPORTION || of_shares) {
         chf_draft_say_score_intervals(self);
-    } else {
+    } else if (any_bare && !shows_learners(self)) {
         g_autofree char *intervals = chf_intervals_describe(self->intervals);
-        chf_draft_say(self,
-                      any_bare ? _("Whiskers are %s, where runs differ.") : _("Whiskers are %s."),
-                      intervals);
+        chf_draft_say(self, _("Whiskers are %s, where runs differ."), intervals);
+    } else {
+        chf_draft_say_whiskers(self, NULL);
     }
     chf_draft_theories(self);
 }
@@ -314,9 +331,9 @@ void chf_draft_paths(ChfDraft *self) {
     } else {
         chf_draft_fit_bands(self);
     }
-    g_autofree char *intervals = self->intervals.most > 0 ? chf_intervals_describe(self->intervals)
-                                                          : g_strdup(_("95% t intervals"));
-    chf_draft_say(self, _("Means with %s; last values are carried forward."), intervals);
+    g_autofree char *intervals = chf_draft_name_intervals(self, _("95% t intervals"));
+    chf_draft_say(self, _("Means with %s; last values are carried forward."),
+                  intervals != NULL ? intervals : _("no intervals"));
 }
 
 static double mean_probability(const ChfSampling *sampling, const ChfMoments *moments) {

@@ -118,12 +118,12 @@ static void say_method(ChfDraft *self, const ChfMetric *metric, const GArray *dr
         censored += reading->censored;
         chf_bounds_include(&horizons, isnan(reading->estimate.estimate) ? NAN : reading->horizon);
     }
-    g_autofree char *intervals = chf_intervals_describe(self->intervals);
-    chf_draft_say(self,
-                  metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME
-                      ? _("Kaplan-Meier medians with %s.")
-                      : _("Whiskers are %s."),
-                  intervals);
+    if (metric->estimator == CHF_ESTIMATOR_MEDIAN_TIME) {
+        g_autofree char *intervals = chf_intervals_describe(self->intervals);
+        chf_draft_say(self, _("Kaplan-Meier medians with %s."), intervals);
+    } else {
+        chf_draft_say_whiskers(self, NULL);
+    }
     if (metric->estimator == CHF_ESTIMATOR_RESTRICTED_TIME && horizons.low < horizons.high) {
         chf_draft_say(
             self,

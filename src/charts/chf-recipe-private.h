@@ -114,6 +114,10 @@ void chf_draft_count(ChfDraft *self, guint cell, gint64 n);
 /* Adds a sentence about the method to the note. */
 void chf_draft_say(ChfDraft *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* What to call the intervals that are drawn: `usual`, unless learners play or it is NULL. NULL if
+ * learners play and none has an interval. */
+char *chf_draft_name_intervals(const ChfDraft *self, const char *usual);
+void chf_draft_say_whiskers(ChfDraft *self, const char *usual);
 void chf_draft_say_score_intervals(ChfDraft *self);
 
 /* Dashes that no other line of the chart has, while they last; never the solid line. */

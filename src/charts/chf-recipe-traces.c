@@ -271,8 +271,8 @@ void chf_draft_course(ChfDraft *self) {
             fewest = MIN(fewest, series->counts[i]);
         }
     }
-    g_autofree char *bands = self->intervals.most > 0 ? chf_intervals_describe(self->intervals)
-                                                      : g_strdup(_("95% t bands"));
+    g_autofree char *intervals = chf_draft_name_intervals(self, _("95% t bands"));
+    const char *bands = intervals != NULL ? intervals : _("no intervals");
     if (dwindles) {
         chf_draft_say(self,
                       _("Means with %s, of the runs that lasted and have a value there "

@@ -189,8 +189,7 @@ void chf_draft_trend(ChfDraft *self) {
         for (guint i = 0; i < trend->lines->len; i++) {
             add_line(self, trend, trend->lines->pdata[i], NULL);
         }
-        g_autofree char *intervals = chf_intervals_describe(self->intervals);
-        chf_draft_say(self, _("Whiskers are %s."), intervals);
+        chf_draft_say_whiskers(self, NULL);
     }
     if (trend->tied) {
         chf_draft_say(self, _("Some levels share a place, so no line joins them."));

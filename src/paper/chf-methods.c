@@ -2,6 +2,7 @@
 
 #include "analysis/chf-comparisons.h"
 #include "analysis/chf-estimators-text.h"
+#include "analysis/chf-policy-text.h"
 #include "analysis/chf-prose.h"
 #include "analysis/chf-twin-note.h"
 #include "core/chf-tournament.h"
@@ -273,6 +274,10 @@ static void say_statistics(GString *text, const ChfResults *results) {
               "that there was to gain, over all valid games, averaged over its pairings. "
               "For scores and leads the replication was the unit, and their intervals "
               "do not allow for the number of comparisons."));
+        if (chf_policy_use_in(results->design).most > 0) {
+            chf_prose_say(text, "%s",
+                          _("Those that rest on a learner’s games are across its policies."));
+        }
     }
     if (chf_comparisons_have_default(results->design)) {
         chf_prose_say(text, "%s",
