@@ -6,6 +6,7 @@ from support.programs import ROOT
 
 LAYERS = [
     "core",
+    "learn",
     "llm",
     "games",
     "store",
