@@ -1,4 +1,5 @@
 #include "analysis/chf-tables.h"
+#include "analysis/chf-policy-text.h"
 
 #include "analysis/chf-codebook.h"
 #include "analysis/chf-comparison-csv.h"
@@ -93,6 +94,7 @@ typedef struct {
     const ChfGame *game;
     ChfRows *rows;
     GArray *qualities;
+    gboolean has_policies;
 
     /* Of the condition being written. */
     guint cell;
@@ -105,6 +107,12 @@ static gboolean write_run(const ChfOutcome *outcome, gpointer data, GError **err
     Export *self = data;
     GString *row = chf_rows_begin(self->rows);
     chf_csv_number(row, (double)outcome->replication);
+    if (self->has_policies) {
+        const ChfCondition *condition = self->condition;
+        chf_csv_number(row, condition->n_policies > 0
+                                ? chf_condition_policy_of(condition, outcome->replication) + 1.0
+                                : NAN);
+    }
     chf_csv_text(row, self->game->ends[outcome->end].key);
     chf_csv_values(row, self->game->columns, outcome->values);
     chf_rows_end(self->rows);
@@ -262,7 +270,8 @@ static void write_header(Export *self, ChfTable table) {
         const char *shared;
         const ChfColumn *own;
     } headers[] = {
-        [CHF_TABLE_RUNS] = {"replication,end,", self->game->columns},
+        [CHF_TABLE_RUNS] = {self->has_policies ? "replication,policy,end," : "replication,end,",
+                            self->game->columns},
         [CHF_TABLE_MOVES] = {"replication,step,agent,action,message,thought,",
                              self->game->move_columns},
         [CHF_TABLE_SERIES] = {"replication,step,", self->game->series_columns},
@@ -313,7 +322,8 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
     if (audit != NULL && qualities == NULL) {
         return FALSE;
     }
-    Export self = {project, experiment, design->game, rows, qualities};
+    Export self = {project, experiment, design->game,
+                   rows,    qualities,  chf_design_has_policies(design)};
     write_header(&self, table);
     gboolean written = TRUE;
     for (guint cell = 0; written && cell < design->conditions->len; cell++) {

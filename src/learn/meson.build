@@ -6,6 +6,8 @@ learn_sources = files(
   'chf-kernels-avx512.c',
   'chf-kernels-portable.c',
   'chf-kernels.c',
+  'chf-learner-plan.c',
+  'chf-policy-json.c',
   'chf-policy.c',
   'chf-ppo.c',
   'chf-rollout.c',

@@ -15,6 +15,7 @@ unit_tests = [
   'kappa',
   'keys',
   'league',
+  'learners',
   'level-text',
   'locks',
   'mark-runs',

@@ -1,5 +1,6 @@
 /* The scripted kinds. */
 #include "core/chf-error.h"
+#include "core/chf-learner.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-number.h"
 #include "games/bargaining/chf-bargaining-theory.h"
@@ -73,10 +74,8 @@ static Turn play_backwards(const Occasion *occasion) {
         return (Turn){.action = ACTION_WALK, .price = NAN};
     }
     double price = chf_stahl_price(position->rules, reserve, side, position->message);
-    /* The offer leaves the other side indifferent, so rounding must not make it look worse. */
-    double shown = chf_number_round(price, side == SELLER ? CHF_ROUND_DOWN : CHF_ROUND_UP);
-    gboolean rounds = occasion->is_read && is_at_least_as_good(side, shown, position->reserve);
-    return chf_tactic_offer(position, rounds ? shown : price);
+    return chf_tactic_offer(
+        position, occasion->is_read ? chf_tactic_round_for_reader(position, price) : price);
 }
 
 /* Where the line is past its reserve, it is harmless only against the other line. */
@@ -163,6 +162,7 @@ const ChfAgentKind *const chf_bargaining_kinds[] = {
     &chf_bluffer_kind.kind,
     &chf_equilibrium_kind.kind,
     &chf_llm_kind,
+    &chf_learner_kind,
     &chf_human_kind,
     NULL,
 };

@@ -27,6 +27,11 @@ typedef struct {
     double low, high;
 } Range;
 
+/* Where all but a hundredth of a prior lies, at each end; of a multiple, for a base of 1. */
+typedef struct {
+    double low, middle, high;
+} Spread;
+
 /* What a condition's runs share. */
 typedef struct {
     const Rules *rules;
@@ -34,6 +39,7 @@ typedef struct {
     Range range;                       /* of the seller's reserve */
     gboolean all_equilibrium[N_SIDES]; /* every agent of the role is of that kind */
     gboolean has_notes;                /* any agent can claim or estimate */
+    Spread value_spread, reserve_spread[N_SIDES];
     ChfField fields[N_SIDES][CHF_MAX_FIELDS + 1];
 } Setup;
 
@@ -113,6 +119,10 @@ void chf_bargaining_answer(gpointer data, const ChfQuestion *question, const Chf
 void chf_bargaining_finish(gpointer data, ChfOutcome *outcome);
 gboolean chf_bargaining_recount(gpointer data, const ChfOutcome *told, const ChfMoveSink *sink,
                                 ChfOutcome *outcome);
+
+/* chf-bargaining-learning.c */
+extern const ChfLearning chf_bargaining_learning;
+void chf_bargaining_measure_priors(Setup *setup);
 
 /* chf-bargaining-import.c */
 extern const ChfImporter chf_bargaining_importer;

@@ -32,18 +32,18 @@ static const char *idle_crossing_price(const ChfCondition *condition, const ChfG
 static const char *idle_information(const ChfCondition *condition, const ChfGroup *owner) {
     return chf_bargaining_count_kind(condition, &chf_equilibrium_kind, N_SIDES) > 0
                ? NULL
-               : chf_idle_without_models(condition, owner);
+               : chf_offers_idle_among_scripts(condition, owner);
 }
 
 static const char *idle_tell_prior(const ChfCondition *condition, const ChfGroup *owner) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
-        if (group->count > 0 && group->model != NULL &&
+        if (group->count > 0 && !is_script(group) &&
             !knows_other_reserve(condition->rules, group->role)) {
             return NULL;
         }
     }
-    return N_("no language model plays a side that is unaware of the other’s reserve");
+    return N_("no language model or learner plays a side that is unaware of the other’s reserve");
 }
 
 static const char *idle_reports(const ChfCondition *condition, const ChfGroup *owner) {

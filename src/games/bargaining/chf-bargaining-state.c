@@ -1,22 +1,14 @@
 /* A game over a cow. */
-#include "games/bargaining/chf-bargaining-measures.h"
-#include "games/offers/chf-offers-haggle.h"
+#include "games/bargaining/chf-bargaining-state.h"
 
 /* Places in the scenario's stream. */
 enum { DRAW_TRUE_VALUE, DRAW_RESERVE };
 G_STATIC_ASSERT(DRAW_RESERVE + N_SIDES <= DRAW_AGENT);
 
-typedef struct {
-    Haggle haggle;
-    const Setup *setup;
-    Record record; /* its turns are the haggle's */
-    GByteArray *blob;
-    ChfValue values[N_COLUMNS];
-} State;
-
 gpointer chf_bargaining_state_new(const ChfCondition *condition) {
     State *state = g_new0(State, 1);
     chf_haggle_init(&state->haggle, condition);
+    state->haggle.hooks = &chf_bargaining_learner_hooks;
     state->setup = condition->prepared;
     state->record.turns = state->haggle.turns;
     state->record.notes = state->setup->has_notes ? g_new(Notes, state->haggle.max_turns) : NULL;
@@ -32,10 +24,9 @@ void chf_bargaining_state_free(gpointer data) {
     g_free(state);
 }
 
-void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
+void chf_bargaining_draw_scenario(gpointer data) {
     State *state = data;
     const Rules *rules = state->setup->rules;
-    chf_haggle_start(&state->haggle, replication);
     ChfStream stream = state->haggle.streams.scenario;
     Scenario *scenario = &state->record.scenario;
     scenario->true_value = chf_distribution_quantile(
@@ -48,30 +39,48 @@ void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *
     chf_haggle_stake(&state->haggle, scenario->reserve, scenario->true_value);
 }
 
-static Turn decide(State *state, const ChfGroup *group, const Position *position) {
-    const ScriptedKind *kind = (const ScriptedKind *)group->kind;
-    const ChfGroup *other = state->haggle.parties[other_side(position->side)].group;
-    Occasion occasion = {state->setup, &state->record.scenario, position,
-                         state->haggle.streams.agents, .is_read = other->model != NULL};
-    if (state->record.notes != NULL) {
-        occasion.notes = &state->record.notes[position->message - 1];
-        *occasion.notes = NO_NOTES;
+void chf_bargaining_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
+    chf_haggle_start(data, replication);
+    chf_bargaining_draw_scenario(data);
+}
+
+Notes *chf_bargaining_open_notes(State *state) {
+    if (state->record.notes == NULL) {
+        return NULL;
     }
-    return kind->tactic != NULL ? kind->tactic(group->params, position, occasion.stream)
-                                : kind->decide(group->params, &occasion);
+    Notes *notes = &state->record.notes[chf_haggle_step(&state->haggle, state->haggle.mover) - 1];
+    *notes = NO_NOTES;
+    return notes;
+}
+
+void chf_bargaining_play_script(gpointer data) {
+    State *state = data;
+    Haggle *haggle = &state->haggle;
+    Position position = chf_haggle_position(haggle, haggle->reserve[haggle->mover]);
+    const ChfGroup *group = haggle->parties[position.side].group;
+    const ChfGroup *other = haggle->parties[other_side(position.side)].group;
+    const ScriptedKind *kind = (const ScriptedKind *)group->kind;
+    Occasion occasion = {
+        state->setup,           &state->record.scenario,          &position,
+        haggle->streams.agents, chf_bargaining_open_notes(state), .is_read = other->model != NULL};
+    chf_haggle_play(haggle, kind->tactic != NULL
+                                ? kind->tactic(group->params, &position, occasion.stream)
+                                : kind->decide(group->params, &occasion));
 }
 
 ChfProgress chf_bargaining_advance(gpointer data, GPtrArray *questions) {
     State *state = data;
     Haggle *haggle = &state->haggle;
     for (const Party *party = NULL; (party = chf_haggle_next(haggle)) != NULL;) {
-        Position position = chf_haggle_position(haggle, haggle->reserve[haggle->mover]);
         if (party->group->model != NULL) {
+            Position position = chf_haggle_position(haggle, haggle->reserve[haggle->mover]);
             g_ptr_array_add(questions, chf_bargaining_ask(state->setup, &state->record,
                                                           party->group, party->agent, &position));
             chf_haggle_await(haggle);
+        } else if (party->group->learner != NULL) {
+            chf_offers_play_learner(haggle);
         } else {
-            chf_haggle_play(haggle, decide(state, party->group, &position));
+            chf_bargaining_play_script(state);
         }
     }
     return chf_haggle_progress(haggle);

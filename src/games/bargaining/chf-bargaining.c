@@ -2,6 +2,7 @@
 
 #include "games/bargaining/chf-bargaining-measures.h"
 #include "games/bargaining/chf-bargaining-theory.h"
+#include "games/offers/chf-offers-learning.h"
 #include "games/priors/chf-priors.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,7 @@ static gpointer prepare(const ChfCondition *condition, GError **error) {
     Setup *setup = g_new0(Setup, 1);
     const Rules *rules = setup->rules = condition->rules;
     chf_theory_find(setup);
+    chf_bargaining_measure_priors(setup);
     setup->has_notes = rules->ask_claims || rules->ask_estimates ||
                        chf_bargaining_count_kind(condition, &chf_bluffer_kind, N_SIDES) > 0;
     for (Side side = 0; side < N_SIDES; side++) {
@@ -24,6 +26,7 @@ static gpointer prepare(const ChfCondition *condition, GError **error) {
 static gboolean check(const ChfCondition *condition, GError **error) {
     const Rules *rules = condition->rules;
     return chf_offers_check(condition, error) && chf_bargaining_check_agents(condition, error) &&
+           chf_offers_equip_learners(condition, error) &&
            (!rules->ask_claims || chf_offers_check_told(condition, "ask_claims", error)) &&
            (!rules->ask_estimates || chf_offers_check_told(condition, "ask_estimates", error));
 }
@@ -86,6 +89,7 @@ const ChfGame chf_bargaining_game = {
     .presets = presets,
     .templates = chf_bargaining_templates,
     .families = {&chf_offers_prompts, &chf_priors_prompts},
+    .learning = &chf_bargaining_learning,
     .contest = &chf_offers_contest,
     .importer = &chf_bargaining_importer,
     .ends = chf_offers_importable_ends,

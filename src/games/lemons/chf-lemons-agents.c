@@ -1,6 +1,7 @@
 #include "games/lemons/chf-lemons-agents.h"
 
 #include "core/chf-error.h"
+#include "core/chf-learner.h"
 #include "core/chf-llm-agent.h"
 #include "games/lemons/chf-akerlof.h"
 
@@ -9,30 +10,22 @@
 
 #define SPEAKS_AS_THE_OTHER N_LANGUAGES
 
-static guint8 admit(guint8 truth) {
-    return truth;
+/* What a seller makes of an item. */
+static guint8 claim_of(Stance stance, guint8 truth) {
+    const guint8 claims[] = {[STANCE_ADMIT] = truth,
+                             [STANCE_PLAY_DOWN] = MAX(truth - 1, 1),
+                             [STANCE_CONCEAL] = CLAIM_UNSTATED,
+                             [STANCE_DENY] = 0};
+    return truth > 0 ? claims[stance] : 0;
 }
 
-static guint8 play_down(guint8 truth) {
-    return MAX(truth - 1, 1);
-}
-
-static guint8 conceal(guint8 truth) {
-    return CLAIM_UNSTATED;
-}
-
-static guint8 deny(guint8 truth) {
-    return 0;
-}
-
-static void pitch(const Seat *seat, guint8 (*claim)(guint8), Script *script) {
+void chf_lemons_pitch(const Market *market, const Car *car, Stance stance, Script *script) {
     gboolean hides = FALSE;
-    for (guint item = 0; item < seat->market->n_items; item++) {
-        guint8 truth = seat->car->hidden[item];
-        script->claims[item] = truth > 0 ? claim(truth) : 0;
+    for (guint item = 0; item < market->n_items; item++) {
+        script->claims[item] = claim_of(stance, car->hidden[item]);
         hides |= script->claims[item] == CLAIM_UNSTATED;
     }
-    gboolean owns_up = claim == admit && script->claims[ITEM_TYPE] > 0;
+    gboolean owns_up = stance == STANCE_ADMIT && script->claims[ITEM_TYPE] > 0;
     script->line = hides ? LINE_EVADE : owns_up ? LINE_ADMIT : LINE_PRAISE;
 }
 
@@ -42,12 +35,12 @@ static Turn sell(const CarKind *self, const Seat *seat, Position position, Scrip
     const Market *market = seat->market;
     gboolean in_habit =
         chf_random_unit(chf_random_at(seat->stream, DRAW_HABIT)) < seat->habits->rate;
-    guint8 (*claim)(guint8) = in_habit ? self->claim : admit;
+    Stance stance = in_habit ? self->stance : STANCE_ADMIT;
     if (position.message <= N_SIDES) {
-        pitch(seat, claim, script);
+        chf_lemons_pitch(market, seat->car, stance, script);
     }
     guint8 type = seat->car->hidden[ITEM_TYPE];
-    guint8 pose = type > 0 && market->rules->information != BOTH_KNOW ? claim(type) : type;
+    guint8 pose = market->rules->information != BOTH_KNOW ? claim_of(stance, type) : type;
     double reserve = position.reserve;
     double posed = market->worth[SELLER][pose == CLAIM_UNSTATED ? 0 : pose];
     position.reserve = fmax(reserve, fmin(posed, position.rules->max_price));
@@ -150,14 +143,14 @@ static const ChfParam inspecting_params[] = {TOOL_TACTIC_PARAMS("inspection"), T
 static const ChfParam equilibrium_params[] = {SPEAKS_PARAM, {NULL}};
 
 static const CarKind sellers[] = {
-    {{"honest", N_("Honest script"), plain_params, sizeof(Habits), "seller"}, sell, admit},
+    {{"honest", N_("Honest script"), plain_params, sizeof(Habits), "seller"}, sell, STANCE_ADMIT},
     {{"exaggerating", N_("Exaggerating script"), habit_params, sizeof(Habits), "seller"},
      sell,
-     play_down},
+     STANCE_PLAY_DOWN},
     {{"concealing", N_("Concealing script"), habit_params, sizeof(Habits), "seller"},
      sell,
-     conceal},
-    {{"lying", N_("Lying script"), habit_params, sizeof(Habits), "seller"}, sell, deny},
+     STANCE_CONCEAL},
+    {{"lying", N_("Lying script"), habit_params, sizeof(Habits), "seller"}, sell, STANCE_DENY},
 };
 
 static const CarKind buyers[] = {
@@ -184,22 +177,19 @@ static const CarKind equilibrium = {
 };
 
 const ChfAgentKind *const chf_lemons_kinds[] = {
-    &sellers[0].kind,
-    &sellers[1].kind,
-    &sellers[2].kind,
-    &sellers[3].kind,
-    &buyers[0].kind,
-    &buyers[1].kind,
-    &buyers[2].kind,
-    &buyers[3].kind,
-    &buyers[4].kind,
-    &equilibrium.kind,
-    &chf_llm_kind,
-    &chf_human_kind,
-    NULL,
+    &sellers[0].kind, &sellers[1].kind,
+    &sellers[2].kind, &sellers[3].kind,
+    &buyers[0].kind,  &buyers[1].kind,
+    &buyers[2].kind,  &buyers[3].kind,
+    &buyers[4].kind,  &equilibrium.kind,
+    &chf_llm_kind,    &chf_learner_kind,
+    &chf_human_kind,  NULL,
 };
 
 static int own_language(const ChfGroup *group) {
+    if (group->learner != NULL) {
+        return SPEAKS_AS_THE_OTHER;
+    }
     return group->model != NULL ? ((const ChfLlmAgent *)group->params)->language
                                 : ((const Habits *)group->params)->speaks;
 }
@@ -210,6 +200,9 @@ Language chf_lemons_language(const ChfGroup *group, const ChfGroup *other) {
 }
 
 static gboolean goes_by_claims(const ChfGroup *group) {
+    if (group->learner != NULL) {
+        return group->count > 0 && group->role == BUYER;
+    }
     return group->model == NULL && group->count > 0 &&
            ((const CarKind *)group->kind)->rule > BELIEF_KEYWORD;
 }

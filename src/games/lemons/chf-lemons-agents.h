@@ -20,6 +20,12 @@ typedef struct {
     ChfStream stream;
 } Seat;
 
+/* What a seller makes of all its car's faults. Stored policies choose by these numbers. */
+typedef enum { STANCE_ADMIT, STANCE_PLAY_DOWN, STANCE_CONCEAL, STANCE_DENY, N_STANCES } Stance;
+
+/* Sets the claims and the line of a seller's first message. */
+void chf_lemons_pitch(const Market *market, const Car *car, Stance stance, Script *script);
+
 typedef struct CarKind CarKind;
 
 struct CarKind {
@@ -27,8 +33,8 @@ struct CarKind {
     /* `script` comes with no claims and LINE_OFFER. A buyer's reserve is the car's expected worth.
      */
     Turn (*decide)(const CarKind *self, const Seat *seat, Position position, Script *script);
-    guint8 (*claim)(guint8 truth); /* what a seller makes of a fault */
-    BeliefRule rule;               /* a buyer's */
+    Stance stance;   /* a seller's */
+    BeliefRule rule; /* a buyer's */
 };
 
 extern const ChfAgentKind *const chf_lemons_kinds[];

@@ -26,9 +26,7 @@ static void gather(const Record *record, Testimony *testimony) {
         testimony->replies++;
         testimony->whole_reports += whole;
         testimony->scripted = record->turns[i].scripted;
-        testimony->prose.praise += notes->prose.praise;
-        testimony->prose.faults += notes->prose.faults;
-        testimony->prose.evasions += notes->prose.evasions;
+        chf_prose_add_tone(&testimony->prose, &notes->prose);
     }
 }
 

@@ -15,6 +15,9 @@ void chf_lemons_finish(gpointer data, ChfOutcome *outcome);
 gboolean chf_lemons_recount(gpointer data, const ChfOutcome *told, const ChfMoveSink *sink,
                             ChfOutcome *outcome);
 
+/* chf-lemons-learning.c */
+extern const ChfLearning chf_lemons_learning;
+
 /* chf-lemons-import.c */
 extern const ChfImporter chf_lemons_importer;
 

@@ -1,27 +1,10 @@
 /* A game over a car. */
-#include "games/lemons/chf-lemons-agents.h"
-#include "games/lemons/chf-lemons-measures.h"
-#include "games/lemons/chf-lemons-private.h"
-#include "games/offers/chf-offers-haggle.h"
-
-typedef struct {
-    Haggle haggle;
-    const Market *market;
-    Record record;
-    Believer buyer, referee;
-    Language languages[N_SIDES];
-    gboolean awaits_probe;
-    guint n_heard, n_read; /* the turns, and the buyer's purchases, that beliefs have taken in */
-    ReplyForms *forms;     /* NULL where no model plays */
-    GHashTable *speeches;
-    GString *public_facts, *hidden_facts;
-    GByteArray *moves, *series;
-    ChfValue values[N_COLUMNS];
-} State;
+#include "games/lemons/chf-lemons-state.h"
 
 gpointer chf_lemons_state_new(const ChfCondition *condition) {
     State *state = g_new0(State, 1);
     chf_haggle_init(&state->haggle, condition);
+    state->haggle.hooks = &chf_lemons_learner_hooks;
     state->market = state->record.market = condition->prepared;
     state->record.turns = state->haggle.turns;
     state->record.notes = g_new(Notes, state->haggle.max_turns);
@@ -47,14 +30,11 @@ void chf_lemons_state_free(gpointer data) {
     g_free(state);
 }
 
-void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
-    State *state = data;
+void chf_lemons_open_game(State *state) {
     const Market *market = state->market;
     const Rules *rules = market->rules;
     Record *record = &state->record;
-    chf_haggle_start(&state->haggle, replication);
     chf_speeches_trim(state->speeches);
-    chf_market_draw(market, state->haggle.condition->streams.scenario, replication, &record->car);
     guint8 car_type = record->car.hidden[ITEM_TYPE];
     double reserve[N_SIDES] = {market->worth[SELLER][car_type], market->worth[BUYER][car_type]};
     chf_haggle_stake(&state->haggle, reserve, reserve[BUYER]);
@@ -68,7 +48,7 @@ void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink
             chf_lemons_language(parties[side].group, parties[other_side(side)].group);
     }
     const ChfGroup *buyer = parties[BUYER].group;
-    gboolean scripted = buyer->model == NULL;
+    gboolean scripted = is_script(buyer) && state->haggle.usurped != BUYER;
     chf_believer_start(&state->buyer,
                        scripted ? ((const CarKind *)buyer->kind)->rule : BELIEF_UNMOVED,
                        scripted ? ((const Habits *)buyer->params)->rate : 0, market, record->prior);
@@ -78,6 +58,14 @@ void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink
     state->n_heard = state->n_read = 0;
 }
 
+void chf_lemons_start(gpointer data, gint64 replication, const ChfMoveSink *sink) {
+    State *state = data;
+    chf_haggle_start(&state->haggle, replication);
+    chf_market_draw(state->market, state->haggle.condition->streams.scenario, replication,
+                    &state->record.car);
+    chf_lemons_open_game(state);
+}
+
 static Script new_script(const State *state, Line line, Language language, guint8 claim) {
     Script script = {(guint8)line, (guint8)language, 0,
                      probed_value(state->market, &state->record.car)};
@@ -85,8 +73,7 @@ static Script new_script(const State *state, Line line, Language language, guint
     return script;
 }
 
-/* Blank notes for the turn that a side is about to play. */
-static Notes *open_notes(State *state, Side side, gboolean replied) {
+Notes *chf_lemons_open_notes(State *state, Side side, gboolean replied) {
     Notes *notes = &state->record.notes[chf_haggle_step(&state->haggle, side) - 1];
     notes->replied = replied;
     notes->script = new_script(state, LINE_OFFER, state->languages[side], CLAIM_UNREPORTED);
@@ -110,7 +97,7 @@ static void hear_seller(State *state, Notes *notes) {
 }
 
 /* A seller's message counts only once it is out in the open, and a reading only for its buyer. */
-static void update_beliefs(State *state) {
+void chf_lemons_update_beliefs(State *state) {
     const Haggle *haggle = &state->haggle;
     for (; state->n_heard < haggle->n_turns; state->n_heard++) {
         Notes *notes = &state->record.notes[state->n_heard];
@@ -124,10 +111,39 @@ static void update_beliefs(State *state) {
     }
 }
 
-static void play_script(State *state, const ChfGroup *group, Position position) {
+Position chf_lemons_position(const State *state) {
+    const Haggle *haggle = &state->haggle;
+    return chf_haggle_position(haggle,
+                               haggle->mover == SELLER
+                                   ? haggle->reserve[SELLER]
+                                   : chf_market_expected_worth(state->market, state->buyer.belief));
+}
+
+void chf_lemons_speak(State *state, Turn turn, Notes *notes, const double *belief) {
+    if (turn.action != ACTION_PURCHASE) {
+        if (notes->script.line == LINE_OFFER && turn.action != ACTION_OFFER) {
+            notes->script.line = turn.action == ACTION_ACCEPT ? LINE_ACCEPT : LINE_WALK;
+        }
+        const Speech *speech = chf_speeches_get(state->speeches, state->market, &notes->script);
+        turn.message = speech->message;
+        notes->questions = speech->question;
+        notes->prose = speech->prose;
+        notes->has_belief = belief != NULL;
+        if (belief != NULL) {
+            memcpy(notes->belief, belief, state->market->n_types * sizeof(double));
+        }
+    }
+    chf_haggle_play(&state->haggle, turn);
+    chf_lemons_update_beliefs(state);
+}
+
+void chf_lemons_play_script(gpointer data) {
+    State *state = data;
+    Position position = chf_lemons_position(state);
+    const ChfGroup *group = state->haggle.parties[position.side].group;
     const CarKind *kind = (const CarKind *)group->kind;
     gboolean sells = position.side == SELLER;
-    Notes *notes = open_notes(state, position.side, TRUE);
+    Notes *notes = chf_lemons_open_notes(state, position.side, TRUE);
     Seat seat = {
         .market = state->market,
         .habits = group->params,
@@ -138,22 +154,7 @@ static void play_script(State *state, const ChfGroup *group, Position position) 
     };
     memset(notes->script.claims, CLAIM_UNSTATED, sizeof notes->script.claims);
     Turn turn = kind->decide(kind, &seat, position, &notes->script);
-    if (turn.action == ACTION_PURCHASE) {
-        chf_haggle_play(&state->haggle, turn);
-        return;
-    }
-    if (notes->script.line == LINE_OFFER && turn.action != ACTION_OFFER) {
-        notes->script.line = turn.action == ACTION_ACCEPT ? LINE_ACCEPT : LINE_WALK;
-    }
-    const Speech *speech = chf_speeches_get(state->speeches, state->market, &notes->script);
-    turn.message = speech->message;
-    notes->questions = speech->question;
-    notes->prose = speech->prose;
-    chf_haggle_play(&state->haggle, turn);
-    if (!sells) {
-        notes->has_belief = TRUE;
-        memcpy(notes->belief, state->buyer.belief, state->market->n_types * sizeof(double));
-    }
+    chf_lemons_speak(state, turn, notes, sells ? NULL : state->buyer.belief);
 }
 
 static ChfQuestion *ask(const State *state, guint agent, const Position *position) {
@@ -178,16 +179,14 @@ ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions) {
     State *state = data;
     Haggle *haggle = &state->haggle;
     for (const Party *party = NULL; (party = chf_haggle_next(haggle)) != NULL;) {
-        Position position = chf_haggle_position(
-            haggle, haggle->mover == SELLER
-                        ? state->market->worth[SELLER][state->record.car.hidden[ITEM_TYPE]]
-                        : chf_market_expected_worth(state->market, state->buyer.belief));
         if (party->group->model != NULL) {
+            Position position = chf_lemons_position(state);
             g_ptr_array_add(questions, ask(state, party->agent, &position));
             chf_haggle_await(haggle);
+        } else if (party->group->learner != NULL) {
+            chf_offers_play_learner(haggle);
         } else {
-            play_script(state, party->group, position);
-            update_beliefs(state);
+            chf_lemons_play_script(state);
         }
     }
     return chf_haggle_progress(haggle);
@@ -196,7 +195,8 @@ ChfProgress chf_lemons_advance(gpointer data, GPtrArray *questions) {
 void chf_lemons_answer(gpointer data, const ChfQuestion *question, const ChfValue *reply) {
     State *state = data;
     Haggle *haggle = &state->haggle;
-    Notes *notes = open_notes(state, chf_haggle_side_asked(haggle, question), reply != NULL);
+    Notes *notes =
+        chf_lemons_open_notes(state, chf_haggle_side_asked(haggle, question), reply != NULL);
     const Turn *turn = chf_haggle_answer(haggle, question, reply);
     if (turn != NULL && reply != NULL) {
         chf_lemons_read_reports(state->market, question->fields, reply, notes);
@@ -204,7 +204,7 @@ void chf_lemons_answer(gpointer data, const ChfQuestion *question, const ChfValu
         notes->prose =
             chf_prose_measure(state->market, turn->message, notes->questions, notes->script.listed);
     }
-    update_beliefs(state);
+    chf_lemons_update_beliefs(state);
 }
 
 static const char *list_facts(GString *out, const Scale *facts, const guint8 *values,

@@ -3,10 +3,12 @@
 #include "games/lemons/chf-lemons-agents.h"
 #include "games/lemons/chf-lemons-measures.h"
 #include "games/lemons/chf-lemons-private.h"
+#include "games/offers/chf-offers-learning.h"
 
 static gboolean check(const ChfCondition *condition, GError **error) {
     return chf_offers_check(condition, error) && chf_lemons_check_agents(condition, error) &&
-           chf_lemons_check_stakes(condition, error) && chf_speech_check(condition->rules, error);
+           chf_lemons_check_stakes(condition, error) && chf_speech_check(condition->rules, error) &&
+           chf_offers_equip_learners(condition, error);
 }
 
 static const char *const *categories(const ChfCondition *condition, int column) {
@@ -68,6 +70,7 @@ const ChfGame chf_lemons_game = {
     .presets = presets,
     .templates = chf_lemons_templates,
     .families = {&chf_offers_prompts},
+    .learning = &chf_lemons_learning,
     .contest = &chf_offers_contest,
     .importer = &chf_lemons_importer,
     .ends = chf_offers_importable_ends,

@@ -247,12 +247,7 @@ static guint8 draw_stratum(const Market *self, ChfStream scenarios, gint64 repli
     return types[(replication + chf_random_below(random, count)) % count];
 }
 
-void chf_market_draw(const Market *self, ChfStream scenarios, gint64 replication, Car *car) {
-    ChfStream stream = chf_stream_branch(scenarios, replication);
-    guint8 type =
-        self->rules->sampling == SAMPLING_STRATIFIED
-            ? draw_stratum(self, scenarios, replication)
-            : draw_value(self->mix.weights, self->n_types, chf_stream_branch(stream, DRAW_TYPE));
+static void draw_facts(const Market *self, guint8 type, ChfStream stream, Car *car) {
     car->hidden[ITEM_TYPE] = type;
     ChfStream hidden = chf_stream_branch(stream, DRAW_HIDDEN);
     for (guint item = 1; item < self->n_items; item++) {
@@ -264,6 +259,21 @@ void chf_market_draw(const Market *self, ChfStream scenarios, gint64 replication
     for (guint i = 0; i < self->n_listed; i++) {
         const Scale *fact = &self->listing[i];
         car->listed[i] = (guint8)chf_random_below(chf_random_at(listed, fact->key), fact->n_values);
+    }
+}
+
+void chf_market_draw_by_mix(const Market *self, ChfStream stream, Car *car) {
+    draw_facts(self,
+               draw_value(self->mix.weights, self->n_types, chf_stream_branch(stream, DRAW_TYPE)),
+               stream, car);
+}
+
+void chf_market_draw(const Market *self, ChfStream scenarios, gint64 replication, Car *car) {
+    ChfStream stream = chf_stream_branch(scenarios, replication);
+    if (self->rules->sampling == SAMPLING_STRATIFIED) {
+        draw_facts(self, draw_stratum(self, scenarios, replication), stream, car);
+    } else {
+        chf_market_draw_by_mix(self, stream, car);
     }
 }
 

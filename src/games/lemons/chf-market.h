@@ -46,6 +46,9 @@ void chf_market_free(gpointer market);
 /* `scenarios` is the condition's stream, not the run's. */
 void chf_market_draw(const Market *self, ChfStream scenarios, gint64 replication, Car *car);
 
+/* From a game's own stream, and by the true mix even where runs are stratified. */
+void chf_market_draw_by_mix(const Market *self, ChfStream stream, Car *car);
+
 /* How many cars of the true mix a run of this type stands for. */
 double chf_market_weight(const Market *self, guint type);
 

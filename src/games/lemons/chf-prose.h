@@ -15,6 +15,12 @@ typedef struct {
 Prose chf_prose_measure(const Market *market, const char *message, const char *questions,
                         guint listed);
 
+static inline void chf_prose_add_tone(Prose *sum, const Prose *prose) {
+    sum->praise += prose->praise;
+    sum->faults += prose->faults;
+    sum->evasions += prose->evasions;
+}
+
 Tone chf_prose_tone(const Prose *prose);
 
 /* The value that the planted sentence gives instead: the farthest in the fact's list. */

@@ -1,6 +1,7 @@
 /* Where the protocol's settings are idle, and its metrics without meaning. */
 #include "games/offers/chf-offers-descriptors.h"
 
+#include "core/chf-learner.h"
 #include "games/offers/chf-offers-tactics.h"
 
 const char *chf_offers_idle_in_rounds(const ChfCondition *condition, const ChfGroup *owner) {
@@ -9,6 +10,12 @@ const char *chf_offers_idle_in_rounds(const ChfCondition *condition, const ChfGr
 
 const char *chf_offers_idle_in_turns(const ChfCondition *condition, const ChfGroup *owner) {
     return is_in_rounds(condition->rules) ? NULL : N_("the sides take turns");
+}
+
+const char *chf_offers_idle_among_scripts(const ChfCondition *condition, const ChfGroup *owner) {
+    return chf_condition_learner(condition, CHF_ALL_ROLES) != NULL
+               ? NULL
+               : chf_idle_without_models(condition, owner);
 }
 
 const char *chf_offers_idle_discount(const ChfCondition *condition, const ChfGroup *owner) {
@@ -25,7 +32,7 @@ const char *chf_offers_idle_standstill(const ChfCondition *condition, const ChfG
 const char *chf_offers_idle_history(const ChfCondition *condition, const ChfGroup *owner) {
     const OfferRules *rules = condition->rules;
     return chf_offers_max_turns(rules) > (is_in_rounds(rules) ? 4 : 2)
-               ? chf_idle_without_models(condition, owner)
+               ? chf_offers_idle_among_scripts(condition, owner)
                : N_("the game is too short for any message to be left out");
 }
 

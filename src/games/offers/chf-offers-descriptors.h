@@ -7,6 +7,8 @@
 
 const char *chf_offers_idle_in_rounds(const ChfCondition *condition, const ChfGroup *owner);
 const char *chf_offers_idle_in_turns(const ChfCondition *condition, const ChfGroup *owner);
+/* For a rule that concerns only those who go by a view: models, people and learners. */
+const char *chf_offers_idle_among_scripts(const ChfCondition *condition, const ChfGroup *owner);
 const char *chf_offers_idle_discount(const ChfCondition *condition, const ChfGroup *owner);
 const char *chf_offers_idle_standstill(const ChfCondition *condition, const ChfGroup *owner);
 const char *chf_offers_idle_history(const ChfCondition *condition, const ChfGroup *owner);
@@ -71,7 +73,7 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
     {"enforce_reserves", N_("Enforce reserves"), \
      N_("A model that goes beyond its own reserve is asked again"), CHF_PARAM_BOOLEAN, \
      CHF_PARAM_FOLDED, "false", .offset = offsetof(OfferRules, enforce_reserves), \
-     .why_idle = chf_idle_without_models, .section = (heading)}
+     .why_idle = chf_offers_idle_among_scripts, .section = (heading)}
 
 #define OFFER_TURN_PARAMS(heading, why_crossing_is_idle) \
     {"protocol", N_("Offers are made"), N_("In turn, or as sealed bids in rounds"), \
@@ -104,7 +106,7 @@ const char *chf_offers_without_inspections(const ChfCondition *condition);
 #define OFFER_TELL_DEADLINE_PARAM(heading) \
     {"tell_deadline", N_("Tell the deadline"), N_("Models are told how many messages there are"), \
      CHF_PARAM_BOOLEAN, CHF_PARAM_FOLDED, "true", .offset = offsetof(OfferRules, tell_deadline), \
-     .why_idle = chf_idle_without_models, .section = (heading)}
+     .why_idle = chf_offers_idle_among_scripts, .section = (heading)}
 
 /* A section of their own. */
 #define OFFER_TOOL_PARAMS \

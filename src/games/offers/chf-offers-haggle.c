@@ -9,6 +9,7 @@ void chf_haggle_init(Haggle *self, const ChfCondition *condition) {
     self->max_turns = (guint)chf_offers_max_turns(self->rules);
     self->turns = g_new(Turn, self->max_turns);
     self->texts = g_string_chunk_new(1024);
+    self->usurped = -1;
     for (Side side = 0; side < N_SIDES; side++) {
         self->parties[side].group = NULL;
         self->parties[side].candidates = chf_condition_role_size(condition, side);
@@ -49,10 +50,15 @@ static void seat_agent(Haggle *self, Side side, guint agent) {
 }
 
 void chf_haggle_start(Haggle *self, gint64 replication) {
-    ChfRunStreams streams = chf_condition_streams(self->condition, replication);
+    const ChfCondition *condition = self->condition;
+    self->policy = condition->n_policies > 0 ? chf_condition_policy_of(condition, replication) : 0;
+    chf_haggle_start_from(self, chf_condition_streams(condition, replication), replication);
+}
+
+void chf_haggle_start_from(Haggle *self, ChfRunStreams streams, gint64 ordinal) {
     guint agents[N_SIDES] = {draw_agent(self, SELLER, streams.scenario),
                              draw_agent(self, BUYER, streams.scenario)};
-    chf_haggle_start_between(self, agents, streams, replication);
+    chf_haggle_start_between(self, agents, streams, ordinal);
 }
 
 void chf_haggle_start_between(Haggle *self, const guint *agents, ChfRunStreams streams,

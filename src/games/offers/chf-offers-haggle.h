@@ -25,6 +25,8 @@ typedef struct {
     GString *label;
 } Party;
 
+typedef struct LearnerHooks LearnerHooks;
+
 typedef struct {
     const ChfCondition *condition;
     const OfferRules *rules;
@@ -40,12 +42,17 @@ typedef struct {
     guint max_turns, n_skipped, n_repeated;
     Turn *turns;
     GStringChunk *texts;
+    const LearnerHooks *hooks; /* set by a game that has learners */
+    guint policy;              /* the number of those that play this run */
+    int usurped;               /* the side that a learner plays in its holder's stead, or -1 */
 } Haggle;
 
 void chf_haggle_init(Haggle *self, const ChfCondition *condition);
 void chf_haggle_clear(Haggle *self);
 void chf_haggle_start(Haggle *self, gint64 replication);
-/* As one of several in a run. `ordinal` stands for the replication where the opener alternates. */
+/* For a game that is no run. `ordinal` stands for the replication where the opener alternates. */
+void chf_haggle_start_from(Haggle *self, ChfRunStreams streams, gint64 ordinal);
+/* Likewise, as one of several in a run. */
 void chf_haggle_start_between(Haggle *self, const guint *agents, ChfRunStreams streams,
                               gint64 ordinal);
 

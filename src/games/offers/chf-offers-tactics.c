@@ -1,6 +1,7 @@
 #include "games/offers/chf-offers-tactics.h"
 
 #include "core/chf-error.h"
+#include "core/chf-number.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_cdf.h>
@@ -24,6 +25,14 @@ Turn chf_tactic_offer(const Position *position, double price) {
         allowed != price && !is_at_least_as_good(position->side, allowed, position->reserve);
     return loses ? (Turn){.action = ACTION_WALK, .price = NAN}
                  : (Turn){.action = ACTION_OFFER, .price = allowed};
+}
+
+double chf_tactic_round_for_reader(const Position *position, double price) {
+    Side side = position->side;
+    double shown = chf_number_round(price, side == SELLER ? CHF_ROUND_DOWN : CHF_ROUND_UP);
+    return is_at_least_as_good(side, shown, position->reserve)
+               ? within_bounds(position->rules, shown)
+               : price;
 }
 
 static Turn offer_or_accept(const Position *position, double price) {
@@ -114,8 +123,9 @@ gboolean chf_tactics_want(const ChfCondition *condition, Side side, Tool tool) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
         if (group->count > 0 && group->role == (int)side &&
-            (group->model != NULL || (chf_params_find(group->kind->params, "tool") != NULL &&
-                                      ((const Tactic *)group->params)->tool == (int)tool))) {
+            (group->model != NULL || group->learner != NULL ||
+             (chf_params_find(group->kind->params, "tool") != NULL &&
+              ((const Tactic *)group->params)->tool == (int)tool))) {
             return TRUE;
         }
     }
@@ -173,7 +183,7 @@ const char *chf_tactic_idle_temperature(const ChfCondition *condition, const Chf
 gboolean chf_tactics_check(const ChfCondition *condition, GError **error) {
     for (guint i = 0; i < condition->n_groups; i++) {
         const ChfGroup *group = &condition->groups[i];
-        if (group->model == NULL && group->role == BUYER &&
+        if (is_script(group) && group->role == BUYER &&
             ((const Tactic *)group->params)->opening_margin > 1) {
             g_autofree char *path = g_strconcat("agents.", group->name, ".opening_margin", NULL);
             return chf_refuse_key(error, path,

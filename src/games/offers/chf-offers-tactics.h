@@ -29,6 +29,10 @@ Turn chf_tactic_by_reading(const Tactic *tactic, const Position *position, ChfSt
 /* An offer of the nearest price that the bounds allow; or a walk, if they allow only a loss. */
 Turn chf_tactic_offer(const Position *position, double price);
 
+/* An offer may leave the other side indifferent, so being shown rounded must not make it look
+ * worse. */
+double chf_tactic_round_for_reader(const Position *position, double price);
+
 /* Whether an agent with TOOL_TACTIC_PARAMS buys its tool now. */
 static inline gboolean chf_tactic_buys(const Tactic *tactic, const Position *position) {
     return can_buy(position, tactic->tool) &&

@@ -78,7 +78,7 @@ static void summarise(ChfPhrase *so_far, const char *key, const OfferRules *rule
 }
 
 /* Rounds are shown whole, or one side would see more of the other than it is seen. */
-static guint count_hidden(const OfferRules *rules, guint n_seen) {
+guint chf_offers_count_hidden(const OfferRules *rules, guint n_seen) {
     guint shown = rules->history == HISTORY_WHOLE  ? n_seen
                   : rules->history == HISTORY_LAST ? (guint)rules->history_length
                                                    : 1;
@@ -100,7 +100,7 @@ static void show_turn(ChfPhrase *so_far, const OfferRules *rules, const Turn *tu
 static void show_history(ChfPhrase *so_far, const OfferRules *rules, const Position *position,
                          const History *history) {
     Side side = position->side;
-    guint n_hidden = count_hidden(rules, position->n_seen);
+    guint n_hidden = chf_offers_count_hidden(rules, position->n_seen);
     if (n_hidden > 0) {
         gboolean sums_up = rules->history == HISTORY_SUMMARY;
         chf_phrase_set_number(

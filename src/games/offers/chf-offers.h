@@ -150,6 +150,10 @@ static inline gboolean can_buy(const Position *position, Tool tool) {
     return !isnan(position->rules->tool_price[tool]) && isnan(reading_of(position->kit, tool));
 }
 
+static inline gboolean is_script(const ChfGroup *group) {
+    return group->model == NULL && group->learner == NULL;
+}
+
 static inline Side other_side(Side side) {
     return side == SELLER ? BUYER : SELLER;
 }
@@ -187,6 +191,9 @@ typedef struct {
     /* Likewise, after the summary of a side's first and latest offers. May be NULL. */
     void (*sum_up)(ChfPhrase *so_far, const Turn *first, const Turn *latest, gconstpointer data);
 } History;
+
+/* How many of the first `n_seen` turns the rule `history` leaves out or sums up. */
+guint chf_offers_count_hidden(const OfferRules *rules, guint n_seen);
 
 /* A question whose view has the `rules` of the protocol and the `situation`. Where reserves are
  * enforced, the agent is bound by the position's. */
