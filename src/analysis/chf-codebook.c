@@ -4,6 +4,7 @@
 #include "analysis/chf-policy-text.h"
 #include "analysis/chf-scope.h"
 #include "analysis/chf-tables.h"
+#include "analysis/chf-training-table.h"
 #include "analysis/chf-twin-tables.h"
 
 typedef struct {
@@ -55,6 +56,14 @@ static void add_game_columns(Book *self, const char *table) {
     }
 }
 
+static void add_training_measures(Book *self, const char *table) {
+    g_auto(GStrv) keys = chf_training_table_measures(self->design->game);
+    for (char **key = keys; *key != NULL; key++) {
+        ChfColumn column = {.key = *key, .type = CHF_COLUMN_NUMBER};
+        add(self, *key, chf_gloss_column(self->glossary, table, &column, self->design), FALSE);
+    }
+}
+
 static void add_shared(Book *self, const char *group, const char *key) {
     add(self, key, chf_gloss_shared(self->glossary, group, key, self->design, self->pass), FALSE);
 }
@@ -67,6 +76,8 @@ static void add_part(Book *self, const char *table, const char *part) {
             self, json_object_get_size(json_object_get_object_member(self->design->json, "vary")));
     } else if (g_str_equal(part, "roles")) {
         add_roles(self);
+    } else if (g_str_equal(part, "measures")) {
+        add_training_measures(self, table);
     } else if (g_str_equal(part, "game")) {
         add_game_columns(self, table);
     } else if (!g_str_has_prefix(part, "policy-") || chf_design_has_policies(self->design)) {

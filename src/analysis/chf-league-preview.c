@@ -2,6 +2,7 @@
 
 #include "analysis/chf-plan.h"
 #include "analysis/chf-prose.h"
+#include "core/chf-learner.h"
 #include "run/chf-play.h"
 
 #include <glib/gi18n.h>
@@ -29,8 +30,8 @@ static char *describe(const GPtrArray *leagues, gboolean stood_in) {
     const ChfLeague *league = leagues->pdata[0];
     GString *text = g_string_new(NULL);
     if (stood_in) {
-        chf_prose_say(text, _("A simple script stands in for each model or person, so this is no "
-                              "forecast of its rank."));
+        chf_prose_say(text, _("A simple script stands in for each model, person or learner that "
+                              "has yet to train, so this is no forecast of its rank."));
     }
     chf_prose_say(text,
                   ngettext("%'ld scripted run per condition.", "%'ld scripted runs per condition.",
@@ -55,7 +56,8 @@ char *chf_league_preview(GPtrArray *leagues, GCancellable *cancellable, GError *
         if (condition == NULL) {
             return NULL;
         }
-        stood_in |= chf_condition_played_by(real) != chf_condition_played_by(condition);
+        stood_in |= chf_condition_trains(real) ||
+                    chf_condition_played_by(real) != chf_condition_played_by(condition);
         g_ptr_array_add(scripted, condition);
         g_ptr_array_add(plays, chf_play_new(condition, NULL));
     }

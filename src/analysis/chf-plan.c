@@ -1,8 +1,10 @@
 #include "analysis/chf-plan.h"
 
+#include "core/chf-learner.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-model.h"
 #include "core/chf-settings.h"
+#include "learn/chf-learner-plan.h"
 #include "run/chf-play.h"
 
 #define SHORT_PROMPT_TOKENS 150
@@ -11,6 +13,9 @@
 #define EMBEDDINGS_PER_QUESTION 2
 #define EMBEDDED_TOKENS 15
 #define BYTES_PER_TOKEN 3
+
+#define TIMED_CONDITIONS 4
+#define TIMED_MICROSECONDS 50000
 
 #define PREVIEW_CONDITIONS 21
 #define PREVIEW_RUNS 400
@@ -35,10 +40,20 @@ static void add_embeddings(ChfPlan *plan, const ChfModel *embedder, double quest
     }
 }
 
+static void add_trainings(ChfPlan *plan, const ChfCondition *condition) {
+    if (chf_condition_trains(condition)) {
+        ChfTrainingPlan each = chf_training_plan_of(condition, 0);
+        plan->trainings += condition->n_policies;
+        plan->training_games += condition->n_policies * chf_training_plan_games(&each);
+        plan->training_work += condition->n_policies * chf_training_plan_work(&each);
+    }
+}
+
 ChfPlan chf_plan_estimate(const ChfDesign *design) {
     ChfPlan plan = {0};
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
+        add_trainings(&plan, condition);
         for (guint j = 0; j < condition->n_groups; j++) {
             const ChfGroup *group = &condition->groups[j];
             const ChfModel *model = group->model;
@@ -57,6 +72,38 @@ ChfPlan chf_plan_estimate(const ChfDesign *design) {
         }
     }
     return plan;
+}
+
+static double time_training(const ChfTrainingPlan *plan) {
+    g_autoptr(ChfTraining) training = chf_training_new(plan);
+    gint64 began = g_get_monotonic_time();
+    while (chf_training_step(training) && (chf_training_games(training) == 0 ||
+                                           g_get_monotonic_time() - began < TIMED_MICROSECONDS)) {
+    }
+    return (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC /
+           (double)chf_training_work(training) * (double)chf_training_plan_work(plan);
+}
+
+double chf_plan_time_training(const ChfDesign *design, GCancellable *cancellable) {
+    g_autoptr(GPtrArray) training = g_ptr_array_new();
+    for (guint i = 0; i < design->conditions->len; i++) {
+        if (chf_condition_trains(design->conditions->pdata[i])) {
+            g_ptr_array_add(training, design->conditions->pdata[i]);
+        }
+    }
+    guint n_timed = MIN(training->len, TIMED_CONDITIONS);
+    double seconds = 0;
+    double work = 0;
+    for (guint i = 0; i < n_timed && !g_cancellable_is_cancelled(cancellable); i++) {
+        ChfTrainingPlan each =
+            chf_training_plan_of(training->pdata[i * (training->len - 1) / MAX(n_timed - 1, 1)], 0);
+        seconds += time_training(&each);
+        work += (double)chf_training_plan_work(&each);
+    }
+    ChfPlan plan = chf_plan_estimate(design);
+    return work > 0 ? seconds / work * (double)plan.training_work /
+                          (double)MIN(plan.trainings, g_get_num_processors())
+                    : 0;
 }
 
 static guint count_users(GPtrArray *conditions, const ChfModel *model) {
@@ -151,7 +198,7 @@ ChfCondition *chf_plan_stand_in(const ChfCondition *condition, GError **error) {
     const ChfGame *game = condition->game;
     for (const ChfGroup *group = condition->groups; group < condition->groups + condition->n_groups;
          group++) {
-        if (group->model != NULL) {
+        if (group->model != NULL || chf_group_trains(group)) {
             const char *role = game->roles != NULL ? game->roles[group->role].key : NULL;
             g_autoptr(JsonNode) script =
                 chf_json_new_string(chf_game_default_kind(game, role)->key);

@@ -1,5 +1,7 @@
 #include "analysis/chf-preview-text.h"
 
+#include "analysis/chf-forecast.h"
+#include "analysis/chf-plan.h"
 #include "analysis/chf-prose.h"
 #include "analysis/chf-twin-note.h"
 #include "core/chf-person.h"
@@ -47,6 +49,10 @@ static void say_players(GString *text, const ChfResults *preview, const ChfDesig
         chf_prose_say(text, _("Simple scripts stand in for the models, so this is no forecast of "
                               "what a model will do."));
     }
+    if (chf_plan_estimate(design).trainings > 0) {
+        chf_prose_say(text, _("A simple script stands in for each learner that has yet to train, "
+                              "so this is no forecast of what it will learn."));
+    }
     if (twins != NULL) {
         chf_prose_say(text, "%s", twins);
     }
@@ -91,6 +97,24 @@ char *chf_preview_describe(const ChfResults *preview, const ChfDesign *design) {
                       ngettext("%u condition is left out: %s.", "%u conditions are left out: %s.",
                                coverage.apart),
                       coverage.apart, _(coverage.why_apart));
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *chf_preview_describe_training(const ChfDesign *design, double seconds) {
+    ChfPlan plan = chf_plan_estimate(design);
+    if (plan.trainings == 0) {
+        return NULL;
+    }
+    GString *text = g_string_new(NULL);
+    g_string_printf(text,
+                    ngettext("First %'ld training, of %'ld games",
+                             "First %'ld trainings, of %'ld games in all", (gulong)plan.trainings),
+                    (long)plan.trainings, (long)plan.training_games);
+    if (seconds > 0) {
+        /* Games grow longer or shorter as the policies learn. */
+        g_autofree char *time = chf_span_describe_time((ChfSpan){seconds * 0.7, seconds * 2});
+        g_string_append_printf(text, _(": about %s"), time);
     }
     return g_string_free(text, FALSE);
 }

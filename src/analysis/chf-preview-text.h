@@ -8,3 +8,6 @@ gboolean chf_preview_has_runs(const ChfResults *preview);
 
 /* Translated sentences. */
 char *chf_preview_describe(const ChfResults *preview, const ChfDesign *design);
+
+/* How much training the design takes, and about how long unless `seconds` is 0; NULL for none. */
+char *chf_preview_describe_training(const ChfDesign *design, double seconds);

@@ -7,9 +7,11 @@
 #include "analysis/chf-league-tables.h"
 #include "analysis/chf-lives.h"
 #include "analysis/chf-pass-tables.h"
+#include "analysis/chf-plan.h"
 #include "analysis/chf-quality-text.h"
 #include "analysis/chf-scaling-table.h"
 #include "analysis/chf-summary-csv.h"
+#include "analysis/chf-training-table.h"
 #include "core/chf-error.h"
 #include "core/chf-importer.h"
 #include "core/chf-series.h"
@@ -28,6 +30,7 @@ const ChfChoice chf_tables[] = {
     [CHF_TABLE_SERIES] = {"series", N_("Series")},
     [CHF_TABLE_NAMES] = {"names", N_("Names")},
     [CHF_TABLE_SCALING] = {"scaling", N_("Scaling")},
+    [CHF_TABLE_TRAINING] = {"training", N_("Training")},
     [CHF_TABLE_CALLS] = {"calls", N_("Model calls")},
     [CHF_TABLE_QUALITY] = {"quality", N_("Quality")},
     [CHF_TABLE_COMPARISONS] = {"comparisons", N_("Comparisons")},
@@ -51,6 +54,7 @@ gboolean chf_table_exists(ChfTable table, const ChfDesign *design) {
     return (table < CHF_TABLE_VERDICTS || table == CHF_TABLE_CODEBOOK) &&
            (!chf_table_is_of_tournaments(table) || chf_is_tournament(design->json)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_recipe(game) != NULL) &&
+           (table != CHF_TABLE_TRAINING || chf_plan_estimate(design).trainings > 0) &&
            (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
            (table != CHF_TABLE_NAMES || game->has_census);
 }
@@ -309,6 +313,9 @@ static gboolean write_table(ChfProject *project, const ChfExperiment *experiment
     if (untold != NULL) {
         return chf_refuse(error, _("this experiment has no table “%s”: %s"), chf_tables[table].key,
                           _(untold));
+    }
+    if (table == CHF_TABLE_TRAINING) {
+        return chf_training_table_write(project, experiment, rows, error);
     }
     if (table == CHF_TABLE_SCALING) {
         return chf_scaling_table_write(project, experiment, rows, error);

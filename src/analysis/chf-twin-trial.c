@@ -2,6 +2,7 @@
 
 #include "analysis/chf-twin-source.h"
 #include "core/chf-error.h"
+#include "core/chf-learner.h"
 #include "core/chf-settings.h"
 #include "core/chf-twin.h"
 #include "run/chf-play.h"
@@ -78,7 +79,12 @@ static ChfCondition *replace_agents(const ChfTwinTrial *self, const ChfDesign *d
             return NULL;
         }
     }
-    return chf_condition_new(condition->varied, settings, error);
+    g_autoptr(ChfCondition) twinned = chf_condition_new(condition->varied, settings, error);
+    if (twinned != NULL && chf_condition_trains(twinned)) {
+        chf_refuse(error, _("a learner would have to train against the twin first"));
+        return NULL;
+    }
+    return g_steal_pointer(&twinned);
 }
 
 /* Imported runs may have been cut off anywhere, and the twin's are cut off alike. Multiples of the

@@ -75,6 +75,7 @@ engine_sources += files(
   'chf-tables.c',
   'chf-times.c',
   'chf-traces.c',
+  'chf-training-table.c',
   'chf-transcript-export.c',
   'chf-transcript.c',
   'chf-trend.c',

@@ -3,9 +3,13 @@
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
 #include "run/chf-replay.h"
+#include "run/chf-retraining.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
+
+/* Some seconds of training. */
+#define GAMES_RETRAINED_UNASKED 2000000
 
 /* `pass` is NULL for the experiment's own tables. */
 static int find_table(const char *name, const ChfDesign *design, const ChfPass *pass,
@@ -24,6 +28,9 @@ static int find_table(const char *name, const ChfDesign *design, const ChfPass *
         chf_refuse(error, _("“%s” is a table of a scoring pass; name one with --pass"), name);
     } else if (wanted >= 0 && pass == NULL && chf_table_is_of_tournaments(wanted)) {
         chf_refuse(error, _("“%s” is a table of a tournament, and this experiment is none"), name);
+    } else if (wanted == CHF_TABLE_TRAINING && pass == NULL) {
+        chf_refuse(error, _("there is no table “%s”, as no learner trains in this experiment"),
+                   name);
     } else {
         chf_refuse(error,
                    pass != NULL ? _("there is no table called “%s”; a pass has %s")
@@ -116,9 +123,42 @@ static gboolean verify_runs(ChfProject *project, const ChfExperiment *experiment
     return TRUE;
 }
 
-static gboolean verify_experiment(ChfProject *project, const ChfListing *listing, GError **error) {
+static gboolean verify_trainings(ChfProject *project, const ChfExperiment *experiment,
+                                 gboolean repeats_all, GError **error) {
+    const char *name = experiment->design->name;
+    ChfRetraining covered;
+    if (!chf_retrain(project, experiment, repeats_all ? G_MAXINT64 : GAMES_RETRAINED_UNASKED,
+                     &covered, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return FALSE;
+    }
+    if (covered.repeated > 0) {
+        printf(ngettext("%s: %ld training repeats exactly as stored\n",
+                        "%s: %ld trainings repeat exactly as stored\n", (gulong)covered.repeated),
+               name, (long)covered.repeated);
+    }
+    long skipped = (long)(covered.finished - covered.repeated);
+    if (skipped > 0) {
+        printf(
+            ngettext("%s: %ld training was not repeated, to save time; --retrain repeats all\n",
+                     "%s: %ld trainings were not repeated, to save time; --retrain repeats all\n",
+                     skipped),
+            name, skipped);
+    }
+    if (covered.unfinished > 0) {
+        printf(ngettext("%s: %ld unfinished training can be resumed, and was not repeated\n",
+                        "%s: %ld unfinished trainings can be resumed, and were not repeated\n",
+                        (gulong)covered.unfinished),
+               name, (long)covered.unfinished);
+    }
+    return TRUE;
+}
+
+static gboolean verify_experiment(ChfProject *project, const ChfListing *listing, gboolean retrains,
+                                  GError **error) {
     g_autoptr(ChfExperiment) experiment = chf_experiment_load(project, listing->id, error);
-    g_autoptr(GPtrArray) passes = verify_runs(project, experiment, listing->name, error)
+    g_autoptr(GPtrArray) passes = verify_runs(project, experiment, listing->name, error) &&
+                                          verify_trainings(project, experiment, retrains, error)
                                       ? chf_passes_load(project, experiment, error)
                                       : NULL;
     gboolean sound = passes != NULL;
@@ -131,13 +171,19 @@ static gboolean verify_experiment(ChfProject *project, const ChfListing *listing
 }
 
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error) {
-    g_auto(GStrv) operands = chf_command_parse(command, NULL, arguments, error);
+    gboolean retrains = FALSE;
+    const GOptionEntry options[] = {
+        {"retrain", 0, 0, G_OPTION_ARG_NONE, &retrains,
+         N_("Repeat every training, however long that takes")},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
     g_autoptr(ChfProject) project = operands != NULL ? chf_project_open(operands[0], error) : NULL;
     g_autoptr(GPtrArray) listings = project != NULL ? chf_experiments_list(project, error) : NULL;
     gboolean sound = listings != NULL;
     for (guint i = 0; sound && i < listings->len; i++) {
         const ChfListing *listing = listings->pdata[i];
-        sound = !listing->launched || verify_experiment(project, listing, error);
+        sound = !listing->launched || verify_experiment(project, listing, retrains, error);
     }
     return sound;
 }

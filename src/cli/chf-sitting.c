@@ -1,5 +1,6 @@
 #include "cli/chf-sitting.h"
 
+#include "analysis/chf-plan.h"
 #include "cli/chf-terminal-seat.h"
 #include "core/chf-error.h"
 #include "core/chf-person.h"
@@ -61,6 +62,21 @@ GOptionEntry chf_new_model_option(gboolean *accept) {
         G_OPTION_ARG_NONE,  accept, N_("Go on though a server now names another model")};
 }
 
+static void add_training(GString *text, const ChfDesign *design, const ChfTally *total) {
+    ChfPlan plan = chf_plan_estimate(design);
+    if (plan.trainings > 0) {
+        g_string_append_printf(
+            text,
+            ngettext("; %'ld of %'ld training", "; %'ld of %'ld trainings", (gulong)plan.trainings),
+            (long)total->trained, (long)plan.trainings);
+    }
+    if (total->trained < plan.trainings) {
+        g_string_append_printf(
+            text, _(" (%.0f%% trained)"),
+            floor(100 * (double)total->trained_work / (double)plan.training_work));
+    }
+}
+
 static void print_progress(ChfProject *project, const ChfExperiment *experiment, gboolean last) {
     const ChfDesign *design = experiment->design;
     g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, NULL);
@@ -73,6 +89,7 @@ static void print_progress(ChfProject *project, const ChfExperiment *experiment,
                         : experiment->owner != experiment->id ? _("%s, pilot: %s")
                                                               : _("%s: %s"),
                         design->name, runs);
+        add_training(text, design, total);
         g_autoptr(GPtrArray) models = chf_design_models(design);
         if (models->len > 0) {
             g_autofree char *spend = chf_spend_describe(&total->spend, design);

@@ -1,6 +1,7 @@
 /* The factors, rules and agents in words, from their descriptors. */
 #include "analysis/chf-prose.h"
 #include "core/chf-factor.h"
+#include "core/chf-learner.h"
 #include "core/chf-level-text.h"
 #include "core/chf-llm-agent.h"
 #include "core/chf-network-param.h"
@@ -194,7 +195,7 @@ typedef struct {
 } Section;
 
 /* NULL where it has no effect, is empty, or is an unchanged default that the form too keeps out of
- * the way. How a model was asked is always told. */
+ * the way. How a model was asked, or a learner trained, is always told. */
 static char *describe_setting(const GArray *sections, const ChfParam *param) {
     g_autoptr(GPtrArray) values = chf_alternatives_new();
     gboolean matters = FALSE;
@@ -211,7 +212,8 @@ static char *describe_setting(const GArray *sections, const ChfParam *param) {
         g_autofree char *exact = chf_json_display(value);
         gboolean is_empty = g_strv_contains((const char *[]){"", "null", "{}", "[]", NULL}, exact);
         gboolean is_aside = param->flags & CHF_PARAM_FOLDED &&
-                            param != chf_params_find(chf_llm_kind.params, param->key);
+                            param != chf_params_find(chf_llm_kind.params, param->key) &&
+                            param != chf_params_find(chf_learner_kind.params, param->key);
         matters |= !chf_json_equal(value, usual) || !(is_empty || is_aside);
         char *words = describe_value(settings, path, value);
         is_long |= !is_empty && is_too_long(param, words);

@@ -15,6 +15,7 @@ char *chf_alternatives_join_all(GPtrArray *self);
 void chf_methods_say_factors(GString *text, const ChfDesign *design);
 void chf_methods_say_rules(GString *text, const ChfDesign *design);
 void chf_methods_say_agents(GString *text, const ChfDesign *design);
+void chf_methods_say_training(GString *text, const ChfDesign *design, const ChfTally *total);
 
 gboolean chf_methods_say_models(GString *text, ChfProject *project, const ChfExperiment *experiment,
                                 const ChfHistory *history, GError **error);

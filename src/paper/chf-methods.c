@@ -298,7 +298,8 @@ char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError *
                                       ? chf_audit_update(audit, project, error)
                                       : NULL;
     g_autoptr(GPtrArray) passes = qualities ? chf_passes_load(project, experiment, error) : NULL;
-    if (passes == NULL) {
+    g_autofree ChfTally *tallies = passes ? chf_tallies_read(project, experiment, error) : NULL;
+    if (tallies == NULL) {
         return NULL;
     }
     const ChfQuality *total = &g_array_index(qualities, ChfQuality, design->conditions->len);
@@ -309,6 +310,9 @@ char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError *
         say_step_limits(text, design);
         say_pairing(text, design);
     }
+    end_paragraph(all, text);
+
+    chf_methods_say_training(text, design, &tallies[design->conditions->len]);
     end_paragraph(all, text);
 
     say_twins(text, results);

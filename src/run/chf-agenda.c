@@ -1,9 +1,13 @@
 #include "run/chf-agenda.h"
 
+#include "core/chf-learner.h"
 #include "core/chf-person.h"
 #include "store/chf-journal.h"
+#include "store/chf-trainings.h"
 
 #define ASSIGNMENT_MICROSECONDS 5000
+/* Each such assignment may have to load its policies. */
+#define TRAINED_ASSIGNMENT_MICROSECONDS 50000
 #define MAX_ASSIGNED_RUNS 8192
 
 typedef struct {
@@ -14,6 +18,7 @@ typedef struct {
     guint next_gap;
     gint64 journal_reach;
     gint64 runs_per_assignment;
+    guint untrained; /* policies */
 } Cell;
 
 struct ChfAgenda {
@@ -21,7 +26,28 @@ struct ChfAgenda {
     gint64 replications;
     guint n_cells;
     Cell *cells;
+    GArray *trainings; /* ChfAssignment */
+    guint next_training;
 };
+
+static gboolean list_trainings(ChfAgenda *self, ChfProject *project, guint cell, GError **error) {
+    const ChfCondition *condition = self->cells[cell].condition;
+    gboolean finished[CHF_MAX_POLICIES];
+    if (!chf_condition_trains(condition)) {
+        return TRUE;
+    }
+    if (!chf_trainings_find_finished(project, condition, finished, error)) {
+        return FALSE;
+    }
+    for (guint policy = 0; policy < condition->n_policies; policy++) {
+        if (!finished[policy]) {
+            ChfAssignment training = {condition, .policy = policy, .cell = cell};
+            g_array_append_val(self->trainings, training);
+            self->cells[cell].untrained++;
+        }
+    }
+    return TRUE;
+}
 
 GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment, guint cell,
                            GError **error) {
@@ -40,6 +66,7 @@ ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, 
     g_mutex_init(&self->lock);
     self->n_cells = design->conditions->len;
     self->cells = g_new0(Cell, self->n_cells);
+    self->trainings = g_array_new(FALSE, FALSE, sizeof(ChfAssignment));
     self->replications = design->replications;
     g_autoptr(GHashTable) participants = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < self->n_cells; i++) {
@@ -55,7 +82,7 @@ ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, 
         }
         cell->runs_per_assignment = 1;
         cell->gaps = chf_agenda_missing(project, experiment, i, error);
-        if (cell->gaps == NULL ||
+        if (cell->gaps == NULL || !list_trainings(self, project, i, error) ||
             !chf_journal_reach(project, cell->condition, &cell->journal_reach, error)) {
             chf_agenda_free(self);
             return NULL;
@@ -69,6 +96,7 @@ void chf_agenda_free(ChfAgenda *self) {
         g_clear_pointer(&self->cells[i].gaps, g_array_unref);
     }
     g_mutex_clear(&self->lock);
+    g_array_unref(self->trainings);
     g_free(self->cells);
     g_free(self);
 }
@@ -123,7 +151,7 @@ gboolean chf_agenda_take(ChfAgenda *self, ChfLane lane, ChfAssignment *assignmen
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     Cell *oldest = NULL;
     for (Cell *cell = self->cells; cell < self->cells + self->n_cells; cell++) {
-        if (cell->lane == lane && cell->next_gap < cell->gaps->len &&
+        if (cell->lane == lane && cell->untrained == 0 && cell->next_gap < cell->gaps->len &&
             (oldest == NULL || comes_before(cell, oldest))) {
             oldest = cell;
         }
@@ -148,8 +176,29 @@ gboolean chf_agenda_take(ChfAgenda *self, ChfLane lane, ChfAssignment *assignmen
 
 void chf_agenda_report(ChfAgenda *self, const ChfAssignment *assignment, gint64 microseconds) {
     gint64 runs = assignment->replications.last - assignment->replications.first + 1;
-    gint64 fitting = runs * ASSIGNMENT_MICROSECONDS / MAX(microseconds, 1);
+    gint64 wanted = chf_condition_trains(assignment->condition) ? TRAINED_ASSIGNMENT_MICROSECONDS
+                                                                : ASSIGNMENT_MICROSECONDS;
+    gint64 fitting = runs * wanted / MAX(microseconds, 1);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->cells[assignment->cell].runs_per_assignment =
         CLAMP(fitting, 1, MIN(8 * runs, MAX_ASSIGNED_RUNS));
+}
+
+gint64 chf_agenda_count_trainings(ChfAgenda *self) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    return self->trainings->len - self->next_training;
+}
+
+gboolean chf_agenda_take_training(ChfAgenda *self, ChfAssignment *training) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    if (self->next_training == self->trainings->len) {
+        return FALSE;
+    }
+    *training = g_array_index(self->trainings, ChfAssignment, self->next_training++);
+    return TRUE;
+}
+
+gboolean chf_agenda_report_trained(ChfAgenda *self, const ChfAssignment *training) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    return --self->cells[training->cell].untrained == 0;
 }

@@ -2,12 +2,14 @@
 
 #include "core/chf-error.h"
 #include "core/chf-importer.h"
+#include "core/chf-learner.h"
 #include "llm/chf-chat.h"
 #include "llm/chf-response.h"
 #include "run/chf-headroom.h"
 #include "run/chf-play.h"
 #include "store/chf-journal.h"
 #include "store/chf-tally.h"
+#include "store/chf-trainings.h"
 
 #include <glib/gi18n.h>
 
@@ -18,6 +20,7 @@ struct ChfReplayer {
     ChfPlay *play;
     gpointer imported_state; /* the game's, if the runs were imported */
     GCancellable *cancellable;
+    ChfCondition *trained; /* `condition` with its policies, once a replay has needed them */
 };
 
 ChfReplayer *chf_replayer_new(ChfProject *project, const ChfExperiment *experiment,
@@ -32,6 +35,7 @@ ChfReplayer *chf_replayer_new(ChfProject *project, const ChfExperiment *experime
 void chf_replayer_free(ChfReplayer *self) {
     g_clear_pointer(&self->imported_state, self->condition->game->state_free);
     chf_play_free(self->play);
+    g_clear_pointer(&self->trained, chf_condition_free);
     g_free(self);
 }
 
@@ -62,11 +66,30 @@ static gboolean say_altered(const ChfReplayer *self, const ChfCall *call, GError
                              (long)call->step);
 }
 
+static gboolean load_policies(ChfReplayer *self, gint64 replication, GError **error) {
+    if (self->trained == NULL && chf_condition_trains(self->condition)) {
+        self->trained = chf_trainings_load_policies(self->project, self->condition, error);
+        if (self->trained == NULL) {
+            return FALSE;
+        }
+        chf_play_free(self->play);
+        self->play = chf_play_new(self->trained, self->experiment->prompts);
+    }
+    if (self->trained != NULL && !chf_condition_can_play(self->trained, replication)) {
+        g_set_error(error, CHF_ERROR, CHF_ERROR_MISMATCH,
+                    _("the policy that played replication %ld of “%s” is missing"),
+                    (long)replication, self->condition->label);
+        return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean replay(ChfReplayer *self, gint64 replication, gboolean is_stored,
                        const ChfMoveSink *sink, gboolean *ended, GError **error) {
     g_autoptr(GPtrArray) journal =
         chf_journal_all_of_run(self->project, self->condition, replication, error);
     if (journal == NULL || !chf_experiment_check_playable(self->experiment, error) ||
+        !load_policies(self, replication, error) ||
         !chf_play_fetch(self->play, self->project, self->experiment, replication, error)) {
         return FALSE;
     }

@@ -1,7 +1,9 @@
 #include "run/chf-runner.h"
 
 #include "core/chf-error.h"
+#include "core/chf-learner.h"
 #include "run/chf-agenda.h"
+#include "run/chf-coach.h"
 #include "run/chf-dispatcher.h"
 #include "run/chf-headroom.h"
 #include "run/chf-play.h"
@@ -21,6 +23,7 @@ struct ChfRunner {
     ChfDispatcher *dispatcher; /* NULL where only scripts play */
     ChfSeat *seat;             /* or NULL */
     GThreadPool *pool;
+    guint jobs;
     int stopping, bad_replies, has_good_reply, n_callers; /* atomic */
 
     GMutex reader_lock;
@@ -39,12 +42,16 @@ struct ChfRunner {
 typedef struct {
     ChfRunner *runner;
     ChfAssignment assignment;
+    gboolean trains;       /* its assignments are trainings */
+    ChfCoach *coach;       /* NULL between those */
+    ChfCondition *trained; /* the assignment's condition with its policies, if it trains */
     ChfPlay *play;
     ChfBatch *batch;    /* NULL between assignments */
     gint64 replication; /* the one being played */
     gint64 busy_microseconds;
     ChfLane lane;
-    guint calls_out;       /* a person's look at the outcome counts as one */
+    guint calls_out;       /* a person's look at the outcome counts as one, as does the storing of a
+                              policy */
     gboolean has_recalled; /* its run has ended with calls out */
 
     GQueue inbox; /* returned calls; NULL for one that was given up */
@@ -158,6 +165,22 @@ static gboolean start_run(Player *player, gint64 replication, GError **error) {
     return TRUE;
 }
 
+static void leave_condition(Player *player) {
+    g_clear_pointer(&player->play, chf_play_free);
+    g_clear_pointer(&player->trained, chf_condition_free);
+}
+
+static gboolean enter_condition(Player *player, const ChfCondition *condition, GError **error) {
+    ChfRunner *self = player->runner;
+    leave_condition(player);
+    if (chf_condition_trains(condition)) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
+        condition = player->trained = chf_trainings_load_policies(self->reader, condition, error);
+    }
+    player->play = condition != NULL ? chf_play_new(condition, self->experiment->prompts) : NULL;
+    return player->play != NULL;
+}
+
 static gboolean take_assignment(Player *player, GError **error) {
     ChfRunner *self = player->runner;
     const ChfCondition *before = player->assignment.condition;
@@ -166,9 +189,8 @@ static gboolean take_assignment(Player *player, GError **error) {
     }
     const ChfCondition *condition = player->assignment.condition;
     ChfRange range = player->assignment.replications;
-    if (condition != before) {
-        g_clear_pointer(&player->play, chf_play_free);
-        player->play = chf_play_new(condition, self->experiment->prompts);
+    if (condition != before && !enter_condition(player, condition, error)) {
+        return FALSE;
     }
     player->batch = chf_batch_new(condition, (guint)(range.last - range.first + 1));
     player->busy_microseconds = 0;
@@ -284,8 +306,57 @@ static gboolean take_turn(Player *player, GError **error) {
     return progress != CHF_PROGRESS_WAITING;
 }
 
+static void add_players(ChfRunner *self, ChfLane lane, guint most);
+
+static void on_policy_stored(const GError *failure, gpointer data) {
+    Player *player = data;
+    ChfRunner *self = player->runner;
+    halt(failure, self);
+    if (failure == NULL && chf_agenda_report_trained(self->agenda, &player->assignment)) {
+        g_mutex_lock(&self->lock);
+        add_players(self, CHF_LANE_SCRIPTS, self->jobs);
+        g_mutex_unlock(&self->lock);
+    }
+    on_call_returned(player, NULL);
+}
+
+static gboolean take_training(Player *player, GError **error) {
+    ChfRunner *self = player->runner;
+    ChfAssignment *training = &player->assignment;
+    if (chf_agenda_take_training(self->agenda, training)) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
+        player->coach = chf_coach_new(self->reader, training->condition, training->policy, error);
+    }
+    return player->coach != NULL;
+}
+
+/* As take_turn(). */
+static gboolean train(Player *player, GError **error) {
+    ChfRunner *self = player->runner;
+    empty_inbox(player);
+    if (is_stopping(self) || (player->coach == NULL && !take_training(player, error))) {
+        return FALSE;
+    }
+    ChfMilestone *milestone = chf_coach_advance(player->coach, SLICE_MICROSECONDS);
+    if (milestone != NULL && milestone->checkpoint == NULL) {
+        g_clear_pointer(&player->coach, chf_coach_free);
+        player->calls_out++;
+        chf_writer_put_milestone(self->writer, milestone, on_policy_stored, player);
+        return FALSE;
+    }
+    if (milestone != NULL) {
+        chf_writer_put_milestone(self->writer, milestone, halt, self);
+    }
+    return TRUE;
+}
+
 static void retire(Player *player) {
     ChfRunner *self = player->runner;
+    ChfMilestone *milestone = player->coach ? chf_coach_take_milestone(player->coach) : NULL;
+    if (milestone != NULL) {
+        chf_writer_put_milestone(self->writer, milestone, halt, self);
+    }
+    g_clear_pointer(&player->coach, chf_coach_free);
     if (player->batch != NULL) {
         hand_in_batch(player, halt, self);
     }
@@ -293,7 +364,7 @@ static void retire(Player *player) {
         chf_client_leave(client_of(player), player);
         g_atomic_int_add(&self->n_callers, -1);
     }
-    g_clear_pointer(&player->play, chf_play_free);
+    leave_condition(player);
     g_free(player);
     g_mutex_lock(&self->lock);
     self->n_players--;
@@ -305,7 +376,7 @@ static void work(gpointer task, gpointer data) {
     Player *player = task;
     ChfRunner *self = data;
     g_autoptr(GError) error = NULL;
-    gboolean has_more = take_turn(player, &error);
+    gboolean has_more = (player->trains ? train : take_turn)(player, &error);
     halt(error, self);
     if (!has_more && player->calls_out == 0) {
         retire(player);
@@ -322,7 +393,6 @@ static void work(gpointer task, gpointer data) {
 static void add_players(ChfRunner *self, ChfLane lane, guint most) {
     gint64 runs = chf_agenda_count(self->agenda, lane);
     guint fitting = chf_headroom_runs(self->experiment->design, most);
-    self->runs_left += runs;
     /* All enrol before any begins, or the first would look ahead with the others' slots. */
     g_autoptr(GPtrArray) players = g_ptr_array_new();
     for (gint64 i = 0; i < MIN(runs, fitting); i++) {
@@ -338,6 +408,14 @@ static void add_players(ChfRunner *self, ChfLane lane, guint most) {
     }
     for (guint i = 0; i < players->len; i++) {
         g_thread_pool_push(self->pool, players->pdata[i], NULL);
+    }
+}
+
+static void add_trainers(ChfRunner *self) {
+    for (gint64 i = MIN(chf_agenda_count_trainings(self->agenda), self->jobs); i > 0; i--) {
+        self->n_players++;
+        g_thread_pool_push(self->pool, g_memdup2(&(Player){self, .trains = TRUE}, sizeof(Player)),
+                           NULL);
     }
 }
 
@@ -371,6 +449,7 @@ ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
     guint jobs = options->jobs > 0 ? options->jobs : g_get_num_processors();
     ChfRunner *self = g_new0(ChfRunner, 1);
     self->experiment = chf_experiment_ref(experiment);
+    self->jobs = jobs;
     g_mutex_init(&self->lock);
     g_mutex_init(&self->reader_lock);
     g_cond_init(&self->stopped);
@@ -380,12 +459,17 @@ ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
         return NULL;
     }
     g_mutex_lock(&self->lock);
+    self->runs_left = -self->unseated;
+    for (ChfLane lane = CHF_LANE_SCRIPTS; lane <= CHF_LANE_PERSON; lane++) {
+        self->runs_left += chf_agenda_count(self->agenda, lane);
+    }
     if (self->seat != NULL) {
         add_players(self, CHF_LANE_PERSON, 1);
     }
     add_players(self, CHF_LANE_MODELS,
                 self->dispatcher ? chf_dispatcher_capacity(self->dispatcher) : 0);
     add_players(self, CHF_LANE_SCRIPTS, jobs);
+    add_trainers(self);
     g_mutex_unlock(&self->lock);
     return self;
 }

@@ -1,5 +1,5 @@
-/* Plays the runs that an experiment lacks, in the background. Its progress is in the project:
- * watch it with chf_tallies_read(). */
+/* Trains the policies and plays the runs that an experiment lacks, in the background. Its progress
+ * is in the project: watch it with chf_tallies_read(). */
 #pragma once
 
 #include "run/chf-seat.h"

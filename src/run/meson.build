@@ -1,6 +1,7 @@
 engine_sources += files(
   'chf-agenda.c',
   'chf-budget.c',
+  'chf-coach.c',
   'chf-dispatcher.c',
   'chf-entry.c',
   'chf-headroom.c',
@@ -8,6 +9,7 @@ engine_sources += files(
   'chf-import.c',
   'chf-play.c',
   'chf-replay.c',
+  'chf-retraining.c',
   'chf-runner.c',
   'chf-scene.c',
   'chf-seat.c',

@@ -7,6 +7,7 @@
 #include "store/chf-runs-private.h"
 #include "store/chf-spend.h"
 #include "store/chf-sql.h"
+#include "store/chf-trainings.h"
 
 #include <glib/gi18n.h>
 
@@ -165,7 +166,7 @@ gboolean chf_experiment_check_playable(const ChfExperiment *self, GError **error
 }
 
 static gboolean delete_results(ChfProject *project, gint64 id, GError **error) {
-    return chf_runs_delete(project, id, error) &&
+    return chf_runs_delete(project, id, error) && chf_trainings_delete(project, id, error) &&
            chf_sql_run(project, error,
                        "DELETE FROM calls WHERE condition IN "
                        "(SELECT id FROM conditions WHERE experiment = ?)",

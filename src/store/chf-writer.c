@@ -3,6 +3,7 @@
 #include "core/chf-person.h"
 #include "store/chf-journal-private.h"
 #include "store/chf-runs-private.h"
+#include "store/chf-trainings.h"
 
 #define MAX_QUEUED_BYTES (16 << 20)
 #define ROWS_PER_INSERT 32
@@ -10,8 +11,9 @@
 
 typedef struct {
     ChfBatch *batch;
+    ChfMilestone *milestone;
     const ChfCall *call;
-    double reserved_usd; /* where it has neither */
+    double reserved_usd; /* where it has none of those */
     ChfWrittenFunc then;
     gpointer data;
 } Write;
@@ -162,6 +164,8 @@ static void commit(ChfWriter *self, GArray *writes, GError **error) {
     for (guint i = 0; written && i < writes->len; i++) {
         const Write *write = &g_array_index(writes, Write, i);
         written = write->batch != NULL ? write_batch(self, write->batch, error)
+                  : write->milestone != NULL
+                      ? chf_milestone_write(write->milestone, self->project, error)
                   : write->call != NULL
                       ? chf_journal_insert(self->project, self->insert_call, write->call, error)
                       : write_reserve(self, write->reserved_usd, error);
@@ -195,6 +199,7 @@ static gpointer serve(gpointer data) {
         for (guint i = 0; i < writes->len; i++) {
             Write *write = &g_array_index(writes, Write, i);
             g_clear_pointer(&write->batch, chf_batch_free);
+            g_clear_pointer(&write->milestone, chf_milestone_free);
             write->then(self->failure, write->data);
         }
     }
@@ -291,6 +296,12 @@ static void enqueue(ChfWriter *self, Write write, gsize bytes) {
 
 void chf_writer_put_batch(ChfWriter *self, ChfBatch *batch, ChfWrittenFunc then, gpointer data) {
     enqueue(self, (Write){.batch = batch, .then = then, .data = data}, chf_batch_bytes(batch));
+}
+
+void chf_writer_put_milestone(ChfWriter *self, ChfMilestone *milestone, ChfWrittenFunc then,
+                              gpointer data) {
+    enqueue(self, (Write){.milestone = milestone, .then = then, .data = data},
+            chf_milestone_bytes(milestone));
 }
 
 void chf_writer_put_call(ChfWriter *self, const ChfCall *call, ChfWrittenFunc then, gpointer data) {

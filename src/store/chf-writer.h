@@ -1,10 +1,11 @@
-/* The one thread that writes a running experiment's calls and runs, committing them in groups. */
+/* The one thread that writes a running experiment's calls, runs and trainings, in groups. */
 #pragma once
 
 #include "llm/chf-call.h"
 #include "store/chf-batch.h"
 #include "store/chf-experiment.h"
 
+typedef struct ChfMilestone ChfMilestone;
 typedef struct ChfWriter ChfWriter;
 
 /* Called on the writer's thread once a write is committed, or with the error that stopped it.
@@ -18,6 +19,10 @@ void chf_writer_free(ChfWriter *self);
 
 /* Takes the batch. Waits while the writer is far behind, which keeps memory flat. */
 void chf_writer_put_batch(ChfWriter *self, ChfBatch *batch, ChfWrittenFunc then, gpointer data);
+
+/* Likewise. */
+void chf_writer_put_milestone(ChfWriter *self, ChfMilestone *milestone, ChfWrittenFunc then,
+                              gpointer data);
 
 /* Borrows the call until `then`. Never waits. */
 void chf_writer_put_call(ChfWriter *self, const ChfCall *call, ChfWrittenFunc then, gpointer data);

@@ -18,6 +18,7 @@ engine_sources += files(
   'chf-sql.c',
   'chf-stars.c',
   'chf-tally.c',
+  'chf-trainings.c',
   'chf-utterances.c',
   'chf-writer.c',
 )

@@ -21,7 +21,8 @@ struct _ChfDesignPage {
     GtkWidget *notice, *notice_text;
     AdwClamp *holder;
     GtkAdjustment *scroll;
-    GtkWidget *plan_runs, *plan_calls, *plan_cost, *plan_time, *plan_basis, *plan_cap;
+    GtkWidget *plan_runs, *plan_training, *plan_calls, *plan_cost, *plan_time, *plan_basis,
+        *plan_cap;
     GtkWidget *plan_mistake, *revert_button;
     ChfPilotPanel *pilot;
     ChfChartView *preview;
@@ -38,6 +39,7 @@ typedef struct {
     ChfDesign *design;
     ChfPlot *plot; /* NULL if there is nothing to show */
     char *note;
+    double training_seconds;
 } Preview;
 
 static gboolean preview_tournament(Preview *preview, GCancellable *cancellable, GError **error) {
@@ -67,6 +69,7 @@ static gboolean preview_work(ChfProject *none, gpointer job, GCancellable *cance
     gboolean done = (chf_is_tournament(preview->design->json)
                          ? preview_tournament
                          : preview_conditions)(preview, cancellable, error);
+    preview->training_seconds = chf_plan_time_training(preview->design, cancellable);
     if (preview->plot != NULL) {
         g_clear_pointer(&preview->plot->title, g_free);
         g_clear_pointer(&preview->plot->note, g_free);
@@ -80,12 +83,19 @@ static void mark_preview(ChfDesignPage *self, gboolean is_current) {
                 : gtk_widget_add_css_class)(gtk_widget_get_parent(self->preview_note), "stale");
 }
 
+/* `design` may be NULL, and `seconds` 0 until it has been timed. */
+static void show_training(ChfDesignPage *self, const ChfDesign *design, double seconds) {
+    g_autofree char *text = design != NULL ? chf_preview_describe_training(design, seconds) : NULL;
+    chf_ui_set_text(self->plan_training, text);
+}
+
 static void preview_done(gpointer owner, gpointer job, const GError *error) {
     ChfDesignPage *self = owner;
     const Preview *preview = job;
     chf_chart_view_set_plot(self->preview, preview->plot);
     gtk_widget_set_visible(GTK_WIDGET(self->preview), preview->plot != NULL);
     chf_ui_set_text(self->preview_note, error != NULL ? error->message : preview->note);
+    show_training(self, preview->design, preview->training_seconds);
     mark_preview(self, TRUE);
 }
 
@@ -116,8 +126,9 @@ static void show_guess(ChfDesignPage *self, const ChfDesign *design) {
     g_autofree char *calls = plan.calls > 0 ? describe_calls(design, &plan) : NULL;
     gboolean has_people = chf_people_count(design->conditions) > 0;
     g_autofree char *cost = chf_cost_describe((ChfSpan){plan.low_usd, plan.high_usd}, FALSE);
-    chf_ui_set_text(self->plan_calls, calls != NULL || has_people
-                                          ? calls
+    chf_ui_set_text(self->plan_calls, calls != NULL || has_people ? calls
+                                      : plan.trainings > 0
+                                          ? _("No model calls")
                                           : _("Scripted agents only: no model calls"));
     chf_ui_set_text(self->plan_cost, plan.calls > 0 ? cost : NULL);
 }
@@ -194,6 +205,7 @@ static void show_check(ChfDesignPage *self, ChfStudy *study) {
     chf_ui_set_text(self->plan_mistake, study->mistake != NULL ? study->mistake->message : NULL);
     gtk_widget_set_visible(self->revert_button,
                            study->mistake != NULL && chf_study_is_frozen(study));
+    show_training(self, study->design, 0);
     mark_preview(self, FALSE);
     chf_cancellable_drop(&self->previewing);
     if (study->design != NULL) {
@@ -284,6 +296,7 @@ static void chf_design_page_class_init(ChfDesignPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, holder);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, scroll);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_runs);
+    gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_training);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_calls);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_cost);
     gtk_widget_class_bind_template_child(widget_class, ChfDesignPage, plan_time);

@@ -63,8 +63,8 @@ static gboolean check_work(ChfProject *none, gpointer job, GCancellable *cancell
     ChfPlan old = chf_plan_estimate(check->before);
     ChfPlan new = chf_plan_estimate(after);
     check->runs = chf_design_count_runs(after) - chf_design_count_runs(check->before);
-    check->plan =
-        (ChfPlan){new.calls - old.calls, new.low_usd - old.low_usd, new.high_usd - old.high_usd};
+    check->plan = (ChfPlan){new.calls - old.calls, new.low_usd - old.low_usd,
+                            new.high_usd - old.high_usd, new.trainings - old.trainings};
     return TRUE;
 }
 
@@ -77,6 +77,13 @@ static char *describe_addition(const Check *check) {
                     ngettext("Adds %'ld run to the %'ld that it has.",
                              "Adds %'ld runs to the %'ld that it has.", (gulong)check->runs),
                     (long)check->runs, (long)chf_design_count_runs(check->before));
+    if (check->plan.trainings > 0) {
+        g_string_append_printf(g_string_append_c(text, '\n'),
+                               ngettext("The new conditions take %'ld training.",
+                                        "The new conditions take %'ld trainings.",
+                                        (gulong)check->plan.trainings),
+                               (long)check->plan.trainings);
+    }
     if (check->plan.calls > 0) {
         g_autofree char *calls =
             chf_span_describe_count((ChfSpan){check->plan.calls, check->plan.calls});
