@@ -40,20 +40,24 @@ static void add_embeddings(ChfPlan *plan, const ChfModel *embedder, double quest
     }
 }
 
-static void add_trainings(ChfPlan *plan, const ChfCondition *condition) {
-    if (chf_condition_trains(condition)) {
-        ChfTrainingPlan each = chf_training_plan_of(condition, 0);
-        plan->trainings += condition->n_policies;
-        plan->training_games += condition->n_policies * chf_training_plan_games(&each);
-        plan->training_work += condition->n_policies * chf_training_plan_work(&each);
-    }
-}
-
-ChfPlan chf_plan_estimate(const ChfDesign *design) {
+ChfPlan chf_plan_count_trainings(const ChfDesign *design) {
     ChfPlan plan = {0};
     for (guint i = 0; i < design->conditions->len; i++) {
         const ChfCondition *condition = design->conditions->pdata[i];
-        add_trainings(&plan, condition);
+        if (chf_condition_trains(condition)) {
+            ChfTrainingPlan each = chf_training_plan_of(condition, 0);
+            plan.trainings += condition->n_policies;
+            plan.training_games += condition->n_policies * chf_training_plan_games(&each);
+            plan.training_work += condition->n_policies * chf_training_plan_work(&each);
+        }
+    }
+    return plan;
+}
+
+ChfPlan chf_plan_estimate(const ChfDesign *design) {
+    ChfPlan plan = chf_plan_count_trainings(design);
+    for (guint i = 0; i < design->conditions->len; i++) {
+        const ChfCondition *condition = design->conditions->pdata[i];
         for (guint j = 0; j < condition->n_groups; j++) {
             const ChfGroup *group = &condition->groups[j];
             const ChfModel *model = group->model;
@@ -100,7 +104,7 @@ double chf_plan_time_training(const ChfDesign *design, GCancellable *cancellable
         seconds += time_training(&each);
         work += (double)chf_training_plan_work(&each);
     }
-    ChfPlan plan = chf_plan_estimate(design);
+    ChfPlan plan = chf_plan_count_trainings(design);
     return work > 0 ? seconds / work * (double)plan.training_work /
                           (double)MIN(plan.trainings, g_get_num_processors())
                     : 0;

@@ -12,6 +12,8 @@ typedef struct {
 } ChfPlan;
 
 ChfPlan chf_plan_estimate(const ChfDesign *design);
+/* Without the calls, and so for a scoring pass too. */
+ChfPlan chf_plan_count_trainings(const ChfDesign *design);
 
 /* Roughly how long its trainings take, in seconds on all cores, from a fraction of a
  * second of some of them. */

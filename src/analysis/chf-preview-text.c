@@ -49,7 +49,7 @@ static void say_players(GString *text, const ChfResults *preview, const ChfDesig
         chf_prose_say(text, _("Simple scripts stand in for the models, so this is no forecast of "
                               "what a model will do."));
     }
-    if (chf_plan_estimate(design).trainings > 0) {
+    if (chf_plan_count_trainings(design).trainings > 0) {
         chf_prose_say(text, _("A simple script stands in for each learner that has yet to train, "
                               "so this is no forecast of what it will learn."));
     }
@@ -102,7 +102,7 @@ char *chf_preview_describe(const ChfResults *preview, const ChfDesign *design) {
 }
 
 char *chf_preview_describe_training(const ChfDesign *design, double seconds) {
-    ChfPlan plan = chf_plan_estimate(design);
+    ChfPlan plan = chf_plan_count_trainings(design);
     if (plan.trainings == 0) {
         return NULL;
     }

@@ -54,7 +54,7 @@ gboolean chf_table_exists(ChfTable table, const ChfDesign *design) {
     return (table < CHF_TABLE_VERDICTS || table == CHF_TABLE_CODEBOOK) &&
            (!chf_table_is_of_tournaments(table) || chf_is_tournament(design->json)) &&
            (table != CHF_TABLE_SCALING || chf_scaling_recipe(game) != NULL) &&
-           (table != CHF_TABLE_TRAINING || chf_plan_estimate(design).trainings > 0) &&
+           (table != CHF_TABLE_TRAINING || chf_plan_count_trainings(design).trainings > 0) &&
            (table != CHF_TABLE_SERIES || game->series_columns != NULL) &&
            (table != CHF_TABLE_NAMES || game->has_census);
 }

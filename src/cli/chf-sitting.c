@@ -63,7 +63,7 @@ GOptionEntry chf_new_model_option(gboolean *accept) {
 }
 
 static void add_training(GString *text, const ChfDesign *design, const ChfTally *total) {
-    ChfPlan plan = chf_plan_estimate(design);
+    ChfPlan plan = chf_plan_count_trainings(design);
     if (plan.trainings > 0) {
         g_string_append_printf(
             text,

@@ -154,7 +154,7 @@ void chf_methods_say_training(GString *text, const ChfDesign *design, const ChfT
                     "units, which saw only what its side knew and drew its moves from the chances "
                     "that it gave them."));
     say_given(text, design);
-    ChfPlan plan = chf_plan_estimate(design);
+    ChfPlan plan = chf_plan_count_trainings(design);
     if (plan.trainings > 0) {
         say_curriculum(text, design);
         chf_prose_say(text,

@@ -79,13 +79,13 @@ def test_the_threads_change_nothing_and_the_table_tells_the_stages(cli, new_cli)
 
 @pytest.mark.slow
 def test_kills_and_a_pause_change_nothing(cli, new_cli):
-    # Long enough for a checkpoint, however fast the build is.
-    for games in (4000 * 3**i for i in range(8)):
-        whole, began = new_cli(), time.monotonic()
-        whole.run(arms_race(games), "--jobs", 2)
-        if time.monotonic() - began > 4:
-            break
-    design = arms_race(games)
+    # Each training must outlast a few checkpoints, however fast the build is.
+    games, seconds = 1000, 0.0
+    while seconds < 3.5:
+        games = int(games * min(4.5 / seconds, 8)) if seconds else games
+        design, whole, began = arms_race(games), new_cli(), time.monotonic()
+        whole.run(design, "--jobs", 2)
+        seconds = time.monotonic() - began
     interrupt(cli, design, signal.SIGKILL, 1)
     assert cli.sql("SELECT count(checkpoint) FROM trainings") == [(1,)]
     assert "% trained" in interrupt(cli, design, signal.SIGINT, 3).errors
