@@ -3,11 +3,12 @@
 -- How far the training of each of a condition's policies has got.
 CREATE TABLE trainings (
     condition INTEGER NOT NULL REFERENCES conditions,
-    policy INTEGER NOT NULL,   -- from 1
-    games INTEGER NOT NULL,    -- that it has learned from
-    work INTEGER NOT NULL,     -- those, and the games of its best responses
-    finished INTEGER NOT NULL, -- 1 once it is in `policies`
-    checkpoint BLOB,           -- to resume from; NULL once it is finished
+    policy INTEGER NOT NULL,    -- from 1
+    games INTEGER NOT NULL,     -- that it has learned from
+    decisions INTEGER NOT NULL, -- its own, in those
+    work INTEGER NOT NULL,      -- all its games, with those of its best responses
+    finished INTEGER NOT NULL,  -- 1 once it is in `policies`
+    checkpoint BLOB,            -- to resume from; NULL once it is finished
     PRIMARY KEY (condition, policy)
 );
 

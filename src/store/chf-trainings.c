@@ -164,6 +164,7 @@ ChfMilestone *chf_milestone_new(const ChfTrainingPlan *plan, guint number,
     ChfMilestone self = {plan->condition,
                          number,
                          chf_training_games(training),
+                         chf_training_decisions(training),
                          chf_training_work(training),
                          first_point,
                          g_array_new(FALSE, FALSE, sizeof(ChfTrainingPoint))};
@@ -247,10 +248,10 @@ gboolean chf_milestone_write(const ChfMilestone *self, ChfProject *project, GErr
     const void *checkpoint = self->checkpoint ? g_bytes_get_data(self->checkpoint, &size) : NULL;
     g_autoptr(sqlite3_stmt) insert = chf_sql_prepare(
         project, error,
-        "REPLACE INTO trainings (condition, policy, games, work, finished, checkpoint) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        "iiiii", self->condition->id, (gint64)self->number + 1, self->games, self->work,
-        (gint64)(self->checkpoint == NULL));
+        "REPLACE INTO trainings (condition, policy, games, decisions, work, finished, checkpoint) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "iiiiii", self->condition->id, (gint64)self->number + 1, self->games, self->decisions,
+        self->work, (gint64)(self->checkpoint == NULL));
     gboolean written = run_with_blob(project, insert, checkpoint, size, error);
     for (guint i = 0; written && i < self->points->len; i++) {
         written = write_point(self, i, project, error);

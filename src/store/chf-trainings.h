@@ -26,7 +26,7 @@ ChfTraining *chf_trainings_resume(ChfProject *project, const ChfTrainingPlan *pl
 typedef struct ChfMilestone {
     const ChfCondition *condition;
     guint number;
-    gint64 games, work;
+    gint64 games, decisions, work;
     guint first_point;
     GArray *points;                   /* ChfTrainingPoint, from `first_point` on */
     GBytes *checkpoint;               /* NULL if it is finished */

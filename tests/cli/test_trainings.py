@@ -13,7 +13,7 @@ from support.tables import cells, column, grouped
 
 STORED = (
     "SELECT label, policy, role, weights FROM policies JOIN conditions ON id = condition",
-    "SELECT label, policy, games, work, t.finished, checkpoint "
+    "SELECT label, policy, games, decisions, work, t.finished, checkpoint "
     "FROM trainings t JOIN conditions ON id = condition",
 )
 
