@@ -29,6 +29,7 @@
     <file>presets/cattle-bluffing.json</file>
     <file>presets/cattle-classic.json</file>
     <file>presets/cattle-human.json</file>
+    <file>presets/cattle-demonstrations.json</file>
     <file>presets/cattle-independent.json</file>
     <file>presets/cattle-information.json</file>
     <file>presets/cattle-models.json</file>

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+SMOLLM2_VOCABULARY = 49152
 
 Weights: TypeAlias = NDArray[np.float32]
 
@@ -56,7 +57,8 @@ def add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_head_count(config["num_attention_heads"])
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    # transformers 5 saves it one level down.
+    writer.add_rope_freq_base(config.get("rope_parameters", config)["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
@@ -89,6 +91,16 @@ def add_tensors(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any
         elif name.endswith("k_proj.weight"):
             weights = interleave_rotary_halves(weights, config["num_key_value_heads"])
         writer.add_tensor(gguf_name, weights)
+
+
+def can_convert(checkpoint: Path) -> bool:
+    """Whether it is of SmolLM2's family. Another Llama would convert, and then write nonsense."""
+    config = json.loads((checkpoint / "config.json").read_bytes())
+    return (
+        config["model_type"] == "llama"
+        and config["vocab_size"] == SMOLLM2_VOCABULARY
+        and (checkpoint / "model.safetensors").exists()
+    )
 
 
 def convert(checkpoint: Path, output: Path, model_name: str) -> None:

@@ -266,7 +266,13 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--ollama", action="store_true", help="serve with Ollama, not llama.cpp")
     parser.add_argument("--fetch-only", action="store_true", help="fill the cache, then exit")
-    return parser.parse_args()
+    parser.add_argument("--file", type=Path, help="serve this GGUF file instead, with llama.cpp")
+    arguments = parser.parse_args()
+    if arguments.file and arguments.ollama:
+        parser.error("--file is served by llama.cpp, not Ollama")
+    if arguments.file and not arguments.file.is_file():
+        parser.error(f"there is no file {arguments.file}")
+    return arguments
 
 
 def main() -> None:
@@ -279,7 +285,7 @@ def main() -> None:
     cache = cache_directory()
     with locked(cache) as lock_descriptor:
         program = ensure_server(server, cache, lock_descriptor)
-        model = ensure_model(cache)
+        model = arguments.file or ensure_model(cache)
         if server is OLLAMA:
             import_into_ollama(program, model, cache)
     if arguments.fetch_only:

@@ -32,8 +32,7 @@ static gpointer await_signal(gpointer cancellable) {
     return NULL;
 }
 
-/* Ctrl+C would leave the unfinished files behind. Call it once, before there are other threads. */
-static GCancellable *cancel_on_signals(void) {
+GCancellable *chf_command_cancel_on_signals(void) {
     static GCancellable *cancellable;
     cancellable = g_cancellable_new();
     sigemptyset(&stop_signals);
@@ -67,7 +66,7 @@ gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError
 }
 
 gboolean chf_command_share(const ChfCommand *command, char **arguments, GError **error) {
-    GCancellable *cancellable = cancel_on_signals();
+    GCancellable *cancellable = chf_command_cancel_on_signals();
     g_auto(GStrv) names = NULL;
     const GOptionEntry options[] = {only_option(&names), G_OPTION_ENTRY_NULL};
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
@@ -85,7 +84,7 @@ gboolean chf_command_share(const ChfCommand *command, char **arguments, GError *
 
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error) {
     g_auto(GStrv) names = NULL;
-    ChfSubmission submission = {.cancellable = cancel_on_signals()};
+    ChfSubmission submission = {.cancellable = chf_command_cancel_on_signals()};
     const GOptionEntry options[] = {
         only_option(&names),
         {"excel", 0, 0, G_OPTION_ARG_NONE, &submission.for_excel,

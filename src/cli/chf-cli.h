@@ -33,6 +33,9 @@ ChfPass *chf_command_load_pass(ChfProject *project, ChfExperiment *experiment, c
 /* To standard output, whose reader may leave early. */
 gboolean chf_command_print(ChfStreamWriter write, gpointer data, GError **error);
 
+/* Ctrl+C would leave unfinished files behind. Call it once, before there are other threads. */
+GCancellable *chf_command_cancel_on_signals(void);
+
 /* `output` is the file of -o, or NULL. */
 gboolean chf_command_wants_latex(const char *output);
 
@@ -62,6 +65,7 @@ gboolean chf_command_compare(const ChfCommand *command, char **arguments, GError
 gboolean chf_command_power(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_export_tuning(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_share(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error);

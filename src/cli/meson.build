@@ -15,6 +15,7 @@ cli_sources = files(
   'chf-cli-run.c',
   'chf-cli-score.c',
   'chf-cli-transcripts.c',
+  'chf-cli-tuning.c',
   'chf-cli-twin.c',
   'chf-cli-view.c',
   'chf-sitting.c',

@@ -276,3 +276,22 @@ char *chf_chat_show_request(const char *request) {
     }
     return g_string_free(out, FALSE);
 }
+
+gboolean chf_chat_recall_messages(ChfCall *call) {
+    g_autoptr(JsonObject) body = chf_json_parse_object(call->request, -1, NULL);
+    JsonArray *messages = body != NULL ? chf_json_as_array(chf_json_at(body, "messages")) : NULL;
+    const char *system = body != NULL ? chf_json_as_string(chf_json_at(body, "system")) : NULL;
+    const char *user = NULL;
+    for (guint i = 0; messages != NULL && i < json_array_get_length(messages); i++) {
+        JsonObject *message = chf_json_as_object(json_array_get_element(messages, i));
+        const char *content = chf_json_as_string(chf_json_at(message, "content"));
+        if (g_strcmp0(chf_json_as_string(chf_json_at(message, "role")), "system") == 0) {
+            system = content;
+        } else {
+            user = content;
+        }
+    }
+    call->system = g_strdup(system);
+    call->user = g_strdup(user);
+    return system != NULL && user != NULL;
+}

@@ -16,5 +16,8 @@ void chf_chat_write(ChfCall *call, ChfApi api);
 
 char *chf_chat_hash(const char *request);
 
+/* Sets the call's `system` and `user` from its stored request. FALSE if that lacks either. */
+gboolean chf_chat_recall_messages(ChfCall *call);
+
 /* The messages of a stored request, for a person to read. */
 char *chf_chat_show_request(const char *request);

@@ -7,4 +7,9 @@ engine_sources += files(
   'chf-methods.c',
   'chf-prompt-samples.c',
   'chf-submission.c',
+  'tuning/chf-exchanges.c',
+  'tuning/chf-preferences.c',
+  'tuning/chf-tuning-options.c',
+  'tuning/chf-tuning-report.c',
+  'tuning/chf-tuning.c',
 )

@@ -106,6 +106,14 @@ static const ChfParam zero_intelligence_params[] = {
     {NULL},
 };
 
+static const ChfParam firm_params[] = {
+    OPENING_MARGIN_PARAM(0, NULL),
+    {"goodwill", N_("Goodwill"),
+     N_("The share of its opening margin that it concedes at a standstill"), CHF_PARAM_NUMBER, 0,
+     "0.1", 0, 1, 0.05, .offset = offsetof(Tactic, goodwill)},
+    {NULL},
+};
+
 static const ChfParam bluffer_params[] = {
     {"bluff", N_("Bluff"), N_("How far its claims are from the truth, as a share"),
      CHF_PARAM_NUMBER, 0, "0.1", 0, 0.9, 0.05, .offset = offsetof(Bluffer, bluff)},
@@ -126,6 +134,11 @@ static const ScriptedKind time_dependent_kind = {
 static const ScriptedKind tit_for_tat_kind = {
     {"tit-for-tat", N_("Tit-for-tat script"), tit_for_tat_params, sizeof(Tactic)},
     chf_tactic_tit_for_tat,
+};
+
+static const ScriptedKind firm_kind = {
+    {"standstill-breaker", N_("Standstill-breaking script"), firm_params, sizeof(Tactic)},
+    chf_tactic_hold_firm,
 };
 
 static const ScriptedKind splitting_kind = {
@@ -156,6 +169,7 @@ const ScriptedKind chf_equilibrium_kind = {
 const ChfAgentKind *const chf_bargaining_kinds[] = {
     &time_dependent_kind.kind,
     &tit_for_tat_kind.kind,
+    &firm_kind.kind,
     &splitting_kind.kind,
     &chf_zero_intelligence_kind.kind,
     &informed_kind.kind,

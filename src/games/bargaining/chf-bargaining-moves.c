@@ -132,6 +132,7 @@ typedef struct {
     const Record *record;
     const ChfValue *values; /* the run's */
     const ChfMoveSink *sink;
+    int language;
     gboolean in_rounds, damaged;
 } Reader;
 
@@ -184,22 +185,28 @@ static void hand_over(const ChfMove *bare, gpointer data) {
         remark_on(self, &notes, sells ? SELLER : BUYER, &list);
         move.remarks = list.remarks;
         move.n_remarks = list.length;
+        notes.language = self->language >= 0 ? self->language : notes.language;
         move.message = notes.line != NO_LINE ? chf_bargaining_words(&notes) : move.message;
     }
     self->sink->func(&move, self->sink->data);
 }
 
-gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
-                                   const ChfMoveSink *sink) {
+gboolean chf_bargaining_read_moves_in(const ChfCondition *condition, const ChfOutcome *outcome,
+                                      int language, const ChfMoveSink *sink) {
     if (condition->imported > 0) {
         return TRUE;
     }
     g_auto(Record) record = {0};
     ChfBlob rest;
-    Reader reader = {&record, outcome->values, sink, is_in_rounds(condition->rules)};
+    Reader reader = {&record, outcome->values, sink, language, is_in_rounds(condition->rules)};
     return read_head(condition->prepared, outcome, &record, &rest) &&
            chf_offers_read_moves(outcome, rest, &(ChfMoveSink){hand_over, &reader}) &&
            !reader.damaged;
+}
+
+gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
+                                   const ChfMoveSink *sink) {
+    return chf_bargaining_read_moves_in(condition, outcome, -1, sink);
 }
 
 char *chf_bargaining_narrate(const ChfMove *move) {

@@ -137,7 +137,13 @@ void chf_bargaining_clear_record(Record *record);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, chf_bargaining_clear_record)
 gboolean chf_bargaining_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
                                    const ChfMoveSink *sink);
+/* With the scripts' words in `language`, unless that is negative. */
+gboolean chf_bargaining_read_moves_in(const ChfCondition *condition, const ChfOutcome *outcome,
+                                      int language, const ChfMoveSink *sink);
 char *chf_bargaining_narrate(const ChfMove *move);
+
+/* chf-bargaining-teaching.c */
+extern const ChfTeaching chf_bargaining_teaching;
 
 /* chf-bargaining-view.c */
 ChfQuestion *chf_bargaining_ask(const Setup *setup, const Record *record, const ChfGroup *group,

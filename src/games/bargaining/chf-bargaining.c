@@ -66,6 +66,9 @@ static const ChfPreset presets[] = {
      N_("Chatterjee and Samuelson’s equilibrium, beside traders who bid their reserves")},
     {"cattle-human.json", N_("Cattle Trade with You"),
      N_("Take the buyer’s seat yourself, for a human baseline. It needs no model")},
+    {"cattle-demonstrations.json", N_("Cattle Trade, Demonstrations"),
+     N_("Scripts to fine-tune a language model on. Some break a standstill with a small "
+        "concession")},
     {"tools.json", N_("Cattle Trade with Tools"),
      N_("A scripted seller buys a market report, from exact to useless")},
     {"tools-models.json", N_("Cattle Trade with Tools and Models"),
@@ -90,6 +93,7 @@ const ChfGame chf_bargaining_game = {
     .templates = chf_bargaining_templates,
     .families = {&chf_offers_prompts, &chf_priors_prompts},
     .learning = &chf_bargaining_learning,
+    .teaching = &chf_bargaining_teaching,
     .contest = &chf_offers_contest,
     .importer = &chf_bargaining_importer,
     .ends = chf_offers_importable_ends,

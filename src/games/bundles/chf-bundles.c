@@ -1,5 +1,6 @@
 #include "games/bundles/chf-bundles.h"
 
+#include "core/chf-teaching.h"
 #include "games/bundles/chf-bundles-private.h"
 #include "games/offers/chf-offers-descriptors.h"
 #include "games/offers/chf-offers-tactics.h"
@@ -48,6 +49,8 @@ static const ChfPreset presets[] = {
     {NULL},
 };
 
+static const ChfTeaching teaching = {{COLUMN_SELLER_AGENT, COLUMN_BUYER_AGENT}};
+
 const ChfGame chf_bundles_game = {
     .key = "bundles",
     .label = N_("Bundles"),
@@ -60,6 +63,7 @@ const ChfGame chf_bundles_game = {
     .presets = presets,
     .templates = chf_bundles_templates,
     .families = {&chf_offers_prompts, &chf_priors_prompts},
+    .teaching = &teaching,
     .contest = &chf_offers_contest,
     .ends = chf_offers_ends,
     .columns = columns,

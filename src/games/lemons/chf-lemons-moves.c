@@ -308,8 +308,8 @@ static void take_head(Reader *self) {
         take_below(self, market->rules->probe ? market->listing[market->probed].n_values : 1);
 }
 
-gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
-                               const ChfMoveSink *sink) {
+gboolean chf_lemons_read_moves_in(const ChfCondition *condition, const ChfOutcome *outcome,
+                                  int language, const ChfMoveSink *sink) {
     if (condition->imported > 0) {
         return TRUE;
     }
@@ -319,6 +319,8 @@ gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *
     self.notes = notes;
     for (guint turn = 0; turn < self.n_turns && !self.damaged; turn++) {
         take_notes(&self, turn);
+        notes[turn].script.language =
+            language >= 0 ? (guint8)language : notes[turn].script.language;
     }
     if (self.damaged) {
         return FALSE;
@@ -335,6 +337,11 @@ gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *
         g_string_free(self.texts[i], TRUE);
     }
     return whole && !self.damaged;
+}
+
+gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
+                               const ChfMoveSink *sink) {
+    return chf_lemons_read_moves_in(condition, outcome, -1, sink);
 }
 
 char *chf_lemons_narrate(const ChfMove *move) {

@@ -57,7 +57,13 @@ extern const ChfColumn chf_lemons_move_columns[];
 void chf_lemons_write_moves(GByteArray *blob, const Record *record);
 gboolean chf_lemons_read_moves(const ChfCondition *condition, const ChfOutcome *outcome,
                                const ChfMoveSink *sink);
+/* With the scripts' words in `language`, unless that is negative. */
+gboolean chf_lemons_read_moves_in(const ChfCondition *condition, const ChfOutcome *outcome,
+                                  int language, const ChfMoveSink *sink);
 char *chf_lemons_narrate(const ChfMove *move);
+
+/* chf-lemons-teaching.c */
+extern const ChfTeaching chf_lemons_teaching;
 
 /* Appends "name=value", after "; " unless it is the first. */
 static inline GString *append_pair(GString *out, const char *name, const char *value) {

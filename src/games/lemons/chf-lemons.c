@@ -71,6 +71,7 @@ const ChfGame chf_lemons_game = {
     .templates = chf_lemons_templates,
     .families = {&chf_offers_prompts},
     .learning = &chf_lemons_learning,
+    .teaching = &chf_lemons_teaching,
     .contest = &chf_offers_contest,
     .importer = &chf_lemons_importer,
     .ends = chf_offers_importable_ends,

@@ -84,15 +84,23 @@ static Turn concede_to(const Position *position, double price, gboolean settles)
     return offer_or_accept(position, better_of(position->side, price, position->reserve));
 }
 
-/* Faratin, Sierra and Jennings's absolute tit for tat, which makes the first concession itself. */
-Turn chf_tactic_tit_for_tat(const Tactic *tactic, const Position *position, ChfStream stream) {
+/* It matches the other side's latest concession, unless it `volunteers` its goodwill. */
+static Turn reciprocate(const Tactic *tactic, const Position *position, gboolean volunteers) {
     double opening = price_with_margin(position, tactic->opening_margin);
     double towards = position->side == SELLER ? -1 : 1;
-    double concession = isnan(position->other_before)
-                            ? tactic->goodwill * fabs(opening - position->reserve)
-                            : fmax(0, towards * (position->other_before - position->other));
+    double concession = volunteers ? tactic->goodwill * fabs(opening - position->reserve)
+                                   : fmax(0, towards * (position->other_before - position->other));
     return concede_to(position,
                       isnan(position->own) ? opening : position->own + towards * concession, FALSE);
+}
+
+/* Faratin, Sierra and Jennings's absolute tit for tat, which makes the first concession itself. */
+Turn chf_tactic_tit_for_tat(const Tactic *tactic, const Position *position, ChfStream stream) {
+    return reciprocate(tactic, position, isnan(position->other_before));
+}
+
+Turn chf_tactic_hold_firm(const Tactic *tactic, const Position *position, ChfStream stream) {
+    return reciprocate(tactic, position, position->stands_still);
 }
 
 Turn chf_tactic_split_the_difference(const Tactic *tactic, const Position *position,
