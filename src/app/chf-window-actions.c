@@ -115,6 +115,10 @@ static void show_methods(GtkWidget *window, const char *action, GVariant *none) 
     chf_methods_dialog_show(window, CHF_WINDOW(window)->study);
 }
 
+static void export_tuning(GtkWidget *window, const char *action, GVariant *none) {
+    chf_tuning_dialog_show(window, CHF_WINDOW(window)->study);
+}
+
 static void export_all(GtkWidget *window, const char *action, GVariant *none) {
     chf_submission_dialog_show(window, CHF_WINDOW(window)->document);
 }
@@ -247,6 +251,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.import-results", NULL, import_results},
         {"win.export-design", NULL, export_design},
         {"win.export-all", NULL, export_all},
+        {"win.export-tuning", NULL, export_tuning},
         {"win.share", NULL, share},
         {"win.methods", NULL, show_methods},
         {"win.extend", NULL, extend},
@@ -281,6 +286,8 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.export-design", has_design);
     gtk_widget_action_set_enabled(window, "win.export-all", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.share", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.export-tuning",
+                                  study != NULL && chf_study_is_frozen(study));
     gtk_widget_action_set_enabled(window, "win.methods",
                                   study != NULL && study->experiment != NULL);
     gtk_widget_action_set_enabled(window, "win.extend",

@@ -82,6 +82,7 @@ app_sources = files(
   'paper/chf-extend-dialog.c',
   'paper/chf-methods-dialog.c',
   'paper/chf-submission-dialog.c',
+  'paper/chf-tuning-dialog.c',
   'prompts/chf-preview-pane.c',
   'prompts/chf-prompts-dialog.c',
   'prompts/chf-template-pane.c',

@@ -11,5 +11,8 @@ void chf_extend_dialog_show(GtkWidget *parent, ChfStudy *study);
 /* The study must have been run. */
 void chf_methods_dialog_show(GtkWidget *parent, ChfStudy *study);
 
+/* The study must have results. */
+void chf_tuning_dialog_show(GtkWidget *parent, ChfStudy *study);
+
 void chf_share_dialog_show(GtkWidget *parent, ChfDocument *document);
 void chf_submission_dialog_show(GtkWidget *parent, ChfDocument *document);
