@@ -31,7 +31,7 @@ static char *describe(const GPtrArray *leagues, gboolean stood_in) {
     GString *text = g_string_new(NULL);
     if (stood_in) {
         chf_prose_say(text, _("A simple script stands in for each model, person or learner that "
-                              "has yet to train, so this is no forecast of its rank."));
+                              "trains, so this is no forecast of its rank."));
     }
     chf_prose_say(text,
                   ngettext("%'ld scripted run per condition.", "%'ld scripted runs per condition.",

@@ -50,7 +50,7 @@ static void say_players(GString *text, const ChfResults *preview, const ChfDesig
                               "what a model will do."));
     }
     if (chf_plan_count_trainings(design).trainings > 0) {
-        chf_prose_say(text, _("A simple script stands in for each learner that has yet to train, "
+        chf_prose_say(text, _("A simple script stands in for each learner that trains, "
                               "so this is no forecast of what it will learn."));
     }
     if (twins != NULL) {
@@ -108,13 +108,13 @@ char *chf_preview_describe_training(const ChfDesign *design, double seconds) {
     }
     GString *text = g_string_new(NULL);
     g_string_printf(text,
-                    ngettext("First %'ld training, of %'ld games",
-                             "First %'ld trainings, of %'ld games in all", (gulong)plan.trainings),
+                    ngettext("%'ld training of %'ld games",
+                             "%'ld trainings, with %'ld games in all", (gulong)plan.trainings),
                     (long)plan.trainings, (long)plan.training_games);
     if (seconds > 0) {
         /* Games grow longer or shorter as the policies learn. */
         g_autofree char *time = chf_span_describe_time((ChfSpan){seconds * 0.7, seconds * 2});
-        g_string_append_printf(text, _(": about %s"), time);
+        g_string_append_printf(text, _("\nTime to train: %s"), time);
     }
     return g_string_free(text, FALSE);
 }
