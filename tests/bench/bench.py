@@ -19,8 +19,8 @@ sys.path.insert(0, str(HERE.parent))
 
 from stalls import measure_window  # noqa: E402
 from support.model_server import ModelServer  # noqa: E402
+from timing import BUILD, chaffer, run, timed  # noqa: E402
 
-BUILD = HERE.parents[1] / "build"
 REPEATS = 3
 GAMES = 1_000_000
 IN_FLIGHT, LATENCY_SECONDS, CALLS = 512, 0.2, 51_200
@@ -38,27 +38,9 @@ TRADES = [
 ]
 
 
-def timed(*command):
-    """The whole process's CPU seconds, its wall seconds and its output."""
-    before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    output = subprocess.run(list(map(str, command)), check=True, capture_output=True).stdout
-    after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - began
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall, output
-
-
-def chaffer(*arguments):
-    return timed(BUILD / "chaffer-cli", *arguments)
-
-
 def peer(script, *arguments):
     _, wall, output = timed(sys.executable, HERE / "peers" / f"{script}.py", *arguments)
     return {**json.loads(output), "process_s": wall}
-
-
-def run(design, project, *options):
-    Path(project).unlink(missing_ok=True)
-    Path("design.json").write_text(json.dumps(design))
-    return chaffer("run", project, "design.json", *options)
 
 
 def median_of(measure):

@@ -96,7 +96,7 @@ static void test_nothing_to_gain(void) {
 /* Against rock it learns paper, by which rock loses 1 and scissors would win 1. */
 static void test_gain_against_a_script(void) {
     Setup setup;
-    set_up(&setup, (Toy){.is_duel = TRUE, .has_script = TRUE, .prize = 1}, 2500, 1);
+    set_up(&setup, (Toy){.is_duel = TRUE, .has_script = TRUE, .prize = 1}, 10000, 1);
     setup.settings[0].response_games = 15000;
     g_autoptr(ChfTraining) training = train(&setup);
     g_assert_cmpfloat_with_epsilon(last_point(training)->payoff[0], 1, 0.03);
@@ -112,8 +112,8 @@ static void test_gain_is_a_lower_bound(void) {
     Setup setup;
     set_up(&setup, (Toy){.is_duel = TRUE, .prize = 1}, 0, 2);
     setup.settings[0].rounds = 1;
-    setup.settings[0].round_games = 2500;
-    setup.settings[1].round_games = 2500;
+    setup.settings[0].round_games = 10000;
+    setup.settings[1].round_games = 10000;
     setup.settings[0].response_games = 15000;
     g_autoptr(ChfTraining) training = train(&setup);
     for (int side = 0; side < CHF_N_SEATS; side++) {
@@ -239,7 +239,7 @@ static void test_damage(void) {
 }
 
 /* If this changes, raise METHOD_VERSION in chf-checkpoint.c. */
-#define DIGEST "0"
+#define DIGEST "409158c55d8ab3ae60c9de4b8e914719"
 
 static void test_every_processor(void) {
     if (g_test_subprocess()) {
