@@ -6,7 +6,7 @@ Imports and the scoring of the policy are not timed.
 
 Usage: bargain_sb3.py SETTINGS SEED GAMES..., where SETTINGS is a JSON object of PPO's arguments,
 with "envs", "hidden" and "anneal". It trains up to each number of games in turn, and prints a JSON
-line at each.
+line at each. One that anneals its rates starts again for each, as Chaffer does.
 """
 
 import os
@@ -150,18 +150,24 @@ def score(model):
     return earned / surplus
 
 
+def new_model(settings, seed):
+    arguments = dict(settings)
+    games, hidden = Cattle(arguments.pop("envs", 1), seed), arguments.pop("hidden", 0)
+    network = {"features_extractor_class": Trunk, "features_extractor_kwargs": {"hidden": hidden}}
+    network |= {"net_arch": []} if hidden else {}
+    model = PPO(MaskedPolicy, games, policy_kwargs=network, seed=seed, device="cpu", **arguments)
+    return model, model._setup_learn(sys.maxsize)[1]
+
+
 def main():
     settings, seed, marks = json.loads(sys.argv[1]), int(sys.argv[2]), map(int, sys.argv[3:])
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)
-    games = Cattle(settings.pop("envs", 1), seed)
-    hidden, anneals = settings.pop("hidden", 0), settings.pop("anneal", False)
-    network = {"features_extractor_class": Trunk, "features_extractor_kwargs": {"hidden": hidden}}
-    network |= {"net_arch": []} if hidden else {}
-    model = PPO(MaskedPolicy, games, policy_kwargs=network, seed=seed, device="cpu", **settings)
-    untrained, seconds = score(model), 0
-    _, callback = model._setup_learn(sys.maxsize)
+    anneals, model = settings.pop("anneal", False), None
     for mark in marks:
+        if anneals or model is None:
+            model, callback = new_model(settings, seed)
+            games, untrained, seconds = model.env, score(model), 0
         began = time.process_time()
         # PPO.learn()'s own loop, but counted in games.
         while games.games < mark:
