@@ -2,6 +2,7 @@
 
 #include "analysis/chf-twin-source.h"
 #include "analysis/chf-twin-trial.h"
+#include "core/chf-agent-label.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
 #include "core/chf-model.h"
@@ -119,21 +120,10 @@ static ChfDecisions *decisions_at(ChfFittedTwin *twin, double temperature) {
     return fit.decisions;
 }
 
-static guint find_group(const ChfCondition *condition, const char *agent) {
-    gsize length = strcspn(agent, "#");
-    guint place = 0;
-    while (place + 1 < condition->n_groups &&
-           (strncmp(condition->groups[place].name, agent, length) != 0 ||
-            condition->groups[place].name[length] != '\0')) {
-        place++;
-    }
-    return place;
-}
-
 static void on_decision(const ChfDecision *decision, gpointer data) {
     Harvest *harvest = data;
     const ChfCondition *condition = harvest->trial->condition;
-    guint group = find_group(condition, decision->agent);
+    guint group = chf_agent_label_group(condition, decision->agent);
     ChfFittedTwin *twin = harvest->trial->twins[group];
     if (twin == NULL) {
         return;

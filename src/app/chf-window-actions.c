@@ -1,9 +1,11 @@
 /* The window's commands, which its buttons, menu and shortcuts share. */
+#include "analysis/chf-trained-policies.h"
 #include "app/chf-window-private.h"
 #include "app/import/chf-import-dialog.h"
 #include "app/model/chf-draft.h"
 #include "app/model/chf-job.h"
 #include "app/paper/chf-paper-dialogs.h"
+#include "app/policies/chf-policy-dialogs.h"
 #include "app/results/chf-export.h"
 #include "app/twins/chf-twin-dialog.h"
 #include "app/welcome/chf-preset-list.h"
@@ -134,12 +136,16 @@ static void duplicate(GtkWidget *window, const char *action, GVariant *none) {
     add_study(self, draft);
 }
 
-static void add_twin_study(GtkWidget *window, JsonObject *design) {
+static void add_made_study(GtkWidget *window, JsonObject *design) {
     add_study(CHF_WINDOW(window), design);
 }
 
 static void fit_twin(GtkWidget *window, const char *action, GVariant *none) {
-    chf_twin_dialog_show(window, CHF_WINDOW(window)->study, add_twin_study);
+    chf_twin_dialog_show(window, CHF_WINDOW(window)->study, add_made_study);
+}
+
+static void use_policies(GtkWidget *window, const char *action, GVariant *none) {
+    chf_trained_dialog_show(window, CHF_WINDOW(window)->study, add_made_study);
 }
 
 static void delete_confirmed(const char *none, gpointer window) {
@@ -257,6 +263,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.extend", NULL, extend},
         {"win.duplicate", NULL, duplicate},
         {"win.fit-twin", NULL, fit_twin},
+        {"win.use-policies", NULL, use_policies},
         {"win.delete", NULL, delete_study},
         {"win.undo", NULL, undo},
         {"win.redo", NULL, undo},
@@ -296,6 +303,9 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.fit-twin",
                                   study != NULL && study->game->twinning != NULL &&
                                       chf_study_is_frozen(study));
+    gtk_widget_action_set_enabled(window, "win.use-policies",
+                                  study != NULL && chf_study_is_frozen(study) &&
+                                      chf_trained_any(study->experiment->design, CHF_NO_SIDE));
     gtk_widget_action_set_enabled(window, "win.delete",
                                   at_rest && chf_study_running_grading(study) == NULL);
     gtk_widget_action_set_enabled(window, "win.undo", at_rest && study->undo->len > 0);

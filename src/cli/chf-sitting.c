@@ -42,9 +42,14 @@ void chf_sitting_clear(ChfSitting *self) {
     g_strfreev(self->key_options);
 }
 
+gboolean chf_jobs_check(int jobs, GError **error) {
+    return (jobs >= 1 && jobs <= MAX_JOBS) ||
+           chf_refuse(error, _("--jobs must be from 1 to %d"), MAX_JOBS);
+}
+
 gboolean chf_sitting_begin(ChfSitting *self, GError **error) {
-    if (self->jobs < 1 || self->jobs > MAX_JOBS) {
-        return chf_refuse(error, _("--jobs must be from 1 to %d"), MAX_JOBS);
+    if (!chf_jobs_check(self->jobs, error)) {
+        return FALSE;
     }
     pause_on_signals();
     return chf_key_env_read(self->key_options, self->variables, error);

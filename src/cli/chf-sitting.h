@@ -16,6 +16,7 @@ void chf_sitting_clear(ChfSitting *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfSitting, chf_sitting_clear)
 
 GOptionEntry chf_jobs_option(int *jobs);
+gboolean chf_jobs_check(int jobs, GError **error);
 GOptionEntry chf_new_model_option(gboolean *accept);
 
 #define CHF_SITTING_OPTIONS(sitting)                                                               \

@@ -9,6 +9,7 @@ cli_sources = files(
   'chf-cli-model.c',
   'chf-cli-paper.c',
   'chf-cli-pass.c',
+  'chf-cli-policy.c',
   'chf-cli-preview.c',
   'chf-cli-read.c',
   'chf-cli-run-chart.c',

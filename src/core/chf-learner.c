@@ -81,7 +81,7 @@ static const char *idle_hidden_units(const ChfCondition *condition, const ChfGro
 
 static const ChfParam learner_params[] = {
     {"policy", N_("Policy"),
-     N_("One that was imitated or trained before, to start from or to play"), CHF_PARAM_OBJECT,
+     N_("One that was imitated or trained before, to start from or to play"), CHF_PARAM_POLICY,
      CHF_PARAM_OPTIONAL, "null", .offset = offsetof(ChfLearnerAgent, policy)},
     {"training_games", N_("Training games"),
      N_("Played before the runs, by each policy. With 0 it plays its policy as it is"),

@@ -32,6 +32,27 @@ gboolean chf_policy_file_write(JsonObject *set, const char *path, GError **error
 /* `key` is the setting's path, and `factor` that of the factor which sets it, or NULL. */
 typedef gboolean (*Visit)(JsonNode *value, const char *key, const char *factor, gpointer data);
 
+/* `value` stands at `key`, which may be a policy, a whole group or all of them. */
+static gboolean visit_setting(JsonNode *value, const char *key, const char *factor, Visit visit,
+                              gpointer data) {
+    g_auto(GStrv) parts = g_strsplit(key, ".", 3);
+    if (value == NULL || g_strcmp0(parts[0], "agents") != 0) {
+        return TRUE;
+    }
+    if (g_strv_length(parts) == 3) {
+        return !g_str_equal(parts[2], "policy") || visit(value, key, factor, data);
+    }
+    if (JSON_NODE_HOLDS_OBJECT(value)) {
+        CHF_JSON_FOREACH(json_node_get_object(value), name, member) {
+            g_autofree char *inner = chf_path_join(key, name);
+            if (!visit_setting(member, inner, factor, visit, data)) {
+                return FALSE;
+            }
+        }
+    }
+    return TRUE;
+}
+
 static gboolean visit_levels(const char *name, JsonObject *levels, Visit visit, gpointer data) {
     g_autofree char *factor = chf_path_join("vary", name);
     CHF_JSON_FOREACH(levels, level, changes) {
@@ -39,8 +60,7 @@ static gboolean visit_levels(const char *name, JsonObject *levels, Visit visit, 
             continue;
         }
         CHF_JSON_FOREACH(json_node_get_object(changes), key, value) {
-            if (g_str_has_prefix(key, "agents.") && g_str_has_suffix(key, ".policy") &&
-                !visit(value, key, factor, data)) {
+            if (!visit_setting(value, key, factor, visit, data)) {
                 return FALSE;
             }
         }
@@ -49,15 +69,8 @@ static gboolean visit_levels(const char *name, JsonObject *levels, Visit visit, 
 }
 
 static gboolean visit_policies(JsonObject *design, Visit visit, gpointer data) {
-    JsonObject *agents = chf_json_as_object(chf_json_at(design, "agents"));
-    if (agents != NULL) {
-        CHF_JSON_FOREACH(agents, name, group) {
-            JsonNode *value = chf_json_at(chf_json_as_object(group), "policy");
-            g_autofree char *key = g_strconcat("agents.", name, ".policy", NULL);
-            if (value != NULL && !visit(value, key, NULL, data)) {
-                return FALSE;
-            }
-        }
+    if (!visit_setting(chf_json_at(design, "agents"), "agents", NULL, visit, data)) {
+        return FALSE;
     }
     JsonObject *vary = chf_json_as_object(chf_json_at(design, "vary"));
     if (vary != NULL) {

@@ -9,6 +9,8 @@
 
 #define CHECKSUM_DIGITS 16
 #define MAX_STAGES 1000
+/* So that a set fits into a design file. */
+#define MAX_WEIGHTS 700000
 
 #define COUNT(key)                                                                                 \
     { key, .type = CHF_PARAM_INTEGER, .max = 0x1p53 }
@@ -25,6 +27,7 @@ static const ChfParam trained_members[] = {
     {"experiment", .type = CHF_PARAM_TEXT},
     {"condition", .type = CHF_PARAM_TEXT},
     {"opponent", .type = CHF_PARAM_TEXT},
+    {"self_play", .type = CHF_PARAM_BOOLEAN},
     COUNT("games"),
     COUNT("adversarial_rounds"),
     {NULL},
@@ -97,6 +100,14 @@ static gboolean check_history(JsonObject *set, const char *path, GError **error)
     return history != NULL;
 }
 
+gboolean chf_policy_set_check_size(gsize n_weights, const char *path, GError **error) {
+    return n_weights <= MAX_WEIGHTS ||
+           chf_refuse_key(error, path,
+                          _("a set can have 700,000 weights, and these have %'zu; use fewer "
+                            "policies or hidden units"),
+                          n_weights);
+}
+
 static gboolean check_policies(JsonObject *set, const char *path, GError **error) {
     JsonArray *policies = check_list(set, "policies", CHF_POLICY_SET_MAX_POLICIES, path, error);
     g_autofree char *inner = chf_path_join(path, "policies");
@@ -108,9 +119,7 @@ static gboolean check_policies(JsonObject *set, const char *path, GError **error
         }
         n_weights += strlen(text_of(policy, "weights")) / 4 * 3 / sizeof(float);
     }
-    return policies != NULL &&
-           (n_weights <= CHF_POLICY_SET_MAX_WEIGHTS ||
-            chf_refuse_key(error, inner, _("they can have 700,000 weights in all, at most")));
+    return policies != NULL && chf_policy_set_check_size(n_weights, inner, error);
 }
 
 gboolean chf_policy_set_check(JsonNode *value, const char *path, GError **error) {
@@ -188,8 +197,11 @@ static void describe_training(GString *text, JsonObject *stage) {
                                  ? g_strdup_printf(_("“%s” (%s)"), text_of(stage, "experiment"),
                                                    text_of(stage, "condition"))
                                  : g_strdup_printf(_("“%s”"), text_of(stage, "experiment"));
-    g_string_append_printf(text, _(" Trained in %s for %'.0f games against %s."), where,
-                           number_of(stage, "games"), text_of(stage, "opponent"));
+    g_string_append_printf(text,
+                           json_object_get_boolean_member(stage, "self_play")
+                               ? _(" Trained in %s for %'.0f games of self-play with %s.")
+                               : _(" Trained in %s for %'.0f games against %s."),
+                           where, number_of(stage, "games"), text_of(stage, "opponent"));
     if (number_of(stage, "adversarial_rounds") > 0) {
         g_string_append_printf(text, _(" Adversarial rounds: %.0f."),
                                number_of(stage, "adversarial_rounds"));

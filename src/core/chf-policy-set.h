@@ -5,11 +5,12 @@
 #include "core/chf-json.h"
 
 #define CHF_POLICY_SET_MAX_POLICIES 100
-/* So that a set fits into a design file. */
-#define CHF_POLICY_SET_MAX_WEIGHTS 700000
 
 /* Checks all but the weights themselves. The rest of these need a set that has passed. */
 gboolean chf_policy_set_check(JsonNode *value, const char *path, GError **error);
+
+/* Refuses more weights than a set can hold. */
+gboolean chf_policy_set_check_size(gsize n_weights, const char *path, GError **error);
 
 guint chf_policy_set_count(JsonObject *set);
 

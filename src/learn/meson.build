@@ -2,6 +2,7 @@ learn_sources = files(
   'chf-adam.c',
   'chf-backprop.c',
   'chf-checkpoint.c',
+  'chf-imitation.c',
   'chf-kernels-avx2.c',
   'chf-kernels-avx512.c',
   'chf-kernels-portable.c',

@@ -130,7 +130,7 @@ static GtkWidget *new_setting_row(Level *level, const char *level_name, const ch
     ChfRuleContext context = {draft, level->dialog->old_name, level->changes};
     GtkWidget *editor = chf_editor_new(
         &(ChfEditorSpec){param, value, name, level->dialog->models, level->dialog->prompt_sets,
-                         &context, .studies = level->dialog->study->siblings},
+                         &context, .studies = level->dialog->study->siblings, .path = path},
         (ChfEdit){set_cell, new_cell(level, path), free_cell, apply_cell});
     (chf_editor_is_wide(param) ? chf_setting_row_add_below : chf_setting_row_add)(row, editor);
     chf_ui_on_click(

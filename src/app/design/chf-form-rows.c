@@ -101,10 +101,10 @@ static gboolean fill_row(ChfSetting *setting) {
         add_levels(setting, levels);
     } else {
         GtkWidget *editor = chf_editor_new(
-            &(ChfEditorSpec){param, chf_json_at(draft, setting->path), name, form->models,
-                             form->prompt_sets, &(ChfRuleContext){draft},
-                             setting->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
-                             .parts_have_rows = TRUE, .studies = form->study->siblings},
+            &(ChfEditorSpec){
+                param, chf_json_at(draft, setting->path), name, form->models, form->prompt_sets,
+                &(ChfRuleContext){draft}, setting->frozen && !(param->flags & CHF_PARAM_UNFROZEN),
+                .parts_have_rows = TRUE, .studies = form->study->siblings, .path = setting->path},
             (ChfEdit){set_value, setting, .apply = apply_value});
         setting->editor = editor;
         gboolean below = chf_editor_has_dialog(param) ||

@@ -25,6 +25,7 @@ typedef struct {
     gboolean frozen;          /* it can be read, but not changed */
     gboolean parts_have_rows; /* the form shows a network's settings itself */
     GListModel *studies;      /* the project's, whose twins a CHF_PARAM_TWIN can be */
+    const char *path;         /* in the design; needed by a CHF_PARAM_POLICY */
 } ChfEditorSpec;
 
 GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
@@ -59,6 +60,7 @@ GtkWidget *chf_number_entry_new(const ChfEditorSpec *spec, ChfEdit edit);
 /* Shows a number in one of these or a slider editor, which does not pass it on. NAN empties it. */
 void chf_number_editor_show(GtkWidget *editor, double value);
 GtkWidget *chf_twin_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
+GtkWidget *chf_policy_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_slider_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_distribution_editor_new(const ChfEditorSpec *spec, ChfEdit edit);

@@ -148,12 +148,21 @@ void chf_export_comparisons(GtkWidget *parent, const char *project, const char *
     ask_for_format(export, chf_tables);
 }
 
+static void export_json(Export *export, const char *title, JsonObject *json) {
+    g_autofree char *text = chf_json_object_text(json, CHF_JSON_PRETTY);
+    export->text = g_strconcat(text, "\n", NULL);
+    ask_for_path(export, title, "json");
+}
+
+void chf_export_policies(GtkWidget *parent, const char *project, JsonObject *set) {
+    g_autofree char *name =
+        g_strconcat(json_object_get_string_member(set, "role"), "-policy", NULL);
+    export_json(export_new(parent, project, name), _("Save Policies"), set);
+}
+
 void chf_export_design(GtkWidget *parent, ChfStudy *study) {
     /* Edits that the results cannot take must not pass for the design behind them. */
     gboolean astray = chf_study_is_frozen(study) && study->design == NULL;
-    g_autofree char *text = chf_json_object_text(
-        astray ? study->experiment->design->json : study->draft, CHF_JSON_PRETTY);
-    Export *export = export_new(parent, study->path, study->name);
-    export->text = g_strconcat(text, "\n", NULL);
-    ask_for_path(export, _("Export Design"), "json");
+    export_json(export_new(parent, study->path, study->name), _("Export Design"),
+                astray ? study->experiment->design->json : study->draft);
 }

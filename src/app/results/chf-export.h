@@ -16,4 +16,5 @@ void chf_export_twin_table(GtkWidget *parent, const char *project, const char *n
                            ChfFitting *fitting, guint table);
 void chf_export_comparisons(GtkWidget *parent, const char *project, const char *name,
                             ChfComparisons *comparisons);
+void chf_export_policies(GtkWidget *parent, const char *project, JsonObject *set);
 void chf_export_design(GtkWidget *parent, ChfStudy *study);

@@ -2,6 +2,7 @@
 
 #include "analysis/chf-quality-text.h"
 #include "analysis/chf-scope.h"
+#include "analysis/chf-trained-policies.h"
 #include "analysis/chf-twin-source.h"
 #include "app/widgets/chf-ui.h"
 #include "app/widgets/chf-wrap-box.h"
@@ -24,6 +25,7 @@ static const char tournament_section[] = N_("Tournament");
 struct _ChfSectionBar {
     GtkBox parent_instance;
     GtkWidget *sections, *pane_box, *verdict_box, *verdict_icon, *verdict, *twin_button;
+    GtkWidget *policies_button;
     GtkToggleButton *pane_buttons[N_PANES];
 
     const char *section; /* on show, or last on show */
@@ -152,6 +154,7 @@ void chf_section_bar_offer(ChfSectionBar *self, const ChfDesign *design) {
     gtk_widget_set_visible(self->twin_button,
                            design->game->twinning != NULL &&
                                (self->has_models || chf_twin_source_check(design, NULL)));
+    gtk_widget_set_visible(self->policies_button, chf_trained_any(design, CHF_NO_SIDE));
     chf_section_bar_show_verdict(self, NULL);
 }
 
@@ -217,6 +220,10 @@ static void chf_section_bar_init(ChfSectionBar *self) {
         actions, _("Fit Twin…"),
         _("Fit a script to these agents’ decisions, to play large populations at no cost"),
         "win.fit-twin");
+    self->policies_button =
+        add_action(actions, _("Use Policies…"),
+                   _("Have the trained policies face a model, a person or a script, or save them"),
+                   "win.use-policies");
     add_action(actions, _("New Chart"), _("Chart any metric against any factor"),
                "results.new-chart");
     add_action(actions, _("Export All…"),
