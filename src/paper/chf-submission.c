@@ -3,8 +3,10 @@
 #include "analysis/chf-comparison-csv.h"
 #include "analysis/chf-latex-tables.h"
 #include "analysis/chf-table-list.h"
+#include "analysis/chf-trained-policies.h"
 #include "analysis/chf-transcript-export.h"
 #include "charts/chf-gallery.h"
+#include "core/chf-error.h"
 #include "core/chf-file-name.h"
 #include "paper/chf-folder.h"
 #include "paper/chf-methods.h"
@@ -89,6 +91,35 @@ static gboolean write_designs(const Writing *self, GError **error) {
         going =
             write_json(self, name, pass->json, error) &&
             (pass->scorer != CHF_SCORER_JUDGE || write_prompts(self, pass->scoring, prefix, error));
+    }
+    return going;
+}
+
+static gboolean write_policy_set(const Writing *self, ChfTrained trained, GError **error) {
+    const ChfDesign *design = self->experiment->design;
+    guint cell = 0;
+    g_ptr_array_find(design->conditions, trained.condition, &cell);
+    g_autofree char *name = g_strdup_printf("policies/%u-%s.json", cell + 1,
+                                            design->game->roles[trained.group->role].key);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(JsonObject) set =
+        chf_trained_policies(self->record, self->experiment, trained, &failure);
+    if (g_error_matches(failure, CHF_ERROR, CHF_ERROR_INPUT)) {
+        g_string_append_printf(self->omissions, _("- %s/%s: %s\n"), self->home, name,
+                               failure->message);
+        return TRUE;
+    }
+    if (set == NULL) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+    }
+    return set != NULL && write_json(self, name, set, error);
+}
+
+static gboolean write_policies(const Writing *self, GError **error) {
+    g_autoptr(GArray) trained = chf_trained_list(self->experiment->design, CHF_NO_SIDE);
+    gboolean going = TRUE;
+    for (guint i = 0; going && i < trained->len; i++) {
+        going = write_policy_set(self, g_array_index(trained, ChfTrained, i), error);
     }
     return going;
 }
@@ -215,8 +246,9 @@ static gboolean write_experiment(Writing *self, gint64 id, guint number, GError 
                            experiment->design->name);
     gboolean written = write_text(self, "methods.txt",
                                   chf_methods_write(self->record, experiment, error), error) &&
-                       write_designs(self, error) && write_tables(self, error) &&
-                       write_transcripts(self, error) && write_figures(self, error);
+                       write_designs(self, error) && write_policies(self, error) &&
+                       write_tables(self, error) && write_transcripts(self, error) &&
+                       write_figures(self, error);
     if (!written) {
         g_prefix_error(error, "%s: ", experiment->design->name);
     }
@@ -242,6 +274,7 @@ static gboolean write_readme(const Writing *self, GError **error) {
           "- figures/: each chart as PDF and PNG, with the data that it plots and a draft caption\n"
           "- data/: tidy CSV, whose columns codebook.csv explains, and transcripts as JSON Lines\n"
           "- tables/: LaTeX\n"
+          "- policies/: where learners trained, their policies, by condition and role\n"
           "- starred.md: the runs that have a star, if any do\n"
           "- prompts/: where models played, the templates and each group’s first request\n"));
     if (self->omissions->len > 0) {

@@ -3,11 +3,12 @@
 import signal
 import sqlite3
 import struct
+import subprocess
 import time
 
 import pytest
 from support.cli import BAD_INPUT, FAILED, PAUSED, finish, read_csv
-from support.designs import bargaining, lemons
+from support.designs import bargaining, lemons, model_bargaining
 from support.programs import PATIENCE_SECONDS
 from support.tables import cells, column, grouped
 
@@ -157,11 +158,29 @@ def test_a_shared_copy_has_the_trainings_of_its_own_experiments(cli):
 
 
 @pytest.mark.slow
-def test_export_all_has_the_table_and_the_policies(cli):
+def test_export_all_has_the_table_and_the_policies(cli, server):
     cli.run(against_a_script())
     cli("export-all", cli.project, "out")
     home = cli.folder / "out/1-cattle"
     assert read_csv((home / "data/training.csv").read_bytes()) == cli.table("training")
+
+    # The file plays as the experiment's policies did, against a script, a model or a person.
+    stored = {"kind": "learner", "training_games": 0}
+    stored["policy"] = str(home / "policies/1-seller.json")
+    trained = cli.results()
+    cli.run(against_a_script(name="again", agents={"seller": stored, "buyer": {}}))
+    assert cli.results() == trained
+    agents = {"seller": stored, "buyer": {"kind": "llm"}}
+    cli.run(model_bargaining(server, name="model", agents=agents))
+    assert "without training" in cli.methods()
+    assert "You are the buyer" in cli("preview", cli.design_file).output.decode()
+    agents["buyer"] = {"kind": "human"}
+    design = bargaining(name="person", replications=1, agents=agents)
+    seat = cli.start_run(design, "--play", stdin=subprocess.PIPE)
+    seat.stdin.write(b"accept\n\n")
+    finish(seat)
+    assert cells(cli.table("runs"), "end", "played_by") == [("deal", "human-and-learner")]
+    cli.verify()
 
 
 def test_there_is_no_table_where_nobody_trains(cli):
