@@ -29,95 +29,90 @@ gboolean chf_policy_file_write(JsonObject *set, const char *path, GError **error
     return chf_whole_file_write(path, write_set, set, error);
 }
 
-/* `key` is the setting's path, and `factor` that of the factor which sets it, or NULL. */
-typedef gboolean (*Visit)(JsonNode *value, const char *key, const char *factor, gpointer data);
+/* Where a `policy` stands. */
+typedef struct {
+    JsonObject *owner;
+    char *member;
+    char *blamed; /* its own path, or that of the factor which sets it */
+} Site;
 
-/* `value` stands at `key`, which may be a policy, a whole group or all of them. */
-static gboolean visit_setting(JsonNode *value, const char *key, const char *factor, Visit visit,
-                              gpointer data) {
-    g_auto(GStrv) parts = g_strsplit(key, ".", 3);
-    if (value == NULL || g_strcmp0(parts[0], "agents") != 0) {
-        return TRUE;
-    }
-    if (g_strv_length(parts) == 3) {
-        return !g_str_equal(parts[2], "policy") || visit(value, key, factor, data);
-    }
-    if (JSON_NODE_HOLDS_OBJECT(value)) {
-        CHF_JSON_FOREACH(json_node_get_object(value), name, member) {
-            g_autofree char *inner = chf_path_join(key, name);
-            if (!visit_setting(member, inner, factor, visit, data)) {
-                return FALSE;
-            }
-        }
-    }
-    return TRUE;
+static void clear_site(gpointer data) {
+    g_free(((Site *)data)->member);
+    g_free(((Site *)data)->blamed);
 }
 
-static gboolean visit_levels(const char *name, JsonObject *levels, Visit visit, gpointer data) {
+/* The member is the setting at `key`, which may be a policy, a whole group or all of them. */
+static void find_in_setting(JsonObject *owner, const char *member, const char *key,
+                            const char *factor, GArray *sites) {
+    g_auto(GStrv) parts = g_strsplit(key, ".", 3);
+    JsonObject *inner = chf_json_as_object(json_object_get_member(owner, member));
+    if (g_strcmp0(parts[0], "agents") != 0) {
+        return;
+    }
+    if (g_strv_length(parts) < 3 && inner != NULL) {
+        CHF_JSON_FOREACH(inner, name, value) {
+            g_autofree char *path = chf_path_join(key, name);
+            find_in_setting(inner, name, path, factor, sites);
+        }
+    } else if (g_strv_length(parts) == 3 && g_str_equal(parts[2], "policy")) {
+        Site site = {owner, g_strdup(member), g_strdup(factor != NULL ? factor : key)};
+        g_array_append_val(sites, site);
+    }
+}
+
+static void find_in_levels(const char *name, JsonObject *levels, GArray *sites) {
     g_autofree char *factor = chf_path_join("vary", name);
     CHF_JSON_FOREACH(levels, level, changes) {
-        if (!JSON_NODE_HOLDS_OBJECT(changes)) {
-            continue;
-        }
-        CHF_JSON_FOREACH(json_node_get_object(changes), key, value) {
-            if (!visit_setting(value, key, factor, visit, data)) {
-                return FALSE;
+        if (JSON_NODE_HOLDS_OBJECT(changes)) {
+            CHF_JSON_FOREACH(json_node_get_object(changes), key, value) {
+                find_in_setting(json_node_get_object(changes), key, key, factor, sites);
             }
         }
     }
-    return TRUE;
 }
 
-static gboolean visit_policies(JsonObject *design, Visit visit, gpointer data) {
-    if (!visit_setting(chf_json_at(design, "agents"), "agents", NULL, visit, data)) {
-        return FALSE;
-    }
+static GArray *find_sites(JsonObject *design) {
+    GArray *sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    g_array_set_clear_func(sites, clear_site);
+    find_in_setting(design, "agents", "agents", NULL, sites);
     JsonObject *vary = chf_json_as_object(chf_json_at(design, "vary"));
     if (vary != NULL) {
         CHF_JSON_FOREACH(vary, name, factor) {
             JsonObject *levels =
                 chf_json_as_object(chf_json_at(chf_json_as_object(factor), "levels"));
-            if (levels != NULL && !visit_levels(name, levels, visit, data)) {
-                return FALSE;
+            if (levels != NULL) {
+                find_in_levels(name, levels, sites);
             }
         }
     }
-    return TRUE;
-}
-
-static gboolean add_to_list(JsonNode *value, const char *key, const char *factor, gpointer list) {
-    g_ptr_array_add(list, value);
-    return TRUE;
+    return sites;
 }
 
 GPtrArray *chf_design_list_policies(JsonObject *design) {
+    g_autoptr(GArray) sites = find_sites(design);
     GPtrArray *list = g_ptr_array_new();
-    visit_policies(design, add_to_list, list);
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = &g_array_index(sites, Site, i);
+        g_ptr_array_add(list, json_object_get_member(site->owner, site->member));
+    }
     return list;
 }
 
-typedef struct {
-    const char *folder;
-    GError **error;
-} Embedding;
-
-static gboolean embed(JsonNode *value, const char *key, const char *factor, gpointer data) {
-    const Embedding *embedding = data;
-    const char *given = chf_json_as_string(value);
-    if (given == NULL) {
-        return TRUE;
-    }
-    g_autofree char *path = g_canonicalize_filename(given, embedding->folder);
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(JsonObject) set = chf_policy_file_read(path, &failure);
-    if (set == NULL) {
-        return chf_refuse_key(embedding->error, factor != NULL ? factor : key, _("%s: %s"), given,
-                              failure->message);
-    }
-    json_node_init_object(value, set);
-    return TRUE;
-}
-
 gboolean chf_design_embed_policies(JsonObject *design, const char *folder, GError **error) {
-    return visit_policies(design, embed, &(Embedding){folder, error});
+    g_autoptr(GArray) sites = find_sites(design);
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = &g_array_index(sites, Site, i);
+        const char *given = chf_json_as_string(json_object_get_member(site->owner, site->member));
+        if (given == NULL) {
+            continue;
+        }
+        g_autofree char *path = g_canonicalize_filename(given, folder);
+        g_autoptr(GError) failure = NULL;
+        JsonObject *set = chf_policy_file_read(path, &failure);
+        if (set == NULL) {
+            return chf_refuse_key(error, site->blamed, _("%s: %s"), given, failure->message);
+        }
+        json_object_set_object_member(site->owner, site->member, set);
+    }
+    return TRUE;
 }
