@@ -42,9 +42,11 @@
     <file>presets/double-auction-adaptive.json</file>
     <file>presets/double-auction-models.json</file>
     <file>presets/double-auction.json</file>
+    <file>presets/lemons-arms-race.json</file>
     <file>presets/lemons-human.json</file>
     <file>presets/lemons-inspection.json</file>
     <file>presets/lemons-instructions.json</file>
+    <file>presets/lemons-lie-cost.json</file>
     <file>presets/lemons-models.json</file>
     <file>presets/lemons-penalty.json</file>
     <file>presets/lemons-priors.json</file>

@@ -4,7 +4,27 @@
 
 #include <glib/gi18n.h>
 
+static double penalty_of(const ChfCondition *condition) {
+    return ((const Rules *)condition->rules)->lie_penalty;
+}
+
+static const char *why_no_trend(const ChfCondition *condition) {
+    gboolean heeds = FALSE;
+    for (const ChfGroup *group = condition->groups; group < condition->groups + condition->n_groups;
+         group++) {
+        heeds |= group->role == SELLER && group->count > 0 && !is_script(group);
+    }
+    return !heeds ? N_("only scripts sell, and they ignore penalties")
+           : condition->game->strata(condition) != NULL ? N_("the runs are stratified")
+                                                        : NULL;
+}
+
 const ChfChartRecipe chf_lemons_charts[] = {
+    {"lies-vs-penalty", N_("Lies against their penalty"), CHF_CHART_TREND,
+     .x_label = N_("Penalty for each false claim"), .y_label = N_("Faults denied"), .share = TRUE,
+     .note = N_("Of all the cars’ faults."), .metric = "lie_rate", .section = N_("Honesty"),
+     .why_not = why_no_trend, .x_of = penalty_of,
+     .unvaried = N_("no factor changes the lie penalty")},
     {"trade-by-type", N_("Which cars trade"), CHF_CHART_BARS, .x_label = N_("True type"),
      .y_label = N_("Deal rate"), .share = TRUE, .note = N_("All games."),
      .metric = "deal_rate_by_type", .section = N_("Market")},
