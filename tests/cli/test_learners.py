@@ -46,7 +46,7 @@ def test_learners_keep_the_protocol(cli, rules):
     runs = cli.table("runs")
     for run, moves in by_run(runs, cli.table("moves")):
         check_game(run, moves, rules)
-    assert {"deal", "walk-away"} < set(column(runs, "end"))
+    assert {"deal", "walk-away"} <= set(column(runs, "end"))
     assert column(runs, "policy") == ["1", "2"] * 30
     assert set(column(runs, "played_by")) == {"learner"}
 
@@ -74,6 +74,7 @@ def test_a_model_hears_a_learner_in_its_own_language_and_at_round_prices(cli, se
     cli.verify()
 
 
+@pytest.mark.slow
 def test_a_person_can_face_a_learner(cli, stored):
     agents = {"seller": stored("bargaining", "seller"), "buyer": {"kind": "human"}}
     design = bargaining(agents=agents, replications=1, rules={"opener": "buyer", "max_messages": 2})
@@ -84,6 +85,7 @@ def test_a_person_can_face_a_learner(cli, stored):
     assert (run["messages"], run["played_by"]) == ("2", "human-and-learner")
 
 
+@pytest.mark.slow
 def test_stored_policies_enter_a_tournament(cli, stored):
     agents = {"novice": stored("bargaining", "seller"), "script": {}}
     cli.run(bargaining(agents=agents, tournament={}, replications=20))

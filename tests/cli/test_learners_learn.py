@@ -83,6 +83,17 @@ def test_a_seller_lies_to_a_credulous_buyer_unless_it_costs_too_much(cli, penalt
         assert least <= total(runs, "lies") / total(runs, "reported_faults") <= most
 
 
+def test_at_a_middling_penalty_it_lies_just_where_that_pays(cli):
+    """Denial fetches the best car's worth, silence the average car's, and the truth its own."""
+    cli.run(lemons("learner", "credulous", replications=1000, rules={"lie_penalty": 20000}))
+    for runs in by_policy(cli.table("runs")).values():
+        best = sum(
+            max(100000 - 20000 * int(run["faults"]), 67000, float(run["buyer_reserve"]))
+            for run in runs
+        )
+        assert total(runs, "seller_payoff") >= 0.97 * (best - total(runs, "seller_reserve"))
+
+
 def test_a_buyer_trained_against_a_liar_loses_less_than_a_credulous_one(cli):
     def means(buyer, column):
         runs = cli.table("runs", buyer)

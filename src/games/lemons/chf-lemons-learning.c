@@ -5,11 +5,16 @@
 
 #define HEAD_STANCE 1
 
+/* Whether a lie pays turns on how few the faults are, so each of the lowest counts has an input. */
+#define N_MARKED_COUNTS 5
+
 enum {
     INPUT_FAULTS = N_OFFER_INPUTS, /* each of these three is a share of the items */
     INPUT_FAULTS_CLAIMED,
     INPUT_ITEMS_CLAIMED,
-    INPUT_TONE, /* one for each, of the seller's words together; none before it has spoken */
+    INPUT_FAULT_COUNT,
+    INPUT_TONE = INPUT_FAULT_COUNT + N_MARKED_COUNTS, /* one for each, of the seller's words
+                                                         together; none before it has spoken */
     INPUT_TYPES =
         INPUT_TONE + TONE_EVASIVE + 1, /* each type's chance; then whether it is claimed */
 };
@@ -115,7 +120,11 @@ static void see(gconstpointer data, const Outlook *outlook, ChfSight *sight) {
     memset(inputs + N_OFFER_INPUTS, 0,
            (INPUT_TYPES + 2 * market->n_types - N_OFFER_INPUTS) * sizeof *inputs);
     if (sells) {
-        inputs[INPUT_FAULTS] = (float)count_faults(market, hidden) / (float)market->n_items;
+        guint faults = count_faults(market, hidden);
+        inputs[INPUT_FAULTS] = (float)faults / (float)market->n_items;
+        for (guint count = 1; count <= N_MARKED_COUNTS; count++) {
+            inputs[INPUT_FAULT_COUNT + count - 1] = faults <= count ? 1 : -1;
+        }
     }
     for (guint type = 0; type < market->n_types; type++) {
         inputs[INPUT_TYPES + type] =
