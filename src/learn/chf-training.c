@@ -6,8 +6,8 @@
 const ChfTrainingSettings chf_response_settings = {
     .batch = 1024,
     .epochs = 3,
-    .learning_rate = 0.003,
-    .entropy = 0.03,
+    .learning_rate = 0.01,
+    .entropy = 0.1,
     .clip = 0.2,
     .gae_lambda = 0.95,
 };
