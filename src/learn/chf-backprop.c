@@ -28,6 +28,13 @@ struct ChfBackprop {
     ChfTerms terms;
 };
 
+static void put_ones(ChfBackprop *self, guint layer) {
+    float *row = self->units[layer] + self->layers[layer].n_in * STRIDE;
+    for (guint i = 0; i < STRIDE; i++) {
+        row[i] = 1;
+    }
+}
+
 ChfBackprop *chf_backprop_new(const ChfPolicy *policy) {
     const ChfPolicyShape *shape = &policy->shape;
     ChfBackprop *self = g_new0(ChfBackprop, 1);
@@ -36,11 +43,9 @@ ChfBackprop *chf_backprop_new(const ChfPolicy *policy) {
     chf_policy_lay_out(shape, policy->n_hidden, self->layers);
     for (guint l = 0; l < N_LAYERS; l++) {
         const Layer *layer = &self->layers[l];
-        self->units[l] = chf_floats_new((layer->n_in + 1) * STRIDE);
+        self->units[l] = chf_floats_new(chf_pad(layer->n_in + 1) * STRIDE);
         self->slopes[l] = chf_floats_new(layer->stride * STRIDE);
-        for (guint i = 0; i < STRIDE; i++) {
-            self->units[l][layer->n_in * STRIDE + i] = 1;
-        }
+        put_ones(self, l);
     }
     guint n_outputs = self->layers[N_LAYERS - 1].stride;
     self->units[N_LAYERS] = chf_floats_new(n_outputs * STRIDE);
@@ -68,31 +73,6 @@ void chf_backprop_free(ChfBackprop *self) {
     g_free(self);
 }
 
-typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
-
-/* Turns the square of four by four that begins at place `at` of each of the rows `from`. */
-static inline void turn_square(const float *const *from, gsize at, float *to, gsize stride) {
-    Four a = *(const Four *)(from[0] + at), b = *(const Four *)(from[1] + at);
-    Four c = *(const Four *)(from[2] + at), d = *(const Four *)(from[3] + at);
-    Four ab_low = {a[0], b[0], a[1], b[1]}, ab_high = {a[2], b[2], a[3], b[3]};
-    Four cd_low = {c[0], d[0], c[1], d[1]}, cd_high = {c[2], d[2], c[3], d[3]};
-    *(Four *)to = (Four){ab_low[0], ab_low[1], cd_low[0], cd_low[1]};
-    *(Four *)(to + stride) = (Four){ab_low[2], ab_low[3], cd_low[2], cd_low[3]};
-    *(Four *)(to + 2 * stride) = (Four){ab_high[0], ab_high[1], cd_high[0], cd_high[1]};
-    *(Four *)(to + 3 * stride) = (Four){ab_high[2], ab_high[3], cd_high[2], cd_high[3]};
-}
-
-/* Makes a column of each of four rows, which are `length` long. */
-static inline void turn_four(const float *const *from, guint length, float *to, gsize stride) {
-    guint at = 0;
-    for (; at + 4 <= length; at += 4) {
-        turn_square(from, at, to + at * stride, stride);
-    }
-    for (; at < length; at++) {
-        *(Four *)(to + at * stride) = (Four){from[0][at], from[1][at], from[2][at], from[3][at]};
-    }
-}
-
 static ChfHead head_at(ChfBackprop *self, guint h) {
     Head *head = &self->heads[h];
     return (ChfHead){head->n_options,
@@ -108,6 +88,12 @@ static float log_chance_at(const ChfBackprop *self, guint h, guint option, guint
     return self->units[N_LAYERS][(self->heads[h].first + option) * STRIDE + column];
 }
 
+/* A head that had no say made no difference, whatever `used` says. */
+static gboolean is_used(const ChfBackprop *self, guint h, guint column, guint used) {
+    const Head *head = &self->heads[h];
+    return (used >> h & 1) && (head->allowed[0][column] | head->allowed[1][column]) != 0;
+}
+
 static gsize value_offset(const ChfBackprop *self) {
     return (self->layers[N_LAYERS - 1].n_out - 1) * STRIDE;
 }
@@ -116,13 +102,14 @@ static void take_sights(ChfBackprop *self, const ChfExample *const *examples, gu
     const ChfPolicyShape *shape = &self->policy->shape;
     self->n = n;
     self->columns = chf_pad(n);
-    for (guint i = 0; i < n; i += 4) {
-        const float *rows[4];
-        for (guint j = 0; j < 4; j++) {
+    for (guint i = 0; i < n; i += CHF_WIDEST) {
+        const float *rows[CHF_WIDEST];
+        for (guint j = 0; j < CHF_WIDEST; j++) {
             rows[j] = examples[MIN(i + j, n - 1)]->sight.inputs;
         }
-        turn_four(rows, shape->n_inputs, self->units[0] + i, STRIDE);
+        self->kernels->turn(rows, chf_pad(shape->n_inputs), self->units[0] + i, STRIDE);
     }
+    put_ones(self, 0); /* the padding of the inputs may have covered them */
     for (guint h = 0; h < shape->n_heads; h++) {
         for (guint i = 0; i < n; i++) {
             guint64 allowed = examples[i]->sight.allowed[h];
@@ -161,7 +148,8 @@ const ChfTerms *chf_backprop_forward(ChfBackprop *self, const ChfExample *const 
         const ChfExample *example = examples[i];
         float entropy = 0;
         for (guint h = 0; h < n_heads; h++) {
-            self->heads[h].options[i] = example->used >> h & 1 ? example->options[h] : -1;
+            self->heads[h].options[i] =
+                is_used(self, h, i, example->used) ? example->options[h] : -1;
             entropy += self->heads[h].entropy[i];
         }
         gboolean is_told = (guint)example->truth < belief->n_options;
@@ -197,10 +185,12 @@ void chf_backprop_backward(ChfBackprop *self, const ChfTerms *slopes, float *gra
     for (guint l = N_LAYERS; l-- > 0;) {
         const Layer *layer = &self->layers[l];
         const float *by_output = self->slopes[l];
-        for (guint j = 0; j < layer->stride; j += 4) {
-            const float *row = by_output + j * STRIDE;
-            const float *rows[] = {row, row + STRIDE, row + 2 * STRIDE, row + 3 * STRIDE};
-            turn_four(rows, self->n, self->turned + j, layer->stride);
+        for (guint j = 0; j < layer->stride; j += CHF_WIDEST) {
+            const float *rows[CHF_WIDEST];
+            for (guint k = 0; k < CHF_WIDEST; k++) {
+                rows[k] = by_output + (j + k) * STRIDE;
+            }
+            self->kernels->turn(rows, self->columns, self->turned + j, layer->stride);
         }
         self->kernels->multiply(&(ChfProduct){
             gradient + layer->offset, self->units[l], self->turned, layer->n_in + 1, layer->stride,
@@ -244,7 +234,7 @@ float chf_backprop_log_chance(const ChfBackprop *self, guint row, const guint8 *
                               guint used) {
     float sum = 0;
     for (guint h = 0; h < self->policy->shape.n_heads; h++) {
-        if (used >> h & 1) {
+        if (is_used(self, h, row, used)) {
             sum += log_chance_at(self, h, options[h], row);
         }
     }

@@ -4,11 +4,15 @@
 #include "learn/chf-kernels.h"
 
 #include <math.h>
+#if LANES > 4
+#include <immintrin.h>
+#endif
 
 #define INLINE TARGET __attribute__((always_inline)) static inline
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef gint32 Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef guint32 Bits __attribute__((vector_size(4 * LANES)));
 
 #define FLOATS(pointer) (*(Floats *)(pointer))
 #define INTS(pointer) (*(Ints *)(pointer))
@@ -19,6 +23,8 @@ typedef gint32 Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias
 /* Below these, products would soon be denormal, which is many times slower. */
 #define LEAST_EXPONENT (-30.0F)
 #define LEAST_MOMENT 1e-30F
+#define MOST_EXPONENT 80.0F
+#define BARRED (-1e30F) /* the logit of an option that is not allowed */
 
 INLINE Floats all(float x) {
     return x - (Floats){0};
@@ -32,12 +38,23 @@ INLINE Floats only(Ints where, Floats x) {
     return (Floats)(where & (Ints)x);
 }
 
-/* 2^n e^r with r within ln(2)/2 of 0, and e^r by its Taylor series. */
-INLINE Floats exp_of(Floats x) {
+/* The instructions are defined as exactly these choices. */
+#if LANES == 16
+#define greater(a, b) ((Floats)_mm512_max_ps(a, b))
+#define lesser(a, b) ((Floats)_mm512_min_ps(a, b))
+#elif LANES == 8
+#define greater(a, b) ((Floats)_mm256_max_ps(a, b))
+#define lesser(a, b) ((Floats)_mm256_min_ps(a, b))
+#else
+#define greater(a, b) choose((a) > (b), a, b)
+#define lesser(a, b) choose((a) < (b), a, b)
+#endif
+
+/* 2^n e^r with r within ln(2)/2 of 0, and e^r by its Taylor series. Adding `rounder` leaves n in a
+ * float's lowest bits. */
+INLINE Floats exp_in_range(Floats x) {
     const float rounder = 0x1.8p23F, ln2_high = 0x1.62e4p-1F, ln2_low = 0x1.7f7d1cp-20F;
-    Ints counts = x >= LEAST_EXPONENT;
-    x = only(counts, choose(x > 80.0F, all(80.0F), x));
-    Floats n = (x * (float)M_LOG2E + rounder) - rounder;
+    Floats rounded = x * (float)M_LOG2E + rounder, n = rounded - rounder;
     Floats r = (x - n * ln2_high) - n * ln2_low;
     Floats sum = r * (1.0F / 720) + 1.0F / 120;
     sum = sum * r + 1.0F / 24;
@@ -45,7 +62,11 @@ INLINE Floats exp_of(Floats x) {
     sum = sum * r + 0.5F;
     sum = sum * r + 1.0F;
     sum = sum * r + 1.0F;
-    return only(counts, sum * (Floats)((__builtin_convertvector(n, Ints) + 127) << 23));
+    return (Floats)((Bits)sum + ((Bits)rounded << 23));
+}
+
+INLINE Floats exp_or_zero(Floats x) {
+    return only(x >= LEAST_EXPONENT, exp_in_range(greater(x, all(LEAST_EXPONENT))));
 }
 
 /* n ln(2) + ln(m) with m within a factor of sqrt(2) of 1, and ln(m) by the series of artanh. */
@@ -109,9 +130,49 @@ TARGET static void multiply(const ChfProduct *product) {
 #endif
 }
 
+#define PAIR(i) (i), (i) + LANES
+#define PAIRS_4(i) PAIR(i), PAIR((i) + 1)
+#define PAIRS_8(i) PAIRS_4(i), PAIRS_4((i) + 2)
+#define PAIRS_16(i) PAIRS_8(i), PAIRS_8((i) + 4)
+/* Lanes of `a` and `b` by turns, from lane `i` on. */
+#define INTERLEAVE(a, b, i) __builtin_shufflevector(a, b, G_PASTE(PAIRS_, LANES)(i))
+
+/* So many perfect shuffles of a square's numbers turn it over. */
+INLINE void turn_square(const float *const *rows, gsize at, float *to, gsize stride) {
+    Floats square[LANES], shuffled[LANES];
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        square[i] = FLOATS(rows[i] + at);
+    }
+#pragma GCC unroll 4
+    for (int round = 0; round < __builtin_ctz(LANES); round++) {
+#pragma GCC unroll 8
+        for (int i = 0; i < LANES / 2; i++) {
+            shuffled[2 * i] = INTERLEAVE(square[i], square[i + LANES / 2], 0);
+            shuffled[2 * i + 1] = INTERLEAVE(square[i], square[i + LANES / 2], LANES / 2);
+        }
+#pragma GCC unroll 16
+        for (int i = 0; i < LANES; i++) {
+            square[i] = shuffled[i];
+        }
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        FLOATS(to + i * stride) = square[i];
+    }
+}
+
+TARGET static void turn(const float *const *rows, guint length, float *to, gsize stride) {
+    for (gsize first = 0; first < CHF_WIDEST; first += LANES) {
+        for (gsize at = 0; at < length; at += LANES) {
+            turn_square(rows + first, at, to + at * stride + first, stride);
+        }
+    }
+}
+
 TARGET static void exp_all(float *x, gsize n) {
     for (gsize i = 0; i < n; i += LANES) {
-        FLOATS(x + i) = exp_of(FLOATS(x + i));
+        FLOATS(x + i) = exp_or_zero(lesser(FLOATS(x + i), all(MOST_EXPONENT)));
     }
 }
 
@@ -123,7 +184,9 @@ TARGET static void log_all(float *x, gsize n) {
 
 TARGET static void tanh_all(float *x, gsize n) {
     for (gsize i = 0; i < n; i += LANES) {
-        FLOATS(x + i) = 1.0F - 2.0F / (exp_of(2.0F * FLOATS(x + i)) + 1.0F);
+        Floats twice =
+            lesser(greater(2.0F * FLOATS(x + i), all(LEAST_EXPONENT)), all(MOST_EXPONENT));
+        FLOATS(x + i) = 1.0F - 2.0F / (exp_in_range(twice) + 1.0F);
     }
 }
 
@@ -133,35 +196,32 @@ TARGET static void tanh_back(float *slopes, const float *y, gsize n) {
     }
 }
 
-INLINE Ints allows(const ChfHead *head, gsize column, guint option) {
-    return -((INTS(head->allowed[option / 32] + column) >> (int)(option % 32)) & 1);
-}
-
 TARGET static void softmax(const ChfHead *given) {
     const ChfHead head = *given;
+    const gsize end = head.n_options * head.stride;
     for (gsize column = 0; column < head.columns; column += LANES) {
         float *logs = head.logs + column, *chances = head.chances + column;
-        Floats most = all(-G_MAXFLOAT), sum = {0}, entropy = {0};
-        for (guint o = 0; o < head.n_options; o++) {
-            Floats logit = FLOATS(logs + o * head.stride);
-            most = choose(allows(&head, column, o) & (logit > most), logit, most);
+        /* It starts above BARRED, so that a head with no say gives nothing a chance. */
+        Floats most = all(BARRED / 2), sum = {0}, entropy = {0};
+        for (guint first = 0; first < head.n_options; first += 32) {
+            Ints mask = INTS(head.allowed[first / 32] + column);
+            for (guint o = first; o < MIN(first + 32, head.n_options); o++, mask >>= 1) {
+                Floats logit = choose(-(mask & 1), FLOATS(logs + o * head.stride), all(BARRED));
+                FLOATS(logs + o * head.stride) = logit;
+                most = greater(logit, most);
+            }
         }
-        for (guint o = 0; o < head.n_options; o++) {
-            Ints allowed = allows(&head, column, o);
-            Floats below = only(allowed, FLOATS(logs + o * head.stride) - most);
-            Floats weight = only(allowed, exp_of(below));
-            FLOATS(logs + o * head.stride) = below;
-            FLOATS(chances + o * head.stride) = weight;
-            sum += weight;
+        for (gsize at = 0; at < end; at += head.stride) {
+            FLOATS(chances + at) = exp_or_zero(FLOATS(logs + at) - most);
+            sum += FLOATS(chances + at);
         }
-        sum = choose(sum > 0.0F, sum, all(1));
+        sum = greater(sum, all(1));
         Floats log_sum = log_of(sum), inverse = 1.0F / sum;
-        for (guint o = 0; o < head.n_options; o++) {
-            Floats chance = FLOATS(chances + o * head.stride) * inverse;
-            Floats log_chance =
-                only(allows(&head, column, o), FLOATS(logs + o * head.stride) - log_sum);
-            FLOATS(logs + o * head.stride) = log_chance;
-            FLOATS(chances + o * head.stride) = chance;
+        for (gsize at = 0; at < end; at += head.stride) {
+            Floats chance = FLOATS(chances + at) * inverse;
+            Floats log_chance = (FLOATS(logs + at) - most) - log_sum;
+            FLOATS(logs + at) = log_chance;
+            FLOATS(chances + at) = chance;
             entropy -= chance * log_chance;
         }
         FLOATS(head.entropy + column) = entropy;
@@ -228,6 +288,6 @@ TARGET static void adam(const ChfAdamFactors *factors, float *restrict weights,
 }
 
 const ChfKernels KERNELS = {
-    NAME,    multiply,     exp_all, log_all,     tanh_all, tanh_back,
-    softmax, softmax_back, draw,    sum_squares, adam,
+    NAME,      multiply, turn,         exp_all, log_all,     tanh_all,
+    tanh_back, softmax,  softmax_back, draw,    sum_squares, adam,
 };

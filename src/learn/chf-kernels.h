@@ -27,7 +27,7 @@ typedef struct {
     guint n_options, columns;
     gsize stride;
     const guint32 *allowed[2]; /* each column's mask: its low half, and its high */
-    float *logs;               /* logits, which become logs of chances; 0 where not allowed */
+    float *logs;               /* logits, which become logs of chances; vastly negative if barred */
     float *chances;
     float *entropy; /* of each column */
 } ChfHead;
@@ -40,6 +40,8 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*multiply)(const ChfProduct *product);
+    /* Makes a column of each of CHF_WIDEST rows. */
+    void (*turn)(const float *const *rows, guint length, float *to, gsize stride);
     void (*exp)(float *x, gsize n); /* 0 below -30; it stops growing at 80 */
     void (*log)(float *x, gsize n); /* of positive normal numbers */
     void (*tanh)(float *x, gsize n);
