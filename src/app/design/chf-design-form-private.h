@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+typedef struct ChfCurriculumStep ChfCurriculumStep;
 typedef struct ChfNetworkSection ChfNetworkSection;
 
 struct ChfDesignForm {
@@ -13,6 +14,7 @@ struct ChfDesignForm {
     GStrv models, prompt_sets;
     gboolean frozen;
     GPtrArray *settings; /* ChfSetting */
+    GPtrArray *steps;    /* ChfCurriculumStep */
     GtkWidget *population_bar;
     GtkWidget *prior_chart, *prior_bars; /* or NULL */
     ChfNetworkSection *network;          /* or NULL */
@@ -42,11 +44,17 @@ typedef struct {
 ChfSetting *chf_form_new_setting(ChfDesignForm *form, const char *path);
 void chf_setting_free(ChfSetting *setting);
 ChfCard chf_card_new(ChfDesignForm *form, GtkWidget *section, const char *path);
+/* Above the card's folds. */
+void chf_card_add_row(ChfCard *card, GtkWidget *row);
 void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded);
 void chf_card_add_all(ChfCard *card, const ChfParam *params);
 void chf_setting_show_check(const ChfSetting *setting);
 /* Has each fold name those of its settings that are not at their defaults. */
 void chf_form_show_folded(const ChfDesignForm *form);
+
+/* chf-curriculum.c. A step is freed with g_free(); `design` is NULL while it has a mistake. */
+void chf_card_add_curriculum(ChfCard *card, const char *group);
+void chf_curriculum_step_show(const ChfCurriculumStep *self, const ChfDesign *design);
 
 /* chf-level-shares.c. NULL unless every level of the factor sets the setting. */
 GtkWidget *chf_level_shares_new(const ChfSetting *setting, const char *factor_name);

@@ -9,6 +9,7 @@
 #include "app/widgets/chf-share-bar.h"
 #include "app/widgets/chf-ui.h"
 #include "charts/chf-prior-plot.h"
+#include "core/chf-learner.h"
 #include "core/chf-prompt-sets.h"
 #include "core/chf-settings.h"
 #include "core/chf-tournament.h"
@@ -131,9 +132,15 @@ static void add_group_card(ChfDesignForm *self, GtkWidget *section, const char *
         }
         chf_card_add(&card, chf_count_params, plain);
     }
-    chf_card_add_all(
-        &card, chf_game_find_kind(game, json_object_get_string_member(group, "kind"))->params);
-    chf_card_add_all(&card, game->group_params);
+    const ChfAgentKind *kind =
+        chf_game_find_kind(game, json_object_get_string_member(group, "kind"));
+    if (kind == &chf_learner_kind) {
+        chf_card_add_all(&card, game->group_params); /* first, or they would pass for a step's */
+        chf_card_add_curriculum(&card, name);
+    } else {
+        chf_card_add_all(&card, kind->params);
+        chf_card_add_all(&card, game->group_params);
+    }
 }
 
 static void add_population(ChfDesignForm *self) {
@@ -290,6 +297,7 @@ static void add_basics(ChfDesignForm *self) {
 static void free_form(gpointer data) {
     ChfDesignForm *self = data;
     g_ptr_array_unref(self->settings);
+    g_ptr_array_unref(self->steps);
     g_hash_table_unref(self->unfolded);
     g_object_unref(self->study);
     g_strfreev(self->models);
@@ -307,6 +315,7 @@ ChfDesignForm *chf_design_form_new(ChfStudy *study, GHashTable *unfolded) {
     self->prompt_sets = chf_prompt_sets_names(chf_draft_section(study->draft, "prompts"));
     self->frozen = chf_study_is_frozen(study);
     self->settings = g_ptr_array_new_with_free_func((GDestroyNotify)chf_setting_free);
+    self->steps = g_ptr_array_new_with_free_func(g_free);
     g_object_set_data_full(G_OBJECT(self->widget), "chf-form", self, free_form);
 
     add_basics(self);
@@ -361,6 +370,9 @@ void chf_design_form_show_pictures(ChfDesignForm *self) {
 void chf_design_form_show_check(ChfDesignForm *self) {
     for (guint i = 0; i < self->settings->len; i++) {
         chf_setting_show_check(self->settings->pdata[i]);
+    }
+    for (guint i = 0; i < self->steps->len; i++) {
+        chf_curriculum_step_show(self->steps->pdata[i], self->study->design);
     }
     chf_form_show_folded(self);
     chf_prediction_labels_refresh(self->widget);

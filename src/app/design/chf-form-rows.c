@@ -219,6 +219,10 @@ void chf_form_show_folded(const ChfDesignForm *form) {
     }
 }
 
+void chf_card_add_row(ChfCard *card, GtkWidget *row) {
+    gtk_list_box_insert(card->list, row, find_fold(card, NULL));
+}
+
 void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
     if (param->choices != NULL && param->choices[1].key == NULL) {
         return;
@@ -237,7 +241,7 @@ void chf_card_add(ChfCard *card, const ChfParam *param, gboolean folded) {
     if (folded && !varied && !is_reworded(setting)) {
         fold_away(card, setting);
     } else {
-        gtk_list_box_insert(card->list, setting->row, find_fold(card, NULL));
+        chf_card_add_row(card, setting->row);
     }
 }
 
