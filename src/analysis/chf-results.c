@@ -1,5 +1,6 @@
 #include "analysis/chf-results.h"
 
+#include "analysis/chf-policy-curves.h"
 #include "core/chf-twinning.h"
 #include "store/chf-runs.h"
 
@@ -103,10 +104,15 @@ static void init_cell(const ChfResults *self, ChfCell *cell, const ChfCondition 
     cell->metrics = g_new0(ChfMetricData *, self->n_metrics);
     cell->charts = g_new0(ChfChartData, self->n_charts);
     for (guint i = 0; i < self->n_charts; i++) {
-        if (wants_chart_data(self, i) &&
-            chf_chart_why_not_in(&game->charts[i], condition) == NULL) {
+        if (!wants_chart_data(self, i) ||
+            chf_chart_why_not_in(&game->charts[i], condition) != NULL) {
+            continue;
+        }
+        if (game->charts[i].kind != CHF_CHART_TRAINING) {
             chf_chart_data_init(&cell->charts[i], &game->charts[i], condition, &cell->sample,
                                 self->design->conditions->len);
+        } else if (cell->training == NULL) {
+            cell->training = chf_policy_curves_new(condition);
         }
     }
 }
@@ -163,6 +169,7 @@ void chf_results_free(ChfResults *self) {
         for (guint i = 0; i < self->n_charts; i++) {
             chf_chart_data_clear(&cell->charts[i]);
         }
+        g_clear_pointer(&cell->training, chf_policy_curves_free);
         g_free((gpointer)cell->metrics);
         g_free(cell->charts);
     }
@@ -266,7 +273,9 @@ static gboolean update_cell(ChfResults *self, guint index, ChfProject *project, 
 gboolean chf_results_update(ChfResults *self, ChfProject *project, GError **error) {
     gboolean sound = TRUE;
     for (guint i = 0; sound && i < self->design->conditions->len; i++) {
-        sound = update_cell(self, i, project, error);
+        ChfPolicyCurves *training = self->cells[i].training;
+        sound = update_cell(self, i, project, error) &&
+                (training == NULL || chf_policy_curves_update(training, project, error));
     }
     return sound;
 }

@@ -14,6 +14,7 @@ typedef struct {
     ChfSampling sample;
     ChfMetricData **metrics; /* by metric; NULL where it is not wanted, or has no meaning */
     ChfChartData *charts;    /* one for each of the game's charts */
+    struct ChfPolicyCurves *training; /* NULL unless a chart of its training is wanted */
 } ChfCell;
 
 /* What to gather: a bit for each of the game's charts, and this. */

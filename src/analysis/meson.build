@@ -48,6 +48,7 @@ engine_sources += files(
   'chf-pilot.c',
   'chf-plan.c',
   'chf-points.c',
+  'chf-policy-curves.c',
   'chf-policy-sums.c',
   'chf-policy-text.c',
   'chf-power-request.c',

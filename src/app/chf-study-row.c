@@ -9,7 +9,8 @@ static double percent_of(gint64 part, gint64 whole) {
 }
 
 static char *describe_state(const ChfStudy *study) {
-    double percent = percent_of(chf_study_total(study)->finished, chf_study_planned(study));
+    ChfAdvance own = chf_study_advance(study);
+    double percent = percent_of(own.done, own.planned);
     const ChfGrading *grading = chf_study_running_grading(study);
     if (grading != NULL && study->pause == NULL) {
         const ChfPassProgress *progress = &grading->progress.scoring;
@@ -22,11 +23,13 @@ static char *describe_state(const ChfStudy *study) {
     case CHF_STUDY_FINISHED:
         return g_strdup(chf_study_is_imported(study) ? _("Imported") : _("Finished"));
     case CHF_STUDY_PAUSED:
-        return g_strdup_printf(_("Paused at %.0f%%"), percent);
+        return g_strdup_printf(
+            own.is_training ? _("Training paused at %.0f%%") : _("Paused at %.0f%%"), percent);
     case CHF_STUDY_PILOTING:
         return g_strdup(_("Running a pilot"));
     default:
-        return g_strdup_printf(_("Running, %.0f%%"), percent);
+        return g_strdup_printf(own.is_training ? _("Training, %.0f%%") : _("Running, %.0f%%"),
+                               percent);
     }
 }
 

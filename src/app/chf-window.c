@@ -95,7 +95,11 @@ static void select_some_study(ChfWindow *self, guint near) {
     g_autoptr(ChfStudy) study =
         n_studies > 0 ? g_list_model_get_item(studies, MIN(near, n_studies - 1)) : NULL;
     if (study != NULL) {
-        chf_window_select(self, study, chf_study_total(study)->finished > 0 ? "results" : "design");
+        const ChfTally *total = chf_study_total(study);
+        chf_window_select(self, study,
+                          total->finished > 0       ? "results"
+                          : total->trained_work > 0 ? "run"
+                                                    : "design");
     } else {
         chf_window_show_view(self, "presets");
     }

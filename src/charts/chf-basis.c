@@ -15,6 +15,7 @@ typedef struct {
 
 struct ChfBasis {
     const char *unit;
+    gboolean counts_policies;
     guint count;
     Entry entries[];
 };
@@ -58,6 +59,10 @@ void chf_basis_count(ChfBasis *self, guint place, gint64 n) {
 
 void chf_basis_set_unit(ChfBasis *self, const char *unit) {
     self->unit = unit;
+}
+
+void chf_basis_count_policies(ChfBasis *self) {
+    self->counts_policies = TRUE;
 }
 
 gint64 chf_basis_most(const ChfBasis *self) {
@@ -115,6 +120,8 @@ char *chf_basis_describe(const ChfBasis *self) {
         chf_prose_say(text, _("%s; n = %ld %s."), players, (long)all.most, per);
     else
         chf_prose_say(text, _("%s; n = %ld."), players, (long)all.most);
+    if (self->counts_policies)
+        return g_string_free(text, FALSE);
     chf_policy_use_say(all.policies, text);
     if (all.invalid > 0)
         chf_prose_say(text,

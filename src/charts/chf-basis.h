@@ -20,6 +20,9 @@ void chf_basis_count(ChfBasis *self, guint place, gint64 n);
 /* "per bar", translated; it is not copied. Without one, n is of a condition. */
 void chf_basis_set_unit(ChfBasis *self, const char *unit);
 
+/* Its n is of policies, so the runs are nothing to it. */
+void chf_basis_count_policies(ChfBasis *self);
+
 /* The largest n so far. */
 gint64 chf_basis_most(const ChfBasis *self);
 

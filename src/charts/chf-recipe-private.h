@@ -141,6 +141,7 @@ void chf_draft_ends(ChfDraft *self);
 void chf_draft_cloud(ChfDraft *self);
 void chf_draft_course(ChfDraft *self);
 void chf_draft_sketch(ChfDraft *self);
+void chf_draft_training(ChfDraft *self);
 void chf_draft_histogram(ChfDraft *self);
 void chf_draft_scatter(ChfDraft *self);
 void chf_draft_curve(ChfDraft *self);

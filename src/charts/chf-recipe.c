@@ -187,7 +187,10 @@ char *chf_draft_write_note(const ChfDraft *self) {
         g_string_printf(note, "%s.", players);
     } else {
         g_autofree char *runs = chf_basis_describe(self->basis);
-        describe_strata(self, g_string_append(note, runs));
+        g_string_append(note, runs);
+        if (self->recipe->kind != CHF_CHART_TRAINING) {
+            describe_strata(self, note);
+        }
     }
     g_autofree char *twins = chf_twins_note(self->results);
     if (twins != NULL) {
@@ -251,6 +254,7 @@ void chf_draft_make(ChfDraft *self) {
         [CHF_CHART_CLOUD] = chf_draft_cloud,
         [CHF_CHART_COURSE] = chf_draft_course,
         [CHF_CHART_SKETCH] = chf_draft_sketch,
+        [CHF_CHART_TRAINING] = chf_draft_training,
     };
     self->plot = chf_recipe_new_plot(self->recipe);
     (self->measure != NULL ? chf_draft_measure : drafters[self->recipe->kind])(self);

@@ -182,7 +182,10 @@ typedef enum {
     CHF_CHART_CLOUD,  /* the points of as many runs as can be told apart */
     CHF_CHART_COURSE, /* for each track, the mean over runs of y at each whole x, from 0 to 1,000 */
     CHF_CHART_SKETCH, /* one run's tracks; among an experiment's charts, each condition's first */
+    CHF_CHART_TRAINING, /* of the ChfTrainingValue `x`, for the side or gauge `y`; of no run */
 } ChfChartKind;
+
+typedef enum { CHF_TRAINING_PAYOFF, CHF_TRAINING_GAUGE, CHF_TRAINING_GAIN } ChfTrainingValue;
 
 typedef enum {
     CHF_TRACK_POINTS,

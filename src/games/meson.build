@@ -113,6 +113,7 @@ engine_sources += files(
   'offers/chf-offers-templates.c',
   'offers/chf-offers-told.c',
   'offers/chf-offers-tools.c',
+  'offers/chf-offers-training-charts.c',
   'offers/chf-offers-view.c',
   'offers/chf-offers-writing.c',
   'offers/chf-offers.c',

@@ -29,9 +29,14 @@ gint64 chf_study_planned(const ChfStudy *self) {
     return self->experiment != NULL ? chf_design_count_runs(self->experiment->design) : 0;
 }
 
+ChfAdvance chf_study_advance(const ChfStudy *self) {
+    return chf_advance_of(chf_study_total(self), self->load, chf_study_planned(self));
+}
+
 gboolean chf_study_is_frozen(const ChfStudy *self) {
     const ChfTally *total = chf_study_total(self);
-    return total->finished > 0 || chf_tally_replies(total) > 0 || total->moves > 0;
+    return total->finished > 0 || chf_tally_replies(total) > 0 || total->moves > 0 ||
+           total->trained_work > 0;
 }
 
 gboolean chf_study_is_imported(const ChfStudy *self) {
@@ -49,20 +54,22 @@ ChfStudyState chf_study_state(const ChfStudy *self) {
         (self->design != NULL && chf_design_count_runs(self->design) != chf_study_planned(self))) {
         return CHF_STUDY_DRAFT;
     }
-    return chf_study_total(self)->finished < chf_study_planned(self) ? CHF_STUDY_PAUSED
-                                                                     : CHF_STUDY_FINISHED;
+    ChfAdvance progress = chf_study_advance(self);
+    return progress.done < progress.planned ? CHF_STUDY_PAUSED : CHF_STUDY_FINISHED;
 }
 
 static void take_tallies(ChfStudy *self, const ChfTally *tallies) {
     g_free(self->tallies);
     self->tallies = g_memdup2(tallies, (n_conditions(self) + 1) * sizeof *tallies);
     self->report_is_stale = TRUE;
+    chf_headway_note(&self->headway, chf_study_advance(self));
 }
 
 void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies) {
     chf_study_drop_report(self);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     self->experiment = chf_experiment_ref(experiment);
+    self->load = chf_training_load_of_design(experiment->design);
     take_tallies(self, tallies);
     chf_study_load_passes(self);
 }
@@ -112,6 +119,7 @@ static void take_progress(ChfStudy *self, Errand *errand) {
         const ChfTally *total = &errand->tallies[n_conditions(self)];
         /* An answer that was overtaken by a later one must not turn the counts back. */
         if (total->finished >= chf_study_total(self)->finished &&
+            total->trained_work >= chf_study_total(self)->trained_work &&
             chf_tally_replies(total) >= chf_tally_replies(chf_study_total(self)) &&
             !chf_tally_equal(total, chf_study_total(self))) {
             take_tallies(self, errand->tallies);
@@ -226,7 +234,7 @@ static void launch_done(gpointer owner, gpointer job, const GError *error) {
         chf_study_open_seat(self);
         sitting->terms.seat = self->seat;
         self->started_at = g_get_monotonic_time();
-        self->finished_at_start = chf_study_total(self)->finished;
+        chf_headway_start(&self->headway, chf_study_advance(self));
     }
     self->poll_source = g_timeout_add(CHF_POLL_MILLISECONDS, on_poll_time, self);
     chf_job_start(

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "analysis/chf-forecast.h"
+#include "app/model/chf-advance.h"
 #include "app/model/chf-grading.h"
 #include "app/model/chf-report.h"
 #include "run/chf-seat.h"
@@ -47,7 +48,9 @@ struct _ChfStudy {
     ChfCall *latest_call;
     GCancellable *pause; /* set while it or a pilot runs */
     ChfStop stop;
-    gint64 started_at, finished_at_start;
+    gint64 started_at;
+    ChfHeadway headway;   /* since it was started or, later, since its training ended */
+    ChfTrainingLoad load; /* of the experiment */
     guint poll_source;
     ChfPace polling;
 
@@ -106,6 +109,7 @@ const ChfTally *chf_study_total(const ChfStudy *self);
 /* NULL if all the runs that were started are in. */
 char *chf_study_describe_unfinished(const ChfStudy *self);
 gint64 chf_study_planned(const ChfStudy *self);
+ChfAdvance chf_study_advance(const ChfStudy *self);
 /* Looks at the project again, which another program may be running. */
 void chf_study_poll(ChfStudy *self);
 

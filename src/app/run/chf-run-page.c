@@ -2,7 +2,7 @@
 
 #include "app/run/chf-seat-pane.h"
 #include "app/run/chf-stop-notice.h"
-#include "app/widgets/chf-chart-view.h"
+#include "app/run/chf-watched-chart.h"
 #include "app/widgets/chf-lazy-list.h"
 #include "app/widgets/chf-pager.h"
 #include "app/widgets/chf-ui.h"
@@ -18,10 +18,11 @@ struct _ChfRunPage {
     ChfStopNotice *stop_notice;
     ChfSeatPane *seat;
     GtkProgressBar *progress;
-    GtkWidget *runs, *time_left, *spend, *spend_details, *failures, *failure_details;
+    GtkWidget *runs, *training, *time_left, *time_details;
+    GtkWidget *spend, *spend_details, *failures, *failure_details;
     ChfPager *pager;
     GtkListView *conditions;
-    ChfChartView *chart;
+    ChfWatchedChart *chart;
     GtkWidget *exchange, *exchange_title, *exchange_text;
 
     GListModel *rows;
@@ -40,14 +41,18 @@ static GtkWidget *make_condition_row(guint position, gpointer data) {
     const ChfDesign *design = self->shown->design;
     const ChfCondition *condition = design->conditions->pdata[position];
     const ChfTally *tally = &study->tallies[position];
-    g_autofree char *text = chf_tally_describe(tally, chf_design_runs_of(design, position));
+    gint64 runs = chf_design_runs_of(design, position);
+    ChfTrainingLoad load = chf_training_load_of(condition);
+    ChfAdvance progress = chf_advance_of(tally, load, runs);
+    g_autofree char *training = chf_training_load_describe(load, tally);
+    g_autofree char *played = chf_tally_describe(tally, runs);
+    g_autofree char *text =
+        training != NULL ? g_strjoin("\n", training, played, NULL) : g_strdup(played);
     GtkWidget *row = chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4), "setting");
     g_autofree char *title = chf_condition_describe(condition, "\n");
     chf_ui_add(row, chf_ui_paragraphs(title, NULL));
     chf_ui_add(row, chf_ui_named(g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction",
-                                              (double)tally->finished /
-                                                  (double)chf_design_runs_of(design, position),
-                                              NULL),
+                                              chf_advance_fraction(progress), NULL),
                                  title));
     chf_ui_add(row, chf_ui_label(text, "caption dim-label numeric"));
     return row;
@@ -68,19 +73,16 @@ static void show_conditions(ChfRunPage *self, ChfExperiment *experiment) {
     on_turned(self);
 }
 
-static char *describe_time_left(const ChfStudy *study) {
-    gint64 finished = chf_study_total(study)->finished;
-    if (chf_study_state(study) != CHF_STUDY_RUNNING) {
-        return g_strdup("–");
-    }
-    if (study->started_at == 0 || finished <= study->finished_at_start) {
-        return g_strdup(_("Not yet known"));
-    }
-    double seconds = (double)(g_get_monotonic_time() - study->started_at) / G_USEC_PER_SEC *
-                     (double)(chf_study_planned(study) - finished) /
-                     (double)(finished - study->finished_at_start);
-    g_autofree char *time = chf_time_text(seconds);
-    return g_strdup_printf(_("About %s"), time);
+static void show_time_left(ChfRunPage *self, const ChfStudy *study) {
+    gboolean is_running = chf_study_state(study) == CHF_STUDY_RUNNING;
+    ChfAdvance progress = chf_study_advance(study);
+    double seconds =
+        study->started_at > 0 ? chf_headway_seconds_left(&study->headway, progress) : NAN;
+    g_autofree char *time = isnan(seconds) ? NULL : chf_time_text(seconds);
+    g_autofree char *text = time != NULL ? g_strdup_printf(_("About %s"), time) : NULL;
+    chf_ui_set_text(self->time_left, !is_running ? "–" : text != NULL ? text : _("Not yet known"));
+    chf_ui_set_text(self->time_details,
+                    is_running && progress.is_training ? _("For the training alone") : NULL);
 }
 
 static void show_spend(ChfRunPage *self, const ChfStudy *study) {
@@ -108,13 +110,13 @@ static void show_totals(ChfRunPage *self, const ChfStudy *study) {
                     total->calls[CHF_STATUS_TRANSPORT_ERROR];
     g_autofree char *runs =
         g_strdup_printf(_("%'ld of %'ld"), (long)total->finished, (long)planned);
-    g_autofree char *time_left = describe_time_left(study);
+    g_autofree char *training = chf_training_load_describe(study->load, total);
     g_autofree char *failure_details = chf_tally_describe_failures(total);
     g_autofree char *failures = g_strdup_printf("%'ld", (long)failed);
-    gtk_progress_bar_set_fraction(self->progress,
-                                  planned > 0 ? (double)total->finished / (double)planned : 0);
+    gtk_progress_bar_set_fraction(self->progress, chf_advance_fraction(chf_study_advance(study)));
     chf_ui_set_text(self->runs, runs);
-    chf_ui_set_text(self->time_left, time_left);
+    chf_ui_set_text(self->training, training);
+    show_time_left(self, study);
     chf_ui_set_text(self->failures, failures);
     chf_ui_set_text(self->failure_details, failure_details);
 }
@@ -125,7 +127,9 @@ static void show_state(ChfRunPage *self, ChfStudy *study) {
         [CHF_STUDY_PAUSING] = N_("Pausing"),          [CHF_STUDY_PAUSED] = N_("Paused"),
         [CHF_STUDY_FINISHED] = N_("Finished"),        [CHF_STUDY_PILOTING] = N_("Running a pilot"),
     };
-    chf_ui_set_text(self->state, _(titles[chf_study_state(study)]));
+    ChfStudyState state = chf_study_state(study);
+    gboolean is_training = state == CHF_STUDY_RUNNING && chf_study_advance(study).is_training;
+    chf_ui_set_text(self->state, is_training ? _("Training") : _(titles[state]));
     chf_stop_notice_show(self->stop_notice, study, &study->stop, chf_study_run);
     gtk_widget_set_visible(self->quality_button, chf_tally_replies(chf_study_total(study)) > 0);
 }
@@ -145,7 +149,7 @@ static void show_exchange(ChfRunPage *self, const ChfCall *call) {
 static void clear_progress(ChfRunPage *self) {
     show_conditions(self, NULL);
     chf_stop_notice_hide(self->stop_notice);
-    chf_chart_view_set_plot(self->chart, NULL);
+    chf_watched_chart_show(self->chart, NULL);
 }
 
 static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) {
@@ -174,8 +178,7 @@ static void chf_run_page_refresh(ChfPage *page, ChfStudy *study, guint changes) 
                               chf_people_count(study->experiment->design->conditions) > 0;
         show_exchange(self, has_person ? NULL : study->latest_call);
     }
-    chf_chart_view_set_plot(self->chart,
-                            study->report != NULL ? chf_report_main_plot(study->report) : NULL);
+    chf_watched_chart_show(self->chart, study->report);
     chf_study_request_report(study);
 }
 
@@ -189,10 +192,10 @@ static void chf_run_page_class_init(ChfRunPageClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     CHF_PAGE_CLASS(klass)->refresh = chf_run_page_refresh;
     CHF_PAGE_CLASS(klass)->reset = chf_run_page_reset;
-    g_type_ensure(CHF_TYPE_CHART_VIEW);
     g_type_ensure(CHF_TYPE_PAGER);
     g_type_ensure(CHF_TYPE_SEAT_PANE);
     g_type_ensure(CHF_TYPE_STOP_NOTICE);
+    g_type_ensure(CHF_TYPE_WATCHED_CHART);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-run-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, stack);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, seat);
@@ -203,7 +206,9 @@ static void chf_run_page_class_init(ChfRunPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, failure_details);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, progress);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, runs);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, training);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, time_left);
+    gtk_widget_class_bind_template_child(widget_class, ChfRunPage, time_details);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, spend);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, failures);
     gtk_widget_class_bind_template_child(widget_class, ChfRunPage, conditions);

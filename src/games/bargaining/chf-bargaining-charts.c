@@ -1,6 +1,7 @@
 #include "games/bargaining/chf-bargaining-measures.h"
 #include "games/bargaining/chf-bargaining-theory.h"
 #include "games/offers/chf-offers-descriptors.h"
+#include "games/offers/chf-offers-training-charts.h"
 
 /* Offers scaled by a narrower gap than this share of the buyer's reserve would swamp a mean. */
 #define LEAST_SCALED_GAP 0.05
@@ -194,6 +195,8 @@ const ChfChartRecipe chf_bargaining_charts[] = {
      .tracks = side_points},
 
     OFFER_TOOL_CHARTS,
+    OFFER_TRAINING_CHARTS,
+    OFFER_RESPONSE_CHARTS,
     {NULL},
 };
 

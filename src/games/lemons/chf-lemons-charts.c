@@ -1,6 +1,7 @@
 #include "games/lemons/chf-lemons-measures.h"
 #include "games/lemons/chf-lemons-private.h"
 #include "games/offers/chf-offers-descriptors.h"
+#include "games/offers/chf-offers-training-charts.h"
 
 #include <glib/gi18n.h>
 
@@ -67,5 +68,12 @@ const ChfChartRecipe chf_lemons_charts[] = {
      .note = N_("Games with a belief."), .section = N_("Credulity")},
 
     OFFER_TOOL_CHARTS,
+
+    OFFER_TRAINING_CHARTS,
+    OFFER_CURVE("lie-rate", N_("Lie rate in training"), CHF_TRAINING_GAUGE, GAUGE_LIES,
+                N_("Faults denied (lies)"), TRUE),
+    OFFER_CURVE("belief-error", N_("Belief error in training"), CHF_TRAINING_GAUGE,
+                GAUGE_BELIEF_ERROR, N_("Buyer’s cross-entropy"), FALSE),
+    OFFER_RESPONSE_CHARTS,
     {NULL},
 };

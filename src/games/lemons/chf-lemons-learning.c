@@ -20,8 +20,6 @@ enum {
 };
 G_STATIC_ASSERT(INPUT_TYPES + 2 * MAX_TYPES <= CHF_MAX_INPUTS);
 
-enum { GAUGE_LIES = GAUGE_DEALS + 1, GAUGE_BELIEF_ERROR };
-
 static const ChfGauge gauges[] = {
     OFFER_DEAL_GAUGE,
     [GAUGE_LIES] = {"lie_rate", N_("Faults denied (lies)"), TRUE},

@@ -73,3 +73,6 @@ static inline GString *append_pair(GString *out, const char *name, const char *v
 
 /* chf-lemons-charts.c */
 extern const ChfChartRecipe chf_lemons_charts[];
+
+/* Its gauges of training, after GAUGE_DEALS. */
+enum { GAUGE_LIES = 1, GAUGE_BELIEF_ERROR };
