@@ -12,8 +12,10 @@ from support.releases import digest
 from support.scoring import judged, pass_table, score
 from support.tables import column
 
+MIDDLE_FORMATS = [pytest.param(f"format-{n}", marks=pytest.mark.slow) for n in (2, 3)]
 
-@pytest.fixture(params=["format-1", "format-2", "format-3", "format-4", "format-5"])
+
+@pytest.fixture(params=["format-1", *MIDDLE_FORMATS, "format-4", "format-5"])
 def old_format(request):
     return ROOT / "tests/data" / request.param
 

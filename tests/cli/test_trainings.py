@@ -163,6 +163,7 @@ def test_export_all_has_the_table_and_the_policies(cli, server):
     cli("export-all", cli.project, "out")
     home = cli.folder / "out/1-cattle"
     assert read_csv((home / "data/training.csv").read_bytes()) == cli.table("training")
+    assert list((home / "figures").glob("training*.pdf"))
 
     # The file plays as the experiment's policies did, against a script, a model or a person.
     stored = {"kind": "learner", "training_games": 0}
