@@ -10,7 +10,7 @@ import struct
 import pytest
 from support import designs
 from support.cli import BAD_INPUT
-from support.model_server import completion, legal_reply
+from support.model_server import completion
 from support.tables import grouped
 
 QUICK = "--steps", 20, "--policies", 2, "--hidden-units", 8
@@ -81,6 +81,7 @@ def test_the_same_policies_for_any_threads_and_price_scale(cli):
     assert (stage["games"], stage["held_out_games"], stage["conditions"]) == (32, 8, 2)
 
 
+@pytest.mark.slow
 def test_only_the_chosen_moves_are_read(cli):
     agents = {"a": {"role": "seller"}, "b": {"role": "seller", "exponent": 5}, "buyer": {}}
     vary = {"rules.opener": ["seller", "buyer"]}
@@ -95,6 +96,7 @@ def test_only_the_chosen_moves_are_read(cli):
     assert f"{40 - games} runs gave no moves" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("then", ["invalid", "skip", "repeat"])
 def test_a_failure_is_never_imitated(cli, server, then):
     """Every game has the same offers, so the count of moves shows any that was made up."""
@@ -159,6 +161,7 @@ def test_policies_that_cannot_play_are_refused_with_the_cause(cli):
     assert cli.files() == before
 
 
+@pytest.mark.slow
 def test_what_cannot_be_imitated_is_refused(cli):
     cli.run(designs.naming())
     cli.run(designs.bargaining(replications=9))
@@ -200,6 +203,7 @@ def test_trained_policies_play_the_same_in_another_project(cli, new_cli):
     other.verify()
 
 
+@pytest.mark.slow
 def test_levels_can_name_files(cli):
     cli.run(designs.bargaining(replications=10))
     imitate(cli, *QUICK)
@@ -255,7 +259,9 @@ def test_weighting_by_reward_finds_the_better_half_of_a_pool(cli, luck):
 
 @pytest.mark.slow
 def test_training_goes_on_from_an_imitation(cli):
-    source = designs.bargaining(replications=1000, agents={"seller": {"exponent": 0.2}, "buyer": {}})
+    source = designs.bargaining(
+        replications=1000, agents={"seller": {"exponent": 0.2}, "buyer": {}}
+    )
     cli.run(source)
     imitate(cli, "--steps", 3000, "--policies", 2)
     start = replay(cli, source, "start")["seller_payoff"]
@@ -267,7 +273,6 @@ def test_training_goes_on_from_an_imitation(cli):
 @pytest.mark.slow
 def test_a_small_noisy_pool_is_not_learned_by_heart(cli, server):
     """The server's moves are random, so there is little to find, and much to overfit."""
-    server.respond = legal_reply
     cli.run(designs.model_bargaining(server, replications=60))
     stage = imitate(cli, "--steps", 2000, "--policies", 2)[0]["history"][0]
     assert stage["held_out_loss"] < 1.15 * stage["baseline_loss"]

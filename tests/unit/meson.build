@@ -11,6 +11,7 @@ unit_tests = [
   'figure',
   'gradients',
   'headroom',
+  'imitation',
   'inventories',
   'json',
   'kappa',
