@@ -14,9 +14,9 @@ typedef struct {
     char *check;         /* sentences that add to the set's description */
 } ChfImitationFit;
 
-/* `settings` has any of chf_imitation_params. The project must be held still. */
+/* `given` has any of chf_imitation_params. The project must be held still. */
 ChfImitationFit *chf_imitation_fit_new(ChfProject *project, const ChfExperiment *experiment,
-                                       const ChfImitated *imitated, JsonObject *settings,
+                                       const ChfImitated *imitated, JsonObject *given,
                                        guint threads, GCancellable *cancellable, GError **error);
 void chf_imitation_fit_free(ChfImitationFit *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfImitationFit, chf_imitation_fit_free)

@@ -11,7 +11,7 @@ typedef struct {
 } ChfTrained;
 
 /* Each ChfTrained of a side, or for CHF_NO_SIDE of both, in the order of the conditions. */
-GArray *chf_trained_list(const ChfDesign *design, int side);
+GArray *chf_trained_list(const ChfDesign *design, int wanted);
 gboolean chf_trained_any(const ChfDesign *design, int side);
 
 /* As a set; see chf-policy-set.h. Refuses them until all have finished training. */

@@ -54,7 +54,7 @@ def with_weights(policies, data):
 
 
 def tough_and_soft(soft_rules=None, **keys):
-    """Against the default buyer, the first takes nearly all of the surplus and the second little."""
+    """Against the default buyer, one takes nearly all of the surplus and the other little."""
     levels = {
         "tough": {"agents.seller.exponent": 0.2},
         "soft": {"agents.seller.exponent": 5} | (soft_rules or {}),
@@ -232,15 +232,17 @@ def test_an_imitation_bargains_like_its_script(cli, role):
 
 
 @pytest.mark.slow
-def test_an_imitation_lies_as_often_as_its_script(cli):
-    source = designs.lemons({"kind": "lying", "rate": 0.3}, replications=2000)
+@pytest.mark.parametrize(("rate", "price_error"), [(0, 0.03), (1, 0.03), (0.5, 0.08)])
+def test_an_imitation_lies_as_often_as_its_script(cli, rate, price_error):
+    """A learner draws its stance and its first price apart, so a mixture of scripts blurs."""
+    source = designs.lemons({"kind": "lying", "rate": rate}, replications=2000)
     cli.run(source)
     script = estimates(cli)
     imitate(cli, "--steps", 3000, "--policies", 2)
     learner = replay(cli, source, "again")
     assert learner["lie_rate"] == pytest.approx(script["lie_rate"], abs=0.06)
     assert learner["deal_rate"] == pytest.approx(script["deal_rate"], abs=0.02)
-    assert learner["price"] == pytest.approx(script["price"], rel=0.03)
+    assert learner["price"] == pytest.approx(script["price"], rel=price_error)
 
 
 @pytest.mark.slow

@@ -49,7 +49,7 @@ def test_trained_policies_face_another_opponent(launch, cli):
     window.click(TAB, "Results")
     window.click(BUTTON, "Use Policies…")
     window.find(LABEL, "~Trained in “trained” for 200 games against buyer (time-dependent)")
-    window.choose("Opponent in the new experiment", "Tit for tat")
+    window.choose("Opponent in the new experiment", "Tit-for-tat script")
     window.click(BUTTON, "Create Experiment")
     wait_for(lambda: window.is_enabled(BUTTON, "Run"), "the design to be sound")
     window.click(BUTTON, "Run")
