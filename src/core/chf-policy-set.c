@@ -1,6 +1,7 @@
 #include "core/chf-policy-set.h"
 
 #include "core/chf-error.h"
+#include "core/chf-members.h"
 #include "core/chf-param.h"
 
 #include <glib/gi18n.h>
@@ -48,18 +49,7 @@ static const ChfParam imitated_members[] = {
 
 static gboolean check_members(const ChfParam *members, JsonNode *value, const char *path,
                               GError **error) {
-    JsonObject *object = chf_param_object(value, path, error);
-    for (const ChfParam *member = members; object != NULL && member->key != NULL; member++) {
-        JsonNode *given = json_object_get_member(object, member->key);
-        g_autofree char *inner = chf_path_join(path, member->key);
-        if (given == NULL) {
-            return chf_refuse_key(error, inner, _("a set of policies must have this"));
-        }
-        if (!chf_param_check(member, given, inner, error)) {
-            return FALSE;
-        }
-    }
-    return object != NULL;
+    return chf_members_check(members, value, path, _("a set of policies must have this"), error);
 }
 
 static const char *text_of(JsonObject *object, const char *key) {

@@ -23,6 +23,7 @@ engine_sources += files(
   'chf-level-text.c',
   'chf-llm-agent.c',
   'chf-locale.c',
+  'chf-members.c',
   'chf-model.c',
   'chf-name.c',
   'chf-named-graph.c',

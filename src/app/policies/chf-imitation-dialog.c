@@ -320,8 +320,8 @@ void chf_imitation_dialog_show(const ChfPolicyRequest *request) {
     self->whose_chooser = chf_chooser_new(_("Whose moves"), G_CALLBACK(check_form), self);
     chf_ui_add(self->form, GTK_WIDGET(self->experiment_chooser));
     chf_ui_add(self->form, GTK_WIDGET(self->whose_chooser));
-    self->conditions_box = chf_ui_add(self->form, gtk_box_new(GTK_ORIENTATION_VERTICAL, 3));
     chf_ui_add(self->form, new_settings_list(self, request->group));
+    self->conditions_box = chf_ui_add(self->form, gtk_box_new(GTK_ORIENTATION_VERTICAL, 3));
     chf_chooser_offer(self->experiment_chooser, (const char *const *)names->pdata);
     on_experiment_chosen(self);
     show_form(self);
