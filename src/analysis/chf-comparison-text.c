@@ -1,6 +1,7 @@
 #include "analysis/chf-comparison-text.h"
 
 #include "analysis/chf-prose.h"
+#include "core/chf-learner.h"
 #include "core/chf-level-text.h"
 #include "core/chf-number.h"
 
@@ -153,7 +154,7 @@ static char *describe_runs(double replications, const ChfPowerRequest *request) 
 static char *describe_need(double replications, double policies, const ChfPowerRequest *request) {
     g_autofree char *runs = describe_runs(replications, request);
     return isnan(policies) ? g_steal_pointer(&runs)
-                           : g_strdup_printf(_("%'.0f training seeds and %s"), policies, runs);
+                           : g_strdup_printf(_("%'.0f policies and %s"), policies, runs);
 }
 
 static char *describe_range(double fewest, double most) {
@@ -163,17 +164,20 @@ static char *describe_range(double fewest, double most) {
 
 static void say_doubt_of_policies(GString *text, const ChfPower *power, const ChfContrast *pilot) {
     g_autofree char *range = describe_range(power->policies.fewest, power->policies.most);
+    if (power->policies.needed > CHF_MAX_POLICIES) {
+        chf_prose_say(text, _("A condition can have only %d policies."), CHF_MAX_POLICIES);
+    }
     chf_prose_say(text,
-                  _("About %.0f%% of the variance is between trainings, which more replications "
-                    "of the same policies do not reduce."),
+                  _("About %.0f%% of the variance is between trainings, and only more policies "
+                    "reduce it; more replications of each reduce the rest."),
                   100 * pilot->across.training_share);
     chf_prose_say(text,
                   power->is_observed
                       ? _("The observed difference, from %'.0f policies, is unsure and tends to "
-                          "promise too much: across its 95%% interval the need in seeds is %s. "
+                          "promise too much: across its 95%% interval the need in policies is %s. "
                           "Better name the smallest difference that would matter.")
                       : _("The variance is judged from %'.0f policies: across its 95%% interval "
-                          "the need in seeds is %s."),
+                          "the need in policies is %s."),
                   pilot->across.policies, range);
 }
 

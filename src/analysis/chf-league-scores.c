@@ -66,7 +66,7 @@ static Sum sum_new(const ChfLeague *league) {
     for (guint stratum = 0; stratum < league->sampling.n_strata; stratum++) {
         n_batches += league->batches[stratum]->len;
     }
-    return (Sum){league, 0, g_new0(Influence, n_batches + 1)};
+    return (Sum){league, 0, g_new0(Influence, n_batches + 1), {.may_share_policies = TRUE}};
 }
 
 static void add_to_jackknife(Sum *sum, const Share *share, double weight) {

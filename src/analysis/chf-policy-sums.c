@@ -221,15 +221,19 @@ void chf_jackknife_add(ChfJackknife *self, const ChfPolicySums *sums, guint slot
 
 ChfVariance chf_jackknife_variance(const ChfJackknife *self) {
     ChfVariance joined = {0};
+    double errors = 0;
     for (guint i = 0; i < self->parts->len; i++) {
         const Part *part = self->parts->pdata[i];
         ChfVariance own = {0, part->fewest - 1.0};
         for (guint policy = 0; policy < part->n_policies; policy++) {
             own.squares += part->pulls[policy] * part->pulls[policy];
         }
-        joined = i > 0 ? chf_variances_join(&own, 1, joined) : own;
+        joined = chf_variances_join(&own, 1, joined);
+        errors += sqrt(own.squares);
     }
-    return joined.squares > 0 ? joined : (ChfVariance){0, self->fewest - 1.0};
+    return self->parts->len == 1 || self->may_share_policies || errors == 0
+               ? (ChfVariance){errors * errors, self->fewest - 1.0}
+               : joined;
 }
 
 ChfEstimate chf_jackknife_widen(const ChfJackknife *self, ChfEstimate estimate) {

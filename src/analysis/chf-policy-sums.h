@@ -50,6 +50,8 @@ ChfEstimate chf_policy_sums_widen_share(const ChfPolicySums *self, guint slot,
  * Estimates with equally many policies lose the same scenarios together, and so are paired; others
  * are taken as independent. All zeros is an empty one. */
 typedef struct {
+    /* The others may have policies in common after all, so their standard errors are added. */
+    gboolean may_share_policies;
     GPtrArray *parts;
     guint fewest;     /* policies with a value, in any of the estimates */
     const char *lack; /* why there can be no interval, untranslated; or NULL */

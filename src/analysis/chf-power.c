@@ -1,6 +1,7 @@
 #include "analysis/chf-power.h"
 
 #include "analysis/chf-two-rates.h"
+#include "core/chf-learner.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_cdf.h>
@@ -231,6 +232,8 @@ ChfPower chf_power_plan(const ChfContrast *pilot, double difference, guint n_tes
     self.policies.for_family = share_out(&self.for_family, need.for_family, each);
     self.fewest = fmin(self.fewest, self.replications);
     self.most = fmax(self.most, self.replications);
-    self.note = need.note;
+    self.note = isfinite(need.replications) && need.replications > CHF_MAX_POLICIES
+                    ? N_("that is more policies than a condition can have")
+                    : need.note;
     return self;
 }
