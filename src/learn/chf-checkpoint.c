@@ -17,25 +17,21 @@ typedef struct {
 } Tape;
 
 static void transfer(Tape *tape, gpointer numbers, gsize n, gsize size) {
-    guint8 *copy = numbers;
-    gsize length = n * size;
+    guint8 *bytes = numbers;
+    gsize length = n * size, mirror = G_BYTE_ORDER == G_BIG_ENDIAN ? size - 1 : 0;
     if (tape->out != NULL) {
-        copy = g_byte_array_append(tape->out, numbers, (guint)length)->data;
-        copy += tape->out->len - length;
+        guint at = tape->out->len;
+        guint8 *out = g_byte_array_set_size(tape->out, at + (guint)length)->data + at;
+        for (gsize i = 0; i < length; i++) {
+            out[i] = bytes[i ^ mirror];
+        }
     } else if (length <= tape->left) {
-        memcpy(numbers, tape->in, length);
-        tape->in += length;
+        for (gsize i = 0; i < length; i++) {
+            bytes[i ^ mirror] = *tape->in++;
+        }
         tape->left -= length;
     } else {
         tape->is_damaged = TRUE;
-    }
-    for (gsize i = 0; G_BYTE_ORDER == G_BIG_ENDIAN && i < length; i++) {
-        gsize mirror = i ^ (size - 1);
-        if (i < mirror) {
-            guint8 byte = copy[i];
-            copy[i] = copy[mirror];
-            copy[mirror] = byte;
-        }
     }
 }
 
