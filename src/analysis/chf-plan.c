@@ -40,16 +40,19 @@ static void add_embeddings(ChfPlan *plan, const ChfModel *embedder, double quest
     }
 }
 
+void chf_plan_add_trainings(ChfPlan *plan, const ChfCondition *condition) {
+    if (chf_condition_trains(condition)) {
+        ChfTrainingPlan each = chf_training_plan_of(condition, 0);
+        plan->trainings += condition->n_policies;
+        plan->training_games += condition->n_policies * chf_training_plan_games(&each);
+        plan->training_work += condition->n_policies * chf_training_plan_work(&each);
+    }
+}
+
 ChfPlan chf_plan_count_trainings(const ChfDesign *design) {
     ChfPlan plan = {0};
     for (guint i = 0; i < design->conditions->len; i++) {
-        const ChfCondition *condition = design->conditions->pdata[i];
-        if (chf_condition_trains(condition)) {
-            ChfTrainingPlan each = chf_training_plan_of(condition, 0);
-            plan.trainings += condition->n_policies;
-            plan.training_games += condition->n_policies * chf_training_plan_games(&each);
-            plan.training_work += condition->n_policies * chf_training_plan_work(&each);
-        }
+        chf_plan_add_trainings(&plan, design->conditions->pdata[i]);
     }
     return plan;
 }

@@ -14,6 +14,7 @@ typedef struct {
 ChfPlan chf_plan_estimate(const ChfDesign *design);
 /* Without the calls, and so for a scoring pass too. */
 ChfPlan chf_plan_count_trainings(const ChfDesign *design);
+void chf_plan_add_trainings(ChfPlan *plan, const ChfCondition *condition);
 
 /* Roughly how long its trainings take, in seconds on all cores, from a fraction of a
  * second of some of them. */

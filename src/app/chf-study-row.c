@@ -38,7 +38,8 @@ static void update(ChfStudy *study, GtkWidget *row) {
     g_autofree char *state = describe_state(study);
     g_autofree char *subtitle = g_strconcat(_(study->game->label), " · ", state, NULL);
     chf_ui_set_text(gtk_widget_get_first_child(box), study->name);
-    chf_ui_set_text(gtk_widget_get_last_child(box), subtitle);
+    /* After the game's name there is no room for a percentage. */
+    chf_ui_set_text(gtk_widget_get_last_child(box), strchr(state, '%') != NULL ? state : subtitle);
     g_autofree char *name = g_strdup_printf(_("%s: %s"), study->name, subtitle);
     chf_ui_named(row, name);
 }

@@ -1,27 +1,19 @@
 #include "app/model/chf-advance.h"
 
-#include "core/chf-learner.h"
-#include "learn/chf-learner-plan.h"
+#include "analysis/chf-plan.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 ChfTrainingLoad chf_training_load_of(const ChfCondition *condition) {
-    if (!chf_condition_trains(condition)) {
-        return (ChfTrainingLoad){0};
-    }
-    ChfTrainingPlan plan = chf_training_plan_of(condition, 0);
-    return (ChfTrainingLoad){condition->n_policies,
-                             condition->n_policies * chf_training_plan_work(&plan)};
+    ChfPlan plan = {0};
+    chf_plan_add_trainings(&plan, condition);
+    return (ChfTrainingLoad){plan.trainings, plan.training_work};
 }
 
 ChfTrainingLoad chf_training_load_of_design(const ChfDesign *design) {
-    ChfTrainingLoad sum = {0};
-    for (guint i = 0; i < design->conditions->len; i++) {
-        ChfTrainingLoad own = chf_training_load_of(design->conditions->pdata[i]);
-        sum = (ChfTrainingLoad){sum.trainings + own.trainings, sum.work + own.work};
-    }
-    return sum;
+    ChfPlan plan = chf_plan_count_trainings(design);
+    return (ChfTrainingLoad){plan.trainings, plan.training_work};
 }
 
 char *chf_training_load_describe(ChfTrainingLoad load, const ChfTally *tally) {

@@ -17,7 +17,8 @@
 
 struct _ChfEstimatesPanel {
     AdwBin parent_instance;
-    GtkWidget *notice, *twins_notice, *scroller, *run_links, *table_buttons, *waiting;
+    GtkWidget *notice, *twins_notice, *scroller, *run_links, *summary_heading, *table_buttons,
+        *waiting;
     ChfPairingFilter *filter;
     GtkFlowBox *gallery;
     ChfSummary *summary;
@@ -64,6 +65,14 @@ static void show_card(ChfEstimatesPanel *self, const ChfDesign *design, guint ch
                         is_tall ? TALL_CHART_HEIGHT : CHART_HEIGHT);
 }
 
+static gboolean has_metrics(const ChfGame *game, const char *section) {
+    gboolean any = FALSE;
+    for (const ChfMetric *metric = game->metrics; metric->key != NULL && !any; metric++) {
+        any = g_strcmp0(metric->section, section) == 0;
+    }
+    return any;
+}
+
 /* Returns a bit for each chart on show. Without a report, those that lack a plot keep a place. */
 static guint show_charts(ChfEstimatesPanel *self, const ChfDesign *design, const GPtrArray *plots) {
     guint shown = 0;
@@ -85,18 +94,21 @@ static guint show_charts(ChfEstimatesPanel *self, const ChfDesign *design, const
     }
     gtk_widget_set_visible(GTK_WIDGET(self->gallery), n_shown > 0);
     gtk_flow_box_set_max_children_per_line(self->gallery, CLAMP(n_shown, 1, 2));
-    gtk_widget_set_visible(self->waiting, self->report == NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->summary), self->report != NULL);
+    gboolean has_summary = has_metrics(design->game, self->section);
+    gtk_widget_set_visible(self->summary_heading, has_summary);
+    gtk_widget_set_visible(self->waiting, has_summary && self->report == NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->summary), has_summary && self->report != NULL);
     return shown;
 }
 
 static void show_notices(ChfEstimatesPanel *self, const ChfReport *report) {
     gint64 planned = report != NULL ? chf_design_count_runs(report->design) : 0;
     g_autofree char *notice =
-        report != NULL && report->runs < planned
-            ? g_strdup_printf(_("Unfinished: these results rest on the first %'ld of %'ld runs."),
-                              (long)report->runs, (long)planned)
-            : NULL;
+        report == NULL || report->runs >= planned ? NULL
+        : report->runs == 0
+            ? g_strdup(_("Unfinished: no run has been played to its end yet."))
+            : g_strdup_printf(_("Unfinished: these results rest on the first %'ld of %'ld runs."),
+                              (long)report->runs, (long)planned);
     chf_ui_set_text(self->notice, notice);
     chf_ui_set_text(self->twins_notice, report != NULL ? report->twins_note : NULL);
 }
@@ -143,7 +155,8 @@ static void chf_estimates_panel_class_init(ChfEstimatesPanelClass *klass) {
 }
 
 static void add_summary(ChfEstimatesPanel *self, GtkWidget *box) {
-    chf_ui_add(box, chf_ui_heading(_("Summary"), _("Estimates with 95% intervals")));
+    self->summary_heading =
+        chf_ui_add(box, chf_ui_heading(_("Summary"), _("Estimates with 95% intervals")));
     self->table_buttons = chf_ui_add(box, chf_wrap_box_new());
     chf_wrap_box_add(self->table_buttons, g_object_new(GTK_TYPE_LABEL, "label", _("Export Table"),
                                                        "margin-top", 8, "margin-end", 4, NULL));

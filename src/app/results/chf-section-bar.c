@@ -69,6 +69,15 @@ void chf_section_bar_choose(ChfSectionBar *self, const char *pane) {
     }
 }
 
+void chf_section_bar_choose_section(ChfSectionBar *self, const char *section) {
+    for (GtkWidget *button = gtk_widget_get_first_child(self->sections); button != NULL;
+         button = gtk_widget_get_next_sibling(button)) {
+        if (g_strcmp0(g_object_get_data(G_OBJECT(button), "chf-section"), section) == 0) {
+            gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), TRUE);
+        }
+    }
+}
+
 static void on_toggled(GtkToggleButton *button, ChfSectionBar *self) {
     if (!gtk_toggle_button_get_active(button) || self->offering) {
         return;

@@ -22,3 +22,5 @@ const char *chf_section_bar_section(const ChfSectionBar *self);
 
 /* Here "estimates" stands for the section, or the tournament, that was last on show. */
 void chf_section_bar_choose(ChfSectionBar *self, const char *pane);
+/* It does nothing if the section is not on offer. */
+void chf_section_bar_choose_section(ChfSectionBar *self, const char *section);

@@ -2,6 +2,7 @@
 
 #include "app/widgets/chf-chart-view.h"
 #include "app/widgets/chf-ui.h"
+#include "core/chf-learner.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +16,7 @@ struct _ChfWatchedChart {
 
     ChfReport *report;
     GPtrArray *curves;  /* ChfChartRecipe: the choices, but for the main chart, which is the last */
-    gconstpointer kept; /* the one that was last chosen */
+    gconstpointer kept; /* the user's last choice of those */
 };
 
 G_DEFINE_FINAL_TYPE(ChfWatchedChart, chf_watched_chart, GTK_TYPE_BOX)
@@ -27,11 +28,32 @@ static void show_chosen(ChfWatchedChart *self) {
     }
     guint chosen = gtk_drop_down_get_selected(self->chooser);
     const ChfChartRecipe *recipe = chosen < self->curves->len ? self->curves->pdata[chosen] : NULL;
-    self->kept = recipe;
     chf_chart_view_set_plot(
         self->chart, recipe != NULL
                          ? self->report->plots->pdata[recipe - self->report->design->game->charts]
                          : chf_report_main_plot(self->report));
+}
+
+/* The payoff of a side that learns. */
+static guint find_first_choice(const ChfWatchedChart *self, const ChfDesign *design) {
+    for (guint i = 0; i < self->curves->len; i++) {
+        const ChfChartRecipe *recipe = self->curves->pdata[i];
+        for (guint cell = 0; recipe->x == CHF_TRAINING_PAYOFF && cell < design->conditions->len;
+             cell++) {
+            if (chf_condition_trainee(design->conditions->pdata[cell], recipe->y) != NULL) {
+                return i;
+            }
+        }
+    }
+    return 0;
+}
+
+static void on_chosen(ChfWatchedChart *self) {
+    guint chosen = gtk_drop_down_get_selected(self->chooser);
+    if (self->report != NULL) {
+        self->kept = chosen < self->curves->len ? self->curves->pdata[chosen] : NULL;
+        show_chosen(self);
+    }
 }
 
 static void offer_charts(ChfWatchedChart *self, const ChfReport *report) {
@@ -46,7 +68,7 @@ static void offer_charts(ChfWatchedChart *self, const ChfReport *report) {
     }
     gtk_string_list_append(titles, _("Results so far"));
     gtk_drop_down_set_model(self->chooser, G_LIST_MODEL(titles));
-    guint chosen = 0;
+    guint chosen = find_first_choice(self, report->design);
     g_ptr_array_find(self->curves, self->kept, &chosen);
     gtk_drop_down_set_selected(self->chooser, chosen);
     gtk_widget_set_visible(GTK_WIDGET(self->chooser), self->curves->len > 0);
@@ -87,6 +109,6 @@ static void chf_watched_chart_init(ChfWatchedChart *self) {
     self->chart =
         CHF_CHART_VIEW(chf_ui_add(self, g_object_new(CHF_TYPE_CHART_VIEW, "vexpand", TRUE,
                                                      "height-request", LEAST_HEIGHT, NULL)));
-    g_signal_connect_object(self->chooser, "notify::selected", G_CALLBACK(show_chosen), self,
+    g_signal_connect_object(self->chooser, "notify::selected", G_CALLBACK(on_chosen), self,
                             G_CONNECT_SWAPPED);
 }
