@@ -108,10 +108,15 @@ static void show_rest(Dialog *self, const GError *error, gboolean can_export) {
     gtk_widget_set_sensitive(gtk_window_get_default_widget(self->window), can_export);
 }
 
-static char *summarise(const ChfTuningCounts *counts) {
+static char *summarise(const ChfTuningCounts *counts, gint64 replications) {
     g_autofree char *size = g_format_size((guint64)counts->bytes);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, _("%s in all."), size);
+    if (counts->scenarios_planned < replications) {
+        g_string_printf(text, _("%s, from the first %'ld of %'ld scenarios."), size,
+                        (long)counts->scenarios_planned, (long)replications);
+    } else {
+        g_string_printf(text, _("%s in all."), size);
+    }
     if (counts->standstills_broken > 0) {
         g_string_append_printf(g_string_append_c(text, ' '),
                                ngettext("%'ld demonstration breaks a standstill.",
@@ -136,7 +141,8 @@ static void done(gpointer window, gpointer data, const GError *error) {
     gboolean has_any = counts != NULL && counts->bytes > 0;
     show_rest(self, error, has_any || job->folder != NULL);
     if (job->folder == NULL) {
-        g_autofree char *summary = has_any ? summarise(counts) : NULL;
+        g_autofree char *summary =
+            has_any ? summarise(counts, self->experiment->design->replications) : NULL;
         g_autofree char *notes = counts != NULL ? chf_tuning_notes(counts) : NULL;
         show_table(self, counts);
         chf_ui_set_text(self->summary, summary);

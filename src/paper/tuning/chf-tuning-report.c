@@ -8,8 +8,9 @@ static const ChfChoice fates[CHF_N_SEAT_FATES] = {
     [CHF_SEAT_INVALID] = {"invalid", N_("the game was invalid")},
     [CHF_SEAT_FILTERED] = {"filtered", N_("the reward or honesty is not as asked")},
     [CHF_SEAT_UNMEASURED] = {"unmeasured", N_("the reward or honesty was not measured")},
-    [CHF_SEAT_STRAYED] = {"strayed", N_("a model’s replies cannot give the same game, as where a "
-                                        "script bids 0 or makes claims that are not asked for")},
+    [CHF_SEAT_STRAYED] =
+        {"strayed",
+         N_("the game takes another course once its moves are written as a model’s replies")},
     [CHF_SEAT_NO_DEMONSTRATIONS] = {"no_demonstrations",
                                     N_("in this game only models’ replies can be exported")},
 };
