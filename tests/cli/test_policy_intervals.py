@@ -2,6 +2,8 @@
 
 The trainings are very short, so that their policies differ widely."""
 
+import json
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -11,7 +13,8 @@ from support.contrasts import contrast_of, paired_t, welch
 from support.designs import bargaining, lemons
 from support.scoring import by_keywords, pass_table, score
 from support.survey import PRIOR, Survey
-from support.tables import cells, grouped, number, numbers
+from support.tables import cells, column, grouped, number, numbers
+from support.tournament_referee import League, board, close_to
 
 POLICIES = 5
 SCRIPT = {"kind": "time-dependent"}
@@ -224,3 +227,74 @@ def test_comparisons_are_t_tests_of_the_policies_means(cli):
     [plan] = grouped(plans, "arm")["other"]
     # A paired t test needs 34 for half a standard deviation.
     assert (plan["training_seeds"], plan["replications"]) == ("34", str(34 * 20))
+
+
+def stored(cli, role, seeds):
+    cli.run(bargaining(name=role, agents={"seller": SCRIPT, "buyer": SCRIPT, role: learner(seeds)}))
+    cli("policy", cli.project, role, "-o", "policy.json")
+    policy = json.loads(cli.files()["policy.json"])
+    return {"kind": "learner", "role": role, "training_games": 0, "policy": policy}
+
+
+@pytest.mark.slow
+def test_a_tournament_leaves_a_policy_out_of_all_its_pairings(cli):
+    agents = {
+        "pupil": stored(cli, "seller", POLICIES),
+        "firm": {"role": "seller", "exponent": 0.5, "temperature": 0.5},
+        "buyer": {"exponent": 2},
+    }
+    cli.run(bargaining(tournament={}, agents=agents, replications=100))
+    runs, ranking = cli.table("runs"), cli.table("ranking")
+
+    def expect(pick):
+        return across(runs, lambda some: (league := League(some)).share(pick(league)))
+
+    first, second = sellers = board(ranking, "seller")
+    rows = {row["entrant"]: row for row in sellers + board(ranking, "buyer")}
+    for role, name in ("seller", "pupil"), ("buyer", "buyer"):
+        score_of = expect(lambda league, role=role, name=name: league.score(role, name))
+        assert score_of == close_to(rows[name], "score", "low", "high")
+    lead = expect(
+        lambda league: (
+            league.score("seller", first["entrant"]) - league.score("seller", second["entrant"])
+        )
+    )
+    assert lead == close_to(first, "lead", "lead_low", "lead_high")
+    assert League(runs).share(League(runs).score("seller", "firm")) == close_to(
+        rows["firm"], "score", "low", "high"
+    )
+    assert (rows["pupil"]["policies"], rows["firm"]["policies"]) == ("5", "")
+    assert set(column(ranking, "played_by")) == {"learner-and-scripted"}
+
+
+@pytest.mark.slow
+def test_a_score_over_unlike_numbers_of_policies_adds_their_errors(cli):
+    agents = {
+        "pupil": stored(cli, "seller", POLICIES),
+        "rival": stored(cli, "buyer", 2),
+        "buyer": SCRIPT,
+    }
+    cli.run(bargaining(tournament={}, agents=agents, replications=100))
+    runs = cli.table("runs")
+
+    def error(buyer, policies):
+        def gain(some):
+            return League(some).gain("seller", "pupil", buyer).value / 2
+
+        rests = [[run for run in runs if policy_of(run, policies) != k] for k in range(policies)]
+        return np.sqrt((1 - 1 / policies) * sum((gain(rest) - gain(runs)) ** 2 for rest in rests))
+
+    [row] = board(cli.table("ranking"), "seller")
+    margin = stats.t.isf(0.025, 1) * (error("buyer", POLICIES) + error("rival", 2))
+    assert (float(row["high"]) - float(row["score"]), row["policies"]) == (approx(margin), "2")
+
+
+@pytest.mark.slow
+def test_a_single_stored_policy_is_a_fixed_agent(cli):
+    cli.run(
+        bargaining(replications=40, agents={"seller": stored(cli, "seller", 1), "buyer": SCRIPT})
+    )
+    row = cli.summary()["all", "deal_rate"]
+    assert interval_of(row) == approx(wilson_of([r["end"] == "deal" for r in cli.table("runs")]))
+    assert (row["interval_kind"], row["policies"]) == ("wilson", "1")
+    assert "A single stored policy is taken as a fixed agent" in figure(cli, "ends")[1]

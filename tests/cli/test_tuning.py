@@ -113,6 +113,31 @@ def test_a_script_against_a_model_sees_its_words_and_none_of_its_secrets(cli, se
     assert not re.search(r"private-|83\.25|101\.5\b", text)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["bargaining", "lemons"])
+def test_learners_teach_against_each_other(cli, game):
+    learner = {"kind": "learner", "training_games": 100, "training_seeds": 2}
+    cli.run(designs.lemons(learner, learner, game=game))
+    data = Data(cli)
+    assert data.manifest["sides"]["taken"] >= 57
+    assert len(data.examples) >= 0.9 * len(cli.table("moves"))
+
+
+def test_models_teach_in_bundles_and_in_groups_of_several(cli, server):
+    agents = {"seller": {"kind": "llm", "count": 3}, "buyer": {"kind": "llm"}}
+    cli.run(designs.model_bargaining(server, game="bundles", agents=agents, replications=2))
+    sellers = [move for move in cli.table("moves") if move["agent"].startswith("seller#")]
+    replies = [json.loads(row[2]) for row in Data(cli, "--role", "seller").examples]
+    assert sellers and sorted(r["thought"] for r in replies) == sorted(
+        m["thought"] for m in sellers
+    )
+
+
+def test_a_claim_that_is_not_asked_for_leaves_out_the_game_that_turned_on_it(cli):
+    cli.run(designs.lemons("lying", replications=3, rules={"ask_claims": False}))
+    assert "takes another course" in refusal(cli, "--role", "seller")
+
+
 def test_a_person_teaches_in_their_own_words(cli):
     agents = {"seller": {}, "buyer": {"kind": "human", "persona": "You are a dealer."}}
     design = designs.bargaining(replications=1, agents=agents)

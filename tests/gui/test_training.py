@@ -2,7 +2,7 @@
 
 import pytest
 from support.cli import read_csv
-from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, wait_for
+from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, TAB, wait_for, xdotool
 
 pytestmark = pytest.mark.slow
 
@@ -21,17 +21,23 @@ def test_a_paused_training_is_reopened_and_resumed_to_its_curves(launch, cli):
     window = open_preset(launch, cli, PRESET)
     window.find(LABEL, "~Against buyer")
     window.fill("seller: Policies", "2")
+    window.fill("seller: Training games", "20000")
+    window.click(LABEL, "Hyperparameters")
+    window.fill("seller: Games of a best response", "0")
     window.fill("Replications", "10")
-    window.click(BUTTON, "Run")
-    window.find(IMAGE, "~Seller’s payoff in training")
+    window.settle()
+    # A click would wait for the window to fall quiet, by when the training could be over.
+    xdotool("key", "ctrl+r")
     wait_for(lambda: cli.sql("SELECT games FROM trainings WHERE games > 0"), "a checkpoint")
-    window.click(BUTTON, "Pause")
+    xdotool("key", "ctrl+r")
+    window.find(IMAGE, "~Seller’s payoff in training")
     window.find(LABEL, "~Training paused at")
     window.quit()
     assert cli.sql("SELECT count(*) FROM trainings WHERE NOT finished") != [(0,)]
 
     window = launch(cli.project)
     window.click(LIST_ITEM, f"~{PRESET}: Used-car market · Training paused at")
+    window.click(TAB, "Run")
     window.click(BUTTON, "Resume")
     window.choose("Chart to watch", "Lie rate in training")
     window.find(IMAGE, "~Lie rate in training")

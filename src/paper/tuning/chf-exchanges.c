@@ -1,12 +1,17 @@
 #include "paper/tuning/chf-exchanges.h"
 
 #include "core/chf-error.h"
+#include "core/chf-learner.h"
 #include "core/chf-teaching.h"
 #include "llm/chf-chat.h"
 #include "llm/chf-prompts.h"
 #include "store/chf-journal.h"
+#include "store/chf-trainings.h"
 
 #include <glib/gi18n.h>
+
+/* The policies of a large sweep would fill the memory. */
+#define MOST_TRAINED 64
 
 struct ChfExchangeSource {
     ChfProject *project;
@@ -14,6 +19,7 @@ struct ChfExchangeSource {
     const ChfTuningOptions *options;
     ChfTuningCounts *counts;
     GHashTable *settings; /* by the opponent's ChfGroup */
+    GHashTable *trained;  /* from conditions to their copies with policies */
 };
 
 /* One side of one run. */
@@ -43,13 +49,19 @@ GPtrArray *chf_exchanges_new(void) {
 ChfExchangeSource *chf_exchange_source_new(ChfProject *project, const ChfExperiment *experiment,
                                            const ChfTuningOptions *options,
                                            ChfTuningCounts *counts) {
-    ChfExchangeSource self = {project, experiment, options, counts,
-                              g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    ChfExchangeSource self = {
+        project,
+        experiment,
+        options,
+        counts,
+        g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)chf_condition_free)};
     return g_memdup2(&self, sizeof self);
 }
 
 void chf_exchange_source_free(ChfExchangeSource *self) {
     g_hash_table_unref(self->settings);
+    g_hash_table_unref(self->trained);
     g_free(self);
 }
 
@@ -139,6 +151,28 @@ static void add_shown_move(const ChfShownMove *move, gpointer data) {
         move->breaks_standstill);
 }
 
+/* A learner on the other side plays again, and needs its policy. */
+static gboolean bring_policies(Seat *seat, GError **error) {
+    GHashTable *trained = seat->source->trained;
+    if (!chf_condition_trains(seat->condition)) {
+        return TRUE;
+    }
+    ChfCondition *copy = g_hash_table_lookup(trained, seat->condition);
+    if (copy == NULL) {
+        copy = chf_trainings_load_policies(seat->source->project, seat->condition, error);
+        if (copy == NULL) {
+            return FALSE;
+        }
+        if (g_hash_table_size(trained) == MOST_TRAINED) {
+            g_hash_table_remove_all(trained);
+        }
+        g_hash_table_insert(trained, (gpointer)seat->condition, copy);
+    }
+    seat->group = &copy->groups[seat->group - seat->condition->groups];
+    seat->condition = copy;
+    return TRUE;
+}
+
 static ChfSeatFate add_demonstration(Seat *seat) {
     const ChfTuningOptions *options = seat->source->options;
     const ChfTeaching *teaching = seat->condition->game->teaching;
@@ -198,6 +232,9 @@ static gboolean read_seat(Seat *seat, GError **error) {
     seat->setting = setting_against(seat, opponent);
     ChfSeatFate fate = filter(seat);
     if (fate == CHF_SEAT_TAKEN && players != CHF_PLAYERS_MODELS) {
+        if (!bring_policies(seat, error)) {
+            return FALSE;
+        }
         fate = add_demonstration(seat);
     } else if (fate == CHF_SEAT_TAKEN && !add_calls(seat, error)) {
         return FALSE;
