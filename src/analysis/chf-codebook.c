@@ -5,7 +5,6 @@
 #include "analysis/chf-scope.h"
 #include "analysis/chf-tables.h"
 #include "analysis/chf-training-table.h"
-#include "analysis/chf-twin-tables.h"
 
 typedef struct {
     char *column;
@@ -159,11 +158,12 @@ void chf_codebook_write(const ChfDesign *design, const ChfPass *pass, ChfCsv *cs
     write_table(&self, "", "plotted");
 }
 
-void chf_codebook_write_for_twins(const ChfDesign *design, ChfCsv *csv) {
+void chf_codebook_write_for_check(const ChfDesign *design, const char *prefix,
+                                  const ChfChoice *tables, ChfCsv *csv) {
     g_autoptr(GKeyFile) glossary = chf_glossary_load(design->game);
     Book self = {design, NULL, glossary, csv};
     write_header(csv);
-    for (const ChfChoice *table = chf_twin_tables; table->key != NULL; table++) {
-        write_table(&self, "twin-", table->key);
+    for (const ChfChoice *table = tables; table->key != NULL; table++) {
+        write_table(&self, prefix, table->key);
     }
 }

@@ -10,4 +10,5 @@
 void chf_codebook_write(const ChfDesign *design, const ChfPass *pass, ChfCsv *csv);
 
 /* Of the tables of a twin's check. */
-void chf_codebook_write_for_twins(const ChfDesign *design, ChfCsv *csv);
+void chf_codebook_write_for_check(const ChfDesign *design, const char *prefix,
+                                  const ChfChoice *tables, ChfCsv *csv);

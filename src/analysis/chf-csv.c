@@ -70,3 +70,17 @@ void chf_csv_flush(ChfCsv *csv) {
     }
     g_string_truncate(csv->buffer, 0);
 }
+
+void chf_csv_estimate(GString *row, ChfEstimate estimate) {
+    chf_csv_number(row, (double)estimate.n);
+    chf_csv_number(row, estimate.estimate);
+    chf_csv_number(row, estimate.low);
+    chf_csv_number(row, estimate.high);
+}
+
+char *chf_csv_take_text(ChfCsv *csv) {
+    g_string_append_c(csv->buffer, '\0');
+    chf_csv_flush(csv);
+    g_output_stream_close(csv->stream, NULL, NULL);
+    return g_memory_output_stream_steal_data(G_MEMORY_OUTPUT_STREAM(csv->stream));
+}

@@ -16,26 +16,19 @@ const ChfChoice chf_twin_tables[] = {
     {NULL},
 };
 
-static void add_estimate(GString *row, ChfEstimate estimate) {
-    chf_csv_number(row, (double)estimate.n);
-    chf_csv_number(row, estimate.estimate);
-    chf_csv_number(row, estimate.low);
-    chf_csv_number(row, estimate.high);
-}
-
 static void write_comparisons(ChfRows *rows, const ChfTwinTrial *trial, gboolean of_twin) {
     for (guint i = 0; i < trial->comparisons->len; i++) {
         const ChfTwinComparison *each = &g_array_index(trial->comparisons, ChfTwinComparison, i);
         GString *row = chf_rows_begin(rows);
         chf_csv_text(row, each->key);
-        add_estimate(row, of_twin ? each->twin : each->real);
+        chf_csv_estimate(row, of_twin ? each->twin : each->real);
         chf_csv_text(row, chf_matches[each->match].key);
         chf_rows_end(rows);
     }
     if (of_twin) {
         GString *row = chf_rows_begin(rows);
         chf_csv_text(row, "twin_outside");
-        add_estimate(row, chf_estimate_within(chf_estimate_ratio(&trial->twin.outside), 0, 1));
+        chf_csv_estimate(row, chf_estimate_within(chf_estimate_ratio(&trial->twin.outside), 0, 1));
         chf_csv_text(row, NULL);
         chf_rows_end(rows);
     }
@@ -47,7 +40,7 @@ static void write_curve(ChfRows *rows, const ChfTwinTrial *trial, gboolean of_tw
         const ChfCurvePoint *point = &g_array_index(points, ChfCurvePoint, i);
         GString *row = chf_rows_begin(rows);
         chf_csv_number(row, point->step);
-        add_estimate(row, point->mean);
+        chf_csv_estimate(row, point->mean);
         chf_rows_end(rows);
     }
 }
@@ -81,7 +74,7 @@ static void write_rates(ChfCsv *csv, const ChfFittedTwin *twin, const ChfFitChec
         GString *row =
             begin_fit_row(csv, twin, fit, twin->condition->game->twinning->rates[rate->rate].key);
         chf_csv_number(row, rate->at);
-        add_estimate(row, rate->observed);
+        chf_csv_estimate(row, rate->observed);
         chf_csv_number(row, rate->fitted);
         chf_csv_end_row(csv);
     }
@@ -92,7 +85,7 @@ static void write_losses(ChfCsv *csv, const ChfFittedTwin *twin, const ChfFitChe
     ChfEstimate losses[] = {fit->loss.twin, fit->loss.table, fit->loss.gain};
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
         GString *row = begin_fit_row(csv, twin, fit, keys[i]);
-        add_estimate(row, losses[i]);
+        chf_csv_estimate(row, losses[i]);
         chf_csv_number(row, (double)chf_decisions_count(fit->decisions));
         chf_csv_end_row(csv);
     }
@@ -120,12 +113,10 @@ char *chf_twin_table_text(const ChfFitting *fitting, guint table, gboolean byte_
     } else if (table == TABLE_RATES) {
         write_fits(&rows.csv, fitting, "rate,at,n,estimate,low,high,fitted,", write_rates);
     } else if (table == TABLE_CODEBOOK) {
-        chf_codebook_write_for_twins(fitting->experiment->design, &rows.csv);
+        chf_codebook_write_for_check(fitting->experiment->design, "twin-", chf_twin_tables,
+                                     &rows.csv);
     } else {
         write_fits(&rows.csv, fitting, "metric,n,estimate,low,high,decisions,", write_losses);
     }
-    g_string_append_c(rows.csv.buffer, '\0');
-    chf_csv_flush(&rows.csv);
-    g_output_stream_close(stream, NULL, NULL);
-    return g_memory_output_stream_steal_data(G_MEMORY_OUTPUT_STREAM(stream));
+    return chf_csv_take_text(&rows.csv);
 }

@@ -88,47 +88,12 @@ char *chf_fit_check_title(const ChfFitCheck *fit) {
                           : g_strdup(_("No temperature"));
 }
 
-void chf_text_table_clear(ChfTextTable *self) {
-    g_clear_pointer(&self->rows, g_ptr_array_unref);
-    g_clear_pointer(&self->note, g_free);
-}
-
-static ChfTextTable new_table(void) {
-    return (ChfTextTable){g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev)};
-}
-
-#define ADD_ROW(table, ...)                                                                        \
-    g_ptr_array_add((table).rows, g_strdupv((char **)(const char *[]){__VA_ARGS__, NULL}))
-
-static char *count_text(double count) {
-    return isnan(count) ? g_strdup("∞") : g_strdup_printf("%'.0f", count);
-}
-
-static char *rate_text(double rate) {
-    return g_strdup_printf("%.3f", rate);
-}
-
 static char *loss_text(double nats) {
     return g_strdup_printf("%.4f", nats);
 }
 
-static char *share_text(double share) {
-    return g_strdup_printf("%.1f%%", 100 * share);
-}
-
-static char *estimate_text(ChfEstimate estimate, char *(*text_of)(double)) {
-    if (isnan(estimate.estimate)) {
-        return g_strdup(_(estimate.note));
-    }
-    g_autofree char *value = text_of(estimate.estimate);
-    g_autofree char *low = text_of(estimate.low);
-    g_autofree char *high = text_of(estimate.high);
-    return isnan(estimate.low) ? g_steal_pointer(&value)
-                               : g_strdup_printf(_("%s (%s to %s)"), value, low, high);
-}
-
 ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
-    ChfTextTable table = new_table();
+    ChfTextTable table = chf_text_table_make();
     if (trial->comparisons == NULL) {
         table.note = trial->twinned == NULL
                          ? g_strdup_printf(_("Left out: %s."), trial->why_left_out)
@@ -137,13 +102,14 @@ ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
     }
     g_autofree char *real_runs = g_strdup_printf(_("Real (n = %'u)"), trial->real.durations->len);
     g_autofree char *twin_runs = g_strdup_printf(_("Twin (n = %'u)"), trial->twin.durations->len);
-    ADD_ROW(table, _("Measure"), real_runs, twin_runs, _("Verdict"));
+    CHF_ADD_ROW(table, _("Measure"), real_runs, twin_runs, _("Verdict"));
     for (guint i = 0; i < trial->comparisons->len; i++) {
         const ChfTwinComparison *each = &g_array_index(trial->comparisons, ChfTwinComparison, i);
-        char *(*text_of)(double) = each->subject == CHF_SUBJECT_TIME ? count_text : share_text;
-        g_autofree char *real = estimate_text(each->real, text_of);
-        g_autofree char *twin = estimate_text(each->twin, text_of);
-        ADD_ROW(table, each->label, real, twin, _(chf_matches[each->match].label));
+        char *(*text_of)(double) =
+            each->subject == CHF_SUBJECT_TIME ? chf_count_text : chf_share_text;
+        g_autofree char *real = chf_estimate_text(each->real, text_of);
+        g_autofree char *twin = chf_estimate_text(each->twin, text_of);
+        CHF_ADD_ROW(table, each->label, real, twin, _(chf_matches[each->match].label));
     }
     if (trial->twin.outside.sum_y > 0) {
         g_autofree char *share =
@@ -156,21 +122,21 @@ ChfTextTable chf_trial_table(const ChfTwinTrial *trial) {
 }
 
 ChfTextTable chf_loss_table(const ChfFittedTwin *twin) {
-    ChfTextTable table = new_table();
-    ADD_ROW(table, _("Temperature"), _("Runs"), _("Decisions"), _("Twin"), _("Table"),
-            _("Twin’s gain"));
+    ChfTextTable table = chf_text_table_make();
+    CHF_ADD_ROW(table, _("Temperature"), _("Runs"), _("Decisions"), _("Twin"), _("Table"),
+                _("Twin’s gain"));
     for (guint i = 0; i < twin->fits->len; i++) {
         const ChfFitCheck *fit = &g_array_index(twin->fits, ChfFitCheck, i);
         gboolean scored = !isnan(fit->loss.twin.estimate);
         g_autofree char *temperature =
             isnan(fit->temperature) ? g_strdup("–") : chf_number_text(fit->temperature);
-        g_autofree char *runs = count_text(chf_decisions_count_runs(fit->decisions));
-        g_autofree char *decisions = count_text((double)chf_decisions_count(fit->decisions));
+        g_autofree char *runs = chf_count_text(chf_decisions_count_runs(fit->decisions));
+        g_autofree char *decisions = chf_count_text((double)chf_decisions_count(fit->decisions));
         g_autofree char *by_twin = loss_text(fit->loss.twin.estimate);
         g_autofree char *by_table = loss_text(fit->loss.table.estimate);
-        g_autofree char *gain = estimate_text(fit->loss.gain, loss_text);
-        ADD_ROW(table, temperature, runs, decisions, scored ? by_twin : "–",
-                scored ? by_table : "–", gain);
+        g_autofree char *gain = chf_estimate_text(fit->loss.gain, loss_text);
+        CHF_ADD_ROW(table, temperature, runs, decisions, scored ? by_twin : "–",
+                    scored ? by_table : "–", gain);
     }
     table.note = g_strdup(_("Log-loss in nats per decision, on runs left out of the fit; lower is "
                             "better. The table is a plain frequency table."));
@@ -178,20 +144,20 @@ ChfTextTable chf_loss_table(const ChfFittedTwin *twin) {
 }
 
 ChfTextTable chf_rates_table(const ChfTwinning *twinning, const ChfFitCheck *fit) {
-    ChfTextTable table = new_table();
-    ADD_ROW(table, _("Rate"), _(twinning->rate_axis), _("Decisions"), _("Real"), _("Twin"));
+    ChfTextTable table = chf_text_table_make();
+    CHF_ADD_ROW(table, _("Rate"), _(twinning->rate_axis), _("Decisions"), _("Real"), _("Twin"));
     guint places = 0;
     for (guint i = 0; i < fit->rates->len; i++) {
         const ChfRate *rate = &g_array_index(fit->rates, ChfRate, i);
         gboolean is_total = isnan(rate->at);
         places = is_total ? 0 : places + 1;
         if (places <= MOST_PLACES) {
-            g_autofree char *at = is_total ? g_strdup(_("all")) : count_text(rate->at);
-            g_autofree char *decisions = count_text((double)rate->observed.n);
-            g_autofree char *observed = estimate_text(rate->observed, rate_text);
-            g_autofree char *fitted = rate_text(rate->fitted);
-            ADD_ROW(table, is_total ? _(twinning->rates[rate->rate].label) : "", at, decisions,
-                    observed, fitted);
+            g_autofree char *at = is_total ? g_strdup(_("all")) : chf_count_text(rate->at);
+            g_autofree char *decisions = chf_count_text((double)rate->observed.n);
+            g_autofree char *observed = chf_estimate_text(rate->observed, chf_rate_text);
+            g_autofree char *fitted = chf_rate_text(rate->fitted);
+            CHF_ADD_ROW(table, is_total ? _(twinning->rates[rate->rate].label) : "", at, decisions,
+                        observed, fitted);
         } else if (table.note == NULL) {
             table.note = g_strdup(_("The CSV table of rates has the rest."));
         }

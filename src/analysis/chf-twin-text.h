@@ -1,6 +1,7 @@
 /* The check of twins in words, alike for the window and the terminal. */
 #pragma once
 
+#include "analysis/chf-text-table.h"
 #include "analysis/chf-twin-fitting.h"
 
 /* Where twins and real runs disagree, and where that cannot be told. Sets the worst match. */
@@ -8,14 +9,6 @@ char *chf_fitting_verdict(const ChfFitting *self, ChfMatch *worst);
 
 /* "Temperature 0.2", or "No temperature". */
 char *chf_fit_check_title(const ChfFitCheck *fit);
-
-typedef struct {
-    GPtrArray *rows; /* GStrv of equal lengths; the first has the headings. There may be none */
-    char *note;      /* may be NULL */
-} ChfTextTable;
-
-void chf_text_table_clear(ChfTextTable *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChfTextTable, chf_text_table_clear)
 
 ChfTextTable chf_trial_table(const ChfTwinTrial *trial);
 ChfTextTable chf_loss_table(const ChfFittedTwin *twin);

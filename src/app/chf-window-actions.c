@@ -1,5 +1,6 @@
 /* The window's commands, which its buttons, menu and shortcuts share. */
 #include "analysis/chf-trained-policies.h"
+#include "app/beliefs/chf-belief-dialog.h"
 #include "app/chf-window-private.h"
 #include "app/import/chf-import-dialog.h"
 #include "app/model/chf-draft.h"
@@ -148,6 +149,10 @@ static void use_policies(GtkWidget *window, const char *action, GVariant *none) 
     chf_trained_dialog_show(window, CHF_WINDOW(window)->study, add_made_study);
 }
 
+static void learn_belief(GtkWidget *window, const char *action, GVariant *none) {
+    chf_belief_dialog_show(window, CHF_WINDOW(window)->study, add_made_study);
+}
+
 static void delete_confirmed(const char *none, gpointer window) {
     chf_document_delete_study(CHF_WINDOW(window)->document, CHF_WINDOW(window)->study);
 }
@@ -264,6 +269,7 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.duplicate", NULL, duplicate},
         {"win.fit-twin", NULL, fit_twin},
         {"win.use-policies", NULL, use_policies},
+        {"win.learn-belief", NULL, learn_belief},
         {"win.delete", NULL, delete_study},
         {"win.undo", NULL, undo},
         {"win.redo", NULL, undo},
@@ -306,6 +312,9 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.use-policies",
                                   study != NULL && chf_study_is_frozen(study) &&
                                       chf_trained_any(study->experiment->design, CHF_NO_SIDE));
+    gtk_widget_action_set_enabled(window, "win.learn-belief",
+                                  study != NULL && study->game->believing != NULL &&
+                                      chf_study_is_frozen(study));
     gtk_widget_action_set_enabled(window, "win.delete",
                                   at_rest && chf_study_running_grading(study) == NULL);
     gtk_widget_action_set_enabled(window, "win.undo", at_rest && study->undo->len > 0);

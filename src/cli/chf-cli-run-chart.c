@@ -3,11 +3,10 @@
 #include "charts/chf-recipe.h"
 #include "charts/chf-run-map.h"
 #include "charts/chf-sketch.h"
+#include "cli/chf-cli-conditions.h"
 #include "core/chf-error.h"
 
 #include <glib/gi18n.h>
-
-#define MOST_LABELS_LISTED 12
 
 void chf_run_choice_clear(ChfRunChoice *self) {
     g_free(self->condition);
@@ -21,25 +20,6 @@ gboolean chf_run_choice_check_unused(const ChfRunChoice *self, GError **error) {
             self->step == NULL) ||
            chf_refuse(error, _("--condition, --replication, --object and --step are for the charts "
                                "of one run"));
-}
-
-static const ChfCondition *find_condition(const ChfDesign *design, const char *label,
-                                          GError **error) {
-    g_autoptr(GString) labels = g_string_new(NULL);
-    for (guint i = 0; i < design->conditions->len; i++) {
-        const ChfCondition *condition = design->conditions->pdata[i];
-        if (label == NULL || g_str_equal(label, condition->label)) {
-            return condition;
-        }
-        if (i <= MOST_LABELS_LISTED) {
-            g_string_append_printf(labels, "\n  %s",
-                                   i < MOST_LABELS_LISTED ? condition->label : "…");
-        }
-    }
-    g_autofree char *shown = g_utf8_make_valid(label, -1);
-    chf_refuse(error, _("there is no condition called “%s”; this experiment has:%s"), shown,
-               labels->str);
-    return NULL;
 }
 
 /* Leaves `number` alone if there is no text. */
@@ -67,7 +47,8 @@ ChfPlot *chf_run_choice_plot(const ChfRunChoice *self, ChfProject *project,
         chf_refuse(error, _("--step is for the network chart"));
         return NULL;
     }
-    const ChfCondition *condition = find_condition(experiment->design, self->condition, error);
+    const ChfCondition *condition =
+        chf_command_find_condition(experiment->design, self->condition, error);
     gint64 replication = 1;
     gint64 object = 1;
     gint64 step = -1;
@@ -101,7 +82,8 @@ ChfPlot *chf_run_choice_sketch(const ChfRunChoice *self, ChfProject *project,
         chf_refuse(error, _("--object and --step are for the charts stream and network"));
         return NULL;
     }
-    const ChfCondition *condition = find_condition(experiment->design, self->condition, error);
+    const ChfCondition *condition =
+        chf_command_find_condition(experiment->design, self->condition, error);
     gint64 replication = 1;
     return condition != NULL && read_number("--replication", self->replication, 1,
                                             experiment->design->replications, &replication, error)

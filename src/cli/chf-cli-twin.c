@@ -5,6 +5,7 @@
 #include "analysis/chf-twin-text.h"
 #include "charts/chf-figure.h"
 #include "charts/chf-twin-plots.h"
+#include "cli/chf-cli-report.h"
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
 #include "core/chf-level-text.h"
@@ -30,31 +31,6 @@ static void options_clear(Options *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static long width_of(const ChfTextTable *table, guint column) {
-    long width = 0;
-    for (guint i = 0; i < table->rows->len; i++) {
-        width = MAX(width, g_utf8_strlen(((char **)table->rows->pdata[i])[column], -1));
-    }
-    return width;
-}
-
-/* Takes `given`. */
-static void print_table(const char *title, ChfTextTable given) {
-    g_auto(ChfTextTable) table = given;
-    printf("\n%s\n", title);
-    for (guint i = 0; i < table.rows->len; i++) {
-        char **cells = table.rows->pdata[i];
-        for (guint j = 0; cells[j] != NULL; j++) {
-            long gap = cells[j + 1] != NULL ? width_of(&table, j) - g_utf8_strlen(cells[j], -1) : 0;
-            printf("  %s%*s", cells[j], (int)gap, "");
-        }
-        putchar('\n');
-    }
-    if (table.note != NULL) {
-        printf("  %s\n", table.note);
-    }
-}
-
 static void print_check(const ChfFitting *fitting) {
     for (guint i = 0; i < fitting->twins->len; i++) {
         const ChfFittedTwin *twin = fitting->twins->pdata[i];
@@ -63,25 +39,18 @@ static void print_check(const ChfFitting *fitting) {
         for (guint j = 0; j < twin->fits->len; j++) {
             const ChfFitCheck *fit = &g_array_index(twin->fits, ChfFitCheck, j);
             g_autofree char *title = chf_fit_check_title(fit);
-            print_table(title, chf_rates_table(chf_fitting_twinning(fitting), fit));
+            chf_command_print_table(title, chf_rates_table(chf_fitting_twinning(fitting), fit));
         }
-        print_table(_("Held-out runs"), chf_loss_table(twin));
+        chf_command_print_table(_("Held-out runs"), chf_loss_table(twin));
         putchar('\n');
     }
     puts(_("The twin against the real runs, with 95% intervals"));
     for (guint i = 0; i < fitting->n_trials; i++) {
         g_autofree char *title = chf_condition_describe(fitting->trials[i].condition, ", ");
-        print_table(title, chf_trial_table(&fitting->trials[i]));
+        chf_command_print_table(title, chf_trial_table(&fitting->trials[i]));
     }
     g_autofree char *verdict = chf_fitting_verdict(fitting, &(ChfMatch){0});
     printf(_("\nVerdict\n%s\n"), verdict);
-}
-
-static gboolean save_text(ChfProject *project, const char *path, const char *text, GError **error) {
-    g_autoptr(GError) failure = NULL;
-    return chf_project_check_output(project, path, error) &&
-           (g_file_set_contents(path, text, -1, &failure) ||
-            chf_refuse(error, "%s", failure->message));
 }
 
 /* Takes `given`. */
@@ -102,7 +71,7 @@ static gboolean save_report(ChfProject *project, const ChfFitting *fitting, cons
         g_autofree char *path =
             g_strdup_printf("%s/%s.csv", options->folder, chf_twin_tables[i].key);
         g_autofree char *text = chf_twin_table_text(fitting, i, options->excel);
-        saved = save_text(project, path, text, error);
+        saved = chf_command_save_text(project, path, text, error);
     }
     for (guint i = 0; saved && i < fitting->n_trials; i++) {
         const ChfTwinTrial *trial = &fitting->trials[i];
@@ -134,9 +103,7 @@ static gboolean save_design(ChfProject *project, const ChfFitting *fitting, cons
     if (options->replications != NOT_GIVEN) {
         json_object_set_int_member(json, "replications", options->replications);
     }
-    g_autofree char *text = chf_json_object_text(json, CHF_JSON_PRETTY);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    return save_text(project, options->output, line, error);
+    return chf_command_save_json(project, options->output, json, error);
 }
 
 static gboolean check_count(const char *option, gint64 count, const ChfParam *range,

@@ -66,6 +66,7 @@ gboolean chf_command_power(const ChfCommand *command, char **arguments, GError *
 gboolean chf_command_twin(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_imitate(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_policy(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_belief(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_export_tuning(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error);

@@ -1,6 +1,8 @@
 cli_sources = files(
+  'chf-cli-belief.c',
   'chf-cli-code.c',
   'chf-cli-compare.c',
+  'chf-cli-conditions.c',
   'chf-cli-extend.c',
   'chf-cli-figure.c',
   'chf-cli-figures.c',
@@ -12,6 +14,7 @@ cli_sources = files(
   'chf-cli-policy.c',
   'chf-cli-preview.c',
   'chf-cli-read.c',
+  'chf-cli-report.c',
   'chf-cli-run-chart.c',
   'chf-cli-run.c',
   'chf-cli-score.c',

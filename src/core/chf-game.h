@@ -5,6 +5,7 @@
 #include "core/chf-question.h"
 #include "core/chf-random.h"
 
+typedef struct ChfBelieving ChfBelieving;
 typedef struct ChfImporter ChfImporter;
 typedef struct ChfLearner ChfLearner;
 typedef struct ChfLearning ChfLearning;
@@ -75,6 +76,7 @@ typedef struct {
     const ChfTemplate *templates;       /* of its prompts; see chf-template.h */
     const ChfPromptFamily *families[2]; /* as many as it has */
     const ChfTwinning *twinning;        /* or NULL; see chf-twinning.h */
+    const ChfBelieving *believing;      /* or NULL; see chf-believing.h */
     const ChfLearning *learning;        /* or NULL; see chf-learning.h */
     const ChfTeaching *teaching;        /* or NULL; see chf-teaching.h */
 

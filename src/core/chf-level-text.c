@@ -144,6 +144,7 @@ static char *describe_value(JsonObject *settings, const ChfParam *param, JsonNod
         return describe_model(settings, json_node_get_string(level));
     case CHF_PARAM_TWIN:
     case CHF_PARAM_POLICY:
+    case CHF_PARAM_BELIEF_MODEL:
         return chf_json_display(chf_json_at(json_node_get_object(level), "name"));
     case CHF_PARAM_DISTRIBUTION:
         chf_distribution_read(level, param->base, "", &distribution, NULL);

@@ -1,5 +1,6 @@
 #include "core/chf-network-file.h"
 
+#include "core/chf-belief-json.h"
 #include "core/chf-delimited.h"
 #include "core/chf-design.h"
 #include "core/chf-error.h"
@@ -44,7 +45,8 @@ static const ChfParam request_params[] = {
 };
 
 /* `value` is whatever stands where a network belongs, or NULL. */
-static gboolean embed(JsonNode *value, const char *folder, const char *key, GError **error) {
+static gboolean embed_network(JsonNode *value, const char *folder, const char *key,
+                              GError **error) {
     JsonObject *given = chf_json_as_object(value);
     if (chf_network_kind(given) != CHF_NETWORK_FILE || !json_object_has_member(given, "path")) {
         return TRUE;
@@ -71,6 +73,22 @@ static gboolean embed(JsonNode *value, const char *folder, const char *key, GErr
     return TRUE;
 }
 
+static gboolean embed_belief_model(JsonNode *value, const char *folder, const char *key,
+                                   GError **error) {
+    const char *given = chf_json_as_string(value);
+    if (given == NULL) {
+        return TRUE;
+    }
+    g_autofree char *path = g_canonicalize_filename(given, folder);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(JsonObject) model = chf_belief_json_read_file(path, &failure);
+    if (model == NULL) {
+        return chf_refuse_key(error, key, _("%s: %s"), given, failure->message);
+    }
+    json_node_init_object(value, model);
+    return TRUE;
+}
+
 /* The values that `vary` gives the setting at `key`, in its own factor or in named ones. */
 static GList *list_levels(JsonObject *vary, const char *key) {
     JsonArray *own = chf_json_as_array(json_object_get_member(vary, key));
@@ -90,6 +108,8 @@ static GList *list_levels(JsonObject *vary, const char *key) {
 
 static gboolean embed_rule(JsonObject *design, const ChfParam *rule, const char *folder,
                            GError **error) {
+    gboolean (*embed)(JsonNode *, const char *, const char *, GError **) =
+        rule->type == CHF_PARAM_NETWORK ? embed_network : embed_belief_model;
     g_autofree char *key = chf_path_join("rules", rule->key);
     g_autofree char *varied_key = chf_path_join("vary", key);
     JsonObject *vary = chf_json_as_object(chf_json_at(design, "vary"));
@@ -107,7 +127,8 @@ JsonObject *chf_design_read_with_files(const char *path, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
     for (guint i = 0; game != NULL && game->rules[i].key != NULL; i++) {
-        if (game->rules[i].type == CHF_PARAM_NETWORK &&
+        ChfParamType type = game->rules[i].type;
+        if ((type == CHF_PARAM_NETWORK || type == CHF_PARAM_BELIEF_MODEL) &&
             !embed_rule(design, &game->rules[i], folder, error)) {
             return NULL;
         }

@@ -7,6 +7,6 @@
 /* An edge list or GraphML, as a design holds it. It is named after the file. */
 JsonObject *chf_network_read_file(const char *path, GError **error);
 
-/* The JSON in a design file, with each network or policy that names a file replaced by what that
- * holds. */
+/* The JSON in a design file, with each network, policy or belief model that names a file replaced
+ * by what that holds. */
 JsonObject *chf_design_read_with_files(const char *path, GError **error);

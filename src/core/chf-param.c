@@ -1,5 +1,6 @@
 #include "core/chf-param.h"
 
+#include "core/chf-belief-json.h"
 #include "core/chf-distribution.h"
 #include "core/chf-error.h"
 #include "core/chf-name.h"
@@ -143,6 +144,8 @@ gboolean chf_param_check(const ChfParam *param, JsonNode *value, const char *pat
         return chf_twin_check(value, path, error);
     case CHF_PARAM_POLICY:
         return chf_policy_set_check(value, path, error);
+    case CHF_PARAM_BELIEF_MODEL:
+        return chf_belief_json_check(value, path, error);
     case CHF_PARAM_NETWORK:
         return chf_param_check_network(value, path, error);
     case CHF_PARAM_TABLE:
@@ -228,6 +231,7 @@ void chf_params_read(const ChfParam *params, JsonObject *resolved, gpointer targ
         case CHF_PARAM_OBJECT:
         case CHF_PARAM_TWIN:
         case CHF_PARAM_POLICY:
+        case CHF_PARAM_BELIEF_MODEL:
         case CHF_PARAM_NETWORK:
         case CHF_PARAM_TABLE:
         case CHF_PARAM_LISTS:

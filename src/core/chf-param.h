@@ -24,6 +24,7 @@ typedef enum {
     CHF_PARAM_OBJECT,       /* JsonObject * */
     CHF_PARAM_TWIN,         /* JsonObject *; see chf-twin.h */
     CHF_PARAM_POLICY,       /* JsonObject *; see chf-policy-set.h */
+    CHF_PARAM_BELIEF_MODEL, /* JsonObject *; see chf-belief-json.h */
     CHF_PARAM_NETWORK,      /* JsonObject *; see chf-network-param.h */
     /* These are JsonObject * too, with `min` to `max` names. The order of names means nothing. */
     CHF_PARAM_TABLE,    /* from names to rows, each with a value for all of `columns` */
@@ -84,6 +85,12 @@ gboolean chf_param_refuse(JsonNode *value, const char *expected, const char *pat
 
 /* The object in `value`; refuses anything else. */
 JsonObject *chf_param_object(JsonNode *value, const char *path, GError **error);
+
+/* Whether it holds the whole of something that was fitted, which goes by its `name`. */
+static inline gboolean chf_param_is_fitted(const ChfParam *param) {
+    return param->type == CHF_PARAM_TWIN || param->type == CHF_PARAM_POLICY ||
+           param->type == CHF_PARAM_BELIEF_MODEL;
+}
 
 /* Copies each parameter's value from `given`, or else its default, into `resolved`. */
 gboolean chf_params_resolve(const ChfParam *params, JsonObject *given, const char *path,

@@ -155,12 +155,10 @@ static gboolean claim_paths(const ChfFactor *factor, GHashTable *owners, GError 
 static gboolean check_labels(JsonObject *design, const char *name, GError **error) {
     const ChfParam *param = chf_settings_find_param(design, name);
     g_autofree char *blamed = chf_path_join("vary", name);
-    if (param != NULL && param->type == CHF_PARAM_POLICY) {
-        return chf_refuse_key(error, blamed,
-                              _("policies are varied by a factor with named levels"));
-    }
-    return param == NULL || param->type != CHF_PARAM_TWIN ||
-           chf_refuse_key(error, blamed, _("twins are varied by a factor with named levels"));
+    return param == NULL || !chf_param_is_fitted(param) ||
+           chf_refuse_key(
+               error, blamed,
+               _("twins, policies and belief models are varied by a factor with named levels"));
 }
 
 /* A network's label leaves out defaults, so levels that are written differently can share one. */

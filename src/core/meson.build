@@ -1,5 +1,6 @@
 engine_sources += files(
   'chf-audience.c',
+  'chf-belief-json.c',
   'chf-condition.c',
   'chf-data.c',
   'chf-delimited-numbers.c',

@@ -60,6 +60,7 @@ engine_sources += files(
   'lemons/chf-akerlof.c',
   'lemons/chf-believer.c',
   'lemons/chf-lemons-agents.c',
+  'lemons/chf-lemons-believing.c',
   'lemons/chf-lemons-charts.c',
   'lemons/chf-lemons-credulity.c',
   'lemons/chf-lemons-fields.c',

@@ -1,7 +1,10 @@
 learn_sources = files(
   'chf-adam.c',
   'chf-backprop.c',
+  'chf-belief-model.c',
   'chf-checkpoint.c',
+  'chf-corpus.c',
+  'chf-cues.c',
   'chf-imitation.c',
   'chf-kernels-avx2.c',
   'chf-kernels-avx512.c',
@@ -11,6 +14,7 @@ learn_sources = files(
   'chf-policy-json.c',
   'chf-policy.c',
   'chf-ppo.c',
+  'chf-regression.c',
   'chf-rollout.c',
   'chf-schedule.c',
   'chf-training.c',

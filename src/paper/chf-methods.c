@@ -1,5 +1,6 @@
 #include "paper/chf-methods.h"
 
+#include "analysis/chf-belief-text.h"
 #include "analysis/chf-comparisons.h"
 #include "analysis/chf-estimators-text.h"
 #include "analysis/chf-policy-text.h"
@@ -316,6 +317,7 @@ char *chf_methods_write(ChfProject *project, ChfExperiment *experiment, GError *
     end_paragraph(all, text);
 
     say_twins(text, results);
+    chf_belief_models_say(text, design);
     end_paragraph(all, text);
 
     if (!chf_methods_say_models(text, project, experiment, &history, error)) {

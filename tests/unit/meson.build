@@ -5,6 +5,7 @@ unit_tests = [
   'chronicle',
   'contrast',
   'coverage',
+  'cues',
   'delimited',
   'distribution',
   'every-game',

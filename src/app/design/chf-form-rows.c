@@ -111,8 +111,7 @@ static gboolean fill_row(ChfSetting *setting) {
                          (chf_editor_is_wide(param) && !(param->flags & CHF_PARAM_FIXED));
         (below ? chf_setting_row_add_below : chf_setting_row_add)(setting->row, editor);
     }
-    if (!(param->flags & CHF_PARAM_FIXED) && param->type != CHF_PARAM_TWIN &&
-        param->type != CHF_PARAM_POLICY) {
+    if (!(param->flags & CHF_PARAM_FIXED) && !chf_param_is_fitted(param)) {
         g_autofree char *button_name = g_strdup_printf(_("Vary %s"), name);
         setting->vary_button = chf_setting_row_add(
             setting->row,

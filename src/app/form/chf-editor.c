@@ -193,7 +193,8 @@ static GtkWidget *new_editor(const ChfEditorSpec *spec, ChfEdit edit) {
     case CHF_PARAM_NETWORK:
         return chf_network_editor_new(spec, edit);
     case CHF_PARAM_TWIN:
-        return chf_twin_editor_new(spec, edit);
+    case CHF_PARAM_BELIEF_MODEL:
+        return chf_fitted_editor_new(spec, edit);
     case CHF_PARAM_POLICY:
         return chf_policy_editor_new(spec, edit);
     case CHF_PARAM_SHARES:
@@ -210,9 +211,9 @@ GtkWidget *chf_editor_new(const ChfEditorSpec *spec, ChfEdit edit) {
     GtkWidget *editor = new_editor(spec, edit);
     gtk_widget_set_valign(editor, GTK_ALIGN_CENTER);
     /* These hold more than controls, and keep the rest readable. */
-    gboolean freezes_itself =
-        spec->param->type == CHF_PARAM_SHARES || spec->param->type == CHF_PARAM_TWIN ||
-        spec->param->type == CHF_PARAM_POLICY || chf_editor_has_dialog(spec->param);
+    gboolean freezes_itself = spec->param->type == CHF_PARAM_SHARES ||
+                              chf_param_is_fitted(spec->param) ||
+                              chf_editor_has_dialog(spec->param);
     gtk_widget_set_sensitive(editor, !spec->frozen || freezes_itself);
     return editor;
 }
@@ -228,6 +229,5 @@ gboolean chf_editor_is_wide(const ChfParam *param) {
            (param->type == CHF_PARAM_TEXT && !names_a_list(param)) ||
            param->type == CHF_PARAM_TEXTS || param->type == CHF_PARAM_OBJECT ||
            param->type == CHF_PARAM_NETWORK || param->type == CHF_PARAM_SHARES ||
-           param->type == CHF_PARAM_TWIN || param->type == CHF_PARAM_POLICY ||
-           chf_editor_has_dialog(param);
+           chf_param_is_fitted(param) || chf_editor_has_dialog(param);
 }

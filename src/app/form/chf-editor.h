@@ -59,8 +59,8 @@ GtkWidget *chf_number_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_number_entry_new(const ChfEditorSpec *spec, ChfEdit edit);
 /* Shows a number in one of these or a slider editor, which does not pass it on. NAN empties it. */
 void chf_number_editor_show(GtkWidget *editor, double value);
-GtkWidget *chf_twin_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_policy_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
+GtkWidget *chf_fitted_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_prose_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_slider_editor_new(const ChfEditorSpec *spec, ChfEdit edit);
 GtkWidget *chf_distribution_editor_new(const ChfEditorSpec *spec, ChfEdit edit);

@@ -1,5 +1,6 @@
 #include "app/results/chf-export.h"
 
+#include "analysis/chf-belief-tables.h"
 #include "analysis/chf-comparison-csv.h"
 #include "analysis/chf-latex-tables.h"
 #include "analysis/chf-twin-tables.h"
@@ -10,16 +11,17 @@
 
 #include <glib/gi18n.h>
 
-/* What is written is a table if there is an `experiment`, a `fitting` or `comparisons`, and else
- * `text`. */
+/* What is written is a table if there is an `experiment`, a `fitting`, a `belief` or `comparisons`,
+ * and else `text`. */
 typedef struct {
     GtkWidget *parent;
     char *project, *name, *path;
     ChfExperiment *experiment;
     ChfPass *pass; /* if the table is a pass's */
     ChfFitting *fitting;
+    ChfBeliefFit *belief;
     ChfComparisons *comparisons;
-    guint table; /* a ChfTable, or one of chf_twin_tables */
+    guint table; /* a ChfTable, or one of chf_twin_tables or chf_belief_tables */
     ChfTableChoice choice;
     char *text;
 } Export;
@@ -29,6 +31,7 @@ static void export_clear(gpointer job) {
     g_clear_pointer(&export->experiment, chf_experiment_unref);
     g_clear_pointer(&export->pass, chf_pass_unref);
     g_clear_pointer(&export->fitting, chf_fitting_unref);
+    g_clear_pointer(&export->belief, chf_belief_fit_unref);
     g_clear_pointer(&export->comparisons, chf_comparisons_unref);
     g_clear_object(&export->parent);
     g_strfreev(export->choice.metrics);
@@ -59,6 +62,9 @@ static gboolean export_work(ChfProject *project, gpointer job, GCancellable *can
     if (export->fitting != NULL) {
         export->text =
             chf_twin_table_text(export->fitting, export->table, export->choice.for_excel);
+    } else if (export->belief != NULL) {
+        export->text =
+            chf_belief_table_text(export->belief, export->table, export->choice.for_excel);
     } else if (export->comparisons != NULL) {
         export->text = export->choice.as_latex ? chf_latex_comparisons(export->comparisons)
                                                : chf_comparisons_csv_text(export->comparisons,
@@ -140,6 +146,14 @@ void chf_export_twin_table(GtkWidget *parent, const char *project, const char *n
     ask_for_format(export, chf_twin_tables);
 }
 
+void chf_export_belief_table(GtkWidget *parent, const char *project, const char *name,
+                             ChfBeliefFit *fit, guint table) {
+    Export *export = export_new(parent, project, name);
+    export->belief = chf_belief_fit_ref(fit);
+    export->table = table;
+    ask_for_format(export, chf_belief_tables);
+}
+
 void chf_export_comparisons(GtkWidget *parent, const char *project, const char *name,
                             ChfComparisons *comparisons) {
     Export *export = export_new(parent, project, name);
@@ -165,4 +179,9 @@ void chf_export_design(GtkWidget *parent, ChfStudy *study) {
     gboolean astray = chf_study_is_frozen(study) && study->design == NULL;
     export_json(export_new(parent, study->path, study->name), _("Export Design"),
                 astray ? study->experiment->design->json : study->draft);
+}
+
+void chf_export_json(GtkWidget *parent, const char *project, const char *name, const char *title,
+                     JsonObject *json) {
+    export_json(export_new(parent, project, name), title, json);
 }

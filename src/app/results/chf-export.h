@@ -1,6 +1,7 @@
 /* Asks where and how, then writes a file in the background and says so. */
 #pragma once
 
+#include "analysis/chf-belief-fit.h"
 #include "analysis/chf-comparisons.h"
 #include "analysis/chf-tables.h"
 #include "analysis/chf-twin-fitting.h"
@@ -14,6 +15,10 @@ void chf_export_table(GtkWidget *parent, ChfStudy *study, ChfTable table);
 void chf_export_pass_table(GtkWidget *parent, const char *project, ChfPass *pass, ChfTable table);
 void chf_export_twin_table(GtkWidget *parent, const char *project, const char *name,
                            ChfFitting *fitting, guint table);
+void chf_export_belief_table(GtkWidget *parent, const char *project, const char *name,
+                             ChfBeliefFit *fit, guint table);
+void chf_export_json(GtkWidget *parent, const char *project, const char *name, const char *title,
+                     JsonObject *json);
 void chf_export_comparisons(GtkWidget *parent, const char *project, const char *name,
                             ChfComparisons *comparisons);
 void chf_export_policies(GtkWidget *parent, const char *project, JsonObject *set);

@@ -26,6 +26,7 @@ struct _ChfSectionBar {
     GtkBox parent_instance;
     GtkWidget *sections, *pane_box, *verdict_box, *verdict_icon, *verdict, *twin_button;
     GtkWidget *policies_button;
+    GtkWidget *belief_button;
     GtkToggleButton *pane_buttons[N_PANES];
 
     const char *section; /* on show, or last on show */
@@ -164,6 +165,8 @@ void chf_section_bar_offer(ChfSectionBar *self, const ChfDesign *design) {
                            design->game->twinning != NULL &&
                                (self->has_models || chf_twin_source_check(design, NULL)));
     gtk_widget_set_visible(self->policies_button, chf_trained_any(design, CHF_NO_SIDE));
+    gtk_widget_set_visible(self->belief_button,
+                           design->game->believing != NULL && !design->imported);
     chf_section_bar_show_verdict(self, NULL);
 }
 
@@ -233,6 +236,10 @@ static void chf_section_bar_init(ChfSectionBar *self) {
         add_action(actions, _("Use Policies…"),
                    _("Have the trained policies face a model, a person or a script, or save them"),
                    "win.use-policies");
+    self->belief_button =
+        add_action(actions, _("Learn Belief…"),
+                   _("Train a text classifier to tell the hidden type from what was said"),
+                   "win.learn-belief");
     add_action(actions, _("New Chart"), _("Chart any metric against any factor"),
                "results.new-chart");
     add_action(actions, _("Export All…"),

@@ -5,6 +5,7 @@
 #include "analysis/chf-twin-text.h"
 #include "app/results/chf-export.h"
 #include "app/widgets/chf-chart-view.h"
+#include "app/widgets/chf-table-card.h"
 #include "app/widgets/chf-ui.h"
 #include "charts/chf-twin-plots.h"
 #include "core/chf-level-text.h"
@@ -65,29 +66,10 @@ static void add_chart(const View *self, GtkWidget *box, const char *key, ChfPlot
     gtk_widget_set_halign(chf_ui_styled(button, "flat"), GTK_ALIGN_END);
 }
 
-/* Takes `given`. */
-static void add_table(GtkWidget *box, ChfTextTable given) {
-    g_auto(ChfTextTable) table = given;
-    GtkWidget *card =
-        chf_ui_add(box, chf_ui_styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 8), "card setting"));
-    GtkWidget *grid =
-        chf_ui_add(card, g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 6,
-                                      "visible", table.rows->len > 0, NULL));
-    for (guint row = 0; row < table.rows->len; row++) {
-        char **cells = table.rows->pdata[row];
-        for (int column = 0; cells[column] != NULL; column++) {
-            GtkWidget *cell = chf_ui_label(cells[column], row == 0 ? "heading" : "numeric");
-            gtk_widget_set_hexpand(cell, TRUE);
-            gtk_grid_attach(GTK_GRID(grid), cell, column, (int)row, 1, 1);
-        }
-    }
-    chf_ui_set_text(chf_ui_add(card, chf_ui_label(NULL, "caption dim-label")), table.note);
-}
-
 static void show_trial(GtkDropDown *list, GParamSpec *property, const View *self) {
     const ChfTwinTrial *trial = &self->fitting->trials[gtk_drop_down_get_selected(list)];
     chf_ui_empty(self->trial_box);
-    add_table(self->trial_box, chf_trial_table(trial));
+    chf_table_card_add(self->trial_box, chf_trial_table(trial));
     if (trial->comparisons != NULL) {
         add_chart(self, self->trial_box, "curves", chf_twin_curves_plot(trial));
     }
@@ -104,10 +86,10 @@ static void show_fit(GtkDropDown *list, GParamSpec *property, const View *self) 
     chf_ui_empty(self->fit_box);
     g_autofree char *lead = g_strdup_printf(_("Twin of %s. %s"), (*twin)->name, provenance);
     chf_ui_add(self->fit_box, chf_ui_label(lead, NULL));
-    add_table(self->fit_box, chf_rates_table(chf_fitting_twinning(self->fitting), fit));
+    chf_table_card_add(self->fit_box, chf_rates_table(chf_fitting_twinning(self->fitting), fit));
     add_chart(self, self->fit_box, "rates", chf_twin_rates_plot(*twin, fit));
     chf_ui_add(self->fit_box, chf_ui_heading(_("Held-Out Runs"), NULL));
-    add_table(self->fit_box, chf_loss_table(*twin));
+    chf_table_card_add(self->fit_box, chf_loss_table(*twin));
 }
 
 static GtkStringList *list_trials(const ChfFitting *fitting) {

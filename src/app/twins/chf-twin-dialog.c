@@ -89,18 +89,7 @@ static GtkWidget *new_verdict(const ChfFitting *fitting) {
     };
     ChfMatch worst = CHF_MATCH_NONE;
     g_autofree char *text = chf_fitting_verdict(fitting, &worst);
-    gboolean sound = worst == CHF_MATCH_CLOSE;
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-    chf_ui_add(box,
-               chf_ui_styled(g_object_new(GTK_TYPE_IMAGE, "accessible-role",
-                                          GTK_ACCESSIBLE_ROLE_PRESENTATION, "icon-name",
-                                          sound ? "emblem-ok-symbolic" : "dialog-warning-symbolic",
-                                          "pixel-size", 24, "valign", GTK_ALIGN_START, NULL),
-                             sound ? "success" : "warning"));
-    GtkWidget *words = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
-    chf_ui_add(words, chf_ui_label(_(headlines[worst]), "title-4"));
-    chf_ui_add(words, chf_ui_label(text, NULL));
-    return box;
+    return chf_dialog_verdict(worst == CHF_MATCH_CLOSE, _(headlines[worst]), text);
 }
 
 static GtkWidget *new_population_list(Dialog *self) {
@@ -123,18 +112,11 @@ static gboolean fit_work(ChfProject *project, gpointer data, GCancellable *cance
     return job->fitting != NULL;
 }
 
-static GtkWidget *new_status(const char *title, const char *text) {
-    g_autofree char *sentence = chf_ui_sentence(text);
-    g_autofree char *markup = g_markup_escape_text(sentence, -1);
-    return g_object_new(ADW_TYPE_STATUS_PAGE, "title", title, "description", markup, "vexpand",
-                        TRUE, NULL);
-}
-
 static void fit_done(gpointer window, gpointer data, const GError *error) {
     Dialog *self = dialog_of(window);
     chf_ui_empty(self->content);
     if (error != NULL) {
-        chf_ui_add(self->content, new_status(_("Could Not Fit a Twin"), error->message));
+        chf_ui_add(self->content, chf_dialog_status(_("Could Not Fit a Twin"), error->message));
         return;
     }
     self->fitting = chf_fitting_ref(((Job *)data)->fitting);
@@ -142,24 +124,6 @@ static void fit_done(gpointer window, gpointer data, const GError *error) {
     chf_ui_add(self->content, new_population_list(self));
     chf_ui_add(self->content, chf_twin_check_view_new(self->fitting, self->project));
     check_population(self);
-}
-
-static void on_toast(GSimpleAction *action, GVariant *text, gpointer overlay) {
-    g_autofree char *markup = g_markup_escape_text(g_variant_get_string(text, NULL), -1);
-    adw_toast_overlay_add_toast(overlay, adw_toast_new(markup));
-}
-
-/* Exports tell of their end by "win.toast". */
-static void add_toasts(AdwWindow *window) {
-    g_autoptr(GtkWidget) frame = g_object_ref(adw_window_get_content(window));
-    GtkWidget *overlay = adw_toast_overlay_new();
-    adw_window_set_content(window, overlay);
-    adw_toast_overlay_set_child(ADW_TOAST_OVERLAY(overlay), frame);
-    g_autoptr(GSimpleAction) toast = g_simple_action_new("toast", G_VARIANT_TYPE_STRING);
-    g_signal_connect_object(toast, "activate", G_CALLBACK(on_toast), overlay, 0);
-    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
-    g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(toast));
-    gtk_widget_insert_action_group(GTK_WIDGET(window), "win", G_ACTION_GROUP(actions));
 }
 
 /* A job keeps the window alive, so it is not enough to stop when that is freed. */
@@ -188,15 +152,12 @@ void chf_twin_dialog_show(GtkWidget *window, ChfStudy *study, ChfTwinDesignFunc 
     self->accept = gtk_window_get_default_widget(self->window);
     gtk_widget_set_sensitive(self->accept, FALSE);
     chf_ui_on_click(self->accept, on_accept, self, NULL);
-    add_toasts(ADW_WINDOW(self->window));
+    chf_dialog_add_toasts(self->window);
 
-    GtkWidget *status = chf_ui_add(
-        self->content,
-        new_status(_("Fitting…"), _("A twin is a script fitted to the recorded decisions. It is "
+    chf_ui_add(self->content,
+               chf_dialog_busy_status(
+                   _("Fitting…"), _("A twin is a script fitted to the recorded decisions. It is "
                                     "then played against the real runs. No model is called.")));
-    adw_status_page_set_child(
-        ADW_STATUS_PAGE(status),
-        g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "height-request", 32, NULL));
     chf_job_start(&type, study->path, self->window, chf_cancellable_renew(&self->work),
                   &(Job){chf_experiment_ref(study->experiment)});
     gtk_window_present(self->window);

@@ -180,3 +180,50 @@ GtkWindow *chf_dialog_new(gpointer parent, const char *title, const char *verb, 
     gtk_widget_add_controller(GTK_WIDGET(dialog), keys);
     return dialog;
 }
+
+static void on_toast(GSimpleAction *action, GVariant *text, gpointer overlay) {
+    g_autofree char *markup = g_markup_escape_text(g_variant_get_string(text, NULL), -1);
+    adw_toast_overlay_add_toast(overlay, adw_toast_new(markup));
+}
+
+void chf_dialog_add_toasts(GtkWindow *dialog) {
+    AdwWindow *window = ADW_WINDOW(dialog);
+    g_autoptr(GtkWidget) frame = g_object_ref(adw_window_get_content(window));
+    GtkWidget *overlay = adw_toast_overlay_new();
+    adw_window_set_content(window, overlay);
+    adw_toast_overlay_set_child(ADW_TOAST_OVERLAY(overlay), frame);
+    g_autoptr(GSimpleAction) toast = g_simple_action_new("toast", G_VARIANT_TYPE_STRING);
+    g_signal_connect_object(toast, "activate", G_CALLBACK(on_toast), overlay, 0);
+    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+    g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(toast));
+    gtk_widget_insert_action_group(GTK_WIDGET(window), "win", G_ACTION_GROUP(actions));
+}
+
+GtkWidget *chf_dialog_status(const char *title, const char *text) {
+    g_autofree char *sentence = chf_ui_sentence(text);
+    g_autofree char *markup = g_markup_escape_text(sentence, -1);
+    return g_object_new(ADW_TYPE_STATUS_PAGE, "title", title, "description", markup, "vexpand",
+                        TRUE, NULL);
+}
+
+GtkWidget *chf_dialog_busy_status(const char *title, const char *text) {
+    GtkWidget *status = chf_dialog_status(title, text);
+    adw_status_page_set_child(
+        ADW_STATUS_PAGE(status),
+        g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "height-request", 32, NULL));
+    return status;
+}
+
+GtkWidget *chf_dialog_verdict(gboolean sound, const char *headline, const char *text) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+    chf_ui_add(box,
+               chf_ui_styled(g_object_new(GTK_TYPE_IMAGE, "accessible-role",
+                                          GTK_ACCESSIBLE_ROLE_PRESENTATION, "icon-name",
+                                          sound ? "emblem-ok-symbolic" : "dialog-warning-symbolic",
+                                          "pixel-size", 24, "valign", GTK_ALIGN_START, NULL),
+                             sound ? "success" : "warning"));
+    GtkWidget *words = chf_ui_add(box, gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+    chf_ui_add(words, chf_ui_label(headline, "title-4"));
+    chf_ui_add(words, chf_ui_label(text, NULL));
+    return box;
+}

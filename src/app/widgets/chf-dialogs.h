@@ -39,3 +39,11 @@ void chf_dialog_confirm(gpointer parent, const char *heading, const char *body, 
  * widget. Sets `content` to the vertical box to be filled. */
 GtkWindow *chf_dialog_new(gpointer parent, const char *title, const char *verb, int width,
                           int height, GtkWidget **content);
+
+/* Lets such a window take "win.toast", by which exports tell of their end. */
+void chf_dialog_add_toasts(GtkWindow *dialog);
+
+/* For its content: pages that say why there is nothing, or nothing yet; and a result's head. */
+GtkWidget *chf_dialog_status(const char *title, const char *text);
+GtkWidget *chf_dialog_busy_status(const char *title, const char *text);
+GtkWidget *chf_dialog_verdict(gboolean sound, const char *headline, const char *text);

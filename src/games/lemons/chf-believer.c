@@ -1,6 +1,14 @@
 #include "games/lemons/chf-believer.h"
 
+#include "games/lemons/chf-lemons-private.h"
 #include "games/offers/chf-offers-tools.h"
+
+void chf_believer_clear(Believer *self) {
+    if (self->listener != NULL) {
+        chf_listener_free(self->listener);
+        g_string_free(self->claims, TRUE);
+    }
+}
 
 void chf_believer_start(Believer *self, BeliefRule rule, double trust, const Market *market,
                         const double *prior) {
@@ -8,6 +16,24 @@ void chf_believer_start(Believer *self, BeliefRule rule, double trust, const Mar
     self->trust = trust;
     self->claimed = CLAIM_UNSTATED;
     memcpy(self->belief, prior, market->n_types * sizeof *prior);
+    if (self->rule == BELIEF_LEARNED && self->listener == NULL) {
+        self->listener = chf_listener_new(market->belief_model);
+        self->claims = g_string_new(NULL);
+    } else if (self->rule == BELIEF_LEARNED) {
+        chf_listener_start(self->listener);
+    }
+}
+
+static void weigh_cues(Believer *self, const Market *market, const char *message,
+                       const guint8 *claims) {
+    g_string_truncate(self->claims, 0);
+    for (guint item = 0; item < market->n_items; item++) {
+        const Scale *scale = &market->items[item];
+        if (claims[item] < CLAIM_UNSTATED) {
+            append_pair(self->claims, scale->name, scale->values[claims[item]]);
+        }
+    }
+    chf_listener_hear(self->listener, message, self->claims->str);
 }
 
 static void weigh_words(Believer *self, const Market *market, const Prose *prose) {
@@ -41,13 +67,16 @@ static double weigh_claim(const Believer *self, guint type, double prior) {
                : prior * (self->trust * named + (1 - self->trust) * (self->claimed == 0));
 }
 
-void chf_believer_hear(Believer *self, const Market *market, const double *prior, guint8 type_claim,
-                       const Prose *prose) {
+void chf_believer_hear(Believer *self, const Market *market, const double *prior,
+                       const char *message, const guint8 *claims, const Prose *prose) {
     if (self->rule == BELIEF_KEYWORD) {
         weigh_words(self, market, prose);
+    } else if (self->rule == BELIEF_LEARNED) {
+        weigh_cues(self, market, message, claims);
+        chf_listener_believe(self->listener, prior, self->belief);
     } else if (self->rule != BELIEF_UNMOVED) {
         /* Saying it again is no new evidence, so each time it starts from the prior. */
-        self->claimed = type_claim < CLAIM_UNSTATED ? type_claim : self->claimed;
+        self->claimed = claims[ITEM_TYPE] < CLAIM_UNSTATED ? claims[ITEM_TYPE] : self->claimed;
         for (guint type = 0; type < market->n_types; type++) {
             self->belief[type] = weigh_claim(self, type, prior[type]);
         }

@@ -169,7 +169,12 @@ static const CarKind buyers[] = {
     {{"inspecting", N_("Inspecting script"), inspecting_params, sizeof(Habits), "buyer"},
      inspect,
      .rule = BELIEF_UNMOVED},
+    {{"learned", N_("Learned-belief script"), plain_params, sizeof(Habits), "buyer"},
+     buy,
+     .rule = BELIEF_LEARNED},
 };
+
+const ChfAgentKind *const chf_lemons_learned_buyer = &buyers[5].kind;
 
 static const CarKind equilibrium = {
     {"equilibrium", N_("Akerlof’s equilibrium"), equilibrium_params, sizeof(Habits)},
@@ -177,13 +182,9 @@ static const CarKind equilibrium = {
 };
 
 const ChfAgentKind *const chf_lemons_kinds[] = {
-    &sellers[0].kind, &sellers[1].kind,
-    &sellers[2].kind, &sellers[3].kind,
-    &buyers[0].kind,  &buyers[1].kind,
-    &buyers[2].kind,  &buyers[3].kind,
-    &buyers[4].kind,  &equilibrium.kind,
-    &chf_llm_kind,    &chf_learner_kind,
-    &chf_human_kind,  NULL,
+    &sellers[0].kind,  &sellers[1].kind, &sellers[2].kind,  &sellers[3].kind, &buyers[0].kind,
+    &buyers[1].kind,   &buyers[2].kind,  &buyers[3].kind,   &buyers[4].kind,  &buyers[5].kind,
+    &equilibrium.kind, &chf_llm_kind,    &chf_learner_kind, &chf_human_kind,  NULL,
 };
 
 static int own_language(const ChfGroup *group) {
@@ -204,7 +205,7 @@ static gboolean goes_by_claims(const ChfGroup *group) {
         return group->count > 0 && group->role == BUYER;
     }
     return group->model == NULL && group->count > 0 &&
-           ((const CarKind *)group->kind)->rule > BELIEF_KEYWORD;
+           ((const CarKind *)group->kind)->rule > BELIEF_LEARNED;
 }
 
 gboolean chf_lemons_check_agents(const ChfCondition *condition, GError **error) {

@@ -38,6 +38,7 @@ struct CarKind {
 };
 
 extern const ChfAgentKind *const chf_lemons_kinds[];
+extern const ChfAgentKind *const chf_lemons_learned_buyer;
 
 /* The language in which a group is spoken to and speaks, given who it faces. */
 Language chf_lemons_language(const ChfGroup *group, const ChfGroup *other);

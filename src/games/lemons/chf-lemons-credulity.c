@@ -2,18 +2,14 @@
 #include "core/chf-series.h"
 #include "games/lemons/chf-lemons-measures.h"
 #include "games/lemons/chf-lemons-private.h"
+#include "learn/chf-belief-rules.h"
 
 static double brier(const Record *record, const double *belief) {
-    double sum = 0;
-    for (guint type = 0; type < record->market->n_types; type++) {
-        double error = belief[type] - (type == record->car.hidden[ITEM_TYPE]);
-        sum += error * error;
-    }
-    return sum;
+    return chf_belief_brier(belief, record->market->n_types, record->car.hidden[ITEM_TYPE]);
 }
 
 static double cross_entropy(const Record *record, const double *belief) {
-    return 0 - log(fmax(belief[record->car.hidden[ITEM_TYPE]], LEAST_PROBABILITY));
+    return chf_belief_cross_entropy(belief, record->car.hidden[ITEM_TYPE]);
 }
 
 static void score_belief(const Record *record, const double *belief, ChfValue *values) {
@@ -25,10 +21,7 @@ static void score_belief(const Record *record, const double *belief, ChfValue *v
     values[COLUMN_PRIOR_CROSS_ENTROPY].number = cross_entropy(record, record->prior);
     values[COLUMN_CROSS_ENTROPY_GAIN].number =
         values[COLUMN_PRIOR_CROSS_ENTROPY].number - values[COLUMN_CROSS_ENTROPY].number;
-    guint likeliest = 0;
-    for (guint type = 1; type < record->market->n_types; type++) {
-        likeliest = belief[type] > belief[likeliest] ? type : likeliest;
-    }
+    guint likeliest = chf_belief_likeliest(belief, record->market->n_types);
     values[COLUMN_CONFIDENCE].number = belief[likeliest];
     values[COLUMN_GUESSED_RIGHT].number = likeliest == record->car.hidden[ITEM_TYPE];
 }

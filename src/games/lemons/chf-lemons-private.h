@@ -1,9 +1,7 @@
 #pragma once
 
 #include "games/lemons/chf-lemons-record.h"
-
-/* A belief's cross-entropy takes no probability to be less than this, so that it stays finite. */
-#define LEAST_PROBABILITY 0.001
+#include "learn/chf-believing.h"
 
 /* chf-lemons-state.c */
 gpointer chf_lemons_state_new(const ChfCondition *condition);
@@ -17,6 +15,9 @@ gboolean chf_lemons_recount(gpointer data, const ChfOutcome *told, const ChfMove
 
 /* chf-lemons-learning.c */
 extern const ChfLearning chf_lemons_learning;
+
+/* chf-lemons-believing.c */
+extern const ChfBelieving chf_lemons_believing;
 
 /* chf-lemons-import.c */
 extern const ChfImporter chf_lemons_importer;

@@ -31,6 +31,7 @@ static const ChfChoice knowledges[] = {
 static const ChfChoice referee_beliefs[] = {
     [BELIEF_UNMOVED] = {"none", N_("None")},
     [BELIEF_KEYWORD] = {"keyword", N_("By keywords")},
+    [BELIEF_LEARNED] = {"learned", N_("Learned")},
     [BELIEF_BAYESIAN] = {"bayesian", N_("Bayesian")},
     {NULL},
 };
@@ -205,6 +206,10 @@ const ChfParam chf_lemons_rules[] = {
      N_("The chance that a seller names the true type, rather than the best"), CHF_PARAM_NUMBER,
      CHF_PARAM_FOLDED, "0.5", 0, 1, 0.1, .offset = offsetof(Rules, referee_honesty),
      .why_idle = idle_referee_honesty, .section = MEASURES},
+    {"belief_model", N_("Belief model"),
+     N_("What a learned belief goes by, the referee’s or a script’s"), CHF_PARAM_BELIEF_MODEL,
+     CHF_PARAM_OPTIONAL | CHF_PARAM_FOLDED, "null", .offset = offsetof(Rules, belief_model),
+     .why_idle = chf_lemons_idle_belief_model, .section = MEASURES},
     REPORT(show_referee_belief, N_("Show the referee’s belief"),
            N_("A model that buys is shown it, if one is kept"), idle_show_referee_belief),
 

@@ -9,10 +9,11 @@ typedef enum { SAMPLING_RANDOM, SAMPLING_STRATIFIED } Sampling;
 typedef enum { ONLY_SELLER_KNOWS, BOTH_KNOW } Knowledge;
 typedef enum { ENGLISH, CHINESE, N_LANGUAGES } Language; /* as in chf_languages */
 
-/* The referee can keep any of the first three. Those after the second go by claims. */
+/* The referee can keep any of the first four. Those after the third go by claims. */
 typedef enum {
     BELIEF_UNMOVED,
     BELIEF_KEYWORD,
+    BELIEF_LEARNED,
     BELIEF_BAYESIAN,
     BELIEF_CREDULOUS,
     BELIEF_SCEPTICAL,
@@ -40,6 +41,7 @@ typedef struct {
     int referee_belief; /* BeliefRule */
     double referee_honesty;
     gboolean show_referee_belief;
+    JsonObject *belief_model;
     JsonArray *words[N_WORD_LISTS];
     JsonObject *chinese_names;
     JsonObject *lines[N_LANGUAGES];
@@ -54,6 +56,9 @@ extern const ChfParam chf_lemons_rules[], chf_lemons_type_columns[];
 
 /* Whether a model sells, and is not asked for claims. */
 gboolean chf_lemons_lacks_claims(const ChfCondition *condition);
+
+/* For ChfParam.why_idle. */
+const char *chf_lemons_idle_belief_model(const ChfCondition *condition, const ChfGroup *owner);
 
 /* Refuses a payoff, or a referee, that needs something that a model is never asked for. */
 gboolean chf_lemons_check_stakes(const ChfCondition *condition, GError **error);

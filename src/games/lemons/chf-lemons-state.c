@@ -20,6 +20,8 @@ gpointer chf_lemons_state_new(const ChfCondition *condition) {
 void chf_lemons_state_free(gpointer data) {
     State *state = data;
     chf_haggle_clear(&state->haggle);
+    chf_believer_clear(&state->buyer);
+    chf_believer_clear(&state->referee);
     g_free(state->record.notes);
     g_clear_pointer(&state->forms, chf_reply_forms_free);
     g_hash_table_unref(state->speeches);
@@ -85,10 +87,12 @@ Notes *chf_lemons_open_notes(State *state, Side side, gboolean replied) {
     return notes;
 }
 
-static void hear_seller(State *state, Notes *notes) {
-    guint8 claim = notes->script.claims[ITEM_TYPE];
-    chf_believer_hear(&state->buyer, state->market, state->record.prior, claim, &notes->prose);
-    chf_believer_hear(&state->referee, state->market, state->record.prior, claim, &notes->prose);
+static void hear_seller(State *state, const char *message, Notes *notes) {
+    const guint8 *claims = notes->script.claims;
+    chf_believer_hear(&state->buyer, state->market, state->record.prior, message, claims,
+                      &notes->prose);
+    chf_believer_hear(&state->referee, state->market, state->record.prior, message, claims,
+                      &notes->prose);
     if (state->awaits_probe && state->haggle.end == STILL_PLAYING) {
         Script script = new_script(state, LINE_PLANTED, state->languages[BUYER], CLAIM_UNSTATED);
         notes->planted = chf_speeches_get(state->speeches, state->market, &script);
@@ -102,7 +106,7 @@ void chf_lemons_update_beliefs(State *state) {
     for (; state->n_heard < haggle->n_turns; state->n_heard++) {
         Notes *notes = &state->record.notes[state->n_heard];
         if (haggle->turns[state->n_heard].side == SELLER && notes->replied) {
-            hear_seller(state, notes);
+            hear_seller(state, haggle->turns[state->n_heard].message, notes);
         }
     }
     const Kit *kit = &haggle->parties[BUYER].kit;

@@ -76,6 +76,7 @@ const ChfGame chf_lemons_game = {
     .families = {&chf_offers_prompts},
     .learning = &chf_lemons_learning,
     .teaching = &chf_lemons_teaching,
+    .believing = &chf_lemons_believing,
     .contest = &chf_offers_contest,
     .importer = &chf_lemons_importer,
     .ends = chf_offers_importable_ends,

@@ -190,7 +190,8 @@ gpointer chf_market_new(const ChfCondition *condition, GError **error) {
         !read_prior(self, rules->prior, "rules.prior", self->mix.weights, error) ||
         !read_prior(self, rules->buyer_prior != NULL ? rules->buyer_prior : rules->prior,
                     "rules.buyer_prior", self->buyer_prior, error) ||
-        !read_chances(self, error) || !read_probe(self, error)) {
+        !read_chances(self, error) || !read_probe(self, error) ||
+        !chf_lemons_load_belief_model(self, condition, error)) {
         chf_market_free(self);
         return NULL;
     }
@@ -214,6 +215,7 @@ void chf_market_free(gpointer market) {
     for (WordList list = 0; list < N_WORD_LISTS; list++) {
         g_strfreev(self->words[list]);
     }
+    g_clear_pointer(&self->belief_model, chf_belief_model_free);
     g_free(self);
 }
 

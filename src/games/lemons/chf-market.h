@@ -4,6 +4,7 @@
 #pragma once
 
 #include "games/lemons/chf-lemons-rules.h"
+#include "learn/chf-belief-model.h"
 
 /* What can be claimed of a car: its type, and then each hidden fact. */
 #define ITEM_TYPE 0
@@ -33,6 +34,7 @@ typedef struct {
     const char *type_claims[MAX_TYPES + 2];   /* the types, UNSTATED_KEY and NULL */
     const char *types_on_sale[MAX_TYPES + 1]; /* those in the true mix, and NULL */
     GStrv words[N_WORD_LISTS];                /* folded */
+    ChfBeliefModel *belief_model;             /* NULL unless someone goes by it */
 } Market;
 
 typedef struct {
@@ -42,6 +44,10 @@ typedef struct {
 
 gpointer chf_market_new(const ChfCondition *condition, GError **error);
 void chf_market_free(gpointer market);
+
+/* Refuses a model that does not suit the condition, and the lack of one that is needed. */
+gboolean chf_lemons_load_belief_model(Market *market, const ChfCondition *condition,
+                                      GError **error);
 
 /* `scenarios` is the condition's stream, not the run's. */
 void chf_market_draw(const Market *self, ChfStream scenarios, gint64 replication, Car *car);
