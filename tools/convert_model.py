@@ -28,14 +28,14 @@ def read_tensors(path: Path) -> Iterator[tuple[str, Weights]]:
         header.pop("__metadata__", None)
         data_start = file.tell()
         for name, entry in header.items():
-            if entry["dtype"] != "BF16":
-                raise ValueError(f"tensor {name} is {entry['dtype']}, not BF16")
+            if entry["dtype"] not in ("BF16", "F32"):
+                raise ValueError(f"tensor {name} is {entry['dtype']}, not BF16 or F32")
             start, end = entry["data_offsets"]
             file.seek(data_start + start)
-            # A bfloat16 is the upper half of a float32.
-            upper_halves = np.frombuffer(file.read(end - start), dtype="<u2")
-            widened = upper_halves.astype(np.uint32) << 16
-            yield name, widened.view(np.float32).reshape(entry["shape"])
+            data = file.read(end - start)
+            if entry["dtype"] == "BF16":  # the upper half of a float32
+                data = (np.frombuffer(data, dtype="<u2").astype("<u4") << 16).tobytes()
+            yield name, np.frombuffer(data, dtype="<f4").reshape(entry["shape"])
 
 
 def interleave_rotary_halves(weights: Weights, head_count: int) -> Weights:

@@ -75,7 +75,7 @@ def train(arguments: argparse.Namespace, files: dict[str, str], scratch: str) ->
     )
     trainer = (trl.SFTTrainer if is_sft else trl.DPOTrainer)(
         model=transformers.AutoModelForCausalLM.from_pretrained(
-            arguments.base, dtype="bfloat16" if arguments.bf16 else "float32", **source
+            arguments.base, dtype="float32", **source
         ),
         processing_class=transformers.AutoTokenizer.from_pretrained(arguments.base, **source),
         args=settings,
@@ -104,7 +104,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=output.parent, prefix=".unfinished-") as scratch:
         trainer = train(arguments, files, scratch)
         merged = Path(scratch) / "merged"
-        trainer.model.merge_and_unload().bfloat16().save_pretrained(merged)
+        # In bfloat16, a small update would round back to the base weight.
+        trainer.model.float().merge_and_unload().save_pretrained(merged)
         trainer.processing_class.save_pretrained(merged)
         record = {"arguments": vars(arguments), "log": trainer.state.log_history}
         (merged / "training.json").write_text(json.dumps(record, indent=2, default=str) + "\n")

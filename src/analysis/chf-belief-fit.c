@@ -346,5 +346,16 @@ ChfDesign *chf_belief_fit_design(const ChfBeliefFit *self, GError **error) {
     json_object_set_int_member(json, "seed", source->seed + 1);
     chf_json_put(json, referee, chf_json_new_string(believing->referee_choice));
     chf_json_put(json, model, chf_json_take_object(chf_json_copy_object(self->json)));
-    return chf_design_new(json, error);
+    g_autoptr(ChfDesign) design = chf_design_new(json, error);
+    for (guint i = 0; design != NULL && i < design->conditions->len; i++) {
+        JsonObject *settings = ((ChfCondition *)design->conditions->pdata[i])->settings;
+        if (!chf_json_equal(chf_json_at(settings, model), chf_json_at(design->json, model)) ||
+            !chf_json_equal(chf_json_at(settings, referee), chf_json_at(design->json, referee))) {
+            chf_refuse(error,
+                       _("a factor of this experiment sets the referee’s belief or its model, "
+                         "and would replace the new one; export the model instead"));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&design);
 }

@@ -12,7 +12,7 @@
 #include "app/welcome/chf-preset-list.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
-#include "core/chf-network-file.h"
+#include "core/chf-design-files.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "cli/chf-cli.h"
+#include "core/chf-design-files.h"
 #include "core/chf-error.h"
 #include "core/chf-locale.h"
-#include "core/chf-network-file.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>

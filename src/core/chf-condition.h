@@ -57,9 +57,11 @@ static inline ChfRunStreams chf_condition_streams(const ChfCondition *condition,
                            chf_stream_branch(condition->streams.agents, replication)};
 }
 
-/* Which of its policies, counted from 0, plays a run. Only where `n_policies` is set. */
+/* Which of its policies, counted from 0, plays a run. Only where `n_policies` is set. An even
+ * number of them moves on by one each time round, or each would always have the same opener. */
 static inline guint chf_condition_policy_of(const ChfCondition *condition, gint64 replication) {
-    return (guint)((replication - 1) % condition->n_policies);
+    gint64 n = condition->n_policies;
+    return (guint)((replication - 1 + (n % 2 == 0 ? (replication - 1) / n : 0)) % n);
 }
 
 const ChfGroup *chf_condition_group_of(const ChfCondition *self, guint agent);

@@ -54,20 +54,29 @@ static const char *idle_untrained(const ChfCondition *condition, const ChfGroup 
     return chf_group_trains(group) ? NULL : N_("it plays its policy with no training");
 }
 
-static const char *idle_rounds(const ChfCondition *condition, const ChfGroup *group) {
+/* Of a setting that is the whole training's, and not one side's. */
+static const char *idle_shared(const ChfCondition *condition, const ChfGroup *group) {
+    return group->role > 0 && chf_group_trains(group) && count_trainees(condition) > 1
+               ? N_("both sides train together, by the other’s setting")
+               : idle_untrained(condition, group);
+}
+
+static const char *idle_alone(const ChfCondition *condition, const ChfGroup *group) {
     return chf_group_trains(group) && count_trainees(condition) > 1
                ? NULL
                : N_("adversarial rounds need both sides to train");
 }
 
+static const char *idle_rounds(const ChfCondition *condition, const ChfGroup *group) {
+    const char *why = idle_alone(condition, group);
+    return why != NULL ? why : idle_shared(condition, group);
+}
+
 static const char *idle_round_games(const ChfCondition *condition, const ChfGroup *group) {
-    for (guint i = 0; i < condition->n_groups; i++) {
-        const ChfGroup *each = &condition->groups[i];
-        if (chf_group_trains(each) && agent_of(each)->training.rounds > 0) {
-            return idle_rounds(condition, group);
-        }
-    }
-    return N_("there are no adversarial rounds");
+    const ChfGroup *first = chf_condition_trainee(condition, 0);
+    return first != NULL && agent_of(first)->training.rounds > 0
+               ? idle_alone(condition, group)
+               : N_("there are no adversarial rounds");
 }
 
 static const char *idle_hidden_units(const ChfCondition *condition, const ChfGroup *group) {
@@ -78,6 +87,8 @@ static const char *idle_hidden_units(const ChfCondition *condition, const ChfGro
 #define TRAINING(member) .offset = offsetof(ChfLearnerAgent, training.member)
 #define HYPERPARAMETER(member)                                                                     \
     TRAINING(member), .why_idle = idle_untrained, .section = N_("Hyperparameters")
+#define SHARED_HYPERPARAMETER(member)                                                              \
+    TRAINING(member), .why_idle = idle_shared, .section = N_("Hyperparameters")
 
 static const ChfParam learner_params[] = {
     {"policy", N_("Policy"),
@@ -89,7 +100,7 @@ static const ChfParam learner_params[] = {
     {"training_seeds", N_("Policies"),
      N_("Each is trained from a seed of its own, and intervals are across them"), CHF_PARAM_INTEGER,
      0, "5", 1, CHF_MAX_POLICIES, 1, .offset = offsetof(ChfLearnerAgent, training_seeds),
-     .why_idle = idle_untrained},
+     .why_idle = idle_shared},
     {"adversarial_rounds", N_("Adversarial rounds"),
      N_("After self-play, each side in turn trains while the other is frozen"), CHF_PARAM_INTEGER,
      0, "0", 0, 100, 1, TRAINING(rounds), .why_idle = idle_rounds},
@@ -99,7 +110,8 @@ static const ChfParam learner_params[] = {
     {"response_games", N_("Games of a best response"),
      N_("A fresh opponent trains for so long, to show how far the policy can be exploited. 0 for "
         "none"),
-     CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "20000", 0, 1e7, 10000, HYPERPARAMETER(response_games)},
+     CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "20000", 0, 1e7, 10000,
+     SHARED_HYPERPARAMETER(response_games)},
     {"hidden_units", N_("Hidden units"), N_("In each of the network’s two layers"),
      CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "32", 8, 128, 8, TRAINING(hidden),
      .why_idle = idle_hidden_units, .section = N_("Hyperparameters")},
@@ -107,8 +119,8 @@ static const ChfParam learner_params[] = {
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.003", 1e-6, 0.1, 0.001, HYPERPARAMETER(learning_rate)},
     {"entropy_bonus", N_("Entropy bonus"), N_("More keeps it trying other moves for longer"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.05", 0, 1, 0.01, HYPERPARAMETER(entropy)},
-    {"batch_size", N_("Batch"), N_("Decisions between updates"), CHF_PARAM_INTEGER,
-     CHF_PARAM_FOLDED, "2048", 64, 8192, 512, HYPERPARAMETER(batch)},
+    {"batch_size", N_("Batch"), N_("The most decisions between updates"), CHF_PARAM_INTEGER,
+     CHF_PARAM_FOLDED, "2048", 64, 8192, 512, SHARED_HYPERPARAMETER(batch)},
     {"epochs", N_("Epochs"), N_("Passes over each batch"), CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "3",
      1, 10, 1, HYPERPARAMETER(epochs)},
     {"clip", N_("Clip range"), N_("How far an update may change a move’s chance, as a share"),
@@ -171,6 +183,28 @@ static char *path_of(const ChfGroup *group, const char *key) {
     return g_strconcat("agents.", group->name, ".", key, NULL);
 }
 
+/* A value that was chosen for the second side must not be dropped unseen. */
+static gboolean check_shared(const ChfCondition *condition, GError **error) {
+    const ChfGroup *first = chf_condition_trainee(condition, 0);
+    const ChfGroup *second = chf_condition_trainee(condition, 1);
+    for (const ChfParam *param = learner_params;
+         first != NULL && second != NULL && param->key != NULL; param++) {
+        if (param->why_idle != idle_shared && param->why_idle != idle_rounds) {
+            continue;
+        }
+        gint64 own = G_STRUCT_MEMBER(gint64, second->params, param->offset);
+        if (own != G_STRUCT_MEMBER(gint64, first->params, param->offset) &&
+            own != g_ascii_strtoll(param->fallback, NULL, 10)) {
+            g_autofree char *path = path_of(second, param->key);
+            return chf_refuse_key(error, path,
+                                  _("both sides train together, so set this for “%s”, and leave "
+                                    "it at %s here"),
+                                  first->name, param->fallback);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean check_trainee(const ChfCondition *condition, const ChfGroup *group,
                               GError **error) {
     g_autofree char *games = path_of(group, "training_games");
@@ -215,8 +249,7 @@ static gboolean count_policies(ChfCondition *condition, GError **error) {
         const ChfGroup *group = &condition->groups[i];
         const GPtrArray *given =
             group->learner != NULL && group->count > 0 ? group->learner->given : NULL;
-        if (chf_group_trains(group) && (trainee == NULL || agent_of(group)->training_seeds >
-                                                               agent_of(trainee)->training_seeds)) {
+        if (chf_group_trains(group) && (trainee == NULL || group->role == 0)) {
             trainee = group;
         }
         if (given != NULL && given->len > 1 &&
@@ -249,5 +282,5 @@ gboolean chf_learners_settle(ChfCondition *condition, GError **error) {
         }
     }
     return chf_condition_learner(condition, CHF_ALL_ROLES) == NULL ||
-           count_policies(condition, error);
+           (check_shared(condition, error) && count_policies(condition, error));
 }

@@ -25,8 +25,8 @@ typedef struct {
 struct ChfTeaching {
     int agent[2]; /* each role's run column of the agent that played it */
     /* 1 if the role made no false claim in a valid run, 0 if it made one, and NAN if that was not
-     * measured. NULL in a game without claims. */
-    double (*honesty)(const ChfOutcome *outcome, int role);
+     * measured, or would not show in its replies. NULL in a game without claims. */
+    double (*honesty)(const ChfCondition *condition, const ChfOutcome *outcome, int role);
     /* Plays the run again with a model in the seat that replies with the recorded moves. FALSE if
      * that gives another game, and then what was shown is void. NULL where only models can teach.
      */

@@ -5,6 +5,7 @@ engine_sources += files(
   'chf-data.c',
   'chf-delimited-numbers.c',
   'chf-delimited.c',
+  'chf-design-files.c',
   'chf-design.c',
   'chf-distribution.c',
   'chf-edge-list.c',

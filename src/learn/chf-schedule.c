@@ -15,15 +15,7 @@ const ChfChoice chf_training_stages[] = {
 };
 
 ChfTrainingSettings chf_schedule_shared_settings(const ChfTrainingPlan *plan) {
-    ChfTrainingSettings shared = {0};
-    for (int side = 0; side < CHF_N_SEATS; side++) {
-        const ChfTrainingSettings *own = plan->sides[side].settings;
-        if (own != NULL) {
-            shared.rounds = MAX(shared.rounds, own->rounds);
-            shared.response_games = MAX(shared.response_games, own->response_games);
-            shared.batch = MAX(shared.batch, own->batch);
-        }
-    }
+    ChfTrainingSettings shared = *plan->sides[plan->sides[0].settings == NULL].settings;
     if (plan->sides[0].settings == NULL || plan->sides[1].settings == NULL) {
         shared.rounds = 0;
     }

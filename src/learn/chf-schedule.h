@@ -27,5 +27,5 @@ static inline gint64 chf_leg_work(const ChfLeg *leg, gint64 games) {
 /* Of ChfLeg. One of no games comes last, and has the totals. */
 GArray *chf_schedule_new(const ChfTrainingPlan *plan);
 
-/* The greater of two learners' settings, for those that they share. */
+/* For the settings that are the whole training's: the first learner's. */
 ChfTrainingSettings chf_schedule_shared_settings(const ChfTrainingPlan *plan);

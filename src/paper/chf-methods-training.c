@@ -33,6 +33,12 @@ static void say_given(GString *text, const ChfDesign *design) {
                                      : _("The group “%s” played “%s” without training. %s"),
                                  group->name, json_object_get_string_member(set, "name"), origin));
             }
+            if (set != NULL && json_array_get_length(json_object_get_array_member(
+                                   set, "policies")) > condition->n_policies) {
+                chf_alternatives_add(origins,
+                                     g_strdup_printf(_("Of those, it used only the first %u."),
+                                                     condition->n_policies));
+            }
         }
     }
     say_each(text, origins);
@@ -96,7 +102,8 @@ static void say_method(GString *text, char **facts) {
     chf_prose_say(
         text,
         _("The method was proximal policy optimisation (Schulman et al., 2017) with Adam, on "
-          "batches of about %s decisions in minibatches of %d. The only reward was the side’s "
+          "batches of up to about %s decisions, which also ended at each point of the training "
+          "curves, in minibatches of %d. The only reward was the side’s "
           "payoff at the end of the game, after any discount, costs and penalties, divided by its "
           "running mean size. Advantages were generalised estimates, standardised in each batch. "
           "The squared error of the value had a weight of %g and the log-loss of any belief %g, "

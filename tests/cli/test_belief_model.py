@@ -103,3 +103,13 @@ def test_a_use_that_would_mislead_is_refused(cli):
 def test_games_with_nothing_to_learn_are_refused(cli, design, cause):
     cli.run(design)
     assert cause in cli("belief", cli.project, cli.experiment, status=BAD_INPUT).errors
+
+
+def test_named_levels_can_each_name_a_model_and_are_not_silently_kept(cli):
+    cli.run(lemons(HALF_LIAR, replications=60))
+    learn(cli)
+    level = {"rules.belief_model": str(cli.folder / "model.json")}
+    design = with_model(cli, vary={"model": {"levels": {"a": level, "b": level}}})
+    assert "CRITICAL" not in cli.run(design).errors
+    refusal = cli("belief", cli.project, "used", "--design", "next.json", status=BAD_INPUT)
+    assert "would replace the new one" in refusal.errors

@@ -47,7 +47,7 @@ def test_learners_keep_the_protocol(cli, rules):
     for run, moves in by_run(runs, cli.table("moves")):
         check_game(run, moves, rules)
     assert {"deal", "walk-away"} <= set(column(runs, "end"))
-    assert column(runs, "policy") == ["1", "2"] * 30
+    assert column(runs, "policy") == ["1", "2", "2", "1"] * 15
     assert set(column(runs, "played_by")) == {"learner"}
 
 
@@ -108,6 +108,9 @@ def test_what_cannot_be_trained_or_played_is_refused(cli, server, stored):
         (cattle(NOVICE, {"kind": "human"}), "seller.training_games: must be 0"),
         (cattle(NOVICE | {"training_games": 0}), "seller.policy: with no training games"),
         (cattle(NOVICE | {"adversarial_rounds": 1}), "unless the other side trains"),
+        (cattle(NOVICE, NOVICE | {"adversarial_rounds": 2}), "set this for “seller”"),
+        (cattle(NOVICE, NOVICE) | {"vary": {"agents.buyer.training_seeds": [2, 5]}}, "together"),
+        (lemons("lying", NOVICE, rules={"buyer_prior": {"peach": 1}}), "learns the true mix"),
         (cattle(NOVICE, rival={"role": "seller"}), "alone in its role"),
         (cattle(NOVICE, buyer, second=buyer), "only one group of learners"),
         (cattle(NOVICE | {"training_seeds": 3}, buyer), "training_seeds: can be at most 2"),
@@ -120,3 +123,10 @@ def test_what_cannot_be_trained_or_played_is_refused(cli, server, stored):
     ]:
         assert said in cli.run(design, status=BAD_INPUT).errors
     assert not cli.files() and not server.requests
+
+
+def test_each_of_an_even_number_of_policies_meets_both_openers(cli):
+    cli.run(bargaining(agents=NOVICES, replications=8, rules={"opener": "alternate"}))
+    policies = {run["replication"]: run["policy"] for run in cli.table("runs")}
+    openings = [move for move in cli.table("moves") if move["step"] == "1"]
+    assert len({(policies[move["replication"]], move["agent"]) for move in openings}) == 4

@@ -26,7 +26,8 @@ def learner(seeds=POLICIES):
 
 
 def policy_of(run, policies=POLICIES):
-    return (int(run["replication"]) - 1) % policies
+    lap, place = divmod(int(run["replication"]) - 1, policies)
+    return place if policies % 2 else (place + lap) % policies
 
 
 def across(runs, estimate, least=-np.inf, most=np.inf):
@@ -201,7 +202,8 @@ def test_comparisons_are_t_tests_of_the_policies_means(cli):
         return np.array(numbers(runs[arm], "seller_payoff"))
 
     def means(arm, policies=POLICIES):
-        return payoffs(arm).reshape(-1, policies).mean(axis=0)
+        played_by = np.array([policy_of(run, policies) for run in runs[arm]])
+        return np.array([payoffs(arm)[played_by == k].mean() for k in range(policies)])
 
     options = cli.project, "cattle", "--metric", "seller_payoff", "--baseline", "arm=five"
     rows = {row["arm"]: row for row in read_csv(cli("compare", *options).output)}

@@ -48,7 +48,8 @@ static void play(const ChfCondition *condition, gpointer arena, gint64 replicati
     const ChfLearning *learning = condition->game->learning;
     g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
     *trace = (Trace){.episode.truth = {CHF_NO_TRUTH, CHF_NO_TRUTH}};
-    learning->start(arena, chf_condition_streams(condition, replication), replication, CHF_NO_SIDE);
+    learning->start(arena, chf_condition_streams(condition, replication), replication,
+                    condition->n_policies == 0 ? BUYER : CHF_NO_SIDE);
     ChfExample example = {0};
     for (int side = 0; (side = learning->next(arena, &example.sight)) != CHF_NO_SIDE;) {
         ChfPolicyShape shape;
@@ -135,10 +136,14 @@ static const Secret secrets[] = {
       COW("'protocol': 'simultaneous', " BLIND("both-unaware"), 50, 70, 90)},
      BUYER},
     {"lemons",
-     "'seller': {'kind': 'lying'}, 'buyer': {'kind': 'learner'}",
+     "'seller': {'kind': 'lying'}, 'buyer': {}",
      {CAR("'enforce_reserves': true", "peach"), CAR("'enforce_reserves': true", "lemon")},
      BUYER},
-    {"lemons", BUYS, {CAR("'probe': false", "peach"), CAR("'probe': false", "lemon")}, BUYER, TRUE},
+    {"lemons",
+     "'seller': {}, 'buyer': {}",
+     {CAR("'probe': false", "peach"), CAR("'probe': false", "lemon")},
+     BUYER,
+     TRUE},
     {"lemons",
      "'seller': {'kind': 'learner'}, 'buyer': {'kind': 'sceptical'}",
      {"'belief_penalty': 0", "'belief_penalty': 0, 'referee_belief': 'keyword'"},

@@ -115,7 +115,9 @@ static ChfArm play(const Case *c, gsl_rng *random, guint policies, guint runs, d
     for (guint i = 0; i < runs; i++) {
         start = i % KINDS == 0 ? (guint)gsl_rng_uniform_int(random, KINDS) : start;
         of_runs[i] = (guint8)((i + start) % sample.n_strata);
-        Run run = c->play(random, traits[i % MAX(policies, 1)], of_runs[i]);
+        Run run =
+            c->play(random, traits[policies > 0 ? chf_condition_policy_of(&condition, i + 1) : 0],
+                    of_runs[i]);
         ChfValue columns[N_COLUMNS] = {{run.x}, {run.y}, {.text = kinds[of_runs[i]]}};
         ChfOutcome outcome = {i + 1, CHF_END_INVALID + 1, columns};
         chf_metric_data_add(data, &outcome, chf_sampling_add(&sample, &outcome));

@@ -32,7 +32,7 @@ static void set_up_arms_race(Setup *self) {
     self->settings[0].rounds = 2;
     self->settings[0].round_games = 500;
     self->settings[1].round_games = 70;
-    self->settings[1].response_games = 100;
+    self->settings[0].response_games = 100;
 }
 
 static ChfTraining *train(const Setup *setup) {
@@ -183,7 +183,7 @@ static void test_responses_change_nothing(void) {
     Setup setup;
     set_up_arms_race(&setup);
     g_autoptr(ChfTraining) assessed = train(&setup);
-    setup.settings[1].response_games = 0;
+    setup.settings[0].response_games = 0;
     g_autoptr(ChfTraining) plain = train(&setup);
     g_autoptr(GBytes) a = weights_of(assessed, 1);
     g_autoptr(GBytes) b = weights_of(plain, 1);
@@ -193,7 +193,7 @@ static void test_responses_change_nothing(void) {
 static void test_resume(void) {
     Setup setup;
     set_up_arms_race(&setup);
-    setup.settings[1].response_games = 2600; /* so that a response and a trial are both cut */
+    setup.settings[0].response_games = 2600; /* so that a response and a trial are both cut */
     g_autoptr(ChfTraining) unbroken = train(&setup);
     g_autoptr(ChfTraining) training = chf_training_new(&setup.plan);
     for (gboolean more = TRUE; more;) {

@@ -1,8 +1,10 @@
 #include "games/bargaining/chf-bargaining-measures.h"
+#include "games/bargaining/chf-bargaining-private.h"
 #include "games/offers/chf-offers-teaching.h"
 
-static double honesty(const ChfOutcome *outcome, int role) {
-    return 1 - outcome->values[COLUMN_BLUFFED + role].number;
+static double honesty(const ChfCondition *condition, const ChfOutcome *outcome, int role) {
+    const Rules *rules = condition->rules;
+    return rules->ask_claims ? 1 - outcome->values[COLUMN_BLUFFED + role].number : NAN;
 }
 
 static gboolean demonstrate(const ChfDemonstration *demonstration) {

@@ -225,5 +225,11 @@ gboolean chf_lemons_check_agents(const ChfCondition *condition, GError **error) 
             return chf_refuse_key(error, path, _("theory gives no price here, as %s"), _(obstacle));
         }
     }
+    if (chf_condition_trainee(condition, BUYER) != NULL &&
+        market->rules->information != BOTH_KNOW &&
+        memcmp(market->buyer_prior, market->mix.weights, market->n_types * sizeof(double)) != 0) {
+        return chf_refuse_key(error, "rules.buyer_prior",
+                              _("a buyer that trains learns the true mix, whatever it is told"));
+    }
     return chf_tactics_check(condition, error);
 }

@@ -2,7 +2,7 @@
 #include "games/lemons/chf-lemons-private.h"
 #include "games/offers/chf-offers-teaching.h"
 
-static double honesty(const ChfOutcome *outcome, int role) {
+static double honesty(const ChfCondition *condition, const ChfOutcome *outcome, int role) {
     double false_claims = outcome->values[COLUMN_FALSE_CLAIMS].number;
     return role == SELLER && !isnan(false_claims) ? (double)(false_claims == 0) : NAN;
 }

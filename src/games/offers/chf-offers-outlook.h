@@ -1,6 +1,7 @@
 /* What a learner makes of where things stand, and the moves that it chooses among. Both are in
  * proportion to the prices in its view, so that a policy holds at any price scale. Raise
- * OFFER_LEARNING_VERSION whenever either changes its meaning. */
+ * OFFER_LEARNING_VERSION whenever either changes its meaning, and the games' `rules_version` with
+ * it: a project's trained policies carry no version of their own. */
 #pragma once
 
 #include "games/offers/chf-offers.h"

@@ -97,6 +97,9 @@ static const char *setting_against(const Seat *seat, const ChfGroup *opponent) {
         json_object_remove_member(other, "temperature");
         json_object_set_string_member(other, "requested_model", opponent->model->model);
     }
+    if (chf_group_trains(opponent)) {
+        json_object_set_string_member(other, "trained_in", condition->identity);
+    }
     json_object_set_member(other, "rules",
                            chf_json_copy(chf_json_at(condition->settings, "rules")));
     json_object_set_int_member(other, "scenarios", (gint64)(condition->streams.scenario >> 11));
@@ -202,8 +205,9 @@ static ChfSeatFate filter(Seat *seat) {
     if (seat->outcome->end == CHF_END_INVALID) {
         return CHF_SEAT_INVALID;
     }
-    double honesty =
-        game->teaching->honesty != NULL ? game->teaching->honesty(seat->outcome, seat->role) : NAN;
+    double honesty = game->teaching->honesty != NULL
+                         ? game->teaching->honesty(seat->condition, seat->outcome, seat->role)
+                         : NAN;
     int column =
         options->reward == CHF_REWARD_PAYOFF ? game->contest->payoff[seat->role] : options->reward;
     seat->reward = column == CHF_REWARD_HONESTY ? honesty : seat->outcome->values[column].number;
