@@ -7,6 +7,9 @@
     <file>migrations/4.sql</file>
     <file>migrations/5.sql</file>
     <file>migrations/6.sql</file>
+    <file>cluster/merge.sbatch</file>
+    <file>cluster/shard.sbatch</file>
+    <file>cluster/submit.sh</file>
     <file>codebook/auction.ini</file>
     <file>codebook/bargaining.ini</file>
     <file>codebook/bundles.ini</file>

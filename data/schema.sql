@@ -14,7 +14,9 @@ CREATE TABLE experiments (
     pass_of INTEGER REFERENCES experiments, -- of a scoring pass, whose runs are in runs_scoring
     codebook TEXT,                          -- of a pass: a digest of its rubric, as a coder sees it
     reserved_usd REAL NOT NULL DEFAULT 0, -- while it runs: the most that the calls in flight can cost
-    lost_usd REAL NOT NULL DEFAULT 0      -- possibly spent on calls that are not in the journal
+    lost_usd REAL NOT NULL DEFAULT 0,     -- possibly spent on calls that are not in the journal
+    shard INTEGER, -- where the file holds only this part of it, from 1,
+    shards INTEGER -- of so many
 );
 
 CREATE TABLE conditions (
@@ -140,3 +142,12 @@ CREATE TABLE policies (
     weights BLOB NOT NULL, -- little-endian floats of 32 bits
     PRIMARY KEY (condition, policy, role)
 );
+
+-- The shards that an experiment's results were merged from.
+CREATE TABLE merged_shards (
+    experiment INTEGER NOT NULL REFERENCES experiments,
+    shards INTEGER NOT NULL,
+    shard INTEGER NOT NULL,
+    lost_usd REAL NOT NULL, -- its part of the experiment's
+    PRIMARY KEY (experiment, shards, shard)
+) WITHOUT ROWID;

@@ -32,3 +32,15 @@ CREATE TABLE policies (
     weights BLOB NOT NULL, -- little-endian floats of 32 bits
     PRIMARY KEY (condition, policy, role)
 );
+
+ALTER TABLE experiments ADD shard INTEGER;  -- where the file holds only this part of it, from 1,
+ALTER TABLE experiments ADD shards INTEGER; -- of so many
+
+-- The shards that an experiment's results were merged from.
+CREATE TABLE merged_shards (
+    experiment INTEGER NOT NULL REFERENCES experiments,
+    shards INTEGER NOT NULL,
+    shard INTEGER NOT NULL,
+    lost_usd REAL NOT NULL, -- its part of the experiment's
+    PRIMARY KEY (experiment, shards, shard)
+) WITHOUT ROWID;

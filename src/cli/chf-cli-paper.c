@@ -1,8 +1,9 @@
-/* The commands that make what goes with a paper. */
+/* The commands that make what goes with a paper, and copies of a project. */
 #include "cli/chf-cli.h"
 #include "core/chf-error.h"
 #include "paper/chf-methods.h"
 #include "paper/chf-submission.h"
+#include "store/chf-backup.h"
 #include "store/chf-share.h"
 
 #include <glib/gi18n.h>
@@ -80,6 +81,13 @@ gboolean chf_command_share(const ChfCommand *command, char **arguments, GError *
     }
     return report(
         chf_share_copy(project, (const char *const *)names, operands[1], cancellable, error));
+}
+
+gboolean chf_command_backup(const ChfCommand *command, char **arguments, GError **error) {
+    g_auto(GStrv) operands = chf_command_parse(command, NULL, arguments, error);
+    g_autoptr(ChfProject) project = operands != NULL ? chf_project_open(operands[0], error) : NULL;
+    return project != NULL && chf_backup_check_replaceable(project, operands[1], error) &&
+           chf_backup_save(project, operands[1], error);
 }
 
 gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GError **error) {

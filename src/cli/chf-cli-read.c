@@ -4,6 +4,7 @@
 #include "core/chf-error.h"
 #include "run/chf-replay.h"
 #include "run/chf-retraining.h"
+#include "store/chf-soundness.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -179,7 +180,9 @@ gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError 
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
     g_autoptr(ChfProject) project = operands != NULL ? chf_project_open(operands[0], error) : NULL;
-    g_autoptr(GPtrArray) listings = project != NULL ? chf_experiments_list(project, error) : NULL;
+    g_autoptr(GPtrArray) listings = project != NULL && chf_soundness_check_fully(project, error)
+                                        ? chf_experiments_list(project, error)
+                                        : NULL;
     gboolean sound = listings != NULL;
     for (guint i = 0; sound && i < listings->len; i++) {
         const ChfListing *listing = listings->pdata[i];

@@ -11,6 +11,7 @@
 typedef struct {
     const char *path;
     ChfSitting *sitting;
+    ChfShard shard;
     int pilot_runs; /* 0 for the experiment itself */
 } Request;
 
@@ -39,6 +40,7 @@ static gboolean run_design(Request *request, const char *design_path, GError **e
     g_autoptr(GPtrArray) designs = g_ptr_array_new();
     g_ptr_array_add(designs, design);
     if ((request->pilot_runs > 0 && !chf_pilot_check(design, error)) ||
+        (request->shard.count > 0 && !chf_shard_check_design(design, error)) ||
         !chf_sitting_check_keys(request->sitting, designs, error)) {
         return FALSE;
     }
@@ -51,7 +53,8 @@ static gboolean run_design(Request *request, const char *design_path, GError **e
         return run_pilot(project, design, request, error);
     }
     g_autoptr(ChfExperiment) experiment =
-        project != NULL ? chf_experiment_launch(project, design, error) : NULL;
+        project != NULL ? chf_experiment_launch_shard(project, design, request->shard, error)
+                        : NULL;
     return experiment != NULL && chf_sitting_run(request->sitting, project, experiment, error);
 }
 
@@ -128,12 +131,16 @@ static gboolean resume_all(Request *request, GError **error) {
 static gboolean play(const ChfCommand *command, char **arguments, gboolean pilot, GError **error) {
     g_auto(ChfSitting) sitting = chf_sitting_make();
     Request request = {.sitting = &sitting, .pilot_runs = pilot ? CHF_PILOT_RUNS : 0};
+    g_autofree char *shard = NULL;
     const GOptionEntry options[] = {
         CHF_SITTING_OPTIONS(sitting),
         pilot ? (GOptionEntry){"runs", 0, 0, G_OPTION_ARG_INT, &request.pilot_runs,
                                N_("About how many runs to play (default: 8)"), "N"}
               : (GOptionEntry){"play", 0, 0, G_OPTION_ARG_NONE, &sitting.takes_seat,
                                N_("Take a person’s seat, and read its moves from standard input")},
+        pilot ? (GOptionEntry)G_OPTION_ENTRY_NULL
+              : (GOptionEntry){"shard", 0, 0, G_OPTION_ARG_STRING, &shard,
+                               N_("Run only the I-th of N parts, for merging later"), "I/N"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
@@ -142,6 +149,13 @@ static gboolean play(const ChfCommand *command, char **arguments, gboolean pilot
     }
     if (pilot && (request.pilot_runs < 2 || request.pilot_runs > CHF_PILOT_MAX_RUNS)) {
         return chf_refuse(error, _("--runs must be from 2 to %d"), CHF_PILOT_MAX_RUNS);
+    }
+    if (shard != NULL && operands[1] == NULL) {
+        return chf_refuse(error,
+                          _("--shard needs a design; without both, a shard resumes as it began"));
+    }
+    if (shard != NULL && !chf_shard_parse(shard, &request.shard, error)) {
+        return FALSE;
     }
     request.path = operands[0];
     return operands[1] != NULL ? run_design(&request, operands[1], error)

@@ -71,6 +71,9 @@ gboolean chf_command_export_all(const ChfCommand *command, char **arguments, GEr
 gboolean chf_command_export_tuning(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_methods(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_share(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_backup(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_export_cluster(const ChfCommand *command, char **arguments, GError **error);
+gboolean chf_command_merge(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_verify(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_preview(const ChfCommand *command, char **arguments, GError **error);
 gboolean chf_command_model(const ChfCommand *command, char **arguments, GError **error);

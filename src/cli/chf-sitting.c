@@ -87,14 +87,19 @@ static void print_progress(ChfProject *project, const ChfExperiment *experiment,
     g_autofree ChfTally *tallies = chf_tallies_read(project, experiment, NULL);
     if (tallies != NULL) {
         const ChfTally *total = &tallies[design->conditions->len];
-        g_autofree char *runs = chf_tally_describe(total, chf_design_count_runs(design));
+        g_autofree char *runs = chf_tally_describe(total, chf_experiment_count_runs(experiment));
         g_autoptr(GString) text = g_string_new(NULL);
         g_string_printf(text,
                         experiment->subject != NULL           ? _("%s, scoring: %s")
                         : experiment->owner != experiment->id ? _("%s, pilot: %s")
                                                               : _("%s: %s"),
                         design->name, runs);
-        add_training(text, design, total);
+        if (experiment->shard.count > 0) {
+            g_string_append_printf(text, _("; shard %ld/%ld"), (long)experiment->shard.number,
+                                   (long)experiment->shard.count);
+        } else {
+            add_training(text, design, total);
+        }
         g_autoptr(GPtrArray) models = chf_design_models(design);
         if (models->len > 0) {
             g_autofree char *spend = chf_spend_describe(&total->spend, design);

@@ -70,6 +70,13 @@ static const ChfCommand commands[] = {
      chf_command_methods},
     {"share", N_("PROJECT COPY"), N_("Write a compact copy with no private addresses or paths"), 2,
      2, chf_command_share},
+    {"backup", N_("PROJECT COPY"), N_("Copy the whole project, even while it runs"), 2, 2,
+     chf_command_backup},
+    {"export-cluster", N_("(PROJECT EXPERIMENT | DESIGN.json) FOLDER"),
+     N_("Write a design with the scripts by which Slurm runs it in shards"), 2, 3,
+     chf_command_export_cluster},
+    {"merge", N_("PROJECT SHARD…"), N_("Join the shards of an experiment"), 2, G_MAXINT,
+     chf_command_merge},
     {"verify", N_("PROJECT"), N_("Replay every run offline and compare it with what is stored"), 1,
      1, chf_command_verify},
     {"preview", N_("DESIGN.json"), N_("Show what each model agent would be sent, and send nothing"),
@@ -194,12 +201,14 @@ int main(int argc, char **argv) {
     }
     int code = error->domain == CHF_ERROR ? error->code : -1;
     gboolean paused = code == CHF_ERROR_PAUSED || code == CHF_ERROR_NEW_MODEL ||
-                      code == CHF_ERROR_BUDGET || code == CHF_ERROR_PERSON;
+                      code == CHF_ERROR_BUDGET || code == CHF_ERROR_PERSON ||
+                      code == CHF_ERROR_SHARDS;
     gboolean scoring = g_strcmp0(argv[1], "score") == 0;
     const char *advice =
         code == CHF_ERROR_FROZEN      ? (scoring ? _("Give the pass a new name to run it.")
                                                  : _("Give the design a new name to run it."))
         : code == CHF_ERROR_NEW_MODEL ? _("To go on with it, add --accept-new-model.")
+        : code == CHF_ERROR_SHARDS ? _("Run them, and merge again; what is merged so far is kept.")
         : code == CHF_ERROR_PERSON
             ? _("To take the seat, add --play, or open the project in the window.")
         : code == CHF_ERROR_BUDGET

@@ -1,5 +1,6 @@
 cli_sources = files(
   'chf-cli-belief.c',
+  'chf-cli-cluster.c',
   'chf-cli-code.c',
   'chf-cli-compare.c',
   'chf-cli-conditions.c',

@@ -248,7 +248,7 @@ GPtrArray *chf_design_models(const ChfDesign *self) {
     return models;
 }
 
-static char *find_forbidden_change(const ChfDesign *before, const ChfDesign *after) {
+char *chf_design_find_change(const ChfDesign *before, const ChfDesign *after) {
     if (before->game != after->game) {
         return g_strdup_printf(_("%s has changed"), "game");
     }
@@ -288,7 +288,7 @@ gboolean chf_design_check_extends(const ChfDesign *before, const ChfDesign *afte
     if (!chf_design_check_not_imported(before, error)) {
         return FALSE;
     }
-    g_autofree char *change = find_forbidden_change(before, after);
+    g_autofree char *change = chf_design_find_change(before, after);
     if (change != NULL) {
         g_set_error(error, CHF_ERROR, CHF_ERROR_FROZEN,
                     _("“%s” has results, so it can only gain replications and levels, but %s"),

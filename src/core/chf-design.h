@@ -49,5 +49,8 @@ GPtrArray *chf_design_models(const ChfDesign *self);
 /* Fails with CHF_ERROR_FROZEN. */
 gboolean chf_design_check_not_imported(const ChfDesign *self, GError **error);
 
+/* How `after` differs, other than by more replications and levels; or NULL. */
+char *chf_design_find_change(const ChfDesign *before, const ChfDesign *after);
+
 /* Passes if `after` only adds replications and levels to `before`; else CHF_ERROR_FROZEN. */
 gboolean chf_design_check_extends(const ChfDesign *before, const ChfDesign *after, GError **error);

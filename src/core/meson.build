@@ -50,6 +50,7 @@ engine_sources += files(
   'chf-remark-list.c',
   'chf-renames.c',
   'chf-settings.c',
+  'chf-shard.c',
   'chf-shares.c',
   'chf-sweep.c',
   'chf-template.c',

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'chf-cluster.c',
   'chf-folder.c',
   'chf-methods-design.c',
   'chf-methods-models.c',

@@ -8,6 +8,8 @@
 #define ASSIGNMENT_MICROSECONDS 5000
 /* Each such assignment may have to load its policies. */
 #define TRAINED_ASSIGNMENT_MICROSECONDS 50000
+/* For the same reason a shard, whose runs of such a condition lie apart, stays with it so long. */
+#define TRAINED_TURN_REPLICATIONS 1024
 #define MAX_ASSIGNED_RUNS 8192
 
 typedef struct {
@@ -17,7 +19,7 @@ typedef struct {
     guint participant; /* the first cell that has the same one */
     guint next_gap;
     gint64 journal_reach;
-    gint64 runs_per_assignment;
+    gint64 runs_per_assignment, turn_replications;
     guint untrained; /* policies */
 } Cell;
 
@@ -30,7 +32,9 @@ struct ChfAgenda {
     guint next_training;
 };
 
-static gboolean list_trainings(ChfAgenda *self, ChfProject *project, guint cell, GError **error) {
+static gboolean list_trainings(ChfAgenda *self, ChfProject *project,
+                               const ChfExperiment *experiment, guint cell, GError **error) {
+    ChfShard shard = experiment->shard;
     const ChfCondition *condition = self->cells[cell].condition;
     gboolean finished[CHF_MAX_POLICIES];
     if (!chf_condition_trains(condition)) {
@@ -40,13 +44,30 @@ static gboolean list_trainings(ChfAgenda *self, ChfProject *project, guint cell,
         return FALSE;
     }
     for (guint policy = 0; policy < condition->n_policies; policy++) {
-        if (!finished[policy]) {
+        if (!finished[policy] &&
+            (shard.count == 0 ||
+             chf_shard_trainer(experiment->design, shard.count, cell, policy) == shard.number)) {
             ChfAssignment training = {condition, .policy = policy, .cell = cell};
             g_array_append_val(self->trainings, training);
             self->cells[cell].untrained++;
         }
     }
     return TRUE;
+}
+
+static GArray *keep_own(const ChfExperiment *experiment, guint cell, const GArray *gaps) {
+    ChfShard shard = experiment->shard;
+    GArray *own = g_array_new(FALSE, FALSE, sizeof(ChfRange));
+    for (guint i = 0; i < gaps->len; i++) {
+        ChfRange gap = g_array_index(gaps, ChfRange, i);
+        for (gint64 first = gap.first, last = 0; first <= gap.last; first = last + 1) {
+            if (chf_shard_owner(experiment->design, shard.count, cell, first, &last) ==
+                shard.number) {
+                g_array_append_vals(own, &(ChfRange){first, MIN(last, gap.last)}, 1);
+            }
+        }
+    }
+    return own;
 }
 
 GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment, guint cell,
@@ -57,7 +78,10 @@ GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment,
                            &planned, error)) {
         return NULL;
     }
-    return chf_runs_missing(project, experiment->design->conditions->pdata[cell], planned, error);
+    g_autoptr(GArray) gaps =
+        chf_runs_missing(project, experiment->design->conditions->pdata[cell], planned, error);
+    return gaps != NULL && experiment->shard.count > 0 ? keep_own(experiment, cell, gaps)
+                                                       : g_steal_pointer(&gaps);
 }
 
 ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, GError **error) {
@@ -81,8 +105,12 @@ ChfAgenda *chf_agenda_new(ChfProject *project, const ChfExperiment *experiment, 
             g_hash_table_insert(participants, (gpointer)name, cell);
         }
         cell->runs_per_assignment = 1;
+        cell->turn_replications =
+            experiment->shard.count > 0 && chf_condition_trains(cell->condition)
+                ? TRAINED_TURN_REPLICATIONS
+                : 1;
         cell->gaps = chf_agenda_missing(project, experiment, i, error);
-        if (cell->gaps == NULL || !list_trainings(self, project, i, error) ||
+        if (cell->gaps == NULL || !list_trainings(self, project, experiment, i, error) ||
             !chf_journal_reach(project, cell->condition, &cell->journal_reach, error)) {
             chf_agenda_free(self);
             return NULL;
@@ -127,9 +155,14 @@ static guint64 lot_of(const Cell *cell, gint64 replication) {
     return chf_random_at(chf_stream_named(cell->condition->streams.agents, "order"), replication);
 }
 
+static gint64 turn_of(const Cell *cell) {
+    gint64 next = gap_at(cell, cell->next_gap)->first;
+    return next - next % cell->turn_replications;
+}
+
 static gboolean comes_before(const Cell *cell, const Cell *other) {
-    gint64 own = gap_at(cell, cell->next_gap)->first;
-    gint64 others = gap_at(other, other->next_gap)->first;
+    gint64 own = turn_of(cell);
+    gint64 others = turn_of(other);
     if (cell->participant != other->participant) {
         return cell->participant < other->participant;
     }

@@ -21,7 +21,7 @@ typedef struct {
 } ChfAssignment;
 
 /* The ChfRanges that a condition lacks. A scoring pass lacks only runs that estimates would count:
- * those in the unbroken prefix of its subject's. */
+ * those in the unbroken prefix of its subject's. A shard lacks only its own. */
 GArray *chf_agenda_missing(ChfProject *project, const ChfExperiment *experiment, guint cell,
                            GError **error);
 

@@ -16,6 +16,8 @@ struct ChfDispatcher {
     ChfBudget *budget;
     GMutex lock;
     GHashTable *returned_models; /* by chf_call_model_name(); under the lock */
+    ChfModel *models;            /* with a shard's share of their limits */
+    gboolean is_shard;
     guint capacity;
 };
 
@@ -35,8 +37,11 @@ static gboolean admit(ChfSending *sending) {
     ChfGrant grant =
         chf_budget_reserve(self->budget, sending->call, sending->is_ahead, &sending->reserved_usd);
     if (grant == CHF_BUDGET_EXHAUSTED) {
+        g_autofree char *cause =
+            chf_budget_describe_exhaustion(self->budget, sending->reserved_usd);
         halt(self, CHF_ERROR_BUDGET,
-             chf_budget_describe_exhaustion(self->budget, sending->reserved_usd));
+             self->is_shard ? g_strdup_printf(_("%s (that cap is this shard’s share)"), cause)
+                            : g_steal_pointer(&cause));
     }
     return grant == CHF_BUDGET_GRANTED;
 }
@@ -164,13 +169,17 @@ ChfDispatcher *chf_dispatcher_new(ChfProject *project, const ChfExperiment *expe
     self->setup = *setup;
     g_mutex_init(&self->lock);
     self->returned_models = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    self->budget = chf_budget_new(experiment->design->budget_usd, spend.usd + spend.unsure_usd,
-                                  dearest, setup->writer, on_reserve_written, self);
+    self->budget = chf_budget_new(chf_shard_budget_usd(experiment->shard, experiment->design),
+                                  spend.usd + spend.unsure_usd, dearest, setup->writer,
+                                  on_reserve_written, self);
     self->client =
         chf_client_new((ChfClientHooks){admit, on_result, setup->on_return, on_halt, self});
     g_autoptr(GPtrArray) models = chf_design_models(experiment->design);
+    self->is_shard = experiment->shard.count > 0;
+    self->models = g_new(ChfModel, models->len);
     for (guint i = 0; i < models->len; i++) {
-        add_model(self, models->pdata[i], last_answers);
+        self->models[i] = chf_shard_model(experiment->shard, models->pdata[i]);
+        add_model(self, &self->models[i], last_answers);
     }
     return self;
 }
@@ -178,6 +187,7 @@ ChfDispatcher *chf_dispatcher_new(ChfProject *project, const ChfExperiment *expe
 void chf_dispatcher_free(ChfDispatcher *self) {
     chf_client_free(self->client);
     chf_budget_free(self->budget);
+    g_free(self->models);
     g_hash_table_unref(self->returned_models);
     g_mutex_clear(&self->lock);
     g_free(self);

@@ -8,10 +8,12 @@
 #include "run/chf-headroom.h"
 #include "run/chf-play.h"
 #include "store/chf-journal.h"
+#include "store/chf-vigil.h"
 
 #include <glib/gi18n.h>
 
 #define SLICE_MICROSECONDS 10000
+#define LOOK_MICROSECONDS 100000
 #define PAUSE_GRACE_SECONDS 1.5
 /* After a fault, the other calls in flight are paid for and worth waiting for. */
 #define FAULT_GRACE_SECONDS 30.0
@@ -28,6 +30,7 @@ struct ChfRunner {
 
     GMutex reader_lock;
     ChfProject *reader;
+    ChfVigil *vigil; /* of the thread that waits */
 
     GMutex lock; /* for what follows, and for the players' inboxes */
     GCond stopped;
@@ -422,6 +425,7 @@ static void add_trainers(ChfRunner *self) {
 static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *options,
                         GError **error) {
     self->reader = chf_project_open(path, error);
+    self->vigil = self->reader ? chf_vigil_new(self->reader) : NULL;
     self->agenda = self->reader ? chf_agenda_new(self->reader, self->experiment, error) : NULL;
     self->writer = self->agenda ? chf_writer_new(path, self->experiment, error) : NULL;
     if (self->writer == NULL) {
@@ -481,6 +485,10 @@ void chf_runner_pause(ChfRunner *self) {
 }
 
 gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds) {
+    g_autoptr(GError) loss = NULL;
+    if (self->vigil != NULL && !chf_vigil_check(self->vigil, &loss)) {
+        halt(loss, self);
+    }
     gint64 until = g_get_monotonic_time() + microseconds;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     while (self->n_players > 0 && g_cond_wait_until(&self->stopped, &self->lock, until)) {
@@ -489,13 +497,18 @@ gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds) {
 }
 
 gboolean chf_runner_finish(ChfRunner *self, GError **error) {
-    while (!chf_runner_wait(self, G_TIME_SPAN_HOUR)) {
+    while (!chf_runner_wait(self, LOOK_MICROSECONDS)) {
     }
     g_thread_pool_free(self->pool, FALSE, TRUE);
     /* The writer's last callbacks may still reach the dispatcher, so it goes first. */
     g_clear_pointer(&self->writer, chf_writer_free);
     g_clear_pointer(&self->dispatcher, chf_dispatcher_free);
     g_clear_pointer(&self->agenda, chf_agenda_free);
+    GError *loss = NULL;
+    if (self->vigil != NULL && !chf_vigil_finish(self->vigil, &loss)) {
+        g_clear_error(&self->cause);
+        self->cause = loss;
+    }
     g_clear_pointer(&self->reader, chf_project_close);
     chf_experiment_unref(self->experiment);
 

@@ -21,7 +21,8 @@ ChfRunner *chf_runner_start(ChfProject *project, ChfExperiment *experiment,
  */
 void chf_runner_pause(ChfRunner *self);
 
-/* Whether it has stopped within the time given. */
+/* Whether it has stopped within the time given. It also looks whether the project is still there.
+ */
 gboolean chf_runner_wait(ChfRunner *self, gint64 microseconds);
 
 /* Waits for it and frees it. Fails with what stopped it short of the end: CHF_ERROR_PAUSED,

@@ -74,10 +74,26 @@ static JsonObject *read_named_json(ChfProject *project, sqlite3_stmt *row, int n
     return json;
 }
 
+static gboolean take_shard(ChfProject *project, ChfExperiment *self, ChfShard shard,
+                           GError **error) {
+    if (shard.count == 0) {
+        return TRUE;
+    }
+    if (shard.number < 1 || shard.number > shard.count || shard.count > CHF_MAX_SHARDS) {
+        return chf_sql_damaged(project, _("a shard’s number is out of range"), error);
+    }
+    self->shard = shard;
+    for (guint cell = 0; cell < self->design->conditions->len; cell++) {
+        self->shard_runs += chf_shard_count_runs(shard, self->design, cell);
+    }
+    return TRUE;
+}
+
 ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error) {
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, error,
-        "SELECT o.name, e.design, e.prompts, e.rules_version, o.id FROM experiments e "
+        "SELECT o.name, e.design, e.prompts, e.rules_version, o.id, e.shard, e.shards FROM "
+        "experiments e "
         "JOIN experiments o ON o.id = coalesce(e.pilot_of, e.id) WHERE e.id = ? AND e.design "
         "NOTNULL",
         "i", id);
@@ -103,7 +119,12 @@ ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **erro
                        json_object_get_string_member(json, "name"));
         return NULL;
     }
-    return g_steal_pointer(&self);
+    ChfShard shard = {sqlite3_column_int64(row, 5), sqlite3_column_int64(row, 6)};
+    return take_shard(project, self, shard, error) ? g_steal_pointer(&self) : NULL;
+}
+
+gint64 chf_experiment_count_runs(const ChfExperiment *self) {
+    return self->shard.count > 0 ? self->shard_runs : chf_design_count_runs(self->design);
 }
 
 gboolean chf_experiment_reload(ChfProject *project, const ChfExperiment *self,
@@ -171,6 +192,7 @@ static gboolean delete_results(ChfProject *project, gint64 id, GError **error) {
                        "DELETE FROM calls WHERE condition IN "
                        "(SELECT id FROM conditions WHERE experiment = ?)",
                        "i", id) &&
+           chf_sql_run(project, error, "DELETE FROM merged_shards WHERE experiment = ?", "i", id) &&
            chf_sql_run(project, error, "DELETE FROM plans WHERE experiment = ?", "i", id) &&
            chf_sql_run(project, error, "DELETE FROM conditions WHERE experiment = ?", "i", id);
 }
@@ -228,7 +250,11 @@ static gboolean check_extension(ChfProject *project, gint64 id, const ChfDesign 
                                 GError **error) {
     g_autoptr(ChfExperiment) stored = chf_experiment_load(project, id, error);
     return stored != NULL && chf_experiment_check_playable(stored, error) &&
-           chf_design_check_extends(stored->design, design, error);
+           chf_design_check_extends(stored->design, design, error) &&
+           (stored->shard.count == 0 ||
+            stored->design->conditions->len == design->conditions->len ||
+            chf_refuse(error, _("“%s” is a shard here, so it can gain replications but no levels"),
+                       design->name));
 }
 
 gboolean chf_experiment_store_design(ChfProject *project, gint64 id, const ChfDesign *design,
@@ -289,14 +315,54 @@ static gboolean launch(ChfProject *project, gint64 id, const ChfDesign *design, 
            (is_pilot || chf_history_note_plan(project, id, error));
 }
 
-ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error) {
+static gboolean store_shard(ChfProject *project, gint64 id, ChfShard shard, GError **error) {
+    gint64 has_results = 0;
+    g_autoptr(sqlite3_stmt) row =
+        chf_experiment_has_results(project, id, &has_results, error)
+            ? chf_sql_prepare(project, error, "SELECT shard, shards FROM experiments WHERE id = ?",
+                              "i", id)
+            : NULL;
+    ChfShard stored = {0};
+    if (chf_sql_next(row)) {
+        stored = (ChfShard){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+    }
+    if (!chf_sql_done(project, row, error)) {
+        return FALSE;
+    }
+    if (has_results && (stored.number != shard.number || stored.count != shard.count)) {
+        return stored.count > 0 ? chf_refuse(error,
+                                             _("this project holds shard %ld/%ld of the "
+                                               "experiment, and can be run only as that"),
+                                             (long)stored.number, (long)stored.count)
+                                : chf_refuse(error, _("this project holds the whole experiment; "
+                                                      "give each shard a file of its own"));
+    }
+    return chf_sql_run(
+        project, error,
+        "UPDATE experiments SET shard = nullif(?, 0), shards = nullif(?, 0) WHERE id = ?", "iii",
+        shard.number, shard.count, id);
+}
+
+/* Without `shard`, it stays whichever part it is. */
+static ChfExperiment *launch_by_name(ChfProject *project, const ChfDesign *design,
+                                     const ChfShard *shard, GError **error) {
     gint64 id = 0;
-    gboolean stored =
-        chf_sql_begin(project, error) && chf_sql_end(project,
-                                                     claim_by_name(project, design, &id, error) &&
-                                                         launch(project, id, design, FALSE, error),
-                                                     error);
+    gboolean stored = chf_sql_begin(project, error) &&
+                      chf_sql_end(project,
+                                  claim_by_name(project, design, &id, error) &&
+                                      (shard == NULL || store_shard(project, id, *shard, error)) &&
+                                      launch(project, id, design, FALSE, error),
+                                  error);
     return stored ? chf_experiment_load(project, id, error) : NULL;
+}
+
+ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error) {
+    return launch_by_name(project, design, NULL, error);
+}
+
+ChfExperiment *chf_experiment_launch_shard(ChfProject *project, const ChfDesign *design,
+                                           ChfShard shard, GError **error) {
+    return launch_by_name(project, design, &shard, error);
 }
 
 static gboolean launch_pilot(ChfProject *project, const ChfDesign *design, const ChfDesign *pilot,
@@ -378,6 +444,17 @@ GPtrArray *chf_experiments_list(ChfProject *project, GError **error) {
         }
     }
     return chf_sql_done(project, row, error) ? g_steal_pointer(&listings) : NULL;
+}
+
+GArray *chf_experiments_list_launched(ChfProject *project, GError **error) {
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        project, error, "SELECT id FROM experiments WHERE game NOTNULL AND " LISTED " ORDER BY id",
+        "");
+    while (chf_sql_next(row)) {
+        g_array_append_vals(ids, &(gint64){sqlite3_column_int64(row, 0)}, 1);
+    }
+    return chf_sql_done(project, row, error) ? g_steal_pointer(&ids) : NULL;
 }
 
 gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *name,

@@ -2,7 +2,7 @@
  * results: a finished run, some training, or a call that a model answered. */
 #pragma once
 
-#include "core/chf-design.h"
+#include "core/chf-shard.h"
 #include "store/chf-project.h"
 
 typedef struct ChfExperiment ChfExperiment;
@@ -15,6 +15,8 @@ struct ChfExperiment {
     char *stored;      /* the design's text in the project */
     JsonObject *prompts;
     gint64 rules_version;
+    ChfShard shard; /* the part of it that this project is for */
+    gint64 shard_runs;
 
     /* Only where it is a scoring pass: the experiment whose runs its own are about, and what gives
      * the game's state one of those, ahead of each start(). */
@@ -30,12 +32,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfExperiment, chf_experiment_unref)
 ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error);
 ChfExperiment *chf_experiment_load_by_name(ChfProject *project, const char *name, GError **error);
 
+/* The runs that this project is to have of it. */
+gint64 chf_experiment_count_runs(const ChfExperiment *self);
+
 /* Refuses an id that no listed experiment has. */
 char *chf_experiment_find_name(ChfProject *project, gint64 id, GError **error);
 
 /* Claims the experiment of the design's name and stores the design as what it now runs: anew, or,
  * if it has results, as an extension of them. */
 ChfExperiment *chf_experiment_launch(ChfProject *project, const ChfDesign *design, GError **error);
+
+/* Likewise, but as that shard, and refuses results that are of another. With a count of 0 it is the
+ * whole experiment. */
+ChfExperiment *chf_experiment_launch_shard(ChfProject *project, const ChfDesign *design,
+                                           ChfShard shard, GError **error);
 
 /* A pilot is an experiment of its own that is in no list. This stores `pilot` as the design's pilot
  * of that number, and the design as a draft unless it has been run. It claims the design's name. */
@@ -64,6 +74,9 @@ typedef struct {
 
 /* ChfListing, oldest first. */
 GPtrArray *chf_experiments_list(ChfProject *project, GError **error);
+
+/* The gint64 id of each listed experiment that has been run. */
+GArray *chf_experiments_list_launched(ChfProject *project, GError **error);
 
 /* With `*id` 0 it adds an experiment and sets `*id`. A draft need not be a valid design. */
 gboolean chf_experiment_save_draft(ChfProject *project, gint64 *id, const char *name,

@@ -7,8 +7,10 @@
 #include "core/chf-model.h"
 #include "core/chf-settings.h"
 #include "llm/chf-prompts.h"
+#include "store/chf-backup.h"
 #include "store/chf-format-1.h"
 #include "store/chf-runs-private.h"
+#include "store/chf-soundness.h"
 #include "store/chf-sql.h"
 
 static void add_defaults(JsonObject *values, const ChfParam *params) {
@@ -110,7 +112,9 @@ static gboolean migrate(ChfProject *project, GError **error) {
                             NULL, format_1_reading, NULL, NULL);
     /* Read again under the lock, as another program may have come first. */
     gint64 format = 0;
-    gboolean going = chf_sql_integer(project, &format, error, "PRAGMA user_version", "");
+    gboolean going = chf_sql_integer(project, &format, error, "PRAGMA user_version", "") &&
+                     (format == CHF_PROJECT_FORMAT || project->is_private ||
+                      chf_backup_before_migration(project, format, error));
     while (going && format < CHF_PROJECT_FORMAT) {
         g_autofree char *path = g_strdup_printf("migrations/%ld.sql", (long)++format);
         g_autofree char *changes = chf_data_text(path);
@@ -119,6 +123,7 @@ static gboolean migrate(ChfProject *project, GError **error) {
         going = sqlite3_exec(project->db, script, NULL, NULL, NULL) == SQLITE_OK ||
                 chf_sql_fail(project, error);
     }
+    going = going && chf_soundness_check_tables(project, error);
     for (const ChfGame *const *game = chf_games; going && *game != NULL; game++) {
         going = chf_runs_complete_tables(project, *game, error);
     }
@@ -135,6 +140,7 @@ static gboolean move_to_copy(ChfProject *project, GError **error) {
     chf_sql_distrust(project);
     gboolean copied = chf_sql_copy(project, original, error);
     sqlite3_close(original);
+    project->is_private = TRUE;
     return copied;
 }
 

@@ -4,12 +4,14 @@
 #include "core/chf-error.h"
 #include "store/chf-locks.h"
 #include "store/chf-migrate.h"
+#include "store/chf-soundness.h"
 #include "store/chf-sql.h"
 
 #include <errno.h>
-#include <gio/gunixsocketaddress.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <sys/file.h>
 
 #define BUSY_MILLISECONDS 60000
@@ -18,11 +20,13 @@
 
 static ChfProject *connect_to(const char *path, const char *location, GError **error) {
     chf_locks_protect();
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on a file's size is an error, as a full disk is */
     g_autoptr(ChfProject) self = g_new0(ChfProject, 1);
     self->path = g_strdup(path);
-    self->claims = g_hash_table_new_full(NULL, NULL, NULL, g_object_unref);
-    if (sqlite3_open_v2(location, &self->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
-        SQLITE_OK) {
+    self->claims = -1;
+    if (sqlite3_open_v2(location, &self->db,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
+                        NULL) != SQLITE_OK) {
         chf_sql_fail(self, error);
         return NULL;
     }
@@ -43,7 +47,7 @@ static gboolean check_format(const char *name, gint64 format, GError **error) {
 }
 
 /* Reads the header without the recovery or the side files that opening a database can bring. */
-static gboolean check_header(const char *path, const char *name, GError **error) {
+static gboolean check_header(const char *path, const char *name, gint64 *format, GError **error) {
     struct {
         char magic[60];
         guint32 user_version, vacuum_mode, application_id;
@@ -58,7 +62,28 @@ static gboolean check_header(const char *path, const char *name, GError **error)
         GUINT32_FROM_BE(header.application_id) != CHF_PROJECT_APPLICATION_ID) {
         return chf_refuse(error, _("%s is not a Chaffer project"), name);
     }
-    return check_format(name, GUINT32_FROM_BE(header.user_version), error);
+    *format = GUINT32_FROM_BE(header.user_version);
+    return check_format(name, *format, error);
+}
+
+gboolean chf_project_is_current(const char *path) {
+    gint64 format = 0;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && check_header(path, path, &format, NULL) &&
+           format == CHF_PROJECT_FORMAT;
+}
+
+/* Even to read, SQLite makes files beside the project. Where it cannot make them, or could not take
+ * them away, it is told that nothing will change; unless there is a log, which must be read. */
+static char *locate(const char *absolute) {
+    g_autofree char *real = realpath(absolute, NULL);
+    g_autofree char *folder = g_path_get_dirname(real != NULL ? real : absolute);
+    g_autofree char *log = g_strconcat(real, "-wal", NULL);
+    if ((g_access(absolute, W_OK) == 0 && g_access(folder, W_OK) == 0) ||
+        g_file_test(log, G_FILE_TEST_EXISTS)) {
+        return g_strdup(absolute);
+    }
+    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
+    return g_strconcat(uri, "?mode=ro&immutable=1", NULL);
 }
 
 ChfProject *chf_project_open(const char *path, GError **error) {
@@ -72,26 +97,35 @@ ChfProject *chf_project_open(const char *path, GError **error) {
                    name);
         return NULL;
     }
-    if (!check_header(absolute, name, error)) {
+    gint64 format = 0;
+    if (!check_header(absolute, name, &format, error)) {
         return NULL;
     }
-    g_autoptr(ChfProject) self = connect_to(path, absolute, error);
-    gint64 format = 0;
-    gint64 n_experiments = 0;
+    g_autofree char *location = locate(absolute);
+    GStatBuf file = {0};
+    g_stat(absolute, &file);
+    g_autoptr(ChfProject) self = connect_to(path, location, error);
     g_autoptr(GError) failure = NULL;
     if (self == NULL) {
         return NULL;
     }
+    self->device = file.st_dev;
+    self->inode = file.st_ino;
     if (!chf_sql_integer(self, &format, &failure, "PRAGMA user_version", "") ||
         !check_format(name, format, &failure) ||
-        !chf_sql_integer(self, &n_experiments, &failure, "SELECT count(*) FROM experiments", "")) {
+        (format == CHF_PROJECT_FORMAT && !chf_soundness_check_tables(self, &failure))) {
         chf_refuse(error, "%s", failure->message);
         return NULL;
     }
     return format == CHF_PROJECT_FORMAT || chf_migrate(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
-static gboolean write_empty_project(const char *path, const char *location, GError **error) {
+/* Fills the new file at `location`, which is to become `path`. */
+typedef gboolean (*Filler)(ChfProject *source, const char *path, const char *location,
+                           GError **error);
+
+static gboolean write_empty_project(ChfProject *none, const char *path, const char *location,
+                                    GError **error) {
     g_autoptr(ChfProject) self = connect_to(path, location, error);
     g_autofree char *schema = chf_data_text("schema.sql");
     /* Large pages make the rows of a million runs quicker to write and to scan. */
@@ -126,9 +160,15 @@ static gboolean write_compactly(ChfProject *source, const char *path, const char
                                   chf_sql_run(copy, error, "VACUUM", "")));
 }
 
-/* Makes a project beside `path`, to be moved there whole, and returns its name. It is empty, or a
- * copy of `source`. */
-static char *create_beside(const char *path, ChfProject *source, GError **error) {
+static gboolean write_page_by_page(ChfProject *source, const char *path, const char *location,
+                                   GError **error) {
+    g_autoptr(ChfProject) copy = connect_to(path, location, error);
+    return copy != NULL && chf_sql_run(copy, error, "PRAGMA journal_mode = OFF", "") &&
+           chf_sql_copy(copy, source->db, error);
+}
+
+/* Makes a project beside `path`, to be moved there whole, and returns its name. */
+static char *create_beside(const char *path, Filler fill, ChfProject *source, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *temporary = g_strconcat(absolute, ".XXXXXX", NULL);
     int descriptor = g_mkstemp_full(temporary, 0, 0666);
@@ -136,10 +176,9 @@ static char *create_beside(const char *path, ChfProject *source, GError **error)
         refuse_creating(path, errno, error);
         return NULL;
     }
-    gboolean written = source == NULL
-                           ? write_empty_project(path, temporary, error)
-                           : write_compactly(source, path, temporary, error) &&
-                                 (g_fsync(descriptor) == 0 || refuse_creating(path, errno, error));
+    gboolean written =
+        fill(source, path, temporary, error) &&
+        (source == NULL || g_fsync(descriptor) == 0 || refuse_creating(path, errno, error));
     g_close(descriptor, NULL);
     if (!written) {
         g_unlink(temporary);
@@ -148,16 +187,16 @@ static char *create_beside(const char *path, ChfProject *source, GError **error)
     return g_steal_pointer(&temporary);
 }
 
-/* A log left by an earlier file of this name would be played into the new one. */
-static void remove_stale_log(const char *path) {
+void chf_project_remove_log(const char *path) {
     g_autofree char *log = g_strconcat(path, "-wal", NULL);
     g_autofree char *log_index = g_strconcat(path, "-shm", NULL);
     g_unlink(log);
     g_unlink(log_index);
 }
 
-static gboolean create(const char *path, ChfProject *source, gboolean replace, GError **error) {
-    g_autofree char *temporary = create_beside(path, source, error);
+static gboolean create(const char *path, Filler fill, ChfProject *source, gboolean replace,
+                       GError **error) {
+    g_autofree char *temporary = create_beside(path, fill, source, error);
     if (temporary == NULL) {
         return FALSE;
     }
@@ -168,7 +207,7 @@ static gboolean create(const char *path, ChfProject *source, gboolean replace, G
     gboolean made =
         source == NULL || !g_cancellable_set_error_if_cancelled(source->cancellable, error);
     if (made && (replace || !g_file_test(path, G_FILE_TEST_EXISTS))) {
-        remove_stale_log(path);
+        chf_project_remove_log(path);
         made = g_rename(temporary, path) == 0 || refuse_creating(path, errno, error);
     }
     close(folder_lock);
@@ -177,11 +216,15 @@ static gboolean create(const char *path, ChfProject *source, gboolean replace, G
 }
 
 gboolean chf_project_create(const char *path, GError **error) {
-    return create(path, NULL, TRUE, error);
+    return create(path, write_empty_project, NULL, TRUE, error);
 }
 
 gboolean chf_project_save_compact(ChfProject *self, const char *path, GError **error) {
-    return create(path, self, TRUE, error);
+    return create(path, write_compactly, self, TRUE, error);
+}
+
+gboolean chf_project_save_copy(ChfProject *self, const char *path, GError **error) {
+    return create(path, write_page_by_page, self, TRUE, error);
 }
 
 ChfProject *chf_project_clone(ChfProject *self, GError **error) {
@@ -195,7 +238,8 @@ ChfProject *chf_project_clone(ChfProject *self, GError **error) {
 }
 
 ChfProject *chf_project_open_or_create(const char *path, GError **error) {
-    return g_file_test(path, G_FILE_TEST_EXISTS) || create(path, NULL, FALSE, error)
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+                   create(path, write_empty_project, NULL, FALSE, error)
                ? chf_project_open(path, error)
                : NULL;
 }
@@ -203,7 +247,9 @@ ChfProject *chf_project_open_or_create(const char *path, GError **error) {
 void chf_project_close(ChfProject *self) {
     sqlite3_finalize(self->last_runs_query);
     sqlite3_close(self->db);
-    g_hash_table_unref(self->claims);
+    if (self->claims >= 0) {
+        close(self->claims);
+    }
     g_free(self->path);
     g_free(self);
 }
@@ -220,38 +266,16 @@ gboolean chf_project_check_output(const ChfProject *self, const char *path, GErr
            chf_refuse(error, _("the output would overwrite the project itself"));
 }
 
-void chf_project_settle(ChfProject *self) {
+gboolean chf_project_settle(ChfProject *self) {
     sqlite3_busy_timeout(self->db, SETTLE_MILLISECONDS);
-    sqlite3_wal_checkpoint_v2(self->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    int result = sqlite3_wal_checkpoint_v2(self->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     sqlite3_busy_timeout(self->db, BUSY_MILLISECONDS);
+    return result == SQLITE_OK;
 }
 
 gboolean chf_project_hold_still(ChfProject *self, GError **error) {
     return chf_sql_run(self, error, "BEGIN", "") &&
            chf_sql_run(self, error, "SELECT count(*) FROM experiments", "");
-}
-
-/* An abstract socket's name is a lock that leaves no file and that the kernel frees on any exit. */
-gboolean chf_project_claim(ChfProject *self, gint64 experiment, GError **error) {
-    gpointer key = GSIZE_TO_POINTER(experiment);
-    GStatBuf file = {0};
-    if (self->is_private || g_hash_table_contains(self->claims, key)) {
-        return TRUE;
-    }
-    g_stat(self->path, &file);
-    g_autofree char *name = g_strdup_printf("org.chaffer.Chaffer/%lx/%lx/%lx", (gulong)file.st_dev,
-                                            (gulong)file.st_ino, (gulong)experiment);
-    g_autoptr(GSocketAddress) address =
-        g_unix_socket_address_new_with_type(name, -1, G_UNIX_SOCKET_ADDRESS_ABSTRACT);
-    g_autoptr(GSocket) holder = g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, 0, error);
-    if (holder == NULL) {
-        return FALSE;
-    }
-    if (!g_socket_bind(holder, address, FALSE, NULL)) {
-        return chf_refuse(error, _("the experiment is being run by another window or program"));
-    }
-    g_hash_table_insert(self->claims, key, g_steal_pointer(&holder));
-    return TRUE;
 }
 
 JsonObject *chf_project_load_preference(ChfProject *self, const char *key, GError **error) {

@@ -9,8 +9,11 @@
 typedef struct ChfProject ChfProject;
 
 /* A missing file, another kind of file or a newer format is CHF_ERROR_INPUT, and is not touched.
- * An older format is brought up to date. */
+ * An older format is backed up, and brought up to date. */
 ChfProject *chf_project_open(const char *path, GError **error);
+
+/* Whether it is a project that opening would not have to bring up to date. */
+gboolean chf_project_is_current(const char *path);
 
 /* Puts an empty project at `path`, whole or not at all, in place of whatever is there. */
 gboolean chf_project_create(const char *path, GError **error);
@@ -23,6 +26,9 @@ ChfProject *chf_project_clone(ChfProject *self, GError **error);
 /* As chf_project_create(), but with what `self` holds and no trace of what it held before. */
 gboolean chf_project_save_compact(ChfProject *self, const char *path, GError **error);
 
+/* Likewise, but page for page, as it is at one moment. */
+gboolean chf_project_save_copy(ChfProject *self, const char *path, GError **error);
+
 void chf_project_close(ChfProject *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChfProject, chf_project_close)
 
@@ -31,15 +37,19 @@ const char *chf_project_path(const ChfProject *self);
 /* Refuses to let an export take the place of the project itself. */
 gboolean chf_project_check_output(const ChfProject *self, const char *path, GError **error);
 
-/* Folds the write-ahead log into the file, so that a copy of the file alone is complete. */
-void chf_project_settle(ChfProject *self);
+/* Folds the write-ahead log into the file, so that a copy of the file alone is complete. FALSE
+ * if a reader or the disk was in the way. */
+gboolean chf_project_settle(ChfProject *self);
 
 /* Until the connection closes, its reads see the project as it is now, whatever a run adds. */
 gboolean chf_project_hold_still(ChfProject *self, GError **error);
 
-/* Until the connection closes, no other may claim the experiment, in this program or another on
- * this machine. Without that, two runs would buy the same calls. */
+/* Until the connection closes, no other may claim the experiment, in this program or another.
+ * Without that, two runs would buy the same calls. */
 gboolean chf_project_claim(ChfProject *self, gint64 experiment, GError **error);
+
+/* By some other connection. */
+gboolean chf_project_is_claimed(ChfProject *self, gint64 experiment);
 
 /* A preference that was never saved is an empty object. */
 JsonObject *chf_project_load_preference(ChfProject *self, const char *key, GError **error);

@@ -1,6 +1,7 @@
 #include "store/chf-sql.h"
 
 #include "core/chf-error.h"
+#include "store/chf-soundness.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -9,11 +10,39 @@ void chf_sql_distrust(ChfProject *project) {
     sqlite3_db_config(project->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(project->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(project->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(project->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_exec(project->db, "PRAGMA cell_size_check = ON", NULL, NULL, NULL);
+}
+
+static char *explain(sqlite3 *db, const char *name) {
+    int cause = sqlite3_system_errno(db);
+    switch (sqlite3_errcode(db)) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return g_strdup_printf(_("%s is damaged: %s"), name, sqlite3_errmsg(db));
+    case SQLITE_READONLY:
+        return g_strdup_printf(_("%s is read-only, or its folder is; work on a copy"), name);
+    case SQLITE_BUSY:
+        return g_strdup_printf(_("%s is locked by another program"), name);
+    case SQLITE_FULL:
+        return g_strdup_printf(_("%s cannot be written, as the disk is full; what it held is kept, "
+                                 "so make room and go on"),
+                               name);
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+        return g_strdup_printf(_("%s cannot be used: %s"), name,
+                               cause != 0 ? g_strerror(cause) : sqlite3_errmsg(db));
+    default:
+        return g_strdup_printf("%s: %s", name, sqlite3_errmsg(db));
+    }
 }
 
 gboolean chf_sql_fail(ChfProject *project, GError **error) {
     g_autofree char *name = g_filename_display_name(project->path);
-    g_set_error(error, CHF_ERROR, CHF_ERROR_STORAGE, "%s: %s", name, sqlite3_errmsg(project->db));
+    g_autofree char *message = explain(project->db, name);
+    /* It may quote a damaged schema. */
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    g_set_error_literal(error, CHF_ERROR, CHF_ERROR_STORAGE, valid);
     return FALSE;
 }
 
@@ -125,6 +154,9 @@ static void pass_turn(void) {
 }
 
 gboolean chf_sql_begin(ChfProject *project, GError **error) {
+    if (!chf_soundness_check_once(project, error)) {
+        return FALSE;
+    }
     g_mutex_lock(&turns.lock);
     for (guint64 ticket = turns.issued++; ticket != turns.serving;) {
         g_cond_wait(&turns.moved, &turns.lock);

@@ -9,13 +9,17 @@
 struct ChfProject {
     sqlite3 *db;
     char *path;
+    guint64 device, inode;         /* of the file that was opened */
     gboolean is_private;           /* a clone, which no other connection can reach */
     GCancellable *cancellable;     /* borrowed, or NULL; once it is cancelled no copy is saved */
-    GHashTable *claims;            /* from an experiment's id to the GSocket that holds it */
+    int claims;                    /* the descriptor that holds them, or -1 */
     sqlite3_stmt *last_runs_query; /* kept, as preparing it takes longer than reading one run */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+/* A log that was left by an earlier file of this name would be played into a new one. */
+void chf_project_remove_log(const char *path);
 
 /* A project may come from anyone, so its schema gets to run nothing. */
 void chf_sql_distrust(ChfProject *project);

@@ -8,6 +8,7 @@
 #define MAX_QUEUED_BYTES (16 << 20)
 #define ROWS_PER_INSERT 32
 #define MAX_KEPT_INSERTS 64
+#define FOLD_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
 
 typedef struct {
     ChfBatch *batch;
@@ -24,6 +25,7 @@ struct ChfWriter {
     ChfProject *project;
     gint64 experiment;
     gboolean has_reserved;
+    gint64 fold_at; /* when the log is next due to be folded in; G_MAXINT64 if all of it is */
     sqlite3_stmt *insert_call, *count_runs;
     GHashTable *inserts; /* of runs, by their number of rows and their columns */
     GError *failure;
@@ -173,10 +175,30 @@ static void commit(ChfWriter *self, GArray *writes, GError **error) {
     chf_sql_end(self->project, written, error);
 }
 
+/* So that a file which is copied without its log, after a crash, lacks little. */
+static void fold_if_due(ChfWriter *self) {
+    if (g_get_monotonic_time() < self->fold_at) {
+        return;
+    }
+    int frames = 0;
+    int folded = 0;
+    int result = sqlite3_wal_checkpoint_v2(self->project->db, NULL, SQLITE_CHECKPOINT_PASSIVE,
+                                           &frames, &folded);
+    self->fold_at = result == SQLITE_OK && folded == frames
+                        ? G_MAXINT64
+                        : g_get_monotonic_time() + FOLD_MICROSECONDS;
+}
+
+/* Empty if it is only time to fold; NULL at the end. */
 static GArray *take_queue(ChfWriter *self) {
     g_mutex_lock(&self->lock);
-    while (self->queue->len == 0 && !self->closing) {
-        g_cond_wait(&self->changed, &self->lock);
+    while (self->queue->len == 0 && !self->closing &&
+           g_cond_wait_until(&self->changed, &self->lock,
+                             MIN(self->fold_at, g_get_monotonic_time() + G_TIME_SPAN_HOUR))) {
+    }
+    if (self->queue->len == 0 && self->closing) {
+        g_mutex_unlock(&self->lock);
+        return NULL;
     }
     GArray *writes = self->queue;
     self->queue = g_array_new(FALSE, FALSE, sizeof(Write));
@@ -190,11 +212,12 @@ static gpointer serve(gpointer data) {
     ChfWriter *self = data;
     for (;;) {
         g_autoptr(GArray) writes = take_queue(self);
-        if (writes->len == 0) {
+        if (writes == NULL) {
             return NULL;
         }
-        if (self->failure == NULL) {
+        if (self->failure == NULL && writes->len > 0) {
             commit(self, writes, &self->failure);
+            self->fold_at = MIN(self->fold_at, g_get_monotonic_time() + FOLD_MICROSECONDS);
         }
         for (guint i = 0; i < writes->len; i++) {
             Write *write = &g_array_index(writes, Write, i);
@@ -202,6 +225,7 @@ static gpointer serve(gpointer data) {
             g_clear_pointer(&write->milestone, chf_milestone_free);
             write->then(self->failure, write->data);
         }
+        fold_if_due(self);
     }
 }
 
@@ -253,6 +277,7 @@ ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GEr
     ChfWriter *self = g_new0(ChfWriter, 1);
     self->project = project;
     self->experiment = experiment->id;
+    self->fold_at = g_get_monotonic_time() + FOLD_MICROSECONDS;
     self->queue = g_array_new(FALSE, FALSE, sizeof(Write));
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
