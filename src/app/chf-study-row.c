@@ -21,12 +21,18 @@ static char *describe_state(const ChfStudy *study) {
     case CHF_STUDY_DRAFT:
         return g_strdup(chf_study_is_frozen(study) ? _("More runs to start") : _("Draft"));
     case CHF_STUDY_FINISHED:
+        if (study->experiment->shard.count > 0) {
+            return g_strdup_printf(_("Shard %ld/%ld"), (long)study->experiment->shard.number,
+                                   (long)study->experiment->shard.count);
+        }
         return g_strdup(chf_study_is_imported(study) ? _("Imported") : _("Finished"));
     case CHF_STUDY_PAUSED:
         return g_strdup_printf(
             own.is_training ? _("Training paused at %.0f%%") : _("Paused at %.0f%%"), percent);
     case CHF_STUDY_PILOTING:
         return g_strdup(_("Running a pilot"));
+    case CHF_STUDY_ELSEWHERE:
+        return g_strdup_printf(_("Running elsewhere, %.0f%%"), percent);
     default:
         return g_strdup_printf(own.is_training ? _("Training, %.0f%%") : _("Running, %.0f%%"),
                                percent);

@@ -2,6 +2,7 @@
 #include "analysis/chf-trained-policies.h"
 #include "app/beliefs/chf-belief-dialog.h"
 #include "app/chf-window-private.h"
+#include "app/cluster/chf-cluster-dialogs.h"
 #include "app/import/chf-import-dialog.h"
 #include "app/model/chf-draft.h"
 #include "app/model/chf-job.h"
@@ -128,6 +129,18 @@ static void export_all(GtkWidget *window, const char *action, GVariant *none) {
 
 static void share(GtkWidget *window, const char *action, GVariant *none) {
     chf_share_dialog_show(window, CHF_WINDOW(window)->document);
+}
+
+static void save_copy(GtkWidget *window, const char *action, GVariant *none) {
+    chf_save_copy(window, CHF_WINDOW(window)->document);
+}
+
+static void export_cluster(GtkWidget *window, const char *action, GVariant *none) {
+    chf_cluster_dialog_show(window, CHF_WINDOW(window)->study);
+}
+
+static void merge(GtkWidget *window, const char *action, GVariant *none) {
+    chf_merge_shards(CHF_WINDOW(window));
 }
 
 static void duplicate(GtkWidget *window, const char *action, GVariant *none) {
@@ -264,6 +277,9 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
         {"win.export-all", NULL, export_all},
         {"win.export-tuning", NULL, export_tuning},
         {"win.share", NULL, share},
+        {"win.save-copy", NULL, save_copy},
+        {"win.export-cluster", NULL, export_cluster},
+        {"win.merge", NULL, merge},
         {"win.methods", NULL, show_methods},
         {"win.extend", NULL, extend},
         {"win.duplicate", NULL, duplicate},
@@ -284,14 +300,15 @@ void chf_window_install_actions(GtkWidgetClass *widget_class) {
 
 void chf_window_update_actions(ChfWindow *self) {
     static const char *const run_labels[] = {
-        [CHF_STUDY_DRAFT] = N_("Run"),     [CHF_STUDY_RUNNING] = N_("Pause"),
-        [CHF_STUDY_PAUSING] = N_("Pause"), [CHF_STUDY_PAUSED] = N_("Resume"),
-        [CHF_STUDY_FINISHED] = N_("Run"),  [CHF_STUDY_PILOTING] = N_("Run"),
+        [CHF_STUDY_DRAFT] = N_("Run"),        [CHF_STUDY_RUNNING] = N_("Pause"),
+        [CHF_STUDY_PAUSING] = N_("Pause"),    [CHF_STUDY_PAUSED] = N_("Resume"),
+        [CHF_STUDY_FINISHED] = N_("Run"),     [CHF_STUDY_PILOTING] = N_("Run"),
+        [CHF_STUDY_ELSEWHERE] = N_("Resume"),
     };
     GtkWidget *window = GTK_WIDGET(self);
     const ChfStudy *study = self->study;
     ChfStudyState state = study != NULL ? chf_study_state(study) : CHF_STUDY_FINISHED;
-    gboolean at_rest = study != NULL && study->pause == NULL;
+    gboolean at_rest = study != NULL && study->pause == NULL && state != CHF_STUDY_ELSEWHERE;
     gboolean has_design = study != NULL && !chf_study_is_imported(study);
     gboolean can_start = at_rest && state != CHF_STUDY_FINISHED && study->mistake == NULL;
     gtk_widget_action_set_enabled(window, "win.show-view", self->document != NULL);
@@ -299,6 +316,10 @@ void chf_window_update_actions(ChfWindow *self) {
     gtk_widget_action_set_enabled(window, "win.export-design", has_design);
     gtk_widget_action_set_enabled(window, "win.export-all", self->document != NULL);
     gtk_widget_action_set_enabled(window, "win.share", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.save-copy", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.merge", self->document != NULL);
+    gtk_widget_action_set_enabled(window, "win.export-cluster",
+                                  has_design && study->mistake == NULL);
     gtk_widget_action_set_enabled(window, "win.export-tuning",
                                   study != NULL && chf_study_is_frozen(study));
     gtk_widget_action_set_enabled(window, "win.methods",

@@ -129,8 +129,11 @@ static void on_failure(ChfWindow *self, const char *message) {
     chf_ui_toast(self, message);
 }
 
-/* Meanwhile chaffer-cli may have run or extended the experiment. */
+/* Meanwhile chaffer-cli may have started, run or extended an experiment. */
 static void catch_up(ChfWindow *self) {
+    if (self->document != NULL) {
+        chf_document_look_for_news(self->document, self->closing);
+    }
     if (self->study != NULL && self->study->pause == NULL &&
         chf_study_running_grading(self->study) == NULL) {
         chf_study_poll(self->study);

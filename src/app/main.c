@@ -39,6 +39,7 @@ static void on_startup(GtkApplication *application) {
         {"window.close", "<Control>w"},
         {"win.new", "<Control><Shift>n"},
         {"win.open", "<Control>o"},
+        {"win.save-copy", "<Control><Shift>s"},
         {"win.show-view::presets", "<Control>n"},
         {"win.undo", "<Control>z"},
         {"win.redo", "<Control><Shift>z"},

@@ -41,7 +41,7 @@ gboolean chf_backup_check_replaceable(ChfProject *project, const char *path, GEr
            chf_refuse(error, _("%s exists already, and holds what the project does not"), name);
 }
 
-gboolean chf_backup_before_migration(ChfProject *project, gint64 format, GError **error) {
+char *chf_backup_before_migration(ChfProject *project, gint64 format, GError **error) {
     g_autofree char *path = g_strdup_printf("%s.format-%ld.bak", project->path, (long)format);
     for (guint number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
         g_free(path);
@@ -54,5 +54,5 @@ gboolean chf_backup_before_migration(ChfProject *project, gint64 format, GError 
     gboolean saved = chf_project_save_copy(&reader, path, error);
     sqlite3_close(reader.db);
     g_prefix_error(error, "%s: ", _("the project is of an older format, and cannot be backed up"));
-    return saved;
+    return saved ? g_steal_pointer(&path) : NULL;
 }

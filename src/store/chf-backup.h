@@ -9,5 +9,6 @@ gboolean chf_backup_save(ChfProject *project, const char *path, GError **error);
 /* Refuses a `path` at which there is anything but an earlier copy of the project. */
 gboolean chf_backup_check_replaceable(ChfProject *project, const char *path, GError **error);
 
-/* Saves NAME.format-N.bak beside a project of that format, numbered if there is one already. */
-gboolean chf_backup_before_migration(ChfProject *project, gint64 format, GError **error);
+/* Saves NAME.format-N.bak beside a project of that format, numbered if there is one already.
+ * Returns its path. */
+char *chf_backup_before_migration(ChfProject *project, gint64 format, GError **error);

@@ -13,6 +13,8 @@
 #include "store/chf-soundness.h"
 #include "store/chf-sql.h"
 
+#include <glib/gstdio.h>
+
 static void add_defaults(JsonObject *values, const ChfParam *params) {
     for (; values != NULL && params != NULL && params->key != NULL; params++) {
         if (!json_object_has_member(values, params->key)) {
@@ -101,7 +103,7 @@ static void format_1_reading(sqlite3_context *context, int n_arguments, sqlite3_
     sqlite3_result_text(context, reading, -1, g_free);
 }
 
-static gboolean migrate(ChfProject *project, GError **error) {
+static gboolean migrate(ChfProject *project, char **backup, GError **error) {
     static const JsonColumn columns[] = {
         {"experiments", "id", "draft", "draft ->> 'game'", complete_design},
         {"experiments", "id", "design", "game", complete_design},
@@ -112,9 +114,11 @@ static gboolean migrate(ChfProject *project, GError **error) {
                             NULL, format_1_reading, NULL, NULL);
     /* Read again under the lock, as another program may have come first. */
     gint64 format = 0;
-    gboolean going = chf_sql_integer(project, &format, error, "PRAGMA user_version", "") &&
-                     (format == CHF_PROJECT_FORMAT || project->is_private ||
-                      chf_backup_before_migration(project, format, error));
+    gboolean going = chf_sql_integer(project, &format, error, "PRAGMA user_version", "");
+    if (going && format < CHF_PROJECT_FORMAT && !project->is_private) {
+        *backup = chf_backup_before_migration(project, format, error);
+        going = *backup != NULL;
+    }
     while (going && format < CHF_PROJECT_FORMAT) {
         g_autofree char *path = g_strdup_printf("migrations/%ld.sql", (long)++format);
         g_autofree char *changes = chf_data_text(path);
@@ -146,7 +150,14 @@ static gboolean move_to_copy(ChfProject *project, GError **error) {
 
 gboolean chf_migrate(ChfProject *project, GError **error) {
     gboolean read_only = sqlite3_db_readonly(project->db, "main") == 1;
-    return (!read_only || move_to_copy(project, error)) && chf_sql_begin(project, error) &&
-           chf_sql_end(project, migrate(project, error), error) &&
+    g_autofree char *backup = NULL;
+    if ((read_only && !move_to_copy(project, error)) || !chf_sql_begin(project, error)) {
+        return FALSE;
+    }
+    gboolean migrated = migrate(project, &backup, error);
+    if (!migrated && backup != NULL) {
+        g_unlink(backup); /* the project stays as it was */
+    }
+    return chf_sql_end(project, migrated, error) &&
            (!read_only || chf_sql_run(project, error, "PRAGMA query_only = TRUE", ""));
 }

@@ -171,7 +171,11 @@ static gboolean write_page_by_page(ChfProject *source, const char *path, const c
 static char *create_beside(const char *path, Filler fill, ChfProject *source, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *temporary = g_strconcat(absolute, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, 0, 0666);
+    /* A copy is no more open to others than its source. */
+    GStatBuf original;
+    int mode = source != NULL && g_stat(source->path, &original) == 0 ? (int)original.st_mode | 0600
+                                                                      : 0666;
+    int descriptor = g_mkstemp_full(temporary, 0, mode & 0666);
     if (descriptor < 0) {
         refuse_creating(path, errno, error);
         return NULL;

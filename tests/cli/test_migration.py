@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from support.cli import FAILED, finish
@@ -30,8 +32,20 @@ def test_it_exports_and_replays_as_before(old, server, digests):
         exported = {table: digest(old.export(table, experiment)) for table in digests[experiment]}
         assert exported == digests[experiment]
     old.verify()
-    assert server.requests == [] and list(old.files()) == [old.project.name]
+    assert server.requests == []
     assert "Orb - a ball" in column(old.table("moves", "naming"), "name")
+
+
+def test_it_is_backed_up_first_and_once(old, old_format):
+    def dump(path):
+        with closing(sqlite3.connect(path)) as database:
+            return list(database.iterdump()), database.execute("PRAGMA user_version").fetchall()
+
+    before, backup = dump(old.project), f"{old.project.name}.{old_format.name}.bak"
+    for process in [old.start("methods", old.project, "naming") for _ in range(3)]:
+        finish(process)
+    assert old.files().keys() == {old.project.name, backup}
+    assert dump(old.folder / backup) == before
 
 
 def test_it_gets_the_columns_and_indexes_of_a_new_project(old, new_cli):
@@ -88,11 +102,6 @@ def test_its_runs_can_be_scored(old, server):
     score(old, judged(server, "style"))
     assert len(pass_table(old, "verdicts")) == 2 * len(old.table("runs"))
     old.verify()
-
-
-def test_programs_that_open_it_together_migrate_it_once(old):
-    for process in [old.start("verify", old.project) for _ in range(4)]:
-        finish(process)
 
 
 def test_a_migration_that_fails_changes_nothing(old):

@@ -1,5 +1,8 @@
-foreach name : ['delimited', 'design', 'reply', 'response']
-  source = 'fuzz-@0@.c'.format(name)
+foreach name : ['delimited', 'design', 'network', 'reply', 'response', 'settings', 'stored']
+  source = ['fuzz-@0@.c'.format(name)]
+  if name == 'settings'
+    source += '../../src/cli/chf-typed-move.c'
+  endif
   if get_option('fuzzers')
     executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer')
   else

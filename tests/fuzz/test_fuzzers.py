@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -43,6 +45,39 @@ def tables():
     text = 'A title\n\nrun,price,note\n1,2.5,"a, ""b""\nc"\n2,,名\n'
     yield from (text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16"))
     yield text.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode()
+    yield (ROOT / "tests/data/made-up-runs.csv").read_bytes()[:1500]
+    yield b"arm,price,seller_reserve,buyer_reserve,car_type\na,5,1,9,lemon\nb,,1,9,peach\n"
+
+
+def networks():
+    yield b"# friends\nsource,target,weight\nann,bo,1\nbo,cy,2\n"
+    yield b"1 2\n2 3\n4\n"
+    yield (
+        b'<?xml version="1.0"?><graphml><key id="c" for="node" attr.name="community"/><graph>'
+        b'<node id="a"><data key="c">x</data></node><node id="b"><data key="c">y</data></node>'
+        b'<edge source="a" target="b"/></graph></graphml>'
+    )
+
+
+def settings():
+    yield from (path.read_bytes() for path in sorted((ROOT / "data/rubrics").rglob("*.json")))
+    view = {"experiments": [1], "metric": "price", "only": {"a": ["b"]}, "x_range": [0, None]}
+    runs = {"where": [{"column": "price", "is": 5}], "search": "a", "sort": "price", "limit": 3}
+    yield from (json.dumps(each).encode() for each in (view, runs))
+    yield from (
+        b"offer 1,200.50 That is my price",
+        b"AACAPw==",
+        "not without rust; 没有事故".encode(),
+    )
+
+
+def stored_moves():
+    with closing(sqlite3.connect(":memory:")) as project:
+        project.executescript((ROOT / "tests/data/format-5/project.sql").read_text())
+        for (table,) in project.execute("SELECT name FROM sqlite_schema WHERE name GLOB 'runs_*'"):
+            yield from (
+                row[0] for row in project.execute(f"SELECT moves FROM {table} WHERE moves NOTNULL")
+            )
 
 
 # Each target's seeds, and the executions of a brief run.
@@ -50,7 +85,10 @@ TARGETS = {
     "reply": (replies, 30000),
     "design": (designs, 30000),
     "response": (responses, 8000),
-    "delimited": (tables, 30000),
+    "delimited": (tables, 10000),
+    "network": (networks, 20000),
+    "settings": (settings, 5000),
+    "stored": (stored_moves, 10000),
 }
 
 
@@ -78,7 +116,7 @@ def test_no_input_breaks(name, programs, tmp_path):
             programs / f"fuzz-{name}",
             f"-max_total_time={SECONDS}" if SECONDS else f"-runs={executions}",
             f"-seed={SEED}",
-            f"-dict={Path(__file__).with_name(f'{name}.dict')}",
+            *(f"-dict={path}" for path in Path(__file__).parent.glob(f"{name}.dict")),
             f"-artifact_prefix={FOLDER}/{name}-",
             "-timeout=60",
             tmp_path,

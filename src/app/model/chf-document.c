@@ -186,6 +186,13 @@ void chf_document_open(const char *path, ChfOpenMode mode, ChfOpenedFunc on_open
     chf_job_start(&type, NULL, owner, cancellable, &opening);
 }
 
+void chf_document_save_now(ChfDocument *self) {
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->studies)); i++) {
+        g_autoptr(ChfStudy) study = g_list_model_get_item(G_LIST_MODEL(self->studies), i);
+        chf_study_save_now(study);
+    }
+}
+
 void chf_document_close(ChfDocument *self) {
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->studies)); i++) {
         g_autoptr(ChfStudy) study = g_list_model_get_item(G_LIST_MODEL(self->studies), i);
@@ -193,6 +200,14 @@ void chf_document_close(ChfDocument *self) {
     }
     g_list_store_remove_all(self->studies);
     g_hash_table_remove_all(self->trials);
+}
+
+char *chf_document_stem(const char *path) {
+    char *stem = g_filename_display_basename(path);
+    if (g_str_has_suffix(stem, ".chaffer")) {
+        *strrchr(stem, '.') = '\0';
+    }
+    return stem;
 }
 
 char *chf_document_free_name(ChfDocument *self, const char *stem) {
@@ -207,6 +222,13 @@ char *chf_document_free_name(ChfDocument *self, const char *stem) {
 
 ChfStudy *chf_document_adopt_experiment(ChfDocument *self, ChfExperiment *experiment,
                                         const ChfTally *tallies) {
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->studies)); i++) {
+        g_autoptr(ChfStudy) known = g_list_model_get_item(G_LIST_MODEL(self->studies), i);
+        if (g_str_equal(known->name, experiment->design->name)) {
+            chf_study_catch_up(known, experiment, tallies);
+            return known;
+        }
+    }
     g_autoptr(ChfStudy) study = new_study(self, experiment->id, experiment->design->json);
     chf_study_restore(study, experiment, tallies);
     g_list_store_append(self->studies, study);

@@ -28,17 +28,26 @@ typedef void (*ChfOpenedFunc)(gpointer owner, ChfDocument *document, const GErro
 void chf_document_open(const char *path, ChfOpenMode mode, ChfOpenedFunc on_opened, gpointer owner,
                        GCancellable *cancellable);
 
+/* A job that runs in order after this finds every edit in the file. */
+void chf_document_save_now(ChfDocument *self);
+
 /* Saves what is unsaved and pauses what is running. */
 void chf_document_close(ChfDocument *self);
+
+/* A project's name, for display and without its suffix. */
+char *chf_document_stem(const char *path);
 
 /* `stem`, numbered if a study has that name. */
 char *chf_document_free_name(ChfDocument *self, const char *stem);
 
 /* Adds a copy of a draft, under its own name or, if that is taken, a numbered one. */
 ChfStudy *chf_document_add_study(ChfDocument *self, JsonObject *given);
-/* Adds an experiment that has just been stored with its runs. */
+/* Adds an experiment that has just been stored with its runs, or gives it to the study of its name.
+ */
 ChfStudy *chf_document_adopt_experiment(ChfDocument *self, ChfExperiment *experiment,
                                         const ChfTally *tallies);
+/* chf-document-news.c. Adopts the experiments that another program has started. */
+void chf_document_look_for_news(ChfDocument *self, GCancellable *closing);
 void chf_document_delete_study(ChfDocument *self, ChfStudy *study);
 
 /* The studies whose designs hold a model of the library. */

@@ -19,6 +19,12 @@ const ChfTally *chf_study_total(const ChfStudy *self) {
 
 char *chf_study_describe_unfinished(const ChfStudy *self) {
     gint64 finished = chf_study_total(self)->finished;
+    ChfShard shard = self->experiment != NULL ? self->experiment->shard : (ChfShard){0};
+    if (shard.count > 0) {
+        return g_strdup_printf(
+            _("“%s” is only shard %ld/%ld here; merge the shards for its results."), self->name,
+            (long)shard.number, (long)shard.count);
+    }
     return finished < chf_study_planned(self)
                ? g_strdup_printf(_("Unfinished: “%s” has %'ld of its %'ld runs."), self->name,
                                  (long)finished, (long)chf_study_planned(self))
@@ -26,7 +32,7 @@ char *chf_study_describe_unfinished(const ChfStudy *self) {
 }
 
 gint64 chf_study_planned(const ChfStudy *self) {
-    return self->experiment != NULL ? chf_design_count_runs(self->experiment->design) : 0;
+    return self->experiment != NULL ? chf_experiment_count_runs(self->experiment) : 0;
 }
 
 ChfAdvance chf_study_advance(const ChfStudy *self) {
@@ -50,8 +56,12 @@ ChfStudyState chf_study_state(const ChfStudy *self) {
     if (self->pause != NULL) {
         return g_cancellable_is_cancelled(self->pause) ? CHF_STUDY_PAUSING : CHF_STUDY_RUNNING;
     }
+    if (self->watch_source != 0) {
+        return CHF_STUDY_ELSEWHERE;
+    }
     if (self->experiment == NULL ||
-        (self->design != NULL && chf_design_count_runs(self->design) != chf_study_planned(self))) {
+        (self->design != NULL &&
+         chf_design_count_runs(self->design) != chf_design_count_runs(self->experiment->design))) {
         return CHF_STUDY_DRAFT;
     }
     ChfAdvance progress = chf_study_advance(self);
@@ -69,9 +79,19 @@ void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally
     chf_study_drop_report(self);
     g_clear_pointer(&self->experiment, chf_experiment_unref);
     self->experiment = chf_experiment_ref(experiment);
-    self->load = chf_training_load_of_design(experiment->design);
+    self->load = experiment->shard.count == 0 ? chf_training_load_of_design(experiment->design)
+                                              : (ChfTrainingLoad){0};
     take_tallies(self, tallies);
     chf_study_load_passes(self);
+}
+
+void chf_study_catch_up(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies) {
+    if (self->pause == NULL) {
+        self->game = experiment->design->game;
+        chf_study_restore(self, experiment, tallies);
+        chf_study_revert(self);
+        g_signal_emit_by_name(self, "progressed");
+    }
 }
 
 /* A look at how far the experiment has got. */
@@ -81,6 +101,7 @@ typedef struct {
     ChfCall *latest_call;
     ChfScene *scene;
     gboolean recalls; /* it also finds the scene */
+    gboolean is_claimed;
 } Errand;
 
 static void errand_clear(gpointer job) {
@@ -95,6 +116,8 @@ static void errand_clear(gpointer job) {
 static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cancellable,
                           GError **error) {
     Errand *errand = job;
+    /* First, so that the counts of a run that has ended are its last. */
+    errand->is_claimed = chf_project_is_claimed(project, errand->experiment->id);
     if (!chf_project_hold_still(project, error) ||
         !chf_experiment_reload(project, errand->experiment, &errand->newer, error)) {
         return FALSE;
@@ -107,6 +130,24 @@ static gboolean poll_work(ChfProject *project, gpointer job, GCancellable *cance
     errand->tallies = chf_tallies_read(project, current, error);
     return errand->tallies != NULL &&
            chf_journal_latest(project, current, &errand->latest_call, error);
+}
+
+static gboolean on_poll_time(gpointer study) {
+    if (chf_pace_is_rested(&CHF_STUDY(study)->polling)) {
+        chf_study_poll(study);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static void watch(ChfStudy *self, gboolean runs_elsewhere) {
+    if (!runs_elsewhere) {
+        g_clear_handle_id(&self->watch_source, g_source_remove);
+    } else if (self->watch_source == 0) {
+        self->watch_source = g_timeout_add(CHF_POLL_MILLISECONDS, on_poll_time, self);
+        self->started_at = g_get_monotonic_time();
+        chf_headway_start(&self->headway, chf_study_advance(self));
+        chf_stop_clear(&self->stop);
+    }
 }
 
 static void take_progress(ChfStudy *self, Errand *errand) {
@@ -130,6 +171,8 @@ static void take_progress(ChfStudy *self, Errand *errand) {
     if (current && errand->recalls) {
         chf_study_recall_scene(self, errand->scene);
     }
+    watch(self, errand->is_claimed && errand->recalls && self->pause == NULL &&
+                    g_list_store_find(G_LIST_STORE(self->siblings), self, NULL));
     g_signal_emit_by_name(self, "progressed");
 }
 
@@ -150,13 +193,6 @@ void chf_study_poll(ChfStudy *self) {
     if (self->pause == NULL || self->piloting) {
         chf_study_doubt_forecast(self);
     }
-}
-
-static gboolean on_poll_time(gpointer study) {
-    if (chf_pace_is_rested(&CHF_STUDY(study)->polling)) {
-        chf_study_poll(study);
-    }
-    return G_SOURCE_CONTINUE;
 }
 
 /* A run of the experiment or of a pilot, from its launch to its end. */
@@ -250,7 +286,7 @@ static void launch_done(gpointer owner, gpointer job, const GError *error) {
 static void launch(ChfStudy *self, gboolean pilot, gboolean accept_new_model) {
     static const ChfJobType type = {launch_work, launch_done, sitting_clear, sizeof(Sitting),
                                     .in_order = TRUE};
-    if (self->pause != NULL) {
+    if (self->pause != NULL || self->watch_source != 0) {
         return;
     }
     chf_stop_clear(&self->stop);

@@ -233,6 +233,7 @@ void chf_study_close(ChfStudy *self) {
         chf_grading_close(self->gradings->pdata[i]);
     }
     g_clear_handle_id(&self->check_source, g_source_remove);
+    g_clear_handle_id(&self->watch_source, g_source_remove);
     chf_cancellable_drop(&self->checking);
 }
 
@@ -290,6 +291,7 @@ static void chf_study_finalize(GObject *object) {
     g_free(self->last_edited);
     g_free(self->name);
     g_free(self->path);
+    g_clear_handle_id(&self->watch_source, g_source_remove);
     G_OBJECT_CLASS(chf_study_parent_class)->finalize(object);
 }
 

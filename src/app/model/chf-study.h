@@ -22,6 +22,7 @@ typedef enum {
     CHF_STUDY_PAUSED,
     CHF_STUDY_FINISHED,
     CHF_STUDY_PILOTING,
+    CHF_STUDY_ELSEWHERE, /* another program is running it */
 } ChfStudyState;
 
 /* Pages read the fields; only the study's own functions change them. */
@@ -49,9 +50,9 @@ struct _ChfStudy {
     GCancellable *pause; /* set while it or a pilot runs */
     ChfStop stop;
     gint64 started_at;
-    ChfHeadway headway;   /* since it was started or, later, since its training ended */
-    ChfTrainingLoad load; /* of the experiment */
-    guint poll_source;
+    ChfHeadway headway;              /* since it was started or, later, since its training ended */
+    ChfTrainingLoad load;            /* of the experiment */
+    guint poll_source, watch_source; /* while it runs here, and elsewhere */
     ChfPace polling;
 
     ChfSeat *seat;              /* while it runs, if a person plays */
@@ -99,6 +100,8 @@ gboolean chf_study_name_is_taken(GListModel *studies, const ChfStudy *except, co
 
 /* chf-study-run.c */
 void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies);
+/* Likewise, with its design too, after others have changed it. Not while it runs here. */
+void chf_study_catch_up(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies);
 void chf_study_run(ChfStudy *self, gboolean accept_new_model);
 void chf_study_run_pilot(ChfStudy *self, gboolean accept_new_model);
 void chf_study_pause(ChfStudy *self); /* whichever of the two is running */

@@ -14,5 +14,6 @@ void chf_methods_dialog_show(GtkWidget *parent, ChfStudy *study);
 /* The study must have results. */
 void chf_tuning_dialog_show(GtkWidget *parent, ChfStudy *study);
 
+void chf_save_copy(GtkWidget *window, ChfDocument *document);
 void chf_share_dialog_show(GtkWidget *parent, ChfDocument *document);
 void chf_submission_dialog_show(GtkWidget *parent, ChfDocument *document);

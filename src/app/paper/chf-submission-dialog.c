@@ -117,10 +117,7 @@ static void write_to(const char *path, gpointer window) {
 
 static void on_go(gpointer data) {
     const Dialog *self = data;
-    g_autofree char *stem = g_filename_display_basename(self->project);
-    if (g_str_has_suffix(stem, ".chaffer")) {
-        *strrchr(stem, '.') = '\0';
-    }
+    g_autofree char *stem = chf_document_stem(self->project);
     g_autofree char *name =
         g_strdup_printf(self->is_folder ? _("%s submission") : _("%s (shared)"), stem);
     chf_dialog_choose_file(self->window,

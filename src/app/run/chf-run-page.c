@@ -41,8 +41,9 @@ static GtkWidget *make_condition_row(guint position, gpointer data) {
     const ChfDesign *design = self->shown->design;
     const ChfCondition *condition = design->conditions->pdata[position];
     const ChfTally *tally = &study->tallies[position];
-    gint64 runs = chf_design_runs_of(design, position);
-    ChfTrainingLoad load = chf_training_load_of(condition);
+    gint64 runs = chf_shard_count_runs(self->shown->shard, design, position);
+    ChfTrainingLoad load =
+        study->load.trainings > 0 ? chf_training_load_of(condition) : study->load;
     ChfAdvance progress = chf_advance_of(tally, load, runs);
     g_autofree char *training = chf_training_load_describe(load, tally);
     g_autofree char *played = chf_tally_describe(tally, runs);
@@ -74,7 +75,8 @@ static void show_conditions(ChfRunPage *self, ChfExperiment *experiment) {
 }
 
 static void show_time_left(ChfRunPage *self, const ChfStudy *study) {
-    gboolean is_running = chf_study_state(study) == CHF_STUDY_RUNNING;
+    gboolean is_running = chf_study_state(study) == CHF_STUDY_RUNNING ||
+                          chf_study_state(study) == CHF_STUDY_ELSEWHERE;
     ChfAdvance progress = chf_study_advance(study);
     double seconds =
         study->started_at > 0 ? chf_headway_seconds_left(&study->headway, progress) : NAN;
@@ -123,9 +125,13 @@ static void show_totals(ChfRunPage *self, const ChfStudy *study) {
 
 static void show_state(ChfRunPage *self, ChfStudy *study) {
     static const char *const titles[] = {
-        [CHF_STUDY_DRAFT] = N_("More runs to start"), [CHF_STUDY_RUNNING] = N_("Running"),
-        [CHF_STUDY_PAUSING] = N_("Pausing"),          [CHF_STUDY_PAUSED] = N_("Paused"),
-        [CHF_STUDY_FINISHED] = N_("Finished"),        [CHF_STUDY_PILOTING] = N_("Running a pilot"),
+        [CHF_STUDY_DRAFT] = N_("More runs to start"),
+        [CHF_STUDY_RUNNING] = N_("Running"),
+        [CHF_STUDY_PAUSING] = N_("Pausing"),
+        [CHF_STUDY_PAUSED] = N_("Paused"),
+        [CHF_STUDY_FINISHED] = N_("Finished"),
+        [CHF_STUDY_PILOTING] = N_("Running a pilot"),
+        [CHF_STUDY_ELSEWHERE] = N_("Running in another program"),
     };
     ChfStudyState state = chf_study_state(study);
     gboolean is_training = state == CHF_STUDY_RUNNING && chf_study_advance(study).is_training;

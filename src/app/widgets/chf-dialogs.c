@@ -66,9 +66,12 @@ static void add_filter(GtkFileChooserNative *dialog, const char *suffix) {
 void chf_dialog_choose_file(gpointer parent, const char *title, const char *suffix,
                             const char *suggested_name, ChfChosen chosen) {
     gboolean saving = suggested_name != NULL;
-    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-        title, window_of(parent),
-        saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    GtkFileChooserNative *dialog =
+        gtk_file_chooser_native_new(title, window_of(parent),
+                                    saving           ? GTK_FILE_CHOOSER_ACTION_SAVE
+                                    : suffix != NULL ? GTK_FILE_CHOOSER_ACTION_OPEN
+                                                     : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                    NULL, NULL);
     if (suffix != NULL) {
         add_filter(dialog, suffix);
     }

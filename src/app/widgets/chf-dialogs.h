@@ -16,7 +16,7 @@ typedef struct {
 } ChfChosen;
 
 /* With a `suggested_name` it asks where to save, and else what to open. `suffix` has no dot; for
- * opening it may be several, with spaces between. For a new folder it is NULL. */
+ * opening it may be several, with spaces between. For a folder it is NULL. */
 void chf_dialog_choose_file(gpointer parent, const char *title, const char *suffix,
                             const char *suggested_name, ChfChosen chosen);
 
