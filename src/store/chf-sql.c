@@ -16,6 +16,11 @@ void chf_sql_distrust(ChfProject *project) {
 
 static char *explain(sqlite3 *db, const char *name) {
     int cause = sqlite3_system_errno(db);
+    if (sqlite3_extended_errcode(db) == SQLITE_IOERR_WRITE) {
+        return g_strdup_printf(_("%s cannot be written: the disk has failed, or your quota on it "
+                                 "is used up; what it held is kept"),
+                               name);
+    }
     switch (sqlite3_errcode(db)) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:

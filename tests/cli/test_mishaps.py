@@ -151,7 +151,7 @@ def test_a_removed_log_costs_nothing(cli, server, running):
 def test_a_limit_on_the_size_stops_it_with_its_work_kept(cli, server, running):
     resource.prlimit(running.pid, resource.RLIMIT_FSIZE, (1, 1))
     server.release()
-    assert "File too large" in finish(running, FAILED).errors
+    assert "your quota" in finish(running, FAILED).errors
     assert count_calls(cli.project) == ANSWERED
 
 

@@ -1,12 +1,45 @@
 #include "games/naming/chf-inventories.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
 #define CACHE_LINE 64
+#define HUGE_PAGE (2 << 20)
+
+/* Meetings land anywhere in a table, so with small pages each would have to look its page up. */
+static gpointer new_table(gsize bytes, int filling) {
+    gboolean is_large = bytes >= HUGE_PAGE;
+    gpointer table = g_aligned_alloc(bytes, 1, is_large ? HUGE_PAGE : CACHE_LINE);
+    if (is_large) {
+        madvise(table, bytes, MADV_HUGEPAGE);
+    }
+    return memset(table, filling, bytes);
+}
 
 static guint32 *new_rows(gsize n_agents, gsize stride) {
-    guint32 *rows = g_aligned_alloc(n_agents * stride, sizeof(guint32), CACHE_LINE);
-    return memset(rows, 0xff, n_agents * stride * sizeof(guint32));
+    return new_table(n_agents * stride * sizeof(guint32), 0xff);
+}
+
+static void mark_names(const ChfInventories *self, guint32 agent) {
+    for (guint32 place = 0; place < self->holders[agent].size; place++) {
+        chf_inventories_mark(self, agent, chf_inventories_row(self, agent)[place]);
+    }
+}
+
+static void unmark_names(const ChfInventories *self, guint32 agent) {
+    for (guint32 place = 0; place < self->holders[agent].size; place++) {
+        *chf_inventories_sieve(self, agent, chf_inventories_row(self, agent)[place]) = 0;
+    }
+}
+
+/* A larger sieve lets less through, but is slower for its size. */
+static void fit_sieves(ChfInventories *self) {
+    g_aligned_free(self->sieves);
+    self->sieve_bits = (gsize)1 << g_bit_storage(MAX(self->stride, 8 * CACHE_LINE) - 1);
+    self->sieves = new_table(self->n_agents * self->sieve_bits / 8, 0);
+    for (guint32 agent = 0; agent < self->n_agents; agent++) {
+        mark_names(self, agent);
+    }
 }
 
 /* An odd number of cache lines, or the rows' first lines would crowd a few of the cache's sets. */
@@ -26,6 +59,7 @@ void chf_inventories_init(ChfInventories *self, gsize n_agents, gboolean weighed
         .live = g_array_new(FALSE, FALSE, sizeof(guint32)),
         .n_log2_n = g_new0(double, n_agents + 1),
     };
+    fit_sieves(self);
     for (gsize n = 2; n <= n_agents; n++) {
         self->n_log2_n[n] = (double)n * log2((double)n);
     }
@@ -33,6 +67,7 @@ void chf_inventories_init(ChfInventories *self, gsize n_agents, gboolean weighed
 
 void chf_inventories_clear(ChfInventories *self) {
     g_aligned_free(self->rows);
+    g_aligned_free(self->sieves);
     g_free(self->weights);
     g_free(self->holders);
     g_free(self->uses);
@@ -42,6 +77,7 @@ void chf_inventories_clear(ChfInventories *self) {
 
 void chf_inventories_empty(ChfInventories *self) {
     for (guint32 agent = 0; agent < self->n_agents; agent++) {
+        unmark_names(self, agent);
         memset(chf_inventories_row(self, agent), 0xff, self->holders[agent].size * sizeof(guint32));
         self->holders[agent].size = 0;
     }
@@ -69,6 +105,7 @@ void chf_inventories_widen(ChfInventories *self) {
     self->rows = rows;
     self->weights = weights;
     self->stride = stride;
+    fit_sieves(self);
 }
 
 static void forget_dead_names(ChfInventories *self) {
@@ -123,6 +160,8 @@ void chf_inventories_drop(ChfInventories *self, guint32 agent, guint32 place) {
     guint32 name = row[place];
     chf_inventories_move_last(self, agent, place);
     row[--holder->size] = CHF_NO_NAME;
+    *chf_inventories_sieve(self, agent, name) = 0;
+    mark_names(self, agent);
     self->names -= --self->uses[name].holders == 0;
     self->words--;
     if (holder->size == 0) {

@@ -26,6 +26,10 @@ typedef struct {
     gsize stride;    /* the places in each agent's row */
     guint32 *rows;   /* one flat array keeps a meeting to two or three cache lines */
     double *weights; /* laid out as `rows`, and set by whoever adds a name; or NULL */
+    /* Each agent has a sieve of `sieve_bits`, in which its names' bits are set. It spares most
+     * searches of a row, as most names that an agent hears are new to it. */
+    guint64 *sieves;
+    gsize sieve_bits; /* a power of two */
     ChfHolder *holders;
     ChfNameUse *uses; /* by name */
     GArray *live; /* guint32: every name in use, and some that have died since the last census */
@@ -61,6 +65,16 @@ static inline double *chf_inventories_weights(const ChfInventories *self, guint3
     return self->weights + agent * self->stride;
 }
 
+/* The word that has the name's bit. */
+static inline guint64 *chf_inventories_sieve(const ChfInventories *self, guint32 agent,
+                                             guint32 name) {
+    return self->sieves + (agent * self->sieve_bits + (name & (self->sieve_bits - 1))) / 64;
+}
+
+static inline void chf_inventories_mark(const ChfInventories *self, guint32 agent, guint32 name) {
+    *chf_inventories_sieve(self, agent, name) |= (guint64)1 << name % 64;
+}
+
 /* For a name that the agent holds. */
 static inline guint32 chf_inventories_place(const ChfInventories *self, guint32 agent,
                                             guint32 name) {
@@ -86,6 +100,9 @@ static inline gboolean chf_inventories_holds(const ChfInventories *self, guint32
                                              guint32 name) {
     typedef guint32 Lanes __attribute__((vector_size(16), may_alias));
     typedef guint64 Halves __attribute__((vector_size(16)));
+    if ((*chf_inventories_sieve(self, agent, name) >> name % 64 & 1) == 0) {
+        return FALSE;
+    }
     const Lanes *block = (const Lanes *)chf_inventories_row(self, agent);
     Lanes found = {0};
     gint64 left = self->holders[agent].size;
@@ -98,6 +115,14 @@ static inline gboolean chf_inventories_holds(const ChfInventories *self, guint32
     return (((Halves)found)[0] | ((Halves)found)[1]) != 0;
 }
 
+/* For a name that the agent lacks, where its row is neither full nor empty. */
+static inline void chf_inventories_append(ChfInventories *self, guint32 agent, guint32 name) {
+    chf_inventories_row(self, agent)[self->holders[agent].size++] = name;
+    chf_inventories_mark(self, agent, name);
+    self->uses[name].holders++;
+    self->words++;
+}
+
 /* For a name that the agent lacks. */
 static inline void chf_inventories_learn(ChfInventories *self, guint32 agent, guint32 name) {
     ChfHolder *holder = &self->holders[agent];
@@ -107,9 +132,7 @@ static inline void chf_inventories_learn(ChfInventories *self, guint32 agent, gu
         holder->preferred = name;
         self->uses[name].preferrers++;
     }
-    chf_inventories_row(self, agent)[holder->size++] = name;
-    self->uses[name].holders++;
-    self->words++;
+    chf_inventories_append(self, agent, name);
 }
 
 /* For a name that the agent holds. */
@@ -132,20 +155,23 @@ static inline void chf_inventories_collapse(ChfInventories *self, guint32 agent,
     uses[name].holders++; /* so that the loop can drop every name alike */
     for (guint32 i = 0; i < size; i++) {
         died += --uses[row[i]].holders == 0;
+        *chf_inventories_sieve(self, agent, row[i]) = 0;
         row[i] = CHF_NO_NAME;
     }
     row[0] = name;
+    chf_inventories_mark(self, agent, name);
     chf_inventories_prefer(self, agent, name);
     holder->size = 1;
     self->names -= died;
     self->words -= size - 1;
 }
 
-/* The minimal rule. Returns whether the listener knew the name. */
+/* The minimal rule. Returns whether the listener, whose row is neither full nor empty, knew the
+ * name. */
 static inline gboolean chf_inventories_meet(ChfInventories *self, guint32 speaker, guint32 listener,
                                             guint32 name) {
     if (!chf_inventories_holds(self, listener, name)) {
-        chf_inventories_learn(self, listener, name);
+        chf_inventories_append(self, listener, name);
         return FALSE;
     }
     chf_inventories_collapse(self, speaker, name);
