@@ -12,9 +12,10 @@ typedef struct {
 typedef struct {
     const ChfCondition *condition;
     guint n_columns;
-    GArray *rows;                   /* ChfBatchRow */
-    GArray *values;                 /* ChfValue, `n_columns` for each row */
-    guint8 filled[CHF_MAX_COLUMNS]; /* whether any row has a value in the column */
+    GArray *rows; /* ChfBatchRow */
+    /* A value for each row; NULL where none has one to store, as is so of most columns. */
+    ChfValue *columns[CHF_MAX_COLUMNS];
+    guint capacity; /* of each of those */
     GByteArray *blobs;
     GStringChunk *texts;
     gint64 last_step; /* of its only run, if that looked ahead; else G_MAXINT64 */

@@ -1,6 +1,7 @@
 #include "store/chf-writer.h"
 
 #include "core/chf-person.h"
+#include "store/chf-checkpointer.h"
 #include "store/chf-journal-private.h"
 #include "store/chf-runs-private.h"
 #include "store/chf-trainings.h"
@@ -8,7 +9,6 @@
 #define MAX_QUEUED_BYTES (16 << 20)
 #define ROWS_PER_INSERT 32
 #define MAX_KEPT_INSERTS 64
-#define FOLD_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
 
 typedef struct {
     ChfBatch *batch;
@@ -21,11 +21,11 @@ typedef struct {
 
 struct ChfWriter {
     GThread *thread;
+    ChfCheckpointer *checkpointer;
     /* The thread's own. */
     ChfProject *project;
     gint64 experiment;
     gboolean has_reserved;
-    gint64 fold_at; /* when the log is next due to be folded in; G_MAXINT64 if all of it is */
     sqlite3_stmt *insert_call, *count_runs;
     GHashTable *inserts; /* of runs, by their number of rows and their columns */
     GError *failure;
@@ -46,7 +46,7 @@ typedef struct {
 static Columns filled_columns(const ChfBatch *batch) {
     Columns columns = {0};
     for (guint i = 0; i < batch->n_columns; i++) {
-        if (batch->filled[i] && !batch->condition->game->columns[i].is_derived) {
+        if (batch->columns[i] != NULL) {
             columns.places[columns.count++] = (guint8)i;
         }
     }
@@ -93,14 +93,13 @@ static int bind_row(sqlite3_stmt *insert, int place, const ChfBatch *batch, cons
                     guint index, const guint8 **next_blob) {
     const ChfGame *game = batch->condition->game;
     const ChfBatchRow *row = &g_array_index(batch->rows, ChfBatchRow, index);
-    const ChfValue *values = &g_array_index(batch->values, ChfValue, index * batch->n_columns);
     sqlite3_bind_int64(insert, place++, chf_run_id(batch->condition->id, row->replication));
     sqlite3_bind_text(insert, place++, game->ends[row->end].key, -1, SQLITE_STATIC);
     place = bind_blob(insert, place, next_blob, row->moves_length);
     place = bind_blob(insert, place, next_blob, row->series_length);
     for (guint i = 0; i < columns->count; i++) {
         guint column = columns->places[i];
-        chf_runs_bind(insert, place++, game->columns[column].type, values[column]);
+        chf_runs_bind(insert, place++, game->columns[column].type, batch->columns[column][index]);
     }
     return place;
 }
@@ -175,28 +174,13 @@ static void commit(ChfWriter *self, GArray *writes, GError **error) {
     chf_sql_end(self->project, written, error);
 }
 
-/* So that a file which is copied without its log, after a crash, lacks little. */
-static void fold_if_due(ChfWriter *self) {
-    if (g_get_monotonic_time() < self->fold_at) {
-        return;
-    }
-    int frames = 0;
-    int folded = 0;
-    int result = sqlite3_wal_checkpoint_v2(self->project->db, NULL, SQLITE_CHECKPOINT_PASSIVE,
-                                           &frames, &folded);
-    self->fold_at = result == SQLITE_OK && folded == frames
-                        ? G_MAXINT64
-                        : g_get_monotonic_time() + FOLD_MICROSECONDS;
-}
-
-/* Empty if it is only time to fold; NULL at the end. */
+/* NULL at the end. */
 static GArray *take_queue(ChfWriter *self) {
     g_mutex_lock(&self->lock);
-    while (self->queue->len == 0 && !self->closing &&
-           g_cond_wait_until(&self->changed, &self->lock,
-                             MIN(self->fold_at, g_get_monotonic_time() + G_TIME_SPAN_HOUR))) {
+    while (self->queue->len == 0 && !self->closing) {
+        g_cond_wait(&self->changed, &self->lock);
     }
-    if (self->queue->len == 0 && self->closing) {
+    if (self->queue->len == 0) {
         g_mutex_unlock(&self->lock);
         return NULL;
     }
@@ -215,9 +199,8 @@ static gpointer serve(gpointer data) {
         if (writes == NULL) {
             return NULL;
         }
-        if (self->failure == NULL && writes->len > 0) {
+        if (self->failure == NULL) {
             commit(self, writes, &self->failure);
-            self->fold_at = MIN(self->fold_at, g_get_monotonic_time() + FOLD_MICROSECONDS);
         }
         for (guint i = 0; i < writes->len; i++) {
             Write *write = &g_array_index(writes, Write, i);
@@ -225,7 +208,6 @@ static gpointer serve(gpointer data) {
             g_clear_pointer(&write->milestone, chf_milestone_free);
             write->then(self->failure, write->data);
         }
-        fold_if_due(self);
     }
 }
 
@@ -277,12 +259,13 @@ ChfWriter *chf_writer_new(const char *path, const ChfExperiment *experiment, GEr
     ChfWriter *self = g_new0(ChfWriter, 1);
     self->project = project;
     self->experiment = experiment->id;
-    self->fold_at = g_get_monotonic_time() + FOLD_MICROSECONDS;
     self->queue = g_array_new(FALSE, FALSE, sizeof(Write));
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
     self->thread = g_thread_new("chf-writer", serve, self);
-    if (!choose_durability(project, experiment->design, error) || !prepare(self, error)) {
+    self->checkpointer = chf_checkpointer_new(project, error);
+    if (self->checkpointer == NULL || !choose_durability(project, experiment->design, error) ||
+        !prepare(self, error)) {
         g_clear_pointer(&self, chf_writer_free);
     }
     return self;
@@ -299,6 +282,7 @@ void chf_writer_free(ChfWriter *self) {
         chf_sql_end(self->project, write_reserve(self, 0, NULL), NULL);
     }
     finalize_statements(self);
+    g_clear_pointer(&self->checkpointer, chf_checkpointer_free);
     chf_project_settle(self->project);
     chf_project_close(self->project);
     g_clear_error(&self->failure);

@@ -1,6 +1,7 @@
 engine_sources += files(
   'chf-backup.c',
   'chf-batch.c',
+  'chf-checkpointer.c',
   'chf-claims.c',
   'chf-codes.c',
   'chf-experiment.c',
