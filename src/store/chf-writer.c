@@ -6,7 +6,7 @@
 #include "store/chf-runs-private.h"
 #include "store/chf-trainings.h"
 
-#define MAX_QUEUED_BYTES (16 << 20)
+#define MAX_QUEUED_BYTES (4 << 20)
 #define ROWS_PER_INSERT 32
 #define MAX_KEPT_INSERTS 64
 
@@ -157,10 +157,24 @@ static gboolean write_reserve(ChfWriter *self, double usd, GError **error) {
                        "di", usd, self->experiment);
 }
 
+static gint64 first_run_of(const Write *write) {
+    const ChfBatch *batch = write->batch;
+    return batch != NULL && batch->rows->len > 0
+               ? chf_run_id(batch->condition->id,
+                            g_array_index(batch->rows, ChfBatchRow, 0).replication)
+               : 0;
+}
+
+/* Rows are quickest to add in order. The sort is stable, and puts all else before the runs. */
+static int by_first_run(gconstpointer a, gconstpointer b) {
+    return (first_run_of(a) > first_run_of(b)) - (first_run_of(a) < first_run_of(b));
+}
+
 static void commit(ChfWriter *self, GArray *writes, GError **error) {
     if (!chf_sql_begin(self->project, error)) {
         return;
     }
+    g_array_sort(writes, by_first_run);
     gboolean written = TRUE;
     for (guint i = 0; written && i < writes->len; i++) {
         const Write *write = &g_array_index(writes, Write, i);
