@@ -8,16 +8,21 @@
 
 void chf_json_append_string(GString *out, const char *text) {
     g_string_append_c(out, '"');
-    for (const char *p = text; *p != '\0'; p++) {
+    const char *copied = text;
+    const char *p = text;
+    for (; *p != '\0'; p++) {
+        if (*p != '"' && *p != '\\' && (guchar)*p >= 0x20) {
+            continue;
+        }
+        g_string_append_c(g_string_append_len(out, copied, p - copied), '\\');
+        copied = p + 1;
         if (*p == '"' || *p == '\\' || *p == '\n') {
-            g_string_append_c(out, '\\');
             g_string_append_c(out, *p == '\n' ? 'n' : *p);
-        } else if ((guchar)*p < 0x20) {
-            g_string_append_printf(out, "\\u%04x", (guint)*p);
         } else {
-            g_string_append_c(out, *p);
+            g_string_append_printf(out, "u%04x", (guint)*p);
         }
     }
+    g_string_append_len(out, copied, p - copied);
     g_string_append_c(out, '"');
 }
 

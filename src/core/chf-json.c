@@ -74,7 +74,8 @@ static gboolean refuse_at(const char *text, const char *place, const char *cause
     return chf_refuse(error, _("line %u: %s"), line, cause);
 }
 
-static gboolean copy_guarded(GString *out, const char *text, const char *end, GError **error) {
+static gboolean copy_guarded(GString *out, const char *text, const char *end, gsize *n_members,
+                             GError **error) {
     int depth = 0;
     gboolean closed = FALSE;
     for (const char *p = text; p < end;) {
@@ -95,6 +96,7 @@ static gboolean copy_guarded(GString *out, const char *text, const char *end, GE
         } else if (strchr("{}[]:,", *p) != NULL) {
             depth += (*p == '{' || *p == '[') - (*p == '}' || *p == ']');
             closed = depth <= 0;
+            *n_members += *p == ':';
             if (depth > CHF_JSON_MAX_DEPTH) {
                 return refuse_at(text, p, _("the JSON is nested more than 64 levels deep"), error);
             }
@@ -127,6 +129,32 @@ static void watch_key(JsonParser *parser, JsonObject *object, const char *key, K
     g_hash_table_insert(watch->sizes, object, size);
 }
 
+/* Watching the parser is slow, so it is done only where a member is known to have been lost. */
+static void refuse_repeated_key(JsonParser *parser, const GString *text, GError **error) {
+    g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
+    KeyWatch watch = {.sizes = sizes};
+    g_signal_connect(parser, "object-member", G_CALLBACK(watch_key), &watch);
+    json_parser_load_from_data(parser, text->str, (gssize)text->len, NULL);
+    chf_refuse(error, _("the key “%s” is given twice"),
+               watch.repeated != NULL ? watch.repeated : "");
+    g_free(watch.repeated);
+}
+
+static gsize count_members(JsonNode *node) {
+    JsonObject *object = chf_json_as_object(node);
+    JsonArray *array = chf_json_as_array(node);
+    gsize count = 0;
+    if (object != NULL) {
+        CHF_JSON_FOREACH(object, key, member) {
+            count += 1 + count_members(member);
+        }
+    }
+    for (guint i = 0; array != NULL && i < json_array_get_length(array); i++) {
+        count += count_members(json_array_get_element(array, i));
+    }
+    return count;
+}
+
 JsonObject *chf_json_parse_object(const char *text, gssize length, GError **error) {
     const char *end = text + (length < 0 ? strlen(text) : (gsize)length);
     const char *bad_byte = NULL;
@@ -138,28 +166,25 @@ JsonObject *chf_json_parse_object(const char *text, gssize length, GError **erro
         text = g_utf8_next_char(text);
     }
     g_autoptr(GString) guarded = g_string_sized_new(end - text);
-    if (!copy_guarded(guarded, text, end, error)) {
+    gsize n_members = 0;
+    if (!copy_guarded(guarded, text, end, &n_members, error)) {
         return NULL;
     }
 
     g_autoptr(JsonParser) parser = json_parser_new();
-    g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
     g_autoptr(GError) failure = NULL;
-    KeyWatch watch = {.sizes = sizes};
-    g_signal_connect(parser, "object-member", G_CALLBACK(watch_key), &watch);
     gboolean parsed =
         json_parser_load_from_data(parser, guarded->str, (gssize)guarded->len, &failure);
-    g_autofree char *repeated = watch.repeated;
     JsonObject *object = parsed ? chf_json_as_object(json_parser_get_root(parser)) : NULL;
     if (!parsed) {
         /* The message begins with "<data>:", where a file's name would stand. */
         g_autofree char *cause = g_utf8_make_valid(failure->message, -1);
         chf_refuse(error, _("not valid JSON at line %s"),
                    cause + (g_str_has_prefix(cause, "<data>:") ? strlen("<data>:") : 0));
-    } else if (repeated != NULL) {
-        chf_refuse(error, _("the key “%s” is given twice"), repeated);
     } else if (object == NULL) {
         chf_refuse(error, _("expected a JSON object, in braces"));
+    } else if (count_members(json_parser_get_root(parser)) != n_members) {
+        refuse_repeated_key(parser, guarded, error);
     } else {
         return json_object_ref(object);
     }

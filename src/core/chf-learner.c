@@ -158,7 +158,7 @@ const ChfPolicy *chf_learner_given(const ChfLearner *self, guint number) {
 }
 
 const ChfPolicy *chf_learner_policy(const ChfLearner *self, guint number) {
-    return self->trains ? g_atomic_pointer_get(&self->trained[number])
+    return self->trains ? g_atomic_pointer_get((gpointer *)&self->trained[number])
                         : chf_learner_given(self, number);
 }
 

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define FACTS_AT_A_TIME 4
+
 const ChfChoice chf_statuses[] = {
     [CHF_STATUS_OK] = {"ok", N_("Valid")},
     [CHF_STATUS_TRUNCATED] = {"truncated", N_("Truncated")},
@@ -15,28 +17,34 @@ const ChfChoice chf_statuses[] = {
     {NULL},
 };
 
-static void clear_fact(gpointer data) {
-    ChfFact *fact = data;
-    g_free(fact->text);
-    g_clear_pointer(&fact->phrases, g_ptr_array_unref);
-}
-
+/* Every call makes dozens of these, so each is few allocations. */
 ChfPhrase *chf_phrase_new(const char *key) {
-    ChfPhrase *phrase = g_new(ChfPhrase, 1);
-    phrase->key = g_strdup(key);
-    phrase->facts = g_array_new(FALSE, FALSE, sizeof(ChfFact));
-    g_array_set_clear_func(phrase->facts, clear_fact);
+    gsize size = strlen(key) + 1;
+    ChfPhrase *phrase = g_malloc(sizeof(ChfPhrase) + size);
+    phrase->facts = NULL;
+    phrase->n_facts = 0;
+    memcpy(phrase->key, key, size);
     return phrase;
 }
 
 void chf_phrase_free(ChfPhrase *phrase) {
-    g_array_unref(phrase->facts);
-    g_free(phrase->key);
+    for (guint i = 0; i < phrase->n_facts; i++) {
+        g_free(phrase->facts[i].text);
+        g_clear_pointer(&phrase->facts[i].phrases, g_ptr_array_unref);
+    }
+    g_free(phrase->facts);
     g_free(phrase);
 }
 
+static void add_fact(ChfPhrase *phrase, ChfFact fact) {
+    if (phrase->n_facts % FACTS_AT_A_TIME == 0) {
+        phrase->facts = g_renew(ChfFact, phrase->facts, phrase->n_facts + FACTS_AT_A_TIME);
+    }
+    phrase->facts[phrase->n_facts++] = fact;
+}
+
 static void take_text(ChfPhrase *phrase, const char *name, char *text) {
-    g_array_append_vals(phrase->facts, &(ChfFact){.name = name, .text = text}, 1);
+    add_fact(phrase, (ChfFact){.name = name, .text = text});
 }
 
 void chf_phrase_set_text(ChfPhrase *phrase, const char *name, const char *text) {
@@ -51,15 +59,15 @@ void chf_phrase_set_number(ChfPhrase *phrase, const char *name, double value) {
 
 void chf_phrase_set_quoted(ChfPhrase *phrase, const char *name, const char *text) {
     if (text != NULL && *text != '\0') {
-        GString *quoted = g_string_new(NULL);
+        GString *quoted = g_string_sized_new(strlen(text) + 2);
         chf_json_append_string(quoted, text);
         take_text(phrase, name, g_string_free(quoted, FALSE));
     }
 }
 
 const ChfFact *chf_phrase_find(const ChfPhrase *phrase, const char *name) {
-    for (guint i = 0; i < phrase->facts->len; i++) {
-        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+    for (guint i = 0; i < phrase->n_facts; i++) {
+        const ChfFact *fact = &phrase->facts[i];
         if (g_str_equal(fact->name, name)) {
             return fact;
         }
@@ -72,7 +80,7 @@ ChfPhrase *chf_phrase_add(ChfPhrase *phrase, const char *name, const char *key) 
     GPtrArray *phrases = list != NULL ? list->phrases : NULL;
     if (phrases == NULL) {
         phrases = g_ptr_array_new_with_free_func((GDestroyNotify)chf_phrase_free);
-        g_array_append_vals(phrase->facts, &(ChfFact){.name = name, .phrases = phrases}, 1);
+        add_fact(phrase, (ChfFact){.name = name, .phrases = phrases});
     }
     ChfPhrase *child = chf_phrase_new(key);
     g_ptr_array_add(phrases, child);

@@ -15,8 +15,9 @@ typedef struct {
 } ChfFact;
 
 struct ChfPhrase {
-    char *key;
-    GArray *facts; /* ChfFact */
+    ChfFact *facts;
+    guint n_facts;
+    char key[];
 };
 
 ChfPhrase *chf_phrase_new(const char *key);

@@ -3,19 +3,44 @@
 #include <curl/curl.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 
 #define MAX_RESPONSE_BYTES (16 << 20)
 #define CONNECT_SECONDS 30L
 #define MAX_KEPT_CONNECTIONS 20000L
-#define LONGEST_POLL_MILLISECONDS 1000
+#define LONGEST_POLL_MICROSECONDS 1000000
+#define EVENTS_PER_PASS 256
 #define CANCEL_CHECK_MICROSECONDS 50000
 #define REST_MICROSECONDS_PER_EXCHANGE 4
 
 struct ChfHttp {
     CURLM *multi;
+    int sockets, bell; /* an epoll, and an eventfd in it */
+    gint64 timer;      /* when libcurl wants a turn without a socket's event */
     gint64 rest_until;
 };
+
+static int watch_socket(CURL *easy, curl_socket_t socket, int what, void *data, void *unused) {
+    const ChfHttp *self = data;
+    struct epoll_event event = {
+        (what & CURL_POLL_IN ? EPOLLIN : 0) | (what & CURL_POLL_OUT ? EPOLLOUT : 0),
+        {.fd = socket},
+    };
+    if (what == CURL_POLL_REMOVE) {
+        epoll_ctl(self->sockets, EPOLL_CTL_DEL, socket, NULL);
+    } else if (epoll_ctl(self->sockets, EPOLL_CTL_ADD, socket, &event) != 0) {
+        epoll_ctl(self->sockets, EPOLL_CTL_MOD, socket, &event);
+    }
+    return 0;
+}
+
+static int set_timer(CURLM *multi, long milliseconds, void *data) {
+    ChfHttp *self = data;
+    self->timer = milliseconds < 0 ? G_MAXINT64 : g_get_monotonic_time() + 1000 * milliseconds;
+    return 0;
+}
 
 ChfHttp *chf_http_new(void) {
     signal(SIGPIPE, SIG_IGN);
@@ -29,12 +54,22 @@ ChfHttp *chf_http_new(void) {
     ChfHttp *self = g_new0(ChfHttp, 1);
     self->multi = curl_multi_init();
     curl_multi_setopt(self->multi, CURLMOPT_MAXCONNECTS, MAX_KEPT_CONNECTIONS);
+    curl_multi_setopt(self->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
+    curl_multi_setopt(self->multi, CURLMOPT_SOCKETDATA, self);
+    curl_multi_setopt(self->multi, CURLMOPT_TIMERFUNCTION, set_timer);
+    curl_multi_setopt(self->multi, CURLMOPT_TIMERDATA, self);
+    self->timer = G_MAXINT64;
+    self->sockets = epoll_create1(EPOLL_CLOEXEC);
+    self->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    watch_socket(NULL, self->bell, CURL_POLL_IN, self, NULL);
     return self;
 }
 
 void chf_http_free(ChfHttp *self) {
     curl_multi_cleanup(self->multi);
     curl_global_cleanup();
+    close(self->bell);
+    close(self->sockets);
     g_free(self);
 }
 
@@ -140,8 +175,8 @@ static void conclude(ChfHttp *self, ChfExchange *exchange, const char *failure) 
     curl_slist_free_all(g_steal_pointer(&exchange->header_list));
 }
 
-/* libcurl looks at every exchange in each pass, so the more there are, the more should be left to
- * happen between two passes. The journal's commits grow with them. */
+/* The more exchanges there are, the more is left to happen between two passes, so that the journal
+ * commits them in larger groups. */
 void chf_http_rest(ChfHttp *self) {
     gint64 rest = self->rest_until - g_get_monotonic_time();
     if (rest > 0) {
@@ -149,11 +184,31 @@ void chf_http_rest(ChfHttp *self) {
     }
 }
 
-void chf_http_work(ChfHttp *self, gint64 until, GPtrArray *ended) {
-    gint64 wait = (MAX(until - g_get_monotonic_time(), 0) - 1) / 1000 + 1;
-    curl_multi_poll(self->multi, NULL, 0, (int)MIN(wait, LONGEST_POLL_MILLISECONDS), NULL);
+/* Returns how many exchanges are under way. */
+static int serve_sockets(ChfHttp *self, gint64 until) {
+    gint64 now = g_get_monotonic_time();
+    gint64 wait =
+        (CLAMP(MIN(until, self->timer), now, now + LONGEST_POLL_MICROSECONDS) - now + 999) / 1000;
+    struct epoll_event events[EVENTS_PER_PASS];
+    int n_events = epoll_wait(self->sockets, events, EVENTS_PER_PASS, (int)wait);
     int count = 0;
-    curl_multi_perform(self->multi, &count);
+    for (int i = 0; i < n_events; i++) {
+        eventfd_t rings = 0;
+        if (events[i].data.fd == self->bell) {
+            eventfd_read(self->bell, &rings);
+        } else {
+            curl_multi_socket_action(self->multi, events[i].data.fd,
+                                     (events[i].events & ~EPOLLOUT ? CURL_CSELECT_IN : 0) |
+                                         (events[i].events & EPOLLOUT ? CURL_CSELECT_OUT : 0),
+                                     &count);
+        }
+    }
+    curl_multi_socket_action(self->multi, CURL_SOCKET_TIMEOUT, 0, &count);
+    return count;
+}
+
+void chf_http_work(ChfHttp *self, gint64 until, GPtrArray *ended) {
+    int count = serve_sockets(self, until);
     self->rest_until = g_get_monotonic_time() + (gint64)count * REST_MICROSECONDS_PER_EXCHANGE;
     for (CURLMsg *message = NULL; (message = curl_multi_info_read(self->multi, &count)) != NULL;) {
         ChfExchange *exchange = NULL;
@@ -173,7 +228,7 @@ void chf_http_abandon(ChfHttp *self, ChfExchange *exchange) {
 }
 
 void chf_http_wake(ChfHttp *self) {
-    curl_multi_wakeup(self->multi);
+    eventfd_write(self->bell, 1);
 }
 
 void chf_http_fetch(ChfExchange *exchange, GCancellable *cancellable) {

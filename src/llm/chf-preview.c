@@ -68,8 +68,8 @@ static char *agent_of(const Attempt *attempt, const ChfQuestion *question) {
 /* Returns whether the phrase uses a template that was not yet in `keys`. */
 static gboolean note_templates(const ChfPhrase *phrase, GHashTable *keys) {
     gboolean is_new = g_hash_table_add(keys, g_strdup(phrase->key));
-    for (guint i = 0; i < phrase->facts->len; i++) {
-        const GPtrArray *inner = g_array_index(phrase->facts, ChfFact, i).phrases;
+    for (guint i = 0; i < phrase->n_facts; i++) {
+        const GPtrArray *inner = phrase->facts[i].phrases;
         for (guint j = 0; inner != NULL && j < inner->len; j++) {
             is_new |= note_templates(inner->pdata[j], keys);
         }
@@ -128,8 +128,8 @@ static void take_samples(Attempt *attempt, ChfQuestion *question) {
 /* The first number among the phrase's own facts; or else the greatest scale within them. */
 static double scale_of(const ChfPhrase *phrase) {
     double greatest = 0;
-    for (guint i = 0; i < phrase->facts->len; i++) {
-        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+    for (guint i = 0; i < phrase->n_facts; i++) {
+        const ChfFact *fact = &phrase->facts[i];
         double number = fact->text != NULL ? g_ascii_strtod(fact->text, NULL) : 0;
         if (number > 0 && isfinite(number)) {
             return number;

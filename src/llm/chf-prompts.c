@@ -145,8 +145,8 @@ static gboolean is_diverted(const Wording *wording, const ChfFact *fact) {
 }
 
 static const ChfFact *find_moves(const Wording *wording, const ChfPhrase *phrase) {
-    for (guint i = 0; wording->parts != NULL && i < phrase->facts->len; i++) {
-        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+    for (guint i = 0; wording->parts != NULL && i < phrase->n_facts; i++) {
+        const ChfFact *fact = &phrase->facts[i];
         if (is_diverted(wording, fact)) {
             return fact;
         }

@@ -17,6 +17,7 @@ static void check(gboolean (*read)(const char *, ChfNamedGraph *, GError **), co
     g_autofree char *saved = chf_json_text(node, CHF_JSON_COMPACT);
     g_autoptr(JsonObject) reread = chf_json_parse_object(saved, -1, &error);
     g_assert_no_error(error);
+    g_assert_nonnull(reread);
     chf_param_check_network(node, "network", NULL);
 }
 

@@ -155,8 +155,8 @@ static void assert_same_outcome(const ChfGame *game, const ChfOutcome *a, const 
 /* Gathers the facts whose names match. Only a drawn amount can be told from the numbers that anyone
  * might be shown; its last digit is left off, as a leak might round it otherwise. */
 static void gather_amounts(const ChfPhrase *phrase, const char *names, GPtrArray *amounts) {
-    for (guint i = 0; i < phrase->facts->len; i++) {
-        const ChfFact *fact = &g_array_index(phrase->facts, ChfFact, i);
+    for (guint i = 0; i < phrase->n_facts; i++) {
+        const ChfFact *fact = &phrase->facts[i];
         const char *point = fact->text != NULL ? strchr(fact->text, '.') : NULL;
         if (point != NULL && point - fact->text > 4 && g_pattern_match_simple(names, fact->name)) {
             g_ptr_array_add(amounts, g_strndup(fact->text, point - fact->text + 2));
