@@ -147,6 +147,17 @@ static void on_file_event(ChfWindow *self, GFile *file, GFile *other, GFileMonit
     }
 }
 
+static void log_frame(GdkFrameClock *clock, const char *message) {
+    g_debug("%s", message);
+    g_signal_handlers_disconnect_by_func(clock, log_frame, (gpointer)message);
+}
+
+/* The benchmark waits for these messages. */
+static void log_next_frame(GtkWidget *window, const char *message) {
+    g_signal_connect(gtk_widget_get_frame_clock(window), "after-paint", G_CALLBACK(log_frame),
+                     (gpointer)message);
+}
+
 static void adopt_document(ChfWindow *self, ChfDocument *document) {
     g_autofree char *name = g_filename_display_basename(document->path);
     self->document = g_object_ref(document);
@@ -199,6 +210,7 @@ static void on_opened(gpointer owner, ChfDocument *document, const GError *error
                             : chf_window_new(gtk_window_get_application(GTK_WINDOW(self)));
     adopt_document(window, document);
     gtk_window_present(GTK_WINDOW(window));
+    log_next_frame(GTK_WIDGET(window), "project shown");
 }
 
 void chf_window_open(ChfWindow *self, const char *path, ChfOpenMode mode) {
@@ -278,6 +290,7 @@ static void chf_window_init(ChfWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->closing = g_cancellable_new();
     g_signal_connect(self, "notify::is-active", G_CALLBACK(catch_up), NULL);
+    g_signal_connect(self, "realize", G_CALLBACK(log_next_frame), (gpointer) "first frame");
     chf_presets_fill(self->preset_list);
     gtk_widget_set_visible(self->recent_section, chf_recent_fill(self->recent_list));
     chf_window_update_actions(self);

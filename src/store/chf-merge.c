@@ -310,20 +310,19 @@ static gboolean sum_up(ChfProject *target, const Union *joined, ChfMerged *merge
                 "iii", joined->whole->id, joined->n_shards, number);
             GString *list = was_merged ? unfinished : missing;
             g_string_append(list, list->len > 0 ? ", " : "");
-            g_string_append_printf(list, n_named > MOST_SHARDS_NAMED ? "…" : "%ld/%ld",
-                                   (long)number, (long)joined->n_shards);
+            g_string_append_printf(list, n_named > MOST_SHARDS_NAMED ? "…" : "%ld", (long)number);
         }
     }
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("“%s” has %'ld of its %'ld runs."), design->name, (long)runs,
                     (long)chf_design_count_runs(design));
     if (missing->len > 0) {
-        g_string_append_printf(g_string_append_c(text, ' '), _("Missing shards: %s."),
-                               missing->str);
+        g_string_append_printf(g_string_append_c(text, ' '), _("Missing, of %ld shards: %s."),
+                               (long)joined->n_shards, missing->str);
     }
     if (unfinished->len > 0) {
-        g_string_append_printf(g_string_append_c(text, ' '), _("Unfinished shards: %s."),
-                               unfinished->str);
+        g_string_append_printf(g_string_append_c(text, ' '), _("Unfinished, of %ld shards: %s."),
+                               (long)joined->n_shards, unfinished->str);
     }
     *merged = (ChfMerged){joined->whole->id, g_string_free(text, FALSE),
                           runs == chf_design_count_runs(design)};

@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import resource
 import sqlite3
 import statistics
 import subprocess
@@ -17,9 +16,10 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
-from stalls import measure_window  # noqa: E402
+from stalls import measure_opening, measure_window  # noqa: E402
 from support.model_server import ModelServer  # noqa: E402
-from timing import BUILD, chaffer, run, timed  # noqa: E402
+from timing import BUILD, chaffer, preset, run, time_and_memory, timed  # noqa: E402
+from waits import print_waits  # noqa: E402
 
 REPEATS = 3
 GAMES = 1_000_000
@@ -75,7 +75,19 @@ def bargaining():
 
     design = {"game": "bargaining", "replications": GAMES}
     ours = median_of(lambda: GAMES / run(design, "games.chaffer")[1] / 1e6)
-    report("Bargaining, stored, games per second", ours, "Python", median_of(theirs), "M")
+    work = "Bargaining, stored, games per second"
+    report(work, ours, "Python", median_of(theirs), "M")
+    negmas = median_of(lambda: peer("bargain_negmas", 2000)["wall_rate"] / 1e6)
+    report(work, ours, "NegMAS", negmas, "M")
+
+
+def threads():
+    design = {"game": "naming", "replications": 6000, "agents": {"all": {"count": 1000}}}
+    one, two = (
+        median_of(lambda jobs=jobs: run(design, "naming.chaffer", "--jobs", jobs)[1])
+        for jobs in (1, 2)
+    )
+    report("Naming, N = 1,000, two threads", two, "One thread", one, "s", True)
 
 
 def lemons():
@@ -117,30 +129,33 @@ def exports():
 
 
 @contextmanager
-def mock_server():
+def mock_server(seconds=LATENCY_SECONDS):
     """Yields its port."""
-    command = ["node", HERE / "peers" / "mock_openai.js", str(1000 * LATENCY_SECONDS)]
+    command = ["node", HERE / "peers" / "mock_openai.js", str(1000 * seconds)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         yield json.loads(server.stdout.readline())["port"]
 
 
-def our_calls(port):
-    """Calls a second, and CPU milliseconds a call."""
+def design_of_calls(port, calls):
     model = {
         "url": f"http://127.0.0.1:{port}/v1",
         "max_in_flight": IN_FLIGHT,
         "usd_per_million_input": 0.4,
         "usd_per_million_output": 1.6,
     }
-    design = {
+    return {
         "game": "bargaining",
-        "replications": CALLS // 10,
+        "replications": calls // 10,
         "rules": {"max_messages": 10},
         "agents": {"seller": {"kind": "llm"}, "buyer": {"kind": "llm"}},
         "models": {"mock": model},
         "budget_usd": 1000,
     }
-    cpu, wall, _ = run(design, "calls.chaffer")
+
+
+def our_calls(port):
+    """Calls a second, and CPU milliseconds a call."""
+    cpu, wall, _ = run(design_of_calls(port, CALLS), "calls.chaffer")
     with closing(sqlite3.connect("calls.chaffer")) as project:
         statuses = project.execute("SELECT status, count(*) FROM calls GROUP BY 1").fetchall()
     assert statuses == [("ok", CALLS)], statuses
@@ -194,17 +209,21 @@ def look_ahead():
             print(f"| {in_flight} in flight | {cells} |")
 
 
-def peak_mebibytes(*arguments):
-    """In a process of its own, as the peak is over all of a process's children."""
-    _, wall, _ = chaffer(*arguments)
-    return wall, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+def print_time_and_memory(work, *arguments):
+    wall, peak = time_and_memory(*arguments)
+    print(f"| {work} | {wall:.2f} s | {peak:.0f} MiB |")
+
+
+def memory():
+    print("\n| Bargaining | Took | Peak memory |\n|-|-|-|")
+    for games in GAMES, 10 * GAMES:
+        Path("design.json").write_text(json.dumps({"game": "bargaining", "replications": games}))
+        print_time_and_memory(f"{games:,} games", "run", "memory.chaffer", "design.json")
+        Path("memory.chaffer").unlink()
 
 
 def large():
-    def measure(work, *arguments):
-        with ProcessPoolExecutor(1) as process:
-            wall, peak = process.submit(peak_mebibytes, *arguments).result()
-        print(f"| {work} | {wall:.2f} s | {peak:.0f} MiB |")
+    measure = print_time_and_memory
 
     def play(work, name, game="naming", **keys):
         design = {"name": name, "game": game, "replications": 1} | keys
@@ -231,10 +250,6 @@ def large():
     )
     measure("Naming by twins", "run", "large.chaffer", "twins.json")
     play("Conventions", "pool", "conventions")
-
-
-def preset(name):
-    return json.loads((BUILD.parent / "data" / "presets" / f"{name}.json").read_text())
 
 
 def trades():
@@ -280,6 +295,20 @@ def window():
             print(f"| {phase}, {game} | {seconds:.2f} s | {cells} |")
 
 
+def opening():
+    project = Path("opening", "large.chaffer")
+    project.parent.mkdir()
+    run({"game": "bargaining", "replications": GAMES}, project)
+    with mock_server(0) as port:
+        design = design_of_calls(port, GAMES // 4) | {"name": "calls"}
+        Path("design.json").write_text(json.dumps(design))
+        chaffer("run", project, "design.json")
+    print("\n| Opening the window | Median of five |\n|-|-|")
+    with ProcessPoolExecutor(1) as process:
+        for work, seconds in process.submit(measure_opening, BUILD / "chaffer", project).result():
+            print(f"| {work} | {seconds:.2f} s |")
+
+
 def redraw():
     subprocess.run(["ninja", "-C", BUILD, "redraw"], check=True, capture_output=True)
     print("\n| Redrawing 1,000,000 games | Zoom | Pan | Hide | Resize |\n|-|-|-|-|-|")
@@ -296,6 +325,7 @@ def scripted():
     naming(1_000, 2_000, 30)
     naming(10_000, 60, 1)
     naming(100_000, 1, 0)
+    threads()
     bargaining()
     lemons()
     exports()
@@ -308,6 +338,9 @@ def main():
         "ahead": look_ahead,
         "large": large,
         "trades": trades,
+        "memory": memory,
+        "waits": print_waits,
+        "opening": opening,
         "window": window,
         "redraw": redraw,
     }

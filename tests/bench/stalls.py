@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import statistics
 import subprocess
 import time
 from contextlib import closing
@@ -66,6 +67,36 @@ def open_results(bus, log):
     return ("First chart", *chart), ("Whole summary", *summary), ("New Chart", *built)
 
 
+def environment(home):
+    settings = {"GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none"}
+    settings |= {"HOME": str(home), "GSETTINGS_BACKEND": "memory", "G_MESSAGES_DEBUG": "all"}
+    return os.environ | settings
+
+
+def time_start(command, home, *messages):
+    """The seconds from starting the program to each of its debug messages."""
+    began, times = time.perf_counter(), {}
+    with subprocess.Popen(command, env=environment(home), stdout=subprocess.PIPE) as window:
+        while len(times) < len(messages) and (line := window.stdout.readline().decode()):
+            for message in messages:
+                if message in line:
+                    times.setdefault(message, time.perf_counter() - began)
+        window.terminate()
+        window.communicate()
+    return [times[message] for message in messages]
+
+
+def measure_opening(program, project):
+    home = project.resolve().parent
+    with closing(Desktop(home / "desktop")):
+        bare = [time_start([program], home, "first frame") for _ in range(5)]
+        messages = "project shown", "chart painted"
+        opened = [time_start([program, project], home, *messages) for _ in range(5)]
+    names = "To the first frame", "To a large project on show", "To its first chart"
+    columns = *zip(*bare, strict=True), *zip(*opened, strict=True)
+    return list(zip(names, map(statistics.median, columns), strict=True))
+
+
 def measure_window(program, project, games):
     """Extends the first of two experiments to `games`. Gives (phase, seconds, waits) for each."""
     with closing(sqlite3.connect(project)) as database, database:
@@ -76,10 +107,8 @@ def measure_window(program, project, games):
         )
     home = project.resolve().parent
     desktop = Desktop(home / "desktop")
-    settings = {"GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none"}
-    settings |= {"HOME": str(home), "GSETTINGS_BACKEND": "memory", "G_MESSAGES_DEBUG": "all"}
     with open(home / "window.log", "w") as log:
-        window = subprocess.Popen([program, project], env={**os.environ, **settings}, stdout=log)
+        window = subprocess.Popen([program, project], env=environment(home), stdout=log)
     try:
         bus = Gio.bus_get_sync(Gio.BusType.SESSION)
         bus.set_exit_on_close(False)

@@ -4,6 +4,7 @@ import json
 import resource
 import subprocess
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -25,3 +26,18 @@ def run(design, project, *options):
     Path(project).unlink(missing_ok=True)
     Path("design.json").write_text(json.dumps(design))
     return chaffer("run", project, "design.json", *options)
+
+
+def _time_and_memory(*arguments):
+    _, wall, _ = chaffer(*arguments)
+    return wall, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+
+
+def time_and_memory(*arguments):
+    """Seconds and MiB. In a process of its own, as the peak is over all of a process's children."""
+    with ProcessPoolExecutor(1) as process:
+        return process.submit(_time_and_memory, *arguments).result()
+
+
+def preset(name):
+    return json.loads((BUILD.parent / "data" / "presets" / f"{name}.json").read_text())

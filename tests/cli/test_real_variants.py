@@ -1,7 +1,10 @@
 """The small model of ./dev model plays each variant of bargaining, with the standard prompts."""
 
+import json
+
 import pytest
 from support.cli import FINISHED
+from support.designs import lemons
 from support.real_model import START_SECONDS, serving
 from support.tables import column
 
@@ -49,4 +52,22 @@ def test_it_plays_a_valid_run(cli, url, variant):
         if run["end"] != "invalid" and calls:
             break
     assert run["end"] != "invalid" and "ok" in column(calls, "status")
+    cli.verify()
+
+
+def test_it_faces_a_learner_in_shards(cli, url):
+    learner = {"kind": "learner", "training_games": 4000, "training_seeds": 1, "response_games": 0}
+    cli.run(lemons(learner, rules=SHORT))
+    cli("policy", cli.project, "cars", "-o", "policy.json")
+    seller = {"kind": "learner", "policy": json.loads((cli.folder / "policy.json").read_text())}
+    model = {"api": "llama.cpp", "url": url, "model": "local", "max_tokens": 250}
+    design = lemons(seller | {"training_games": 0}, MODEL, name="faced", rules=SHORT)
+    cli.design_file.write_text(json.dumps(design | {"replications": 4, "models": {"m": model}}))
+    for number in 1, 2:
+        shard = cli.start("run", f"{number}.chaffer", cli.design_file, "--shard", f"{number}/2")
+        errors = shard.communicate(timeout=START_SECONDS)[1].decode()
+        assert shard.returncode == FINISHED, errors
+    cli("merge", cli.project, "1.chaffer", "2.chaffer")
+    assert column(cli.table("runs", "faced"), "played_by") == ["llm-and-learner"] * 4
+    assert "ok" in column(cli.table("calls", "faced"), "status")
     cli.verify()

@@ -95,7 +95,7 @@ def test_missing_and_unfinished_shards_are_named_and_can_follow(cli, new_cli, se
     server.respond = lambda request: fault(401) if request.number >= refused_from else None
     third = run_shard(cli, design, 3, 4, status=PAUSED)
     said = merge(cli, first, third, status=PAUSED)
-    assert "Missing shards: 2/4, 4/4. Unfinished shards: 3/4." in said
+    assert "Missing, of 4 shards: 2, 4. Unfinished, of 4 shards: 3." in said
 
     server.respond = lambda request: None
     cli("run", third)

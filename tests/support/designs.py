@@ -55,3 +55,23 @@ def one_offer(server, model=None, **keys):
     rules = {"opener": "seller", "max_messages": 2}
     agents = {"seller": {"kind": "llm"}, "buyer": {}}
     return model_bargaining(server, model, replications=1, rules=rules, agents=agents) | keys
+
+
+# For each game: a scripted preset, replications that take it a moment, and a preset with models.
+EVERY_GAME = {
+    "bargaining": ("cattle", 10_000, "cattle-models"),
+    "lemons": ("lemons", 4000, "lemons-models"),
+    "bundles": ("bundles", 8000, "bundles-models"),
+    "reputation": ("reputation", 200, "reputation-models"),
+    "auction": ("auction", 8000, "auction-models"),
+    "double-auction": ("double-auction", 600, "double-auction-models"),
+    "naming": ("naming", 300, "naming-models"),
+    "conventions": ("conventions", 300, "conventions-bias"),
+}
+
+
+def preset(name, server=None, model=None, **changes):
+    design = json.loads((ROOT / "data" / "presets" / f"{name}.json").read_text())
+    if "models" in design:
+        design["models"] = {key: server.model(**model or {}) for key in design["models"]}
+    return design | {"name": name} | changes

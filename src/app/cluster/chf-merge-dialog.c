@@ -75,7 +75,7 @@ static void show_merged(ChfWindow *window, const Job *job) {
     if (is_whole) {
         chf_ui_toast(window, text->str);
     } else {
-        chf_dialog_show_error(window, _("Some Shards Are Not Yet In"), text->str);
+        chf_dialog_show_error(window, _("Runs Are Still Missing"), text->str);
     }
 }
 
