@@ -46,6 +46,13 @@ subdir('data')
 subdir('po')
 subdir('src')
 
+if get_option('b_sanitize') == 'thread'
+  cli_sources += files('tests/support/tsan-glib.c')
+elif get_option('tests')
+  # Compiled all the same, for the warnings and clang-tidy.
+  static_library('tsan-glib', 'tests/support/tsan-glib.c', dependencies: engine_deps)
+endif
+
 executable('chaffer-cli', cli_sources, dependencies: engine, install: true)
 
 executable('redraw', 'tests/bench/redraw.c',

@@ -29,7 +29,7 @@ def program():
 def cli(new_cli, program):
     cli = new_cli()
     cli.program = program
-    cli.environment["TSAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}"
+    cli.environment["TSAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}:history_size=7"
     return cli
 
 
