@@ -16,7 +16,8 @@ CREATE TABLE experiments (
     reserved_usd REAL NOT NULL DEFAULT 0, -- while it runs: the most that the calls in flight can cost
     lost_usd REAL NOT NULL DEFAULT 0,     -- possibly spent on calls that are not in the journal
     shard INTEGER, -- where the file holds only this part of it, from 1,
-    shards INTEGER -- of so many
+    shards INTEGER, -- of so many
+    awaits_shards INTEGER NOT NULL DEFAULT 0 -- 1 while a merge has left it incomplete
 );
 
 CREATE TABLE conditions (
@@ -149,5 +150,6 @@ CREATE TABLE merged_shards (
     shards INTEGER NOT NULL,
     shard INTEGER NOT NULL,
     lost_usd REAL NOT NULL, -- its part of the experiment's
+    plans TEXT NOT NULL,    -- JSON: from each plan's replications to the runs that it had by then
     PRIMARY KEY (experiment, shards, shard)
 ) WITHOUT ROWID;

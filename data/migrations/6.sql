@@ -35,6 +35,7 @@ CREATE TABLE policies (
 
 ALTER TABLE experiments ADD shard INTEGER;  -- where the file holds only this part of it, from 1,
 ALTER TABLE experiments ADD shards INTEGER; -- of so many
+ALTER TABLE experiments ADD awaits_shards INTEGER NOT NULL DEFAULT 0;
 
 -- The shards that an experiment's results were merged from.
 CREATE TABLE merged_shards (
@@ -42,5 +43,6 @@ CREATE TABLE merged_shards (
     shards INTEGER NOT NULL,
     shard INTEGER NOT NULL,
     lost_usd REAL NOT NULL, -- its part of the experiment's
+    plans TEXT NOT NULL,    -- JSON: from each plan's replications to the runs that it had by then
     PRIMARY KEY (experiment, shards, shard)
 ) WITHOUT ROWID;

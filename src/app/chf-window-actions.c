@@ -195,7 +195,7 @@ static void run_or_pause(GtkWidget *window, const char *action, GVariant *none) 
     if (chf_study_state(self->study) == CHF_STUDY_RUNNING) {
         chf_study_pause(self->study);
     } else {
-        chf_study_run(self->study, FALSE);
+        chf_study_run(self->study, CHF_CONSENT_NONE);
         adw_view_stack_set_visible_child_name(self->pages, "run");
     }
 }

@@ -12,14 +12,11 @@ enum { SHARDS, CORES, HOURS, N_SETTINGS };
 /* With any edits that were made in the window since it was last run. */
 static ChfDesign *read_stored_design(const char *path, const char *name, GError **error) {
     g_autoptr(ChfProject) project = chf_project_open(path, error);
-    g_autoptr(GPtrArray) listings =
-        project != NULL && chf_cluster_check_unbought(project, name, error)
-            ? chf_experiments_list(project, error)
-            : NULL;
+    g_autoptr(GPtrArray) listings = project != NULL ? chf_experiments_list(project, error) : NULL;
     for (guint i = 0; listings != NULL && i < listings->len; i++) {
         const ChfListing *listing = listings->pdata[i];
         if (g_strcmp0(listing->name, name) == 0) {
-            return chf_design_new(listing->json, error);
+            return chf_cluster_design(project, listing->id, listing->json, error);
         }
     }
     if (listings != NULL) {

@@ -84,9 +84,17 @@ gboolean chf_command_share(const ChfCommand *command, char **arguments, GError *
 }
 
 gboolean chf_command_backup(const ChfCommand *command, char **arguments, GError **error) {
-    g_auto(GStrv) operands = chf_command_parse(command, NULL, arguments, error);
+    gboolean replace = FALSE;
+    const GOptionEntry options[] = {
+        {"replace", 0, 0, G_OPTION_ARG_NONE, &replace, N_("Write over COPY if it exists")},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);
     g_autoptr(ChfProject) project = operands != NULL ? chf_project_open(operands[0], error) : NULL;
-    return project != NULL && chf_backup_check_replaceable(project, operands[1], error) &&
+    return project != NULL &&
+           (replace || !g_file_test(operands[1], G_FILE_TEST_EXISTS) ||
+            chf_refuse(error, _("%s exists already; to write over it, add --replace"),
+                       operands[1])) &&
            chf_backup_save(project, operands[1], error);
 }
 

@@ -141,6 +141,8 @@ static gboolean play(const ChfCommand *command, char **arguments, gboolean pilot
         pilot ? (GOptionEntry)G_OPTION_ENTRY_NULL
               : (GOptionEntry){"shard", 0, 0, G_OPTION_ARG_STRING, &shard,
                                N_("Run only the I-th of N parts, for merging later"), "I/N"},
+        {"without-shards", 0, 0, G_OPTION_ARG_NONE, &sitting.without_shards,
+         N_("Buy the runs of shards that have not been merged")},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) operands = chf_command_parse(command, options, arguments, error);

@@ -108,6 +108,11 @@ static void print_progress(ChfProject *project, const ChfExperiment *experiment,
             if (last && *details != '\0') {
                 g_string_append_printf(text, " (%s)", details);
             }
+            if (last && experiment->shard.count > 1 && !isnan(design->budget_usd)) {
+                g_autofree char *share =
+                    chf_usd_text(chf_shard_budget_usd(experiment->shard, design));
+                g_string_append_printf(text, _("; this shard may spend %s"), share);
+            }
         }
         gboolean in_place = isatty(STDERR_FILENO);
         fprintf(stderr, "%s%s%s", in_place ? "\r\033[K" : "", text->str,
@@ -168,7 +173,8 @@ gboolean chf_sitting_run(const ChfSitting *self, ChfProject *project, ChfExperim
         self->takes_seat && chf_people_count(experiment->design->conditions) > 0
             ? chf_seat_new(NULL, NULL)
             : NULL;
-    ChfRunOptions options = {(guint)self->jobs, keys, self->accept_new_model, seat};
+    ChfRunOptions options = {(guint)self->jobs, keys, self->accept_new_model, seat,
+                             self->without_shards};
     ChfRunner *runner =
         keys != NULL ? chf_runner_start(project, experiment, &options, error) : NULL;
     if (runner == NULL) {

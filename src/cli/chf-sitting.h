@@ -6,7 +6,7 @@
 typedef struct {
     int jobs;
     gboolean accept_new_model;
-    gboolean takes_seat;
+    gboolean takes_seat, without_shards;
     GStrv key_options;
     GHashTable *variables; /* from `key_options` */
 } ChfSitting;

@@ -2,6 +2,7 @@
 #include "core/chf-design-files.h"
 #include "core/chf-error.h"
 #include "core/chf-locale.h"
+#include "store/chf-merge.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
@@ -115,9 +116,15 @@ ChfDesign *chf_command_read_design(const char *path, GError **error) {
 ChfExperiment *chf_command_open(char **operands, gboolean only_reads, ChfProject **project,
                                 GError **error) {
     *project = chf_project_open(operands[0], error);
-    return *project != NULL && (!only_reads || chf_project_hold_still(*project, error))
-               ? chf_experiment_load_by_name(*project, operands[1], error)
-               : NULL;
+    ChfExperiment *experiment =
+        *project != NULL && (!only_reads || chf_project_hold_still(*project, error))
+            ? chf_experiment_load_by_name(*project, operands[1], error)
+            : NULL;
+    if (experiment != NULL && (experiment->shard.count > 1 || experiment->awaits_shards)) {
+        fprintf(stderr, _("%s: this project has only some of its shards. %s\n"),
+                experiment->design->name, _(CHF_MERGE_GAP_NOTE));
+    }
+    return experiment;
 }
 
 gboolean chf_command_print(ChfStreamWriter write, gpointer data, GError **error) {
@@ -202,13 +209,15 @@ int main(int argc, char **argv) {
     int code = error->domain == CHF_ERROR ? error->code : -1;
     gboolean paused = code == CHF_ERROR_PAUSED || code == CHF_ERROR_NEW_MODEL ||
                       code == CHF_ERROR_BUDGET || code == CHF_ERROR_PERSON ||
-                      code == CHF_ERROR_SHARDS;
+                      code == CHF_ERROR_SHARDS || code == CHF_ERROR_AWAITING;
     gboolean scoring = g_strcmp0(argv[1], "score") == 0;
     const char *advice =
         code == CHF_ERROR_FROZEN      ? (scoring ? _("Give the pass a new name to run it.")
                                                  : _("Give the design a new name to run it."))
         : code == CHF_ERROR_NEW_MODEL ? _("To go on with it, add --accept-new-model.")
         : code == CHF_ERROR_SHARDS ? _("Run them, and merge again; what is merged so far is kept.")
+        : code == CHF_ERROR_AWAITING
+            ? _("Merge them; or, if they are lost, run it with --without-shards.")
         : code == CHF_ERROR_PERSON
             ? _("To take the seat, add --play, or open the project in the window.")
         : code == CHF_ERROR_BUDGET

@@ -12,6 +12,7 @@ typedef enum {
     CHF_ERROR_BUDGET,    /* paused until the user raises the cap */
     CHF_ERROR_PERSON,    /* paused until a person takes the seat */
     CHF_ERROR_SHARDS,    /* paused until the rest of them are merged */
+    CHF_ERROR_AWAITING,  /* paused until they are, or the user agrees to do without them */
     CHF_ERROR_MISMATCH,  /* a replay disagrees with what is stored */
     CHF_ERROR_STORAGE,
 } ChfErrorCode;

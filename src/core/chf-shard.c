@@ -65,15 +65,7 @@ gint64 chf_shard_count_runs(ChfShard self, const ChfDesign *design, guint cell) 
 }
 
 double chf_shard_budget_usd(ChfShard self, const ChfDesign *design) {
-    gint64 own = 0;
-    gint64 all = 0;
-    for (guint cell = 0; cell < design->conditions->len; cell++) {
-        if (((const ChfCondition *)design->conditions->pdata[cell])->has_models) {
-            own += chf_shard_count_runs(self, design, cell);
-            all += chf_design_runs_of(design, cell);
-        }
-    }
-    return own < all ? design->budget_usd * (double)own / (double)all : design->budget_usd;
+    return design->budget_usd / (double)MAX(self.count, 1);
 }
 
 ChfModel chf_shard_model(ChfShard self, const ChfModel *model) {

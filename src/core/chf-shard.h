@@ -27,7 +27,8 @@ gint64 chf_shard_trainer(const ChfDesign *design, gint64 count, guint cell, guin
 
 gint64 chf_shard_count_runs(ChfShard self, const ChfDesign *design, guint cell);
 
-/* The shards' shares add up to the experiment's cap. */
+/* An equal share, as one that followed the runs would change with the replications, when other
+ * shards may have spent theirs. */
 double chf_shard_budget_usd(ChfShard self, const ChfDesign *design);
 
 /* The model with the shard's share of its limits, and one call at a time at least. */

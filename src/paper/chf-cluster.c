@@ -5,6 +5,7 @@
 #include "core/chf-shard.h"
 #include "paper/chf-folder.h"
 #include "store/chf-journal.h"
+#include "store/chf-spend.h"
 
 #include <glib/gi18n.h>
 
@@ -24,7 +25,7 @@ const ChfParam chf_cluster_params[] = {
     {NULL},
 };
 
-gboolean chf_cluster_check_unbought(ChfProject *project, const char *name, GError **error) {
+static gboolean check_unbought(ChfProject *project, const char *name, GError **error) {
     g_autoptr(ChfExperiment) stored = chf_experiment_load_by_name(project, name, NULL);
     g_autoptr(GPtrArray) answers =
         stored != NULL ? chf_journal_last_answers(project, stored, error) : NULL;
@@ -35,6 +36,26 @@ gboolean chf_cluster_check_unbought(ChfProject *project, const char *name, GErro
                         _("“%s” has replies from models already, which a cluster would buy again; "
                           "resume it here, or export a duplicate"),
                         name)));
+}
+
+ChfDesign *chf_cluster_design(ChfProject *project, gint64 id, JsonObject *json, GError **error) {
+    g_autoptr(ChfDesign) design = chf_design_new(json, error);
+    ChfSpend spend;
+    if (design == NULL || !check_unbought(project, design->name, error) ||
+        !chf_spend_read(project, id, &spend, error)) {
+        return NULL;
+    }
+    double left = design->budget_usd - spend.usd - spend.unsure_usd;
+    if (!(left < design->budget_usd)) {
+        return g_steal_pointer(&design);
+    }
+    if (left <= 0) {
+        chf_refuse(error, _("pilots have used up the spending cap; raise it first"));
+        return NULL;
+    }
+    g_autoptr(JsonObject) reduced = chf_json_copy_object(json);
+    chf_json_put(reduced, "budget_usd", chf_json_new_number(left));
+    return chf_design_new(reduced, error);
 }
 
 /* A shard makes one call at a time at least, so no more may run than a server takes calls. */

@@ -8,8 +8,9 @@
 /* `shards`, `cores` and `hours`. */
 extern const ChfParam chf_cluster_params[];
 
-/* Refuses an experiment whose calls have been paid for, as the cluster would buy them again. */
-gboolean chf_cluster_check_unbought(ChfProject *project, const char *name, GError **error);
+/* The design to export for an experiment of the project, capped at what its pilots have left.
+ * Refuses one whose calls have been paid for, as the cluster would buy them again. */
+ChfDesign *chf_cluster_design(ChfProject *project, gint64 id, JsonObject *json, GError **error);
 
 /* Writes a new folder, whole or not at all. `given` has any of the settings. */
 gboolean chf_cluster_export(const ChfDesign *design, JsonObject *given, const char *path,

@@ -8,6 +8,7 @@
 #include "run/chf-headroom.h"
 #include "run/chf-play.h"
 #include "store/chf-journal.h"
+#include "store/chf-merge.h"
 #include "store/chf-vigil.h"
 
 #include <glib/gi18n.h>
@@ -427,7 +428,14 @@ static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *
     self->reader = chf_project_open(path, error);
     self->vigil = self->reader ? chf_vigil_new(self->reader) : NULL;
     self->agenda = self->reader ? chf_agenda_new(self->reader, self->experiment, error) : NULL;
-    self->writer = self->agenda ? chf_writer_new(path, self->experiment, error) : NULL;
+    if (self->agenda == NULL ||
+        !chf_merge_stop_awaiting(self->reader, self->experiment->id,
+                                 options->without_shards ||
+                                     chf_agenda_count(self->agenda, CHF_LANE_MODELS) == 0,
+                                 error)) {
+        return FALSE;
+    }
+    self->writer = chf_writer_new(path, self->experiment, error);
     if (self->writer == NULL) {
         return FALSE;
     }

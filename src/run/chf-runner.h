@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *keys;          /* from chf_keys_find() */
     gboolean accept_new_model; /* go on though a server now names another model */
     ChfSeat *seat;             /* borrowed; without one, a person's games are left unplayed */
+    gboolean without_shards;   /* buy the runs that a merge has left missing */
 } ChfRunOptions;
 
 /* Claims the experiment through `project`, which must stay open and stays the caller's. */

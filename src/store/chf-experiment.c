@@ -92,7 +92,8 @@ static gboolean take_shard(ChfProject *project, ChfExperiment *self, ChfShard sh
 ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **error) {
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, error,
-        "SELECT o.name, e.design, e.prompts, e.rules_version, o.id, e.shard, e.shards FROM "
+        "SELECT o.name, e.design, e.prompts, e.rules_version, o.id, e.shard, e.shards, "
+        "e.awaits_shards FROM "
         "experiments e "
         "JOIN experiments o ON o.id = coalesce(e.pilot_of, e.id) WHERE e.id = ? AND e.design "
         "NOTNULL",
@@ -109,6 +110,7 @@ ChfExperiment *chf_experiment_load(ChfProject *project, gint64 id, GError **erro
     self->stored = chf_sql_text(row, 1);
     self->owner = sqlite3_column_int64(row, 4);
     self->rules_version = sqlite3_column_int64(row, 3);
+    self->awaits_shards = sqlite3_column_int(row, 7);
     self->prompts = json != NULL ? chf_sql_json(project, row, 2, error) : NULL;
     if (self->prompts == NULL) {
         return NULL;

@@ -17,6 +17,7 @@ struct ChfExperiment {
     gint64 rules_version;
     ChfShard shard; /* the part of it that this project is for */
     gint64 shard_runs;
+    gboolean awaits_shards; /* a merge had left it incomplete, when it was loaded */
 
     /* Only where it is a scoring pass: the experiment whose runs its own are about, and what gives
      * the game's state one of those, ahead of each start(). */

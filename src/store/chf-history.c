@@ -17,7 +17,7 @@ static gboolean read_plans(ChfProject *project, gint64 id, GArray *plans, GError
     g_autoptr(sqlite3_stmt) row =
         chf_sql_prepare(project, error,
                         "SELECT date(made_at), version, replications, last_condition, finished "
-                        "FROM plans WHERE experiment = ? ORDER BY id",
+                        "FROM plans WHERE experiment = ? ORDER BY replications, last_condition",
                         "i", id);
     while (chf_sql_next(row)) {
         ChfPlanned plan = {intern(row, 0), intern(row, 1), sqlite3_column_int64(row, 2),

@@ -26,7 +26,8 @@ static const Transfer transfers[] = {
      ":replication AND status = :status AND step = :step AND agent = :agent AND returned_at IS "
      ":returned_at)"},
     {"calls", "condition", "?2", "condition = ?1 AND " ANSWERED " ORDER BY id",
-     "WHERE TRUE ON CONFLICT DO UPDATE SET past_end = max(past_end, :past_end) WHERE "
+     "WHERE TRUE ON CONFLICT DO UPDATE SET past_end = max(past_end, :past_end), cost_usd = "
+     "coalesce(cost_usd, :cost_usd), unsure_usd = coalesce(unsure_usd, :unsure_usd) WHERE "
      "returned_at IS :returned_at AND reply IS :reply",
      TRUE},
     {"training_points", "condition", "?2",

@@ -2,8 +2,8 @@
 
 #include "core/chf-error.h"
 #include "store/chf-experiment-private.h"
-#include "store/chf-history.h"
 #include "store/chf-journal.h"
+#include "store/chf-merge-record.h"
 #include "store/chf-merge-rows.h"
 #include "store/chf-soundness.h"
 #include "store/chf-sql.h"
@@ -45,7 +45,9 @@ static gboolean check_design(const ChfProject *holder, const ChfDesign *before,
                                                : chf_design_find_change(before, after);
     if (change == NULL && !may_grow &&
         chf_design_count_runs(before) != chf_design_count_runs(after)) {
-        change = g_strdup(_("the replications or levels are not the same"));
+        change = g_strdup_printf(
+            _("it plans %'ld runs, and another %'ld; run every shard with the larger design"),
+            (long)chf_design_count_runs(after), (long)chf_design_count_runs(before));
     }
     return change == NULL || refuse_different(holder, after->name, change, error);
 }
@@ -102,36 +104,50 @@ static gboolean go_on(ChfProject *target, gint64 id, const ChfExperiment *part, 
             chf_experiment_store_design(target, id, part->design, error));
 }
 
-/* A plan dates from when its shards began, and not from their merging. */
-static gboolean note_plan(ChfProject *target, gint64 id, ChfProject *shard,
-                          const ChfExperiment *part, GError **error) {
-    g_autoptr(sqlite3_stmt) plan = chf_sql_prepare(
-        shard, error, "SELECT made_at, version FROM plans WHERE experiment = ? ORDER BY id DESC",
-        "i", part->id);
-    if (plan == NULL || !chf_history_note_plan(target, id, error)) {
-        return FALSE;
-    }
-    return sqlite3_changes(target->db) == 0 || !chf_sql_next(plan) ||
-           chf_sql_run(target, error,
-                       "UPDATE plans SET made_at = ?, version = ? WHERE id = last_insert_rowid()",
-                       "tt", sqlite3_column_text(plan, 0), sqlite3_column_text(plan, 1));
+/* Shards may have had their cap raised, or have been given only what the pilots left of it. */
+static gboolean raise_cap(ChfProject *target, gint64 id, double usd, GError **error) {
+    return chf_sql_run(target, error,
+                       "UPDATE experiments SET design = json_set(design, '$.budget_usd', ?2) WHERE "
+                       "id = ?1 AND design ->> 'budget_usd' < ?2",
+                       "id", id, usd);
 }
 
-static ChfExperiment *adopt(ChfProject *target, ChfProject *shard, const ChfExperiment *part,
+static double read_cap(ChfProject *target, gint64 id) {
+    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
+        target, NULL,
+        "SELECT coalesce(draft, design) ->> 'budget_usd' FROM experiments WHERE id = ?", "i", id);
+    return chf_sql_next(row) ? chf_sql_number(row, 0) : NAN;
+}
+
+static gboolean take_design(ChfProject *target, gint64 id, const ChfExperiment *part,
                             GError **error) {
-    gint64 id = 0;
     gint64 has_results = 0;
     gint64 has_shards = 0;
-    gboolean adopted =
-        chf_experiment_find_id(target, part->design->name, &id, error) &&
-        (id != 0 || chf_experiment_insert(target, part->design->name, &id, error)) &&
-        chf_project_claim(target, id, error) &&
-        chf_experiment_has_results(target, id, &has_results, error) &&
-        chf_sql_integer(target, &has_shards, error,
-                        "SELECT 1 FROM merged_shards WHERE experiment = ?", "i", id) &&
-        (has_results || has_shards ? go_on : begin_afresh)(target, id, part, error) &&
-        note_plan(target, id, shard, part, error);
-    return adopted ? chf_experiment_load(target, id, error) : NULL;
+    if (!chf_experiment_has_results(target, id, &has_results, error) ||
+        !chf_sql_integer(target, &has_shards, error,
+                         "SELECT 1 FROM merged_shards WHERE experiment = ?", "i", id)) {
+        return FALSE;
+    }
+    if (has_results) {
+        return go_on(target, id, part, error);
+    }
+    /* Shards that got no result may since have had a mistake in their design mended. */
+    return (has_shards && go_on(target, id, part, NULL)) ||
+           ((!has_shards || chf_merge_forget_shards(target, id, error)) &&
+            begin_afresh(target, id, part, error));
+}
+
+static ChfExperiment *adopt(ChfProject *target, const ChfExperiment *part, GError **error) {
+    gint64 id = 0;
+    if (!chf_experiment_find_id(target, part->design->name, &id, error) ||
+        (id == 0 && !chf_experiment_insert(target, part->design->name, &id, error))) {
+        return NULL;
+    }
+    double cap = read_cap(target, id);
+    return chf_project_claim(target, id, error) && take_design(target, id, part, error) &&
+                   raise_cap(target, id, cap, error)
+               ? chf_experiment_load(target, id, error)
+               : NULL;
 }
 
 /* On one machine, another model behind the same name would have paused the experiment. */
@@ -167,9 +183,8 @@ static Union *find_union(const Merging *self, const char *name) {
     return NULL;
 }
 
-static Union *begin_union(Merging *self, ChfProject *shard, const ChfExperiment *part,
-                          GError **error) {
-    ChfExperiment *whole = adopt(self->target, shard, part, error);
+static Union *begin_union(Merging *self, const ChfExperiment *part, GError **error) {
+    ChfExperiment *whole = adopt(self->target, part, error);
     if (whole == NULL) {
         return NULL;
     }
@@ -180,31 +195,10 @@ static Union *begin_union(Merging *self, ChfProject *shard, const ChfExperiment 
     return check_models(self, joined, self->target, whole, error) ? joined : NULL;
 }
 
-/* What it may have spent outside its journal counts once, however often it is merged. */
-static gboolean note_shard(ChfProject *target, gint64 id, ChfProject *shard,
-                           const ChfExperiment *part, GError **error) {
-    g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
-        shard, error, "SELECT lost_usd + reserved_usd FROM experiments WHERE id = ?", "i",
-        part->id);
-    double lost = chf_sql_next(row) ? fmax(chf_sql_number(row, 0), 0) : 0;
-    ChfShard which = part->shard;
-    return chf_sql_done(shard, row, error) &&
-           chf_sql_run(target, error,
-                       "UPDATE experiments SET lost_usd = max(0, lost_usd + ?4 - (SELECT "
-                       "total(m.lost_usd) FROM "
-                       "merged_shards m WHERE experiment = ?1 AND m.shards = ?2 AND m.shard = ?3)) "
-                       "WHERE id = ?1",
-                       "iiid", id, which.count, which.number, lost) &&
-           chf_sql_run(target, error,
-                       "REPLACE INTO merged_shards (experiment, shards, shard, lost_usd) VALUES "
-                       "(?, ?, ?, ?)",
-                       "iiid", id, which.count, which.number, lost);
-}
-
 static gboolean merge_part(Merging *self, ChfProject *shard, const ChfExperiment *part,
                            GError **error) {
     Union *joined = find_union(self, part->design->name);
-    joined = joined != NULL ? joined : begin_union(self, shard, part, error);
+    joined = joined != NULL ? joined : begin_union(self, part, error);
     if (joined == NULL || !check_same(shard, joined->whole, part, FALSE, error) ||
         !check_models(self, joined, shard, part, error)) {
         return FALSE;
@@ -223,7 +217,8 @@ static gboolean merge_part(Merging *self, ChfProject *shard, const ChfExperiment
             return FALSE;
         }
     }
-    return note_shard(self->target, joined->whole->id, shard, part, error);
+    return raise_cap(self->target, joined->whole->id, part->design->budget_usd, error) &&
+           chf_merge_record_shard(self->target, joined->whole->id, shard, part, error);
 }
 
 static GPtrArray *load_parts(ChfProject *shard, GError **error) {
@@ -324,9 +319,13 @@ static gboolean sum_up(ChfProject *target, const Union *joined, ChfMerged *merge
         g_string_append_printf(g_string_append_c(text, ' '), _("Unfinished, of %ld shards: %s."),
                                (long)joined->n_shards, unfinished->str);
     }
-    *merged = (ChfMerged){joined->whole->id, g_string_free(text, FALSE),
-                          runs == chf_design_count_runs(design)};
-    return TRUE;
+    gboolean is_whole = runs == chf_design_count_runs(design);
+    if (!is_whole) {
+        g_string_append(g_string_append_c(text, ' '), _(CHF_MERGE_GAP_NOTE));
+    }
+    *merged = (ChfMerged){joined->whole->id, g_string_free(text, FALSE), is_whole};
+    return chf_sql_run(target, error, "UPDATE experiments SET awaits_shards = ? WHERE id = ?", "ii",
+                       (gint64)!is_whole, joined->whole->id);
 }
 
 static void clear_merged(gpointer merged) {
@@ -369,4 +368,25 @@ GArray *chf_merge(const char *path, const ChfMergeOrder *order, GError **error) 
         g_unlink(path);
     }
     return NULL;
+}
+
+gboolean chf_merge_stop_awaiting(ChfProject *project, gint64 id, gboolean may, GError **error) {
+    gint64 awaits = FALSE;
+    if (!chf_sql_integer(project, &awaits, error,
+                         "SELECT awaits_shards FROM experiments WHERE id = ?", "i", id)) {
+        return FALSE;
+    }
+    if (awaits && !may) {
+        g_set_error_literal(error, CHF_ERROR, CHF_ERROR_AWAITING,
+                            _("its other runs are in shards that have not been merged; playing "
+                              "them here would buy their calls again"));
+        return FALSE;
+    }
+    return !awaits ||
+           (chf_sql_begin(project, error) &&
+            chf_sql_end(project,
+                        chf_sql_run(project, error,
+                                    "UPDATE experiments SET awaits_shards = 0 WHERE id = ?", "i",
+                                    id),
+                        error));
 }

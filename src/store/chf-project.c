@@ -66,12 +66,6 @@ static gboolean check_header(const char *path, const char *name, gint64 *format,
     return check_format(name, *format, error);
 }
 
-gboolean chf_project_is_current(const char *path) {
-    gint64 format = 0;
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && check_header(path, path, &format, NULL) &&
-           format == CHF_PROJECT_FORMAT;
-}
-
 /* Even to read, SQLite makes files beside the project. Where it cannot make them, or could not take
  * them away, it is told that nothing will change; unless there is a log, which must be read. */
 static char *locate(const char *absolute) {

@@ -12,9 +12,6 @@ typedef struct ChfProject ChfProject;
  * An older format is backed up, and brought up to date. */
 ChfProject *chf_project_open(const char *path, GError **error);
 
-/* Whether it is a project that opening would not have to bring up to date. */
-gboolean chf_project_is_current(const char *path);
-
 /* Puts an empty project at `path`, whole or not at all, in place of whatever is there. */
 gboolean chf_project_create(const char *path, GError **error);
 

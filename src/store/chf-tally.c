@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#define MOST_COUNTED ((guint64)1 << 48)
+
 gint64 *chf_tally_count_of(ChfTally *tally, ChfStatus status, gboolean is_embedding,
                            gboolean past_end) {
     return past_end                                                ? &tally->past_end
@@ -18,12 +20,26 @@ gint64 *chf_tally_count_of(ChfTally *tally, ChfStatus status, gboolean is_embedd
     "SELECT status, count(*), purpose = '" CHF_PURPOSE_EMBED "', past_end, " by_person             \
     " FROM calls WHERE condition = ?1 GROUP BY 1, 3, 4, 5"
 
+/* So that no sum over conditions can overflow. */
+static gboolean check_counts(ChfProject *project, sqlite3_stmt *row, int first, int last,
+                             GError **error) {
+    for (int column = first; column <= last; column++) {
+        if ((guint64)sqlite3_column_int64(row, column) > MOST_COUNTED) {
+            return chf_sql_damaged(project, _("a count is out of range"), error);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean tally_condition(ChfProject *project, const ChfCondition *condition, ChfTally *own,
                                 ChfTally *total, GError **error) {
     g_autoptr(sqlite3_stmt) row = chf_sql_prepare(
         project, error, condition->person != NULL ? COUNTS("api = 'human'") : COUNTS("NULL"), "i",
         condition->id);
     while (chf_sql_next(row)) {
+        if (!check_counts(project, row, 1, 2, error)) {
+            return FALSE;
+        }
         int status = chf_choices_find(chf_statuses, (const char *)sqlite3_column_text(row, 0));
         gint64 count = sqlite3_column_int64(row, 1);
         ChfTally *const tallies[] = {own, total};
@@ -52,6 +68,9 @@ static gboolean tally_trainings(ChfProject *project, const ChfCondition *conditi
         "SELECT sum(finished), sum(games), sum(work) FROM trainings WHERE condition = ?", "i",
         condition->id);
     if (chf_sql_next(row)) {
+        if (!check_counts(project, row, 0, 2, error)) {
+            return FALSE;
+        }
         total->trained += own->trained = sqlite3_column_int64(row, 0);
         total->trained_games += own->trained_games = sqlite3_column_int64(row, 1);
         total->trained_work += own->trained_work = sqlite3_column_int64(row, 2);

@@ -75,10 +75,19 @@ static char *rescue(const ChfVigil *self, const char *name) {
                                  failure->message);
 }
 
+/* NFS and FUSE hide a removed file under another name, until its last user closes it. */
+static gboolean is_doomed(const ChfVigil *self) {
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", self->file);
+    g_autofree char *path = g_file_read_link(link, NULL);
+    g_autofree char *name = g_path_get_basename(path != NULL ? path : "");
+    return g_str_has_prefix(name, ".nfs") || g_str_has_prefix(name, ".fuse_hidden");
+}
+
 /* The writer has folded the log in, unless a reader was in its way. */
 static gboolean is_whole_elsewhere(const ChfVigil *self) {
     struct stat file = {0};
-    return fstat(self->file, &file) == 0 && file.st_nlink > 0 && chf_project_settle(self->project);
+    return fstat(self->file, &file) == 0 && file.st_nlink > 0 && !is_doomed(self) &&
+           chf_project_settle(self->project);
 }
 
 static char *account(const ChfVigil *self) {

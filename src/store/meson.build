@@ -11,6 +11,7 @@ engine_sources += files(
   'chf-imported.c',
   'chf-journal.c',
   'chf-locks.c',
+  'chf-merge-record.c',
   'chf-merge-rows.c',
   'chf-merge.c',
   'chf-migrate.c',

@@ -58,7 +58,7 @@ def survivors(new_cli, design, *tables):
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_scripted_runs_survive(new_cli, game):
     name, replications, _ = EVERY_GAME[game]
-    design = preset(name, replications=replications)
+    design = preset(name, replications=3 * replications)
     assert sum(kills for _, kills in survivors(new_cli, design, "runs", "summary")) >= KILLS
 
 
@@ -79,6 +79,7 @@ def test_no_more_is_bought_again_than_was_in_flight(new_cli, server, game):
     design = {
         "bargaining": model_bargaining(server, model, replications=200),
         "naming": model_naming(server, model, replications=40),
+        "conventions": model_naming(server, model, game="conventions", replications=10),
     }.get(game) or preset(EVERY_GAME[game][2], server, model, replications=2)
     needed = None
     for cli, kills in survivors(new_cli, design, "runs", "moves"):

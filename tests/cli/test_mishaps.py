@@ -70,21 +70,18 @@ def test_a_backup_during_a_run_is_whole_by_itself(cli, new_cli, server, running)
     assert copy.results() == cli.results()
 
 
-def test_a_backup_replaces_only_an_earlier_one(cli, new_cli):
-    other = new_cli()
-    other.run(naming())
+def test_a_backup_replaces_a_file_only_when_told(cli):
     cli.run(bargaining())
     cli.project.chmod(0o600)
     cli("backup", cli.project, "copy.chaffer")
     cli.run(bargaining(replications=9))
-    cli("backup", cli.project, "copy.chaffer")
+    before = cli.files()
+    cli("backup", cli.project, "copy.chaffer", status=BAD_INPUT)
+    cli("backup", cli.project, cli.project, "--replace", status=BAD_INPUT)
+    assert cli.files() == before
+    cli("backup", cli.project, "copy.chaffer", "--replace")
     assert (cli.folder / "copy.chaffer").stat().st_mode & 0o077 == 0
     assert cli("export", "copy.chaffer", "cattle", "runs").output == cli.export("runs")
-    cli("run", "copy.chaffer", other.design_file)
-    before = cli.files(), other.files()
-    for taken in "copy.chaffer", other.project, cli.design_file, cli.project:
-        cli("backup", cli.project, taken, status=BAD_INPUT)
-    assert (cli.files(), other.files()) == before
 
 
 def test_the_file_alone_soon_has_what_was_committed(cli, running, tmp_path):
@@ -125,6 +122,14 @@ def test_a_renamed_project_has_all_its_results(cli, server, running):
     let_it_notice(server)
     assert "moved or renamed" in finish(running, FAILED).errors
     assert list(cli.files()) == ["renamed.chaffer"]
+    assert_resumes_without_buying_again(cli, server)
+
+
+def test_a_project_that_nfs_has_removed_is_put_back(cli, server, running):
+    hidden = cli.project.rename(cli.folder / ".nfs0001")
+    let_it_notice(server)
+    assert "has been put back" in finish(running, FAILED).errors
+    hidden.unlink()
     assert_resumes_without_buying_again(cli, server)
 
 

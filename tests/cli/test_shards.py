@@ -212,3 +212,55 @@ def test_an_export_keeps_to_the_server_and_buys_nothing_again(cli, server):
     assert "--array=1-5%2\n" in (cli.folder / "job/shard.sbatch").read_text()
     refusal = cli("export-cluster", cli.project, "cattle", "again", status=BAD_INPUT)
     assert "would buy again" in refusal.errors
+
+
+def test_the_methods_tell_of_an_extension_on_the_cluster(cli, new_cli):
+    whole = new_cli()
+    for replications in 4, 9:
+        design = bargaining(replications=replications, **SWEEP)
+        shards = run_shards(cli, design, 2)
+        whole.run(design)
+    merge(cli, shards[1], status=PAUSED)
+    merge(cli, shards[0])
+    merge(cli, *shards)
+    assert "with 12 runs finished, the experiment was extended" in cli.methods()
+    assert cli.methods() == whole.methods()
+
+
+def test_shards_that_all_failed_can_be_mended_and_merged_again(cli, server):
+    server.respond = lambda request: fault(404)
+    mistaken = model_bargaining(server, {"model": "typo"})
+    merge(cli, *(run_shard(cli, mistaken, n, 2, status=PAUSED) for n in (1, 2)), status=PAUSED)
+    server.respond = lambda request: None
+    merge(cli, *run_shards(cli, model_bargaining(server), 2))
+    assert len(cli.table("runs")) == 5
+
+
+def test_the_runs_of_a_missing_shard_are_bought_only_on_request(cli, server):
+    first = run_shard(cli, model_bargaining(server), 1, 2)
+    merge(cli, first, status=PAUSED)
+    bought = len(server.requests)
+    assert "--without-shards" in cli("run", cli.project, status=PAUSED).errors
+    for project in cli.project, first:
+        assert "only some of its shards" in cli("export", project, "cattle", "summary").errors
+    assert len(server.requests) == bought
+    cli("run", cli.project, "--without-shards")
+    assert cli("export", cli.project, "cattle", "summary").errors == ""
+
+
+def test_later_prices_are_merged(cli, server):
+    merge(cli, *run_shards(cli, model_bargaining(server), 2))
+    merge(cli, *run_shards(cli, model_bargaining(server, PRICED), 2))
+    assert all(call["cost_usd"] for call in cli.table("calls"))
+
+
+def test_the_cluster_gets_what_pilots_left_of_the_cap(cli, server):
+    cli.design_file.write_text(json.dumps(model_bargaining(server, PRICED, budget_usd=1)))
+    cli("pilot", cli.project, cli.design_file)
+    spent = len(server.requests) * INPUT_TOKENS / 1e6
+    cli("export-cluster", cli.project, "cattle", "job")
+    design = json.loads((cli.folder / "job/design.json").read_text())
+    assert design["budget_usd"] == pytest.approx(1 - spent, abs=1e-12)
+    for given, kept in (design["budget_usd"], 1), (5, 5):
+        merge(cli, *run_shards(cli, design | {"budget_usd": given}, 2))
+        assert cli.sql("SELECT design ->> 'budget_usd' FROM experiments WHERE id = 1") == [(kept,)]

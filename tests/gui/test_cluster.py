@@ -1,9 +1,10 @@
 """A run that another program makes, a copy during it, and shards there and back."""
 
+import json
 import subprocess
 
 import pytest
-from support.cli import finish
+from support.cli import PAUSED, finish
 from support.designs import bargaining, model_bargaining, naming
 from support.desktop import BUTTON, IMAGE, LABEL, LIST_ITEM, TAB, wait_for
 
@@ -64,3 +65,18 @@ def test_a_draft_goes_to_a_cluster_and_its_shards_come_back(launch, cli, new_cli
     window.quit()
     cli.experiment = "cattle"
     assert cli.results() == whole.results()
+
+
+def test_a_missing_shards_calls_are_bought_only_on_request(launch, cli, server):
+    cli.design_file.write_text(json.dumps(model_bargaining(server)))
+    cli("run", "1.chaffer", cli.design_file, "--shard", "1/2")
+    cli("merge", cli.project, "1.chaffer", status=PAUSED)
+    bought = len(server.requests)
+    window = launch(cli.project, leaks=True)
+    window.click(BUTTON, "Resume")
+    window.find(LABEL, "~would buy their calls again")
+    assert len(server.requests) == bought
+    window.click(BUTTON, "Buy the Missing Runs Here")
+    window.find(LABEL, "Finished")
+    window.quit()
+    assert len(cli.table("runs", "cattle")) == 5

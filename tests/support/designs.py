@@ -72,6 +72,6 @@ EVERY_GAME = {
 
 def preset(name, server=None, model=None, **changes):
     design = json.loads((ROOT / "data" / "presets" / f"{name}.json").read_text())
-    if "models" in design:
-        design["models"] = {key: server.model(**model or {}) for key in design["models"]}
+    if server is not None:
+        design["models"] = {"m": server.model(**model or {})}
     return design | {"name": name} | changes

@@ -20,14 +20,14 @@ typedef struct {
 typedef struct {
     JsonObject *draft, *given;
     char *folder;
+    ChfStudy *study; /* only for its id, which an earlier job may have yet to give it */
 } Job;
 
 static gboolean work(ChfProject *project, gpointer data, GCancellable *cancellable,
                      GError **error) {
     Job *job = data;
-    g_autoptr(ChfDesign) design = chf_design_new(job->draft, error);
-    return design != NULL && chf_cluster_check_unbought(project, design->name, error) &&
-           chf_cluster_export(design, job->given, job->folder, error);
+    g_autoptr(ChfDesign) design = chf_cluster_design(project, job->study->id, job->draft, error);
+    return design != NULL && chf_cluster_export(design, job->given, job->folder, error);
 }
 
 static void done(gpointer window, gpointer data, const GError *error) {
@@ -52,6 +52,7 @@ static void clear_job(gpointer data) {
     json_object_unref(job->draft);
     json_object_unref(job->given);
     g_free(job->folder);
+    g_object_unref(job->study);
 }
 
 static void write_to(const char *path, gpointer window) {
@@ -60,7 +61,8 @@ static void write_to(const char *path, gpointer window) {
     chf_study_save_now(self->study);
     chf_job_start(&type, self->study->path, window, NULL,
                   &(Job){chf_json_copy_object(self->study->draft),
-                         chf_json_copy_object(self->given), g_strdup(path)});
+                         chf_json_copy_object(self->given), g_strdup(path),
+                         g_object_ref(self->study)});
 }
 
 static void on_go(gpointer data) {

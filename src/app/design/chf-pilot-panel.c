@@ -23,7 +23,7 @@ static void on_run(gpointer data) {
     if (study->piloting) {
         chf_study_pause(study);
     } else {
-        chf_study_run_pilot(study, FALSE);
+        chf_study_run_pilot(study, CHF_CONSENT_NONE);
     }
 }
 

@@ -126,16 +126,15 @@ static void on_saved(ChfGrading *self) {
         return;
     }
     self->poll_source = g_timeout_add(CHF_POLL_MILLISECONDS, on_poll_time, self);
-    chf_job_start(
-        &type, self->path, self, NULL,
-        &(Errand){chf_pass_ref(self->pass), .terms = {self->pause, self->accept_new_model}});
+    chf_job_start(&type, self->path, self, NULL,
+                  &(Errand){chf_pass_ref(self->pass), .terms = {self->pause, self->consent}});
 }
 
-void chf_grading_run(ChfGrading *self, gboolean accept_new_model) {
+void chf_grading_run(ChfGrading *self, ChfConsent consent) {
     if (self->pause == NULL) {
         chf_stop_clear(&self->stop);
         self->pause = g_cancellable_new();
-        self->accept_new_model = accept_new_model;
+        self->consent = consent;
         chf_grading_save(self, on_saved);
         g_signal_emit_by_name(self, "changed");
     }

@@ -44,7 +44,7 @@ struct _ChfGrading {
     guint revision;  /* rises when what was read of the pass, its verdicts or its codes is stale */
 
     GCancellable *pause; /* set while it runs */
-    gboolean accept_new_model;
+    ChfConsent consent;
     ChfStop stop;
     ChfPace polling;
     gboolean poll_again;
@@ -80,7 +80,7 @@ void chf_grading_revert(ChfGrading *self);
 void chf_grading_save(ChfGrading *self, void (*then)(ChfGrading *self));
 
 /* chf-grading-run.c */
-void chf_grading_run(ChfGrading *self, gboolean accept_new_model);
+void chf_grading_run(ChfGrading *self, ChfConsent consent);
 void chf_grading_pause(ChfGrading *self);
 void chf_grading_poll(ChfGrading *self);
 /* After a change to its sample or codes. */

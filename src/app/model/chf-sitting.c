@@ -19,8 +19,10 @@ gboolean chf_sitting_play(ChfSitting *self, ChfProject *project, ChfExperiment *
     if (keys == NULL || g_cancellable_is_cancelled(self->pause)) {
         return FALSE;
     }
-    ChfRunOptions options = {
-        .keys = keys, .accept_new_model = self->accept_new_model, .seat = self->seat};
+    ChfRunOptions options = {.keys = keys,
+                             .accept_new_model = self->consent == CHF_CONSENT_NEW_MODEL,
+                             .seat = self->seat,
+                             .without_shards = self->consent == CHF_CONSENT_WITHOUT_SHARDS};
     ChfRunner *runner = chf_runner_start(project, experiment, &options, error);
     if (runner == NULL) {
         return FALSE;

@@ -16,9 +16,12 @@ typedef struct {
 
 void chf_stop_clear(ChfStop *self);
 
+/* What the user has agreed to, in order to go on. */
+typedef enum { CHF_CONSENT_NONE, CHF_CONSENT_NEW_MODEL, CHF_CONSENT_WITHOUT_SHARDS } ChfConsent;
+
 typedef struct {
     GCancellable *pause; /* borrowed */
-    gboolean accept_new_model;
+    ChfConsent consent;
     gboolean lacks_key; /* set by playing */
     ChfSeat *seat;      /* borrowed; or NULL */
 } ChfSitting;

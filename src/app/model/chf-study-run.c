@@ -283,7 +283,7 @@ static void launch_done(gpointer owner, gpointer job, const GError *error) {
     chf_study_doubt_forecast(self);
 }
 
-static void launch(ChfStudy *self, gboolean pilot, gboolean accept_new_model) {
+static void launch(ChfStudy *self, gboolean pilot, ChfConsent consent) {
     static const ChfJobType type = {launch_work, launch_done, sitting_clear, sizeof(Sitting),
                                     .in_order = TRUE};
     if (self->pause != NULL || self->watch_source != 0) {
@@ -305,18 +305,18 @@ static void launch(ChfStudy *self, gboolean pilot, gboolean accept_new_model) {
                       &(Sitting){.draft = chf_json_copy_object(self->draft),
                                  .id = &self->id,
                                  .pilot = pilot,
-                                 .terms = {self->pause, accept_new_model}});
+                                 .terms = {self->pause, consent}});
         g_signal_emit_by_name(self, "reshaped");
     }
     g_signal_emit_by_name(self, "progressed");
 }
 
-void chf_study_run(ChfStudy *self, gboolean accept_new_model) {
-    launch(self, FALSE, accept_new_model);
+void chf_study_run(ChfStudy *self, ChfConsent consent) {
+    launch(self, FALSE, consent);
 }
 
-void chf_study_run_pilot(ChfStudy *self, gboolean accept_new_model) {
-    launch(self, TRUE, accept_new_model);
+void chf_study_run_pilot(ChfStudy *self, ChfConsent consent) {
+    launch(self, TRUE, consent);
 }
 
 void chf_study_pause(ChfStudy *self) {

@@ -62,6 +62,6 @@ void chf_study_go_on(ChfStudy *self, const ChfScene *scene) {
     } else if (self->seat != NULL) {
         chf_seat_go_on(self->seat, scene);
     } else {
-        chf_study_run(self, FALSE);
+        chf_study_run(self, CHF_CONSENT_NONE);
     }
 }

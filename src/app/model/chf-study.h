@@ -102,8 +102,8 @@ gboolean chf_study_name_is_taken(GListModel *studies, const ChfStudy *except, co
 void chf_study_restore(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies);
 /* Likewise, with its design too, after others have changed it. Not while it runs here. */
 void chf_study_catch_up(ChfStudy *self, ChfExperiment *experiment, const ChfTally *tallies);
-void chf_study_run(ChfStudy *self, gboolean accept_new_model);
-void chf_study_run_pilot(ChfStudy *self, gboolean accept_new_model);
+void chf_study_run(ChfStudy *self, ChfConsent consent);
+void chf_study_run_pilot(ChfStudy *self, ChfConsent consent);
 void chf_study_pause(ChfStudy *self); /* whichever of the two is running */
 ChfStudyState chf_study_state(const ChfStudy *self);
 gboolean chf_study_is_frozen(const ChfStudy *self);

@@ -125,7 +125,7 @@ static void on_extend(gpointer data) {
     Dialog *self = data;
     extend(self, chf_study_begin_edit(self->study));
     chf_study_end_edit(self->study);
-    chf_study_run(self->study, FALSE);
+    chf_study_run(self->study, CHF_CONSENT_NONE);
     gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(self->window)),
                                "win.show-page", "s", "run");
     gtk_window_destroy(self->window);

@@ -11,7 +11,7 @@
 
 struct _ChfStopNotice {
     GtkBox parent_instance;
-    GtkWidget *cause, *agree_button, *models_button, *cap_box;
+    GtkWidget *cause, *agree_button, *without_button, *models_button, *cap_box;
     GtkWidget *cap_button; /* while `cap_box` is filled */
 
     ChfGrading *grading; /* or else: */
@@ -23,16 +23,20 @@ struct _ChfStopNotice {
 
 G_DEFINE_FINAL_TYPE(ChfStopNotice, chf_stop_notice, GTK_TYPE_BOX)
 
-static void go_on(ChfStopNotice *self, gboolean accept_new_model) {
+static void go_on(ChfStopNotice *self, ChfConsent consent) {
     if (self->grading != NULL) {
-        chf_grading_run(self->grading, accept_new_model);
+        chf_grading_run(self->grading, consent);
     } else {
-        self->resume(self->study, accept_new_model);
+        self->resume(self->study, consent);
     }
 }
 
 static void on_agree(gpointer self) {
-    go_on(self, TRUE);
+    go_on(self, CHF_CONSENT_NEW_MODEL);
+}
+
+static void on_do_without(gpointer self) {
+    go_on(self, CHF_CONSENT_WITHOUT_SHARDS);
 }
 
 static void on_raise(gpointer data) {
@@ -43,7 +47,7 @@ static void on_raise(gpointer data) {
     } else {
         chf_study_set(self->study, CAP, chf_json_copy(self->new_cap));
     }
-    go_on(self, FALSE);
+    go_on(self, CHF_CONSENT_NONE);
 }
 
 /* An empty field is no cap at all, which should take more than a slip: the form does that. */
@@ -105,6 +109,8 @@ static void show_stop(ChfStopNotice *self, const ChfStop *stop) {
     gtk_widget_set_visible(self->models_button, stop->blames_model);
     gtk_widget_set_visible(self->agree_button,
                            g_error_matches(stop->cause, CHF_ERROR, CHF_ERROR_NEW_MODEL));
+    gtk_widget_set_visible(self->without_button,
+                           g_error_matches(stop->cause, CHF_ERROR, CHF_ERROR_AWAITING));
     gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
 }
 
@@ -141,6 +147,8 @@ static void chf_stop_notice_init(ChfStopNotice *self) {
                  "max-width-chars", 1, NULL);
     self->agree_button = add_button(self, _("Continue With the New Model"));
     chf_ui_on_click(self->agree_button, on_agree, self, NULL);
+    self->without_button = add_button(self, _("Buy the Missing Runs Here"));
+    chf_ui_on_click(self->without_button, on_do_without, self, NULL);
     self->models_button = add_button(self, _("Check the Model’s Settings"));
     gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(self->models_button),
                                             "win.show-view::models");

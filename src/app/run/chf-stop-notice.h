@@ -9,7 +9,7 @@
 #define CHF_TYPE_STOP_NOTICE (chf_stop_notice_get_type())
 G_DECLARE_FINAL_TYPE(ChfStopNotice, chf_stop_notice, CHF, STOP_NOTICE, GtkBox)
 
-typedef void (*ChfResumeFunc)(ChfStudy *study, gboolean accept_new_model);
+typedef void (*ChfResumeFunc)(ChfStudy *study, ChfConsent consent);
 
 /* Both borrow what stopped until it is hidden. */
 void chf_stop_notice_show(ChfStopNotice *self, ChfStudy *study, const ChfStop *stop,

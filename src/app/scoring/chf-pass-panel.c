@@ -161,7 +161,7 @@ static void on_run(gpointer data) {
     if (grading->pause != NULL) {
         chf_grading_pause(grading);
     } else {
-        chf_grading_run(grading, FALSE);
+        chf_grading_run(grading, CHF_CONSENT_NONE);
     }
 }
 
