@@ -15,7 +15,7 @@ char *chf_keywords_fold(const char *text) {
     g_autofree char *lower = fold_case_and_width(text);
     GString *folded = g_string_sized_new(strlen(lower));
     for (const char *p = lower; *p != '\0'; p = g_utf8_next_char(p)) {
-        if (*p >= 'a' && *p <= 'z') {
+        if (g_ascii_isgraph(*p) && *p != '-') {
             g_string_append_c(folded, *p);
             continue;
         }
@@ -54,8 +54,10 @@ static gboolean is_mid_word(const char *text, const char *p) {
 
 gboolean chf_keyword_is_in(const char *text, const char *word) {
     gsize length = strlen(word);
-    for (const char *p = text; length > 0 && (p = strstr(p, word)) != NULL; p++) {
-        if (!is_mid_word(text, p) && !is_mid_word(text, p + length)) {
+    /* On texts this short, strstr() takes longer to set itself up than this does to search. */
+    for (const char *p = text; length > 0 && (p = strchr(p, *word)) != NULL; p++) {
+        if ((length == 1 || p[1] == word[1]) && strncmp(p, word, length) == 0 &&
+            !is_mid_word(text, p) && !is_mid_word(text, p + length)) {
             return TRUE;
         }
     }

@@ -14,6 +14,7 @@
 #include <glib/gi18n.h>
 
 #define SLICE_MICROSECONDS 10000
+#define MOST_FETCHERS 32
 #define LOOK_MICROSECONDS 100000
 #define PAUSE_GRACE_SECONDS 1.5
 /* After a fault, the other calls in flight are paid for and worth waiting for. */
@@ -31,7 +32,8 @@ struct ChfRunner {
 
     GMutex reader_lock;
     ChfProject *reader;
-    ChfVigil *vigil; /* of the thread that waits */
+    GAsyncQueue *fetchers; /* in a scoring pass, which mostly reads: idle connections */
+    ChfVigil *vigil;       /* of the thread that waits */
 
     GMutex lock; /* for what follows, and for the players' inboxes */
     GCond stopped;
@@ -148,14 +150,20 @@ static void empty_inbox(Player *player) {
 static gboolean start_run(Player *player, gint64 replication, GError **error) {
     ChfRunner *self = player->runner;
     g_autoptr(GPtrArray) journal = NULL;
-    if (player->assignment.has_journal || self->experiment->fetch != NULL) {
+    if (player->assignment.has_journal) {
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->reader_lock);
-        const ChfAssignment *work = &player->assignment;
-        journal = work->has_journal
-                      ? chf_journal_of_run(self->reader, work->condition, replication, error)
-                      : NULL;
-        if ((work->has_journal && journal == NULL) ||
-            !chf_play_fetch(player->play, self->reader, self->experiment, replication, error)) {
+        journal =
+            chf_journal_of_run(self->reader, player->assignment.condition, replication, error);
+        if (journal == NULL) {
+            return FALSE;
+        }
+    }
+    if (self->fetchers != NULL) {
+        ChfProject *fetcher = g_async_queue_pop(self->fetchers);
+        gboolean fetched =
+            chf_play_fetch(player->play, fetcher, self->experiment, replication, error);
+        g_async_queue_push(self->fetchers, fetcher);
+        if (!fetched) {
             return FALSE;
         }
     }
@@ -423,6 +431,18 @@ static void add_trainers(ChfRunner *self) {
     }
 }
 
+static gboolean open_fetchers(ChfRunner *self, const char *path, GError **error) {
+    self->fetchers = g_async_queue_new_full((GDestroyNotify)chf_project_close);
+    for (guint i = 0; i < MIN(self->jobs, MOST_FETCHERS); i++) {
+        ChfProject *fetcher = chf_project_open(path, error);
+        if (fetcher == NULL) {
+            return FALSE;
+        }
+        g_async_queue_push(self->fetchers, fetcher);
+    }
+    return TRUE;
+}
+
 static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *options,
                         GError **error) {
     self->reader = chf_project_open(path, error);
@@ -436,7 +456,8 @@ static gboolean prepare(ChfRunner *self, const char *path, const ChfRunOptions *
         return FALSE;
     }
     self->writer = chf_writer_new(path, self->experiment, error);
-    if (self->writer == NULL) {
+    if (self->writer == NULL ||
+        (self->experiment->fetch != NULL && !open_fetchers(self, path, error))) {
         return FALSE;
     }
     gint64 games = chf_agenda_count(self->agenda, CHF_LANE_PERSON);
@@ -509,6 +530,7 @@ gboolean chf_runner_finish(ChfRunner *self, GError **error) {
     }
     g_thread_pool_free(self->pool, FALSE, TRUE);
     /* The writer's last callbacks may still reach the dispatcher, so it goes first. */
+    g_clear_pointer(&self->fetchers, g_async_queue_unref);
     g_clear_pointer(&self->writer, chf_writer_free);
     g_clear_pointer(&self->dispatcher, chf_dispatcher_free);
     g_clear_pointer(&self->agenda, chf_agenda_free);

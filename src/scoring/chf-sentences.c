@@ -36,6 +36,10 @@ static gboolean is_abbreviation(const char *start, const char *dot) {
 
 /* Where a sentence ends, if one does at the mark `p`. Sets `next` to where to look on. */
 static const char *end_at(const char *start, const char *p, const char **next) {
+    if (g_ascii_isalnum(*p) || *p == ' ') {
+        *next = p + 1;
+        return NULL;
+    }
     const char *marks_end = skip(".!?。！？．｡…", p);
     *next = marks_end > p ? marks_end : g_utf8_next_char(p);
     if (marks_end == p) {

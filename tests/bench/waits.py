@@ -39,6 +39,13 @@ def twins(scale):
     yield "Fitting and checking twins, 100 runs", chaffer("twin", PROJECT, "naming")[1]
 
 
+def importing(scale):
+    run(preset("lemons") | {"name": "cars", "replications": 10_000 * scale}, PROJECT)
+    chaffer("export", PROJECT, "cars", "runs", "-o", "runs.csv")
+    command = "import", "new.chaffer", "cars", "runs.csv", "--game", "lemons"
+    yield "Importing 10,000 used-car games", chaffer(*command)[1]
+
+
 def one_study(scale):
     design = {"name": "cars", "game": "lemons", "agents": TALKERS, "vary": DEADLINES}
     design["replications"] = 25_000 * scale
@@ -51,7 +58,6 @@ def one_study(scale):
         "Comparing conditions": ("compare", *study),
         "Searching transcripts": ("transcripts", *study, "--search", "zebra", "--format", "csv"),
         "Exporting runs": ("export", *study, "runs", "-o", "runs.csv"),
-        "Importing them": ("import", "new.chaffer", "cars", "runs.csv", "--game", "lemons"),
         "Verifying": ("verify", PROJECT),
         "Backing up": ("backup", PROJECT, "copy.chaffer"),
         "Export All": ("export-all", PROJECT, "all"),
@@ -67,7 +73,7 @@ def one_study(scale):
 
 
 def measure(scale):
-    for part in games, twins, one_study:
+    for part in games, twins, importing, one_study:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             yield from part(scale)
 

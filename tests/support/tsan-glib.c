@@ -108,8 +108,8 @@ void g_async_queue_push(GAsyncQueue *queue, gpointer data) {
     UNSEEN(REAL(g_async_queue_push)(queue, data));
 }
 
-gpointer g_async_queue_timeout_pop(GAsyncQueue *queue, guint64 timeout) {
-    UNSEEN(gpointer data = REAL(g_async_queue_timeout_pop)(queue, timeout));
+gpointer g_async_queue_pop(GAsyncQueue *queue) {
+    UNSEEN(gpointer data = REAL(g_async_queue_pop)(queue));
     __tsan_acquire(queue);
     return data;
 }
