@@ -169,5 +169,6 @@ app_sources = files(
   'widgets/chf-table-card.c',
   'widgets/chf-table-view.c',
   'widgets/chf-ui.c',
+  'widgets/chf-wrap-bin.c',
   'widgets/chf-wrap-box.c',
 )

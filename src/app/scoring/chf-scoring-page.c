@@ -8,6 +8,7 @@
 #include "app/scoring/chf-scores-view.h"
 #include "app/widgets/chf-dialogs.h"
 #include "app/widgets/chf-ui.h"
+#include "app/widgets/chf-wrap-bin.h"
 #include "scoring/chf-built-in-rubrics.h"
 
 #include <glib/gi18n.h>
@@ -302,6 +303,7 @@ static void chf_scoring_page_class_init(ChfScoringPageClass *klass) {
     gtk_widget_class_install_action(widget_class, "scoring.duplicate", NULL, duplicate);
     gtk_widget_class_install_action(widget_class, "scoring.delete", NULL, delete_pass);
     g_type_ensure(CHF_TYPE_PASS_PANEL);
+    g_type_ensure(CHF_TYPE_WRAP_BIN);
     gtk_widget_class_set_template_from_resource(widget_class, CHF_UI_PREFIX "chf-scoring-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfScoringPage, stack);
     gtk_widget_class_bind_template_child(widget_class, ChfScoringPage, views);

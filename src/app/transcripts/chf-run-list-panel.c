@@ -135,6 +135,7 @@ static void select_run(ChfRunListPanel *self, const ChfFoundRun *wanted) {
     for (guint i = 0; wanted->replication != 0 && i < self->list->runs->len; i++) {
         const ChfFoundRun *run = chf_run_list_at(self->list, i);
         if (run->cell == wanted->cell && run->replication == wanted->replication) {
+            chf_lazy_list_reach(self->rows, i);
             gtk_single_selection_set_selected(selection_of(self), i);
             chf_ui_after_layout(GTK_WIDGET(self->view), scroll_to_selection);
             return;
@@ -154,7 +155,7 @@ void chf_run_list_panel_show(ChfRunListPanel *self, ChfRunList *list, const ChfF
     self->is_filling = TRUE;
     chf_run_list_panel_empty(self);
     self->list = chf_run_list_ref(list);
-    chf_lazy_list_reset(self->rows, n_runs);
+    chf_lazy_list_reset_gently(self->rows, n_runs);
     select_run(self, wanted);
     gtk_label_set_label(GTK_LABEL(self->count), count);
     self->is_filling = FALSE;

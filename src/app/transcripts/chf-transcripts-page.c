@@ -6,6 +6,7 @@
 #include "app/transcripts/chf-run-list-panel.h"
 #include "app/transcripts/chf-run-reader.h"
 #include "app/widgets/chf-ui.h"
+#include "app/widgets/chf-wrap-bin.h"
 
 #include <glib/gi18n.h>
 
@@ -251,6 +252,7 @@ static void chf_transcripts_page_class_init(ChfTranscriptsPageClass *klass) {
     g_type_ensure(CHF_TYPE_RUN_FINDER);
     g_type_ensure(CHF_TYPE_RUN_LIST_PANEL);
     g_type_ensure(CHF_TYPE_RUN_READER);
+    g_type_ensure(CHF_TYPE_WRAP_BIN);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 CHF_UI_PREFIX "chf-transcripts-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ChfTranscriptsPage, stack);

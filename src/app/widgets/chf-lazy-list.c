@@ -1,11 +1,16 @@
 #include "app/widgets/chf-lazy-list.h"
 
+/* A view makes and measures about this many rows, however few it shows. */
+#define ROWS_OF_A_VIEW 200
+#define ROWS_PER_FRAME 25
+#define FRAME_MILLISECONDS 25
+
 #define CHF_TYPE_LAZY_LIST (chf_lazy_list_get_type())
 G_DECLARE_FINAL_TYPE(ChfLazyList, chf_lazy_list, CHF, LAZY_LIST, GObject)
 
 struct _ChfLazyList {
     GObject parent_instance;
-    guint length;
+    guint length, whole_length;
 };
 
 static GType get_item_type(GListModel *list) {
@@ -37,7 +42,7 @@ static void chf_lazy_list_init(ChfLazyList *self) {
 
 GListModel *chf_lazy_list_new(guint n) {
     ChfLazyList *self = g_object_new(CHF_TYPE_LAZY_LIST, NULL);
-    self->length = n;
+    self->length = self->whole_length = n;
     return G_LIST_MODEL(self);
 }
 
@@ -47,8 +52,31 @@ void chf_lazy_list_reset(GListModel *list, guint n) {
     guint before = self->length;
     self->length = 0;
     g_list_model_items_changed(list, 0, before, 0);
-    self->length = n;
+    self->length = self->whole_length = n;
     g_list_model_items_changed(list, 0, 0, n);
+}
+
+void chf_lazy_list_reach(GListModel *list, guint position) {
+    ChfLazyList *self = CHF_LAZY_LIST(list);
+    guint before = self->length;
+    if (position >= before) {
+        self->length =
+            position < ROWS_OF_A_VIEW ? MIN(position + 1, self->whole_length) : self->whole_length;
+        g_list_model_items_changed(list, before, 0, self->length - before);
+    }
+}
+
+static gboolean grow(gpointer list) {
+    ChfLazyList *self = list;
+    chf_lazy_list_reach(list, self->length + ROWS_PER_FRAME - 1);
+    return self->length < self->whole_length;
+}
+
+void chf_lazy_list_reset_gently(GListModel *list, guint n) {
+    chf_lazy_list_reset(list, MIN(n, ROWS_PER_FRAME));
+    CHF_LAZY_LIST(list)->whole_length = n;
+    g_timeout_add_full(G_PRIORITY_LOW, FRAME_MILLISECONDS, grow, g_object_ref(list),
+                       g_object_unref);
 }
 
 typedef struct {

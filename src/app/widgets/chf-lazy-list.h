@@ -9,6 +9,11 @@ GListModel *chf_lazy_list_new(guint n);
 /* Gives the list another length and has every row made again. */
 void chf_lazy_list_reset(GListModel *list, guint n);
 
+/* Likewise, but the rows come over a few frames, so that none takes long. */
+void chf_lazy_list_reset_gently(GListModel *list, guint n);
+/* Brings them up to `position` at once. */
+void chf_lazy_list_reach(GListModel *list, guint position);
+
 typedef GtkWidget *(*ChfRowFunc)(guint position, gpointer data);
 
 /* A factory whose rows `make` builds from their positions. */
