@@ -331,7 +331,8 @@ void chf_window_update_actions(ChfWindow *self) {
                                   study != NULL && study->game->twinning != NULL &&
                                       chf_study_is_frozen(study));
     gtk_widget_action_set_enabled(window, "win.use-policies",
-                                  study != NULL && chf_study_is_frozen(study) &&
+                                  study != NULL && study->experiment != NULL &&
+                                      chf_study_is_frozen(study) &&
                                       chf_trained_any(study->experiment->design, CHF_NO_SIDE));
     gtk_widget_action_set_enabled(window, "win.learn-belief",
                                   study != NULL && study->game->believing != NULL &&

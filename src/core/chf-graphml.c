@@ -143,7 +143,9 @@ gboolean chf_graphml_read(const char *text, ChfNamedGraph *graph, GError **error
     gboolean parsed = g_markup_parse_context_parse(context, text, -1, &failure) &&
                       g_markup_parse_context_end_parse(context, &failure);
     if (!parsed && failure->domain == G_MARKUP_ERROR) {
-        chf_refuse(error, "%s", failure->message); /* which names the line */
+        /* It names the line, and may quote half of a character. */
+        g_autofree char *cause = g_utf8_make_valid(failure->message, -1);
+        chf_refuse(error, "%s", cause);
     } else if (!parsed) {
         chf_refuse(error, _("line %u: %s"), (guint)line_of(context), failure->message);
     }

@@ -23,6 +23,7 @@ static void transfer(Tape *tape, gpointer numbers, gsize n, gsize size) {
         guint at = tape->out->len;
         guint8 *out = g_byte_array_set_size(tape->out, at + (guint)length)->data + at;
         for (gsize i = 0; i < length; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it loses track of bytes
             out[i] = bytes[i ^ mirror];
         }
     } else if (length <= tape->left) {

@@ -140,6 +140,7 @@ static gboolean refuse_creating(const char *path, int code, GError **error) {
  * its pages, unless they are small too. */
 static gboolean write_compactly(ChfProject *source, const char *path, const char *location,
                                 GError **error) {
+    g_assert(source != NULL);
     if (!chf_sql_run(source, NULL, "VACUUM INTO ?", "t", location)) {
         /* The fault is the new file's, and an error of the source's would name the project. */
         g_autofree char *name = g_filename_display_name(path);
@@ -156,6 +157,7 @@ static gboolean write_compactly(ChfProject *source, const char *path, const char
 
 static gboolean write_page_by_page(ChfProject *source, const char *path, const char *location,
                                    GError **error) {
+    g_assert(source != NULL);
     g_autoptr(ChfProject) copy = connect_to(path, location, error);
     return copy != NULL && chf_sql_run(copy, error, "PRAGMA journal_mode = OFF", "") &&
            chf_sql_copy(copy, source->db, error);

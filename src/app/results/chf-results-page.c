@@ -182,8 +182,8 @@ void chf_results_page_show_view(ChfResultsPage *self, const char *view) {
     chf_section_bar_choose(self->bar, view);
 }
 
-static void turn_to_training(ChfResultsPage *self) {
-    for (const ChfChartRecipe *recipe = self->design->game->charts; recipe->key != NULL; recipe++) {
+static void turn_to_training(ChfResultsPage *self, const ChfGame *game) {
+    for (const ChfChartRecipe *recipe = game->charts; recipe->key != NULL; recipe++) {
         if (recipe->kind == CHF_CHART_TRAINING) {
             chf_section_bar_choose_section(self->bar, recipe->section);
             return;
@@ -200,7 +200,7 @@ static void chf_results_page_refresh(ChfPage *page, ChfStudy *study, guint chang
     if (self->design != study->experiment->design) {
         build(self, study->experiment->design);
         if (chf_study_total(study)->finished == 0) {
-            turn_to_training(self);
+            turn_to_training(self, study->game);
         }
         if (study->report == NULL && chf_study_total(study)->finished >= FEWEST_RUNS_TO_GLIMPSE) {
             self->glimpse = chf_glimpse_new(study->path, self->design);
