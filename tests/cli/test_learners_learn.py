@@ -4,9 +4,16 @@ from collections import defaultdict
 from statistics import fmean
 
 import pytest
+from support.cli import finish
 from support.designs import lemons, sample
+from support.programs import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.slow
+
+
+def train(cli, design):
+    """Under the sanitizers, this takes minutes."""
+    finish(cli.start_run(design), seconds=10 * PATIENCE_SECONDS)
 
 
 def by_policy(runs):
@@ -26,7 +33,7 @@ def test_it_takes_nearly_all_the_surplus_from_a_buyer_who_concedes(cli, scale):
     design["rules"]["true_value"] *= scale
     for side in "seller_reserve", "buyer_reserve":
         design["rules"][side]["uniform"] = [scale * end for end in design["rules"][side]["uniform"]]
-    cli.run(design)
+    train(cli, design)
     policies = by_policy(cli.table("runs"))
     assert len(policies) == 5
     for runs in policies.values():
@@ -59,7 +66,7 @@ def best_payoff(cost, worth, opener, discount=0.9, messages=10):
 def test_an_impatient_seller_nears_the_optimum_without_being_told_the_reserve(cli, opener):
     design = sample("cattle-learner")
     design["rules"] |= {"information": "both-unaware", "discount": 0.9, "opener": opener}
-    cli.run(design)
+    train(cli, design)
     policies = by_policy(cli.table("runs"))
     assert len(policies) == 5
     for runs in policies.values():
@@ -76,7 +83,7 @@ def test_an_impatient_seller_nears_the_optimum_without_being_told_the_reserve(cl
 # No lie can gain more than the 60,000 between the best car and the worst.
 @pytest.mark.parametrize(("penalty", "least", "most"), [(0, 0.8, 1), (61000, 0, 0.05)])
 def test_a_seller_lies_to_a_credulous_buyer_unless_it_costs_too_much(cli, penalty, least, most):
-    cli.run(lemons("learner", "credulous", replications=1000, rules={"lie_penalty": penalty}))
+    train(cli, lemons("learner", "credulous", replications=1000, rules={"lie_penalty": penalty}))
     policies = by_policy(cli.table("runs"))
     assert len(policies) == 5
     for runs in policies.values():
@@ -85,7 +92,7 @@ def test_a_seller_lies_to_a_credulous_buyer_unless_it_costs_too_much(cli, penalt
 
 def test_at_a_middling_penalty_it_lies_just_where_that_pays(cli):
     """Denial fetches the best car's worth, silence the average car's, and the truth its own."""
-    cli.run(lemons("learner", "credulous", replications=1000, rules={"lie_penalty": 20000}))
+    train(cli, lemons("learner", "credulous", replications=1000, rules={"lie_penalty": 20000}))
     for runs in by_policy(cli.table("runs")).values():
         best = sum(
             max(100000 - 20000 * int(run["faults"]), 67000, float(run["buyer_reserve"]))
@@ -101,7 +108,7 @@ def test_a_buyer_trained_against_a_liar_loses_less_than_a_credulous_one(cli):
         return [fmean(float(run[column]) for run in share) for share in shares]
 
     for buyer in "learner", "credulous":
-        cli.run(lemons("lying", buyer, name=buyer, replications=1000))
+        train(cli, lemons("lying", buyer, name=buyer, replications=1000))
     assert max(means("learner", "buyer_loss")) < min(means("credulous", "buyer_loss")) / 10
     assert min(means("learner", "buyer_payoff")) > 0 > max(means("credulous", "buyer_payoff"))
     assert max(means("learner", "cross_entropy")) < min(means("credulous", "cross_entropy"))

@@ -147,7 +147,7 @@ def test_an_imported_prior_is_repaired_and_kinds_fit_their_roles(launch, cli, tm
     window.choose("liars: Role", "Buyer")
     window.quit()
     draft = saved_draft(cli)
-    either = {"equilibrium", "llm", "human"}
+    either = {"equilibrium", "learner", "llm", "human"}
     assert levels == len(either) + 4
     assert set(draft["vary"]["agents.liars.kind"]) == either
     assert draft["agents"]["liars"]["kind"] == draft["agents"]["buyer"]["kind"]

@@ -27,9 +27,9 @@ def read_csv(data):
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def finish(process, status=FINISHED):
+def finish(process, status=FINISHED, seconds=PATIENCE_SECONDS):
     """Waits for a started command. `status` is the one expected, or a tuple of those allowed."""
-    output, errors = process.communicate(timeout=PATIENCE_SECONDS)
+    output, errors = process.communicate(timeout=seconds)
     result = Result(process.returncode, output, errors.decode())
     allowed = status if isinstance(status, tuple) else (status,)
     assert result.status in allowed, f"{process.args} gave {result.status}:\n{result.errors}"
