@@ -118,7 +118,7 @@ static const ChfParam learner_params[] = {
     {"learning_rate", N_("Learning rate"), N_("At the start of each stage; it falls to 0"),
      CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.003", 1e-6, 0.1, 0.001, HYPERPARAMETER(learning_rate)},
     {"entropy_bonus", N_("Entropy bonus"), N_("More keeps it trying other moves for longer"),
-     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.05", 0, 1, 0.01, HYPERPARAMETER(entropy)},
+     CHF_PARAM_NUMBER, CHF_PARAM_FOLDED, "0.2", 0, 1, 0.01, HYPERPARAMETER(entropy)},
     {"batch_size", N_("Batch"), N_("The most decisions between updates"), CHF_PARAM_INTEGER,
      CHF_PARAM_FOLDED, "2048", 64, 8192, 512, SHARED_HYPERPARAMETER(batch)},
     {"epochs", N_("Epochs"), N_("Passes over each batch"), CHF_PARAM_INTEGER, CHF_PARAM_FOLDED, "3",

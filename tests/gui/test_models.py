@@ -20,6 +20,7 @@ def open_with_models(launch, cli, server, leaks=True):
     return window
 
 
+@pytest.mark.slow
 def test_pause_resume_and_read_as_each_side(launch, cli, server):
     server.respond = lambda request: {**legal_reply(request), "message": MARKUP}
     window = open_with_models(launch, cli, server)

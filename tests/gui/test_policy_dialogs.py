@@ -68,6 +68,7 @@ def test_a_learner_takes_trained_policies_or_a_file(launch, cli):
     window = launch(cli.project)
     duplicate(window)
     window.click(BUTTON, "~Open…")
+    window.find(BUTTON, "~Cancel")  # the chooser, and not the button just pressed
     window.choose_file(cli.folder / "buyer.json", "Open")
     window.find(LABEL, "~made for another role, “buyer”")
     assert not window.is_enabled(BUTTON, "Run")

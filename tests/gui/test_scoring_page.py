@@ -18,6 +18,7 @@ def kappa(pairs):
     return (seen - by_chance) / (1 - by_chance)
 
 
+@pytest.mark.slow
 def test_judge_a_market_then_code_it_blind_across_a_restart(launch, cli, server):
     vary = {"agents.seller.rate": [0.25, 0.75]}
     cli.run(model_lemons(server, "lying", replications=2, rules={"max_messages": 2}, vary=vary))
